@@ -1,0 +1,25 @@
+# Adds the library cu2cpp_<folder> from the sources in that folder; further arguments are what it
+# links.
+function(cu2cpp_component folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    add_library(cu2cpp_${folder} INTERFACE)
+    target_link_libraries(cu2cpp_${folder} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(cu2cpp_${folder} STATIC ${sources})
+  target_include_directories(cu2cpp_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(cu2cpp_${folder} PUBLIC ${ARGN})
+endfunction()
+
+cu2cpp_component(Driver)
+cu2cpp_component(Ptx)
+
+if(CU2CPP_BUILD_TRANSLATOR)
+  include(${PROJECT_SOURCE_DIR}/cmake/Clang.cmake)
+  cu2cpp_component(Lowering)
+  cu2cpp_component(Frontend cu2cpp_clang)
+  cu2cpp_component(Analysis cu2cpp_Frontend cu2cpp_Ptx)
+  cu2cpp_component(Rules cu2cpp_Analysis)
+  cu2cpp_component(Emit cu2cpp_Analysis cu2cpp_Lowering cu2cpp_Ptx)
+endif()

@@ -1,0 +1,39 @@
+// Turns a checked program into one C++ file.
+#pragma once
+
+#include "Frontend/Parse.h"
+
+#include <memory>
+#include <set>
+#include <string>
+
+namespace cu2cpp {
+
+struct TranslateOptions {
+  bool fibersOnly = false; ///< --schedule=fibers
+  bool explain = false;    ///< --explain
+  bool printPlans = false; ///< --print-plans: each kernel's plan after each pass, on stderr
+  std::set<std::string> disabledPasses; ///< --disable-pass=LIST
+  std::string sanitize;                 ///< The LIST of --sanitize=LIST; empty if it is off.
+};
+
+/// The names that --disable-pass accepts.
+std::vector<std::string> passNames();
+
+/// Pass observer() to parse(), then call translate() if there were no errors.
+class Translator {
+public:
+  Translator(ParseOptions parsing, TranslateOptions options);
+  ~Translator();
+
+  ParseObserver observer();
+
+  /// Errors and remarks go to the program's diagnostics; after an error, discard the result.
+  std::string translate(const Program &program);
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace cu2cpp

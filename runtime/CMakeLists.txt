@@ -1,0 +1,12 @@
+find_package(TBB REQUIRED)
+find_package(Boost REQUIRED COMPONENTS context)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+if(sources)
+add_library(cu2cpp_runtime SHARED ${sources})
+set_target_properties(cu2cpp_runtime PROPERTIES OUTPUT_NAME cu2cpp SOVERSION 1)
+target_include_directories(cu2cpp_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                          PRIVATE src)
+target_link_libraries(cu2cpp_runtime PRIVATE TBB::tbb Boost::context Threads::Threads)
+endif()

@@ -1,0 +1,6 @@
+if(CU2CPP_BUILD_TRANSLATOR AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cu2cpp/CMakeLists.txt)
+  add_subdirectory(cu2cpp)
+endif()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cu2cc/CMakeLists.txt)
+  add_subdirectory(cu2cc)
+endif()
