@@ -1,0 +1,4 @@
+// CUDA's qualifiers, which cuda_runtime_api.h declares.
+#pragma once
+
+#include "cuda_runtime_api.h"

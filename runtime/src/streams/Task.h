@@ -1,0 +1,44 @@
+// The unit of work in a stream or a graph, and how to queue one.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+namespace cu2cpp::runtime {
+
+/// A kernel, a copy, a callback or the like. Immutable, because graphs share a task and run it
+/// many times, perhaps on several threads at once.
+class Task {
+public:
+  virtual ~Task() = default;
+
+  /// Does the work and returns when all of it is done; a failure goes to setStickyError. Runs on a
+  /// stream's thread or on a host thread that is waiting for it, so it may assume nothing about
+  /// the thread or the size of its stack. It may block.
+  virtual void run() const = 0;
+
+  /// Fills in the type and the parameters of the graph node that does this work. Pointers in them
+  /// stay valid while the task lives. The default is a kernel node with no function.
+  virtual void describe(cudaGraphNodeParams &node) const { node.type = cudaGraphNodeTypeKernel; }
+
+  /// Runs in place of run() once there is a sticky error.
+  virtual void skip() const {}
+};
+
+using TaskPtr = std::shared_ptr<const Task>;
+
+/// Queues `task` behind the stream's earlier work, with the default stream's rules, or adds it to
+/// the graph that the stream is capturing. Does not touch the last error. For host code only.
+cudaError_t enqueue(cudaStream_t stream, TaskPtr task);
+
+// The launch code defines the rest.
+
+/// Checks a launch and copies its arguments, for a graph's kernel node.
+cudaError_t makeKernelTask(const cudaKernelNodeParams &parameters, TaskPtr &task);
+
+/// Writes out what kernels have printed. Called whenever the host has waited for the device, before
+/// a host callback, and at exit; so it is cheap when there is nothing to write.
+void flushDeviceOutput();
+
+} // namespace cu2cpp::runtime
