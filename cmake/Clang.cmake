@@ -9,6 +9,7 @@ add_library(cu2cpp_clang INTERFACE)
 target_include_directories(cu2cpp_clang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_link_libraries(cu2cpp_clang INTERFACE clang-cpp LLVM)
 target_compile_definitions(cu2cpp_clang INTERFACE
+  CU2CPP_CLANG_DRIVER="${LLVM_TOOLS_BINARY_DIR}/clang++"
   CU2CPP_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
 # Parsing Clang's headers is most of the cost of compiling a file that uses them.

@@ -3,7 +3,15 @@
 
 #include "clang/AST/Decl.h"
 
+namespace clang {
+class AnnotateAttr;
+} // namespace clang
+
 namespace cu2cpp {
+
+/// The annotation that a macro of cu2cpp/qualifiers.h, such as "device" or "launch_bounds", left on
+/// any declaration of the entity; null if there is none.
+const clang::AnnotateAttr *findQualifier(const clang::Decl &declaration, llvm::StringRef name);
 
 enum class FunctionSpace { Host, Device, HostDevice, Kernel };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ struct ParseOptions {
   std::vector<std::string> flags;
   /// The value of __CUDA_ARCH__.
   int arch = 900;
+  /// Text that stands in for files on disk, by absolute path: an editor's buffers.
+  std::map<std::string, std::string> unsavedFiles;
 };
 
 /// One parsed view of a file. Everything that it hands out lives as long as it does.
@@ -52,5 +55,8 @@ using ParseObserver = std::function<void(Side, clang::Preprocessor &)>;
 /// result; a view is null if it could not be started.
 Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
               const ParseObserver &observe = nullptr);
+
+/// The files that either view read, each once, the input first.
+std::vector<std::string> filesRead(const Program &program);
 
 } // namespace cu2cpp

@@ -1,0 +1,60 @@
+// Where a function runs and where a variable lives, by CUDA's qualifiers.
+#include "Analysis/Spaces.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+
+namespace cu2cpp {
+namespace {
+
+/// The space that a member of a lambda or local class gets from the function around the class.
+FunctionSpace inheritedSpace(const clang::FunctionDecl &function) {
+  const auto *outer = llvm::dyn_cast_or_null<clang::FunctionDecl>(
+      function.isCXXClassMember() ? function.getParentFunctionOrMethod() : nullptr);
+  if (!outer)
+    return FunctionSpace::Host;
+  const FunctionSpace space = spaceOf(*outer);
+  return space == FunctionSpace::Kernel ? FunctionSpace::Device : space;
+}
+
+} // namespace
+
+const clang::AnnotateAttr *findQualifier(const clang::Decl &declaration, llvm::StringRef name) {
+  for (const clang::Decl *each : declaration.redecls())
+    for (const auto *annotation : each->specific_attrs<clang::AnnotateAttr>())
+      if (annotation->getAnnotation() == name)
+        return annotation;
+  // An instance has only the attributes of the declaration that it was made from.
+  if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
+    if (const clang::FunctionDecl *pattern = function->getTemplateInstantiationPattern();
+        pattern && pattern != function)
+      return findQualifier(*pattern, name);
+  return nullptr;
+}
+
+FunctionSpace spaceOf(const clang::FunctionDecl &function) {
+  if (function.getMostRecentDecl()->hasAttr<clang::CUDAGlobalAttr>())
+    return FunctionSpace::Kernel;
+  if (function.isImplicit() || function.getCanonicalDecl()->isDefaulted())
+    return FunctionSpace::HostDevice;
+  const bool host = findQualifier(function, "host") != nullptr;
+  if (findQualifier(function, "device"))
+    return host ? FunctionSpace::HostDevice : FunctionSpace::Device;
+  return host ? FunctionSpace::Host : inheritedSpace(function);
+}
+
+VariableSpace spaceOf(const clang::VarDecl &variable) {
+  if (!variable.getMostRecentDecl()->hasAttrs())
+    return VariableSpace::Host;
+  // __device__ comes last, as it may stand beside any of the others.
+  for (auto [name, space] : {std::pair{"builtin", VariableSpace::Builtin},
+                             {"shared", VariableSpace::Shared},
+                             {"constant", VariableSpace::Constant},
+                             {"managed", VariableSpace::Managed},
+                             {"device", VariableSpace::Device}})
+    if (findQualifier(variable, name))
+      return space;
+  return VariableSpace::Host;
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,17 @@
+// The files as Clang gets to see them.
+#pragma once
+
+#include "llvm/Support/VirtualFileSystem.h"
+
+#include <map>
+#include <string>
+
+namespace cu2cpp {
+
+/// The disk, with `unsavedFiles` in place of their namesakes and the chevrons of launches
+/// respaced. Each file is read once, so that both views see the same text. Opening a file that is
+/// no source text, or too large, fails with an error that says so.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+openSourceFiles(const std::map<std::string, std::string> &unsavedFiles);
+
+} // namespace cu2cpp

@@ -1,0 +1,175 @@
+// Gathers Clang's diagnostics and ours as messages that point into the user's files.
+#include "Rules/Collector.h"
+
+#include "Rules/Diagnostics.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+#include <algorithm>
+#include <map>
+
+namespace cu2cpp {
+namespace {
+
+using clang::SourceLocation;
+using clang::SourceManager;
+
+constexpr size_t kMaxKeptLineBytes = 1 << 14;
+
+/// The place of `length` bytes at a location in a file, cut at the end of the line.
+Place placeOf(const SourceManager &sources, SourceLocation location, unsigned length) {
+  const clang::PresumedLoc presumed = sources.getPresumedLoc(location);
+  if (presumed.isInvalid())
+    return {};
+  const auto [file, offset] = sources.getDecomposedLoc(location);
+  const unsigned column = presumed.getColumn();
+  llvm::StringRef line =
+      sources.getBufferData(file).substr(offset - (column - 1), kMaxKeptLineBytes);
+  line = line.substr(0, line.find_first_of("\r\n"));
+  const unsigned mark = line.consume_front("\xef\xbb\xbf") && column > 3 ? 3 : 0;
+  const unsigned end = std::min<size_t>(column - mark + length, line.size() + 1);
+  return {presumed.getFilename(), presumed.getLine(), column - mark, std::max(end, column - mark),
+          line.str()};
+}
+
+Place placeOfToken(const SourceManager &sources, SourceLocation location) {
+  return placeOf(sources, location,
+                 clang::Lexer::MeasureTokenLength(location, sources, clang::LangOptions()));
+}
+
+/// The fix-its, unless one of them lies in a macro or spans lines.
+std::vector<FixIt> fixItsOf(const clang::Diagnostic &diagnostic) {
+  std::vector<FixIt> fixes;
+  for (const clang::FixItHint &hint : diagnostic.getFixItHints()) {
+    const SourceManager &sources = diagnostic.getSourceManager();
+    const clang::CharSourceRange range =
+        clang::Lexer::makeFileCharRange(hint.RemoveRange, sources, clang::LangOptions());
+    if (range.isInvalid() || hint.InsertFromRange.isValid())
+      return {};
+    const unsigned length =
+        sources.getFileOffset(range.getEnd()) - sources.getFileOffset(range.getBegin());
+    Place place = placeOf(sources, range.getBegin(), length);
+    if (place.endColumn - place.column != length)
+      return {};
+    fixes.push_back({std::move(place), hint.CodeToInsert});
+  }
+  return fixes;
+}
+
+std::string format(const clang::Diagnostic &diagnostic, std::string_view text) {
+  llvm::SmallString<128> result;
+  diagnostic.FormatDiagnostic(text.data(), text.data() + text.size(), result);
+  return result.str().str();
+}
+
+Message describe(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) {
+  if (const std::optional<Diag> id = reportedEntry(diagnostic))
+    return messageAbout("", *id, format(diagnostic, entryOf(*id).text));
+  llvm::SmallString<128> text;
+  diagnostic.FormatDiagnostic(text);
+  return messageAbout("", level == clang::DiagnosticsEngine::Note ? Diag::Note : Diag::Cxx,
+                      text.str().str());
+}
+
+/// Where the user wrote the construct: for a macro's body, where the macro is used.
+SourceLocation writtenAt(const clang::Diagnostic &diagnostic) {
+  return diagnostic.getLocation().isValid()
+             ? diagnostic.getSourceManager().getFileLoc(diagnostic.getLocation())
+             : SourceLocation();
+}
+
+Message noteAt(Place place, const Message &parent, std::string text) {
+  return {Severity::Note, parent.name, std::move(text), std::move(place), {}, {}};
+}
+
+} // namespace
+
+Collector::Collector(std::vector<std::string> warningFlags, std::string toolkitInclude)
+    : warningFlags_(std::move(warningFlags)), toolkitInclude_(std::move(toolkitInclude)) {}
+
+void Collector::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                                 const clang::Diagnostic &diagnostic) {
+  DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+  Message message = describe(level, diagnostic);
+  if (const SourceLocation location = writtenAt(diagnostic); location.isValid()) {
+    message.place = placeOfToken(diagnostic.getSourceManager(), location);
+    message.fixIts = fixItsOf(diagnostic);
+  }
+  if (message.severity != Severity::Note)
+    addMessage(std::move(message), diagnostic);
+  else if (keepsNotes_)
+    addNote(std::move(message), diagnostic);
+}
+
+void Collector::addMessage(Message message, const clang::Diagnostic &diagnostic) {
+  const std::optional<Severity> severity = message.severity == Severity::Warning
+                                               ? severityOfWarning(message.name, warningFlags_)
+                                               : message.severity;
+  const Place &place = message.place;
+  keepsNotes_ = severity && seen_
+                                .insert(place.file + ":" + std::to_string(place.line) + ":" +
+                                        std::to_string(place.column) + message.text)
+                                .second;
+  seeksUserPlace_ = false;
+  if (!severity || !keepsNotes_)
+    return;
+  message.severity = *severity;
+
+  if (SourceLocation location = writtenAt(diagnostic); location.isValid()) {
+    const SourceManager &sources = diagnostic.getSourceManager();
+    const SourceLocation spelling = sources.getSpellingLoc(diagnostic.getLocation());
+    if (sources.isInSystemHeader(location)) {
+      // Until a note names the user's code, blame the #include.
+      seeksUserPlace_ = true;
+      if (!place.file.starts_with(toolkitInclude_))
+        message.notes.push_back(noteAt(place, message, "the library's code is here"));
+      while (location.isValid() && !sources.isWrittenInBuiltinFile(location) &&
+             sources.isInSystemHeader(location))
+        location = sources.getFileLoc(sources.getIncludeLoc(sources.getFileID(location)));
+      if (location.isInvalid() || sources.isWrittenInBuiltinFile(location))
+        location = sources.getLocForStartOfFile(sources.getMainFileID());
+      message.place = placeOfToken(sources, location);
+      message.fixIts.clear();
+    } else if (spelling != location && !sources.isInSystemHeader(spelling) &&
+               sources.getFileEntryRefForID(sources.getFileID(spelling))) {
+      message.notes.push_back(
+          noteAt(placeOfToken(sources, spelling), message, "expanded from this macro"));
+    }
+  }
+  messages_.push_back(std::move(message));
+}
+
+void Collector::addNote(Message note, const clang::Diagnostic &diagnostic) {
+  Message &parent = messages_.back();
+  const SourceLocation location = writtenAt(diagnostic);
+  if (seeksUserPlace_ && location.isValid() &&
+      !diagnostic.getSourceManager().isInSystemHeader(location)) {
+    parent.place = note.place;
+    seeksUserPlace_ = false;
+  }
+  if (note.place.file.starts_with(toolkitInclude_))
+    return;
+  if (location.isInvalid())
+    note.place = {parent.place.file, parent.place.line, parent.place.column, 0, ""};
+  note.name = parent.name;
+  parent.notes.push_back(std::move(note));
+}
+
+std::vector<Message> Collector::take() {
+  std::map<std::string, size_t> fileOrder;
+  std::multimap<std::pair<size_t, unsigned>, Message> sorted;
+  for (Message &message : messages_) {
+    const size_t file = fileOrder.try_emplace(message.place.file, fileOrder.size()).first->second;
+    sorted.emplace(std::pair(file, message.place.line), std::move(message));
+  }
+  messages_.clear();
+  keepsNotes_ = false;
+  std::vector<Message> result;
+  result.reserve(sorted.size());
+  for (auto &[position, message] : sorted)
+    result.push_back(std::move(message));
+  return result;
+}
+
+} // namespace cu2cpp
