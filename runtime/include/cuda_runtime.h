@@ -26,5 +26,6 @@
 #include <new>
 #include <utility>
 
+#include "device_functions.h"
 #include "device_launch_parameters.h"
 #endif

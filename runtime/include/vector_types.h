@@ -29,6 +29,21 @@ CU2CPP_VECTORS(float, float)
 CU2CPP_VECTORS(double, double)
 #undef CU2CPP_VECTORS
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define CU2CPP_ALIGNED_VECTORS(name, T)                                                            \
+  typedef struct __align__(16) name##4_16a { T x, y, z, w; }                                       \
+  name##4_16a;                                                                                     \
+  typedef struct __align__(32) name##4_32a { T x, y, z, w; }                                       \
+  name##4_32a;
+// NOLINTEND(bugprone-macro-parentheses)
+
+CU2CPP_ALIGNED_VECTORS(long, long)
+CU2CPP_ALIGNED_VECTORS(ulong, unsigned long)
+CU2CPP_ALIGNED_VECTORS(longlong, long long)
+CU2CPP_ALIGNED_VECTORS(ulonglong, unsigned long long)
+CU2CPP_ALIGNED_VECTORS(double, double)
+#undef CU2CPP_ALIGNED_VECTORS
+
 typedef struct dim3 {
   unsigned x, y, z;
 #ifdef __cplusplus

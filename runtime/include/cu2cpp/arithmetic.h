@@ -1,0 +1,190 @@
+// Gives C++'s operators a GPU's results where C++ leaves them undefined. The translator wraps one
+// operand: `a / divisor(b)`, `a << shift(n)`, `int(saturate<int>(x))`, `i += saturating(x)`.
+//
+// One edit serves every instantiation of a template, so each wrapper hands on unchanged an operand
+// that it is not for. A bit-field counts as its declared type, and cannot stand on the left of a
+// wrapped compound assignment; nor can a packed member.
+#pragma once
+
+#include "bits.h"
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace detail {
+
+template <class T>
+constexpr bool kIsInteger = std::is_integral<T>::value && !std::is_same<Plain<T>, bool>::value;
+template <class T> constexpr bool kIsScalar = std::is_scalar<Plain<T>>::value;
+
+/// Truncates and saturates. Types narrower than int wrap from the saturated 32-bit value.
+template <class T, class F> CU2CPP_PURE constexpr T toInteger(F x) {
+  using Word = std::conditional_t<std::is_signed<T>::value, int, unsigned>;
+  using Wide = std::conditional_t<(sizeof(T) < 4), Word, T>;
+  constexpr Wide topBit = Wide(std::make_unsigned_t<Wide>(1) << (8 * sizeof(Wide) - 1));
+  constexpr Wide fromNan = sizeof(F) == 4 && sizeof(Wide) == 4 ? 0 : topBit;
+  constexpr F limit = 2 * F(kHighest<Wide> / 2 + 1);
+  const Wide inRange = x >= limit ? kHighest<Wide> : Wide(greater(x, F(kLowest<Wide>)));
+  return T(fromNan != kLowest<Wide> && x != x ? fromNan : inRange);
+}
+
+/// All ones, in only 32 bits if the dividend needs no more.
+template <class T> CU2CPP_PURE constexpr T overZero(T a) {
+  return sizeof(T) == 8 && uint64_t(a) >> 32 == 0 ? T(0xffffffff) : T(-1);
+}
+
+/// Requires a divisor that is not zero.
+template <class T> CU2CPP_PURE constexpr T quotient(T a, T b) {
+  if (std::is_signed<T>::value && b == T(-1))
+    return T(0 - std::make_unsigned_t<T>(a));
+  // Processors have no vector integer division, and a double holds the quotient closely enough.
+  if (sizeof(T) == 4 && !__builtin_constant_p(b))
+    return T(double(a) / double(b));
+  return a / b;
+}
+
+template <class T> CU2CPP_PURE constexpr T divide(T a, T b) {
+  return b == 0 ? overZero(a) : quotient(a, b);
+}
+
+template <class T> CU2CPP_PURE constexpr T remainder(T a, T b) {
+  using Unsigned = std::make_unsigned_t<T>;
+  return b == 0 ? overZero(a) : T(Unsigned(a) - Unsigned(quotient(a, b)) * Unsigned(b));
+}
+
+template <class T> CU2CPP_PURE constexpr T shiftLeft(T a, unsigned count) {
+  return count < 8 * sizeof(T) ? T(std::make_unsigned_t<T>(a) << count) : T(0);
+}
+
+template <class T> CU2CPP_PURE constexpr T shiftRight(T a, unsigned count) {
+  if (std::is_signed<T>::value)
+    return a >> lesser<unsigned>(count, 8 * sizeof(T) - 1);
+  return count < 8 * sizeof(T) ? a >> count : T(0);
+}
+
+// The wrapped operands convert back, for a user's operator that only the place of use can see.
+template <class T> struct Divisor {
+  T value;
+  CU2CPP_PURE constexpr operator T() const { return value; }
+};
+template <class T> struct Shift {
+  T value;
+  CU2CPP_PURE constexpr operator T() const { return value; }
+};
+template <class T> struct Saturating {
+  T value;
+  CU2CPP_PURE constexpr operator T() const { return value; }
+};
+
+/// What an assignment to an A gives. A reference to a volatile would draw a warning when unused.
+template <class A>
+using Assigned = std::conditional_t<std::is_volatile<A>::value, std::remove_cv_t<A>, A &>;
+
+template <class A>
+__host__ __device__ CU2CPP_INLINE constexpr Assigned<A> assign(A &target, Plain<A> value) {
+  target = value;
+  if constexpr (std::is_volatile<A>::value)
+    return value;
+  else
+    return target;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and templates.
+#define CU2CPP_HAND_ON(op, Wrapper)                                                                \
+  template <class A, class B, If<!kIsScalar<A>> = 0>                                               \
+  __host__ __device__ CU2CPP_INLINE constexpr auto operator op(A &&a, Wrapper<B> b)                \
+      ->decltype(static_cast<A &&>(a) op b.value) {                                                \
+    return static_cast<A &&>(a) op b.value;                                                        \
+  }
+
+#define CU2CPP_OPERATOR(op, Wrapper, function)                                                     \
+  template <class A, class B, If<kIsScalar<A>> = 0>                                                \
+  CU2CPP_PURE constexpr auto operator op(A a, Wrapper<B> b)->decltype(a op b.value) {              \
+    using Result = decltype(a op b.value);                                                         \
+    if constexpr (std::is_integral<Result>::value && std::is_convertible<A, int>::value)           \
+      return function<Result>(a, b.value);                                                         \
+    else                                                                                           \
+      return a op b.value;                                                                         \
+  }                                                                                                \
+  template <class A, class B, If<std::is_arithmetic<A>::value> = 0>                                \
+  __host__ __device__ CU2CPP_INLINE constexpr Assigned<A> operator op##=(A & a, Wrapper<B> b) {    \
+    return assign(a, Plain<A>(a op b));                                                            \
+  }                                                                                                \
+  CU2CPP_HAND_ON(op, Wrapper)                                                                      \
+  CU2CPP_HAND_ON(op## =, Wrapper)
+
+#define CU2CPP_SATURATING_OPERATOR(op)                                                             \
+  template <class A, class B, If<std::is_arithmetic<A>::value> = 0>                                \
+  __host__ __device__ CU2CPP_INLINE constexpr Assigned<A> operator op##=(A & a, Saturating<B> b) { \
+    if constexpr (kIsInteger<A>)                                                                   \
+      return assign(a, toInteger<Plain<A>>(a op b.value));                                         \
+    else                                                                                           \
+      return assign(a, Plain<A>(a op b.value));                                                    \
+  }                                                                                                \
+  CU2CPP_HAND_ON(op## =, Saturating)
+// NOLINTEND(bugprone-macro-parentheses)
+
+CU2CPP_OPERATOR(/, Divisor, divide)
+CU2CPP_OPERATOR(%, Divisor, remainder)
+CU2CPP_OPERATOR(<<, Shift, shiftLeft)
+CU2CPP_OPERATOR(>>, Shift, shiftRight)
+CU2CPP_SATURATING_OPERATOR(+)
+CU2CPP_SATURATING_OPERATOR(-)
+CU2CPP_SATURATING_OPERATOR(*)
+CU2CPP_SATURATING_OPERATOR(/)
+#undef CU2CPP_SATURATING_OPERATOR
+#undef CU2CPP_OPERATOR
+#undef CU2CPP_HAND_ON
+
+/// A floating value on its way to a type that only the place of use knows.
+template <class F> struct Converting {
+  F value;
+  template <class T, If<std::is_convertible<F, T>::value> = 0>
+  __host__ __device__ CU2CPP_INLINE constexpr operator T() const {
+    if constexpr (kIsInteger<T>)
+      return toInteger<T>(value);
+    else
+      return value;
+  }
+};
+
+struct Unknown;
+
+} // namespace detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
+#define CU2CPP_WRAPPER(name, Wrapper, Applies)                                                     \
+  template <class T, detail::If<detail::kIsScalar<T>> = 0> CU2CPP_PURE constexpr auto name(T x) {  \
+    return std::conditional_t<Applies<T>::value, detail::Wrapper<T>, T>{x};                        \
+  }                                                                                                \
+  template <class T, detail::If<!detail::kIsScalar<T>> = 0>                                        \
+  CU2CPP_PURE constexpr T &&name(T &&x) {                                                          \
+    return static_cast<T &&>(x);                                                                   \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+/// For the right of / % /= %=. Nothing traps: by zero both give all ones, and INT_MIN / -1 wraps.
+CU2CPP_WRAPPER(divisor, Divisor, std::is_integral)
+/// For the right of << >> <<= >>=. The count is taken as unsigned, and may exceed the width.
+CU2CPP_WRAPPER(shift, Shift, std::is_integral)
+/// For the right of += -= *= /=: a floating result saturates on its way into an integer.
+CU2CPP_WRAPPER(saturating, Saturating, std::is_floating_point)
+#undef CU2CPP_WRAPPER
+
+/// Converts a floating `x` to the integer type T, saturating. With no T, the result converts to
+/// any type in that way.
+template <class T = detail::Unknown, class X, detail::If<detail::kIsScalar<X>> = 0>
+CU2CPP_PURE constexpr auto saturate(X x) {
+  if constexpr (std::is_floating_point<X>::value && std::is_same<T, detail::Unknown>::value)
+    return detail::Converting<X>{x};
+  else if constexpr (std::is_floating_point<X>::value && detail::kIsInteger<T>)
+    return detail::toInteger<detail::Plain<T>>(x);
+  else
+    return x;
+}
+template <class T = detail::Unknown, class X, detail::If<!detail::kIsScalar<X>> = 0>
+CU2CPP_PURE constexpr X &&saturate(X &&x) {
+  return static_cast<X &&>(x);
+}
+
+} // namespace v1
+} // namespace cu2cpp

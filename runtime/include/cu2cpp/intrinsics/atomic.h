@@ -1,0 +1,86 @@
+// atomicAdd and its like. Every scope is served as the widest. CUDA promises no ordering, but
+// programs build locks on these with no fence, so each one acquires and releases.
+#pragma once
+
+#include "../../vector_types.h"
+#include "../bits.h"
+
+#define CU2CPP_ATOMIC __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace detail {
+
+/// Replaces *address with `next(*address)` in one step, and returns what it held.
+template <class T, class Next>
+__host__ __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE T atomicUpdate(T *address, Next next) {
+  T seen;
+  __atomic_load(address, &seen, __ATOMIC_ACQUIRE);
+  for (;;) {
+    T wanted = next(seen);
+    // Not writing an unchanged value lets cores share the cache line.
+    if (__builtin_memcmp(&wanted, &seen, sizeof(T)) == 0 ||
+        __atomic_compare_exchange(address, &seen, &wanted, true, __ATOMIC_ACQ_REL,
+                                  __ATOMIC_ACQUIRE))
+      return seen;
+  }
+}
+
+} // namespace detail
+} // namespace v1
+} // namespace cu2cpp
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and statements.
+#define CU2CPP_SCOPES(head, name, T, parameters, ...)                                              \
+  head CU2CPP_ATOMIC T name parameters { __VA_ARGS__; }                                            \
+  head CU2CPP_ATOMIC T name##_block parameters { __VA_ARGS__; }                                    \
+  head CU2CPP_ATOMIC T name##_system parameters { __VA_ARGS__; }
+#define CU2CPP_FETCH(name, T, builtin)                                                             \
+  CU2CPP_SCOPES(, name, T, (T * address, T value), return builtin(address, value, __ATOMIC_ACQ_REL))
+#define CU2CPP_UPDATE(head, name, T, ...)                                                          \
+  CU2CPP_SCOPES(                                                                                   \
+      head, name, T, (T * address, T value),                                                       \
+      return cu2cpp::detail::atomicUpdate(address, [value](T old) { return __VA_ARGS__; }))
+#define CU2CPP_COMPARE_AND_SWAP(T)                                                                 \
+  CU2CPP_SCOPES(, atomicCAS, T, (T * address, T expected, T value),                                \
+                return __sync_val_compare_and_swap(address, expected, value))
+#define CU2CPP_ORDER_AND_BITS(T)                                                                   \
+  CU2CPP_UPDATE(, atomicMin, T, value < old ? value : old)                                         \
+  CU2CPP_UPDATE(, atomicMax, T, value > old ? value : old)                                         \
+  CU2CPP_FETCH(atomicAnd, T, __atomic_fetch_and)                                                   \
+  CU2CPP_FETCH(atomicOr, T, __atomic_fetch_or)                                                     \
+  CU2CPP_FETCH(atomicXor, T, __atomic_fetch_xor)
+#define CU2CPP_INTEGER_ATOMICS(T)                                                                  \
+  CU2CPP_FETCH(atomicAdd, T, __atomic_fetch_add)                                                   \
+  CU2CPP_FETCH(atomicExch, T, __atomic_exchange_n)                                                 \
+  CU2CPP_COMPARE_AND_SWAP(T)                                                                       \
+  CU2CPP_ORDER_AND_BITS(T)
+// NOLINTEND(bugprone-macro-parentheses)
+
+CU2CPP_INTEGER_ATOMICS(int)
+CU2CPP_INTEGER_ATOMICS(unsigned)
+CU2CPP_INTEGER_ATOMICS(unsigned long long)
+CU2CPP_ORDER_AND_BITS(long long)
+CU2CPP_COMPARE_AND_SWAP(unsigned short)
+CU2CPP_FETCH(atomicSub, int, __atomic_fetch_sub)
+CU2CPP_FETCH(atomicSub, unsigned, __atomic_fetch_sub)
+CU2CPP_UPDATE(, atomicInc, unsigned, old >= value ? 0 : old + 1)
+CU2CPP_UPDATE(, atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
+CU2CPP_UPDATE(, atomicExch, float, (void(old), value))
+CU2CPP_UPDATE(, atomicAdd, float, old + value)
+// A template, so that it gives way to the definition that programs for older GPUs bring.
+CU2CPP_UPDATE(template <class = void>, atomicAdd, double, old + value)
+
+// Each element is atomic on its own.
+CU2CPP_SCOPES(, atomicAdd, float2, (float2 * address, float2 value),
+              return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)})
+CU2CPP_SCOPES(, atomicAdd, float4, (float4 * address, float4 value),
+              return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+                      atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)})
+
+#undef CU2CPP_INTEGER_ATOMICS
+#undef CU2CPP_ORDER_AND_BITS
+#undef CU2CPP_COMPARE_AND_SWAP
+#undef CU2CPP_UPDATE
+#undef CU2CPP_FETCH
+#undef CU2CPP_SCOPES

@@ -1,0 +1,81 @@
+// Conversions in a named rounding direction, and reinterpretations of bits.
+#pragma once
+
+#include "../arithmetic.h"
+#include "../math/basic.h"
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace detail {
+
+/// Whether rounding in `mode` must step off the nearest value, given which side the exact one is.
+CU2CPP_PURE int stepFromNearest(Rounding mode, bool negative, bool exactIsAbove,
+                                bool exactIsBelow) {
+  const bool outward = negative ? exactIsBelow : exactIsAbove;
+  const bool inward = negative ? exactIsAbove : exactIsBelow;
+  const bool away = mode == (negative ? Rounding::rd : Rounding::ru);
+  return mode == Rounding::rn ? 0 : away ? int(outward) : -int(inward);
+}
+
+/// Converts an integer or a double to the floating type F.
+template <class F, Rounding mode, class From> CU2CPP_PURE F toFloating(From x) {
+  using Exact = std::conditional_t<kIsInteger<From> && sizeof(From) == 8, long double, double>;
+  const F nearest = F(x);
+  const int step =
+      stepFromNearest(mode, x<From(0), Exact(x)> Exact(nearest), Exact(x) < Exact(nearest));
+  return math::fromBits<F>(math::bitsOf(nearest) + math::Bits<F>(step));
+}
+
+} // namespace detail
+} // namespace v1
+} // namespace cu2cpp
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define CU2CPP_TO_INTEGER(mode, name, From, To)                                                    \
+  CU2CPP_DEVICE_PURE To name##_##mode(From x) {                                                    \
+    return cu2cpp::detail::toInteger<To>(                                                          \
+        cu2cpp::math::roundToIntegral<cu2cpp::detail::Rounding::mode>(x));                         \
+  }
+#define CU2CPP_TO_FLOATING(mode, name, From, To)                                                   \
+  CU2CPP_DEVICE_PURE To name##_##mode(From x) {                                                    \
+    return cu2cpp::detail::toFloating<To, cu2cpp::detail::Rounding::mode>(x);                      \
+  }
+#define CU2CPP_REINTERPRET(name, From, To)                                                         \
+  CU2CPP_DEVICE_PURE To name(From x) { return cu2cpp::detail::bitCast<To>(x); }
+// NOLINTEND(bugprone-macro-parentheses)
+
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __float2int, float, int)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __float2uint, float, unsigned)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __float2ll, float, long long)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __float2ull, float, unsigned long long)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __double2int, double, int)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __double2uint, double, unsigned)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __double2ll, double, long long)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __double2ull, double, unsigned long long)
+
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_FLOATING, __int2float, int, float)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_FLOATING, __uint2float, unsigned, float)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_FLOATING, __ll2float, long long, float)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_FLOATING, __ull2float, unsigned long long, float)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_FLOATING, __double2float, double, float)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_FLOATING, __ll2double, long long, double)
+CU2CPP_EACH_ROUNDING(CU2CPP_TO_FLOATING, __ull2double, unsigned long long, double)
+CU2CPP_TO_FLOATING(rn, __int2double, int, double)
+CU2CPP_TO_FLOATING(rn, __uint2double, unsigned, double)
+
+CU2CPP_REINTERPRET(__float_as_int, float, int)
+CU2CPP_REINTERPRET(__float_as_uint, float, unsigned)
+CU2CPP_REINTERPRET(__int_as_float, int, float)
+CU2CPP_REINTERPRET(__uint_as_float, unsigned, float)
+CU2CPP_REINTERPRET(__double_as_longlong, double, long long)
+CU2CPP_REINTERPRET(__longlong_as_double, long long, double)
+
+#undef CU2CPP_REINTERPRET
+#undef CU2CPP_TO_FLOATING
+#undef CU2CPP_TO_INTEGER
+
+CU2CPP_DEVICE_PURE int __double2hiint(double x) { return int(cu2cpp::math::bitsOf(x) >> 32); }
+CU2CPP_DEVICE_PURE int __double2loint(double x) { return int(cu2cpp::math::bitsOf(x)); }
+CU2CPP_DEVICE_PURE double __hiloint2double(int high, int low) {
+  return cu2cpp::math::fromBits<double>(uint64_t(unsigned(high)) << 32 | unsigned(low));
+}
