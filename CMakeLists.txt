@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cu2cpp VERSION 0.1.0 LANGUAGES C CXX)
+project(cu2cpp VERSION 0.1.0 DESCRIPTION "Runs CUDA programs on the CPU" LANGUAGES C CXX)
 
 option(CU2CPP_BUILD_TRANSLATOR "Build cu2cpp, which needs LLVM" ON)
 option(CU2CPP_BUILD_TESTS "Build the tests, which need Catch2" OFF)
@@ -11,19 +11,28 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${CU2CPP_WERROR})
 add_compile_options(-Wall -Wextra)
 
 # The build tree has the shape of an installed one: the tools in bin/, and the headers and
 # libraries in a toolkit-shaped folder that the tools find relative to themselves.
-set(CU2CPP_TOOLKIT lib/cu2cpp)
+include(cmake/Toolkit.cmake)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CU2CPP_TOOLKIT}/lib64)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CU2CPP_TOOLKIT})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include
-     ${PROJECT_BINARY_DIR}/${CU2CPP_TOOLKIT}/include SYMBOLIC)
+
+include(cmake/Precompile.cmake)
+if(CU2CPP_BUILD_TRANSLATOR)
+  include(cmake/Clang.cmake)
+endif()
 
 add_subdirectory(runtime)
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(cmake/Package.cmake)
+
+if(CU2CPP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

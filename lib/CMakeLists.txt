@@ -1,6 +1,6 @@
-# Adds the library cu2cpp_<folder> from the sources in that folder; further arguments are what it
-# links.
-function(cu2cpp_component folder)
+# Adds the library cu2cpp_<folder> from the sources in that folder. `headers` names its precompiled
+# headers, and further arguments are what it links.
+function(cu2cpp_component folder headers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     add_library(cu2cpp_${folder} INTERFACE)
@@ -10,16 +10,24 @@ function(cu2cpp_component folder)
   add_library(cu2cpp_${folder} STATIC ${sources})
   target_include_directories(cu2cpp_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(cu2cpp_${folder} PUBLIC ${ARGN})
+  target_precompile_headers(cu2cpp_${folder} REUSE_FROM cu2cpp_${headers}_headers)
 endfunction()
 
-cu2cpp_component(Driver)
-cu2cpp_component(Ptx)
+if(CU2CPP_BUILD_TRANSLATOR)
+  set(clang ${LLVM_TOOLS_BINARY_DIR}/clang++)
+else()
+  find_program(CU2CPP_CLANG clang++-19 DOC "The compiler that cu2cc prefers for translated files")
+  set(clang ${CU2CPP_CLANG})
+endif()
+cu2cpp_component(Driver standard)
+target_compile_definitions(cu2cpp_Driver PRIVATE
+  CU2CPP_VERSION="${PROJECT_VERSION}" CU2CPP_TOOLKIT="${CU2CPP_TOOLKIT}" CU2CPP_CLANG="${clang}")
+cu2cpp_component(Ptx standard)
 
 if(CU2CPP_BUILD_TRANSLATOR)
-  include(${PROJECT_SOURCE_DIR}/cmake/Clang.cmake)
-  cu2cpp_component(Lowering)
-  cu2cpp_component(Frontend cu2cpp_clang)
-  cu2cpp_component(Analysis cu2cpp_Frontend cu2cpp_Ptx)
-  cu2cpp_component(Rules cu2cpp_Analysis)
-  cu2cpp_component(Emit cu2cpp_Rules cu2cpp_Lowering cu2cpp_Ptx)
+  cu2cpp_component(Lowering standard)
+  cu2cpp_component(Frontend clang cu2cpp_clang)
+  cu2cpp_component(Analysis clang cu2cpp_Frontend cu2cpp_Ptx)
+  cu2cpp_component(Rules clang cu2cpp_Analysis)
+  cu2cpp_component(Emit clang cu2cpp_Analysis cu2cpp_Lowering cu2cpp_Ptx)
 endif()

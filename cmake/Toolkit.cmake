@@ -1,0 +1,45 @@
+# Lays out the folder that stands in for a CUDA toolkit, in the build tree and when installed.
+
+set(CU2CPP_TOOLKIT lib/cu2cpp)
+set(toolkit ${PROJECT_BINARY_DIR}/${CU2CPP_TOOLKIT})
+
+# Writes a file of the toolkit, and installs it.
+function(cu2cpp_toolkit_file path content)
+  file(CONFIGURE OUTPUT ${toolkit}/${path} CONTENT "${content}")
+  cmake_path(GET path PARENT_PATH folder)
+  install(FILES ${toolkit}/${path} DESTINATION ${CU2CPP_TOOLKIT}/${folder})
+endfunction()
+
+function(cu2cpp_toolkit_link path target)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${toolkit}/${folder})
+  file(CREATE_LINK ${target} ${toolkit}/${path} SYMBOLIC)
+  install(FILES ${toolkit}/${path} DESTINATION ${CU2CPP_TOOLKIT}/${folder})
+endfunction()
+
+# Installs a shared library of ours, and gives it NVIDIA's file names (libcudart.so, ...).
+#
+# Each of those is a linker script that names our library, which has no soname. A program linked
+# through one therefore records the library's full path: it runs with no run path and no
+# LD_LIBRARY_PATH, as after linking NVIDIA's static runtime, and can never load NVIDIA's.
+function(cu2cpp_toolkit_library target)
+  set_target_properties(${target} PROPERTIES NO_SONAME ON INSTALL_RPATH "$ORIGIN")
+  install(TARGETS ${target} LIBRARY DESTINATION ${CU2CPP_TOOLKIT}/lib64)
+  get_target_property(name ${target} OUTPUT_NAME)
+  if(NOT name)
+    set(name ${target})
+  endif()
+  foreach(alias IN LISTS ARGN)
+    cu2cpp_toolkit_file(lib64/${alias} "INPUT(lib${name}.so)\n")
+  endforeach()
+endfunction()
+
+cu2cpp_toolkit_link(bin/nvcc ../../../bin/cu2cc)
+cu2cpp_toolkit_link(lib lib64)
+cu2cpp_toolkit_file(lib64/stubs/libcuda.so "INPUT(../libcu2cpp.so)\n")
+cu2cpp_toolkit_file(lib64/libcudadevrt.a "!<arch>\n")
+cu2cpp_toolkit_file(lib64/libculibos.a "!<arch>\n")
+cu2cpp_toolkit_file(nvvm/libdevice/README "CMake recognises a CUDA toolkit by this folder.\n")
+
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${toolkit}/include SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${CU2CPP_TOOLKIT})

@@ -1,0 +1,194 @@
+// The command line of each tool that the driver starts.
+#include "Driver/Commands.h"
+
+#include "Driver/Architecture.h"
+
+namespace cu2cpp::driver {
+namespace {
+
+/// Our headers need C++14.
+std::string standardFlag(const std::string &standard) {
+  if (standard.empty())
+    return "-std=gnu++17";
+  for (const char *old : {"++98", "++03", "++0x", "++11"})
+    if (standard.ends_with(old))
+      return "-std=" + standard.substr(0, standard.size() - 2) + "14";
+  return "-std=" + standard;
+}
+
+std::string define(const char *name, int value) {
+  return std::string("-D") + name + '=' + std::to_string(value);
+}
+
+bool isForLinker(const std::string &flag) {
+  return startsWithOneOf(flag, std::array{"-Wl,", "-l", "-L", "-fuse-ld=", "-static"}) ||
+         isOneOf(flag, std::array{"-rdynamic", "-pie", "-no-pie"});
+}
+
+/// Whether the translator should hear of it, since it may define macros or change the language.
+bool mayAffectParse(const std::string &flag) {
+  return flag == "-fopenmp" || flag == "-pthread" ||
+         (suitsClang(flag) && startsWithOneOf(flag, std::array{"-O", "-m", "-f"}));
+}
+
+/// What lets Clang build the programs that g++ builds, and link with g++'s objects.
+const Words kClangLikeGcc{"-Wno-everything", // Also those that are errors by default.
+                          "-Qunused-arguments",
+                          "-fno-strict-return",
+                          "-fclang-abi-compat=17", // Later versions mangle templates differently.
+                          "-Xclang",
+                          "-no-enable-noundef-analysis"}; // An unset argument is not a trap.
+
+/// Names of the one runtime library.
+bool isRuntime(const std::string &library) {
+  return isOneOf(library, std::array{"cudart", "cudart_static", "cudadevrt", "cuda", "culibos"});
+}
+
+} // namespace
+
+Words Commands::preprocessorFlags(Language language) const {
+  Words flags{"-D__NVCC__", define("__CUDACC_VER_MAJOR__", kCudaMajor),
+              define("__CUDACC_VER_MINOR__", kCudaMinor),
+              define("__CUDACC_VER_BUILD__", kCudaBuild),
+              define("__CUDA_ARCH_LIST__", 10 * chooseArchitecture(request_.architectures))};
+  if (language != Language::C)
+    flags.push_back(standardFlag(request_.standard));
+  if (language == Language::Cuda && request_.debugDevice)
+    flags.emplace_back("-D__CUDACC_DEBUG__");
+  if (language == Language::Cuda && !request_.fuseMultiplyAdd)
+    flags.emplace_back("-DCU2CPP_NO_FMAD");
+  append(flags, request_.macros);
+  for (const std::string &folder : request_.includeFolders)
+    flags.push_back("-I" + folder);
+  for (const std::string &folder : request_.systemIncludeFolders)
+    append(flags, {"-isystem", folder});
+  return flags;
+}
+
+Words Commands::preIncludeFlags() const {
+  Words flags;
+  for (const std::string &file : request_.preIncludes)
+    append(flags, {"-include", file});
+  return flags;
+}
+
+Words Commands::compileFlags() const {
+  Words flags = request_.hostFlags;
+  std::erase_if(flags, isForLinker);
+  if (request_.shared)
+    flags.emplace_back("-fPIC");
+  return flags;
+}
+
+Words Commands::kernelFlags() const {
+  // Under nvcc the host's flags do not reach device code, and these would change its results.
+  Words flags = compileFlags();
+  std::erase_if(flags, [](const std::string &flag) {
+    return startsWithOneOf(flag, std::array{"-O", "-ffast-math", "-funsafe-math-optimizations",
+                                            "-ffinite-math-only", "-fassociative-math",
+                                            "-freciprocal-math"});
+  });
+  const bool namesProcessor = std::ranges::any_of(flags, [](const std::string &flag) {
+    return startsWithOneOf(flag, std::array{"-march=", "-mcpu="});
+  });
+  if (!request_.portable && !namesProcessor)
+    flags.insert(flags.begin(), "-march=native");
+  flags.emplace_back(unoptimized() ? "-O0" : "-O3");
+  if (request_.debugDevice)
+    flags.emplace_back("-g");
+  return flags;
+}
+
+Words Commands::translate(const Path &source) const {
+  Words command{installation_.translator, source,
+                "--arch=sm_" + std::to_string(chooseArchitecture(request_.architectures))};
+  // Of each of these the last that the user gave counts.
+  Words flags = request_.translatorFlags;
+  const auto choose = [&](const char *prefix, const char *fallback) {
+    std::string chosen = std::string(prefix) + fallback;
+    std::erase_if(flags, [&](const std::string &flag) {
+      if (flag.starts_with(prefix))
+        chosen = flag;
+      return flag.starts_with(prefix);
+    });
+    command.push_back(chosen);
+  };
+  choose("--rules=", "nvcc");
+  choose("--schedule=", unoptimized() ? "fibers" : "auto");
+  append(command, flags);
+  append(command, preprocessorFlags(Language::Cuda));
+  append(command, preIncludeFlags());
+  for (const std::string &flag : kernelFlags())
+    if (mayAffectParse(flag))
+      command.push_back("--host-flag=" + flag);
+  return command;
+}
+
+Words Commands::compileTranslated(const Path &translated, const Path &source) const {
+  const Compiler compiler = kernelCompiler(request_, installation_);
+  Words command{compiler.program, "-c", "-x", "c++", translated};
+  if (compiler.isClang)
+    append(command, kClangLikeGcc);
+  else
+    command.emplace_back("-Wno-psabi");
+  append(command, {"-iquote", source.has_parent_path() ? source.parent_path() : "."});
+  append(command, preprocessorFlags(Language::Cuda));
+  append(command, {"-isystem", installation_.include()});
+  append(command, kernelFlags());
+  append(command,
+         {"-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"});
+#ifdef __x86_64__
+  if (!request_.portable)
+    command.emplace_back("-mprefer-vector-width=512");
+#endif
+  // Keeps the name of a temporary folder out of the object.
+  if (translated != source)
+    command.push_back("-fdebug-prefix-map=" + translated.string() + '=' + source.string());
+  return command;
+}
+
+Words Commands::processOnHost(const Path &source, Language language, const char *action) const {
+  Words command{hostCompiler(request_).program, action, "-x", language == Language::C ? "c" : "c++",
+                source};
+  append(command, preprocessorFlags(language));
+  append(command, {"-isystem", installation_.include()});
+  if (language == Language::Cuda) // As nvcc does, show the device's view, qualifiers included.
+    append(command, {"-D__CUDACC__", "-DCU2CPP_PARSING",
+                     define("__CUDA_ARCH__", 10 * chooseArchitecture(request_.architectures)),
+                     "-include", "cuda_runtime.h"});
+  append(command, preIncludeFlags());
+  append(command, compileFlags());
+  return command;
+}
+
+Words Commands::link(const Words &objects) const {
+  const std::string libraries = installation_.libraries();
+  Words command{hostCompiler(request_).program, "-L" + libraries};
+  if (request_.shared)
+    command.emplace_back("-shared");
+  for (const std::string &folder : request_.libraryFolders)
+    command.push_back("-L" + folder);
+  for (const std::string &flag : request_.linkerFlags)
+    append(command, {"-Xlinker", flag});
+  // In a group the order of libraries does not matter, which makefiles for nvcc rely on.
+  command.emplace_back("-Wl,--start-group");
+  append(command, objects);
+  append(command, request_.hostFlags);
+  // NVIDIA's name for a library makes the program remember our library's full path, which CMake
+  // needs: it copies these names into link commands that have no run path. Our own name does not.
+  for (const std::string &library : request_.libraries) {
+    const std::string own = "cu2cpp_" + library;
+    const bool byOwnName = request_.portable && exists(Path(libraries) / ("lib" + own + ".so"));
+    if (!isRuntime(library))
+      command.push_back("-l" + (byOwnName ? own : library));
+  }
+  if (request_.linkRuntime)
+    command.emplace_back(request_.portable ? "-lcu2cpp" : "-lcudart_static");
+  append(command, {"-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl", "-Wl,--end-group"});
+  if (request_.portable)
+    command.emplace_back("-Wl,-rpath,$ORIGIN");
+  append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries});
+  return command;
+}
+
+} // namespace cu2cpp::driver

@@ -1,0 +1,32 @@
+// The command line of each tool that the driver starts.
+#pragma once
+
+#include "Driver/Toolchain.h"
+
+namespace cu2cpp::driver {
+
+/// Each command lacks its `-o FILE`, and the options that ask for dependency rules.
+class Commands {
+public:
+  /// Both must outlive this object.
+  Commands(const Request &request, const Installation &installation)
+      : request_(request), installation_(installation) {}
+
+  Words translate(const Path &source) const;
+  Words compileTranslated(const Path &translated, const Path &source) const;
+  /// Runs the host compiler on an untranslated source; `action` is -c, -E, -M or -MM.
+  Words processOnHost(const Path &source, Language language, const char *action) const;
+  Words link(const Words &objects) const;
+
+private:
+  bool unoptimized() const { return request_.debugDevice && !request_.optimizeDebugged; }
+  Words preprocessorFlags(Language language) const;
+  Words preIncludeFlags() const;
+  Words compileFlags() const;
+  Words kernelFlags() const;
+
+  const Request &request_;
+  const Installation &installation_;
+};
+
+} // namespace cu2cpp::driver

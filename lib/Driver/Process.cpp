@@ -1,0 +1,86 @@
+// Starts tools, and leaves nothing behind when interrupted.
+#include "Driver/Process.h"
+
+#include "Driver/Error.h"
+
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace cu2cpp::driver {
+namespace {
+
+constexpr std::array kEndingSignals{SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
+
+std::atomic<pid_t> runningTool = 0;
+std::atomic<int> deferredSignal = 0;
+
+void deferSignal(int signal) {
+  deferredSignal = signal;
+  if (const pid_t tool = runningTool)
+    kill(tool, signal);
+}
+
+/// Signals that our parent told us to ignore, as nohup does, stay ignored.
+void handleEndingSignals(void (*handler)(int)) {
+  for (const int signal : kEndingSignals)
+    if (std::signal(signal, handler) == SIG_IGN)
+      std::signal(signal, SIG_IGN);
+}
+
+std::vector<char *> argumentVector(const Words &command) {
+  std::vector<char *> arguments;
+  for (const std::string &word : command)
+    arguments.push_back(const_cast<char *>(word.c_str()));
+  arguments.push_back(nullptr);
+  return arguments;
+}
+
+BuildError cannotRun(const Words &command, int error) {
+  return BuildError{"cannot run '" + command.front() + "': " + std::strerror(error)};
+}
+
+} // namespace
+
+Scratch::Scratch() {
+  handleEndingSignals(deferSignal);
+  std::string name = std::filesystem::temp_directory_path() / "cu2cc-XXXXXX";
+  if (!mkdtemp(name.data()))
+    throw BuildError("cannot make '" + name + "': " + std::strerror(errno));
+  path_ = name;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  remove_all(path_, ignored);
+  handleEndingSignals(SIG_DFL);
+  if (const int signal = deferredSignal)
+    std::raise(signal);
+}
+
+bool runTool(const Words &command) {
+  pid_t tool = 0;
+  if (const int error = posix_spawnp(&tool, command.front().c_str(), nullptr, nullptr,
+                                     argumentVector(command).data(), environ))
+    throw cannotRun(command, error);
+  runningTool = tool;
+  if (const int signal = deferredSignal) // It came while no tool was running.
+    kill(tool, signal);
+  int status = 0;
+  if (waitpid(tool, &status, 0) < 0)
+    throw cannotRun(command, errno);
+  runningTool = 0;
+  if (WIFSIGNALED(status) && !deferredSignal)
+    throw BuildError("'" + command.front() + "' died: " + strsignal(WTERMSIG(status)));
+  return status == 0 && !deferredSignal;
+}
+
+void replaceProcess(const Words &command) {
+  execv(command.front().c_str(), argumentVector(command).data());
+  throw cannotRun(command, errno);
+}
+
+} // namespace cu2cpp::driver

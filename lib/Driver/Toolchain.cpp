@@ -1,0 +1,123 @@
+// Where our own files are, and which compilers build a request.
+#include "Driver/Toolchain.h"
+
+#include <unistd.h>
+
+namespace cu2cpp::driver {
+namespace {
+
+bool holds(const Path &folder, const char *file) {
+  return access((folder / file).c_str(), F_OK) == 0;
+}
+
+bool isToolkitInclude(const Path &folder) {
+  return holds(folder, "cuda_runtime_api.h") ||
+         (folder.filename() == "cccl" && holds(folder, "../cuda_runtime_api.h"));
+}
+
+bool isToolkitLibraries(const Path &folder) {
+  return holds(folder, "libcudart.so") ||
+         (folder.filename() == "stubs" && holds(folder, "../libcudart.so"));
+}
+
+} // namespace
+
+Installation findInstallation() {
+  const Path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  return {bin / "cu2cpp", bin.parent_path() / CU2CPP_TOOLKIT,
+          access(CU2CPP_CLANG, X_OK) == 0 ? CU2CPP_CLANG : ""};
+}
+
+Compiler hostCompiler(const Request &request) {
+  Path program = request.hostCompiler.empty() ? "g++" : request.hostCompiler;
+  if (!request.hostCompiler.empty() && holds(program, "."))
+    program /= "g++";
+  return {program, program.filename().string().find("clang") != std::string::npos};
+}
+
+Compiler kernelCompiler(const Request &request, const Installation &installation) {
+  if (request.hostCompiler.empty() && !installation.clang.empty() &&
+      std::ranges::all_of(request.hostFlags, suitsClang))
+    return {installation.clang, true};
+  return hostCompiler(request);
+}
+
+bool suitsClang(const std::string &flag) {
+  // A build that fails on warnings wants g++'s warnings, and -Wa, and -Wp, are not warnings.
+  if (flag == "-Werror" || startsWithOneOf(flag, std::array{"-Wa,", "-Wp,"}))
+    return false;
+  constexpr std::array kFlags{"-w",
+                              "-g",
+                              "-pipe",
+                              "-pthread",
+                              "-pedantic",
+                              "-m64",
+                              "-pg",
+                              "-pie",
+                              "-no-pie",
+                              "-rdynamic",
+                              "-static-libstdc++",
+                              "-static-libgcc",
+                              "-fPIC",
+                              "-fpic",
+                              "-fPIE",
+                              "-fpie",
+                              "-fexceptions",
+                              "-fno-exceptions",
+                              "-frtti",
+                              "-fno-rtti",
+                              "-fstrict-aliasing",
+                              "-fno-strict-aliasing",
+                              "-fwrapv",
+                              "-ffast-math",
+                              "-fno-fast-math",
+                              "-fno-math-errno",
+                              "-funroll-loops",
+                              "-ftree-vectorize",
+                              "-finline-functions",
+                              "-fomit-frame-pointer",
+                              "-fno-omit-frame-pointer",
+                              "-ffunction-sections",
+                              "-fdata-sections",
+                              "-fsigned-char",
+                              "-funsigned-char",
+                              "-fno-common",
+                              "-fno-plt",
+                              "-mfma",
+                              "-mf16c",
+                              "-mpopcnt"};
+  constexpr std::array kPrefixes{"-W",
+                                 "-O",
+                                 "-g0",
+                                 "-g1",
+                                 "-g2",
+                                 "-g3",
+                                 "-ggdb",
+                                 "-gdwarf",
+                                 "-L",
+                                 "-l",
+                                 "-march=",
+                                 "-mtune=",
+                                 "-mcpu=",
+                                 "-mcmodel=",
+                                 "-msse",
+                                 "-mssse",
+                                 "-mavx",
+                                 "-mbmi",
+                                 "-fvisibility",
+                                 "-fstack-protector",
+                                 "-fdiagnostics-color",
+                                 "-ftemplate-",
+                                 "-ffile-prefix-map=",
+                                 "-fdebug-prefix-map=",
+                                 "-fuse-ld="};
+  return isOneOf(flag, kFlags) || startsWithOneOf(flag, kPrefixes);
+}
+
+void dropToolkitFolders(Request &request) {
+  std::erase_if(request.includeFolders, isToolkitInclude);
+  std::erase_if(request.systemIncludeFolders, isToolkitInclude);
+  std::erase_if(request.libraryFolders, isToolkitLibraries);
+}
+
+} // namespace cu2cpp::driver

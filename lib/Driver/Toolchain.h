@@ -1,0 +1,44 @@
+// Where our own files are, and which compilers build a request.
+#pragma once
+
+#include "Driver/Files.h"
+#include "Driver/Request.h"
+
+namespace cu2cpp::driver {
+
+/// The version of CUDA whose interface the headers follow.
+constexpr int kCudaMajor = 13, kCudaMinor = 0, kCudaBuild = 0;
+
+struct Installation {
+  Path translator;
+  Path toolkit; ///< Holds bin/nvcc, include and lib64.
+  Path clang;   ///< The clang++ of the translator's LLVM; empty if it is not installed.
+
+  Path include() const { return toolkit / "include"; }
+  Path libraries() const { return toolkit / "lib64"; }
+};
+
+/// The installation that the running program is part of.
+Installation findInstallation();
+
+struct Compiler {
+  std::string program;
+  bool isClang = false;
+};
+
+/// Compiles C and C++ sources, and links: -ccbin, or else g++, as under nvcc.
+Compiler hostCompiler(const Request &request);
+
+/// Compiles translated files. Clang vectorises kernels better, so it is chosen unless -ccbin or
+/// one of the host compiler's flags calls for another.
+Compiler kernelCompiler(const Request &request, const Installation &installation);
+
+/// Whether Clang takes this flag of g++'s, with the same meaning, and makes an object that g++
+/// can link.
+bool suitsClang(const std::string &flag);
+
+/// Removes the search folders that belong to a CUDA toolkit, so that a makefile which names
+/// NVIDIA's still gets our headers and libraries.
+void dropToolkitFolders(Request &request);
+
+} // namespace cu2cpp::driver

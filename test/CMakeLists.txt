@@ -1,0 +1,56 @@
+# Registers every test with CTest, by where its file lies. docs/testing.md describes the kinds.
+
+# Adds a test that finds the build's tools first on PATH. Its label is the first part of its name.
+function(cu2cpp_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  string(REGEX REPLACE "/.*" "" label ${name})
+  set(environment
+    PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
+    PKG_CONFIG_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/lib/pkgconfig
+    CU2CPP_SOURCE_DIR=set:${PROJECT_SOURCE_DIR}
+    CU2CPP_BUILD_DIR=set:${PROJECT_BINARY_DIR}
+    CU2CPP_PREFIX=set:${prefix})
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${label} TIMEOUT 300 ENVIRONMENT_MODIFICATION "${environment}")
+endfunction()
+
+# Adds a test for each case that the patterns match, to be run by `run-case <mode>`.
+function(cu2cpp_cases mode)
+  file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  list(TRANSFORM paths REPLACE "^(programs/[^/]+/[^/]+)/.*" "\\1") # A folder is one case.
+  list(REMOVE_DUPLICATES paths)
+  foreach(path IN LISTS paths)
+    string(REGEX REPLACE "^\\.\\./|\\.cu$" "" name ${path})
+    if(path MATCHES "^programs/" AND NOT mode STREQUAL schedules)
+      string(REGEX REPLACE "^programs/(.*)" "${mode}/\\1" name ${name})
+    endif()
+    cu2cpp_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/run-case ${mode}
+                ${CMAKE_CURRENT_SOURCE_DIR}/${path})
+  endforeach()
+endfunction()
+
+set(prefix "${CMAKE_CURRENT_BINARY_DIR}/installed")
+
+add_subdirectory(unit)
+
+cu2cpp_cases(schedules programs/*/*.cu programs/*/*/*.cu)
+cu2cpp_cases(rules rules/*.cu)
+cu2cpp_cases(bug bugs/*.cu)
+cu2cpp_cases(sample ../samples/*.cu)
+
+# Programs that between them use most kinds of emitted code.
+set(varied barrier_live_locals host_device_paths lambdas_and_functors launch_syntax
+           shared_declarations several_files/main)
+list(TRANSFORM varied REPLACE ".+" "programs/core/\\0.c*")
+cu2cpp_cases(gcc ${varied} programs/warp/group_tiles.cu)
+cu2cpp_cases(clang ${varied})
+
+cu2cpp_test(integration/install ${CMAKE_CURRENT_SOURCE_DIR}/install-once)
+set_tests_properties(integration/install PROPERTIES FIXTURES_SETUP installed)
+file(GLOB scripts CONFIGURE_DEPENDS integration/*.sh)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  cu2cpp_test(integration/${name} bash ${script})
+  # They are the longest, so they start first.
+  set_tests_properties(integration/${name} PROPERTIES FIXTURES_REQUIRED installed COST 10)
+endforeach()
