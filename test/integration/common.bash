@@ -1,0 +1,34 @@
+# Sourced by each integration test: stops at the first failure, and works in a temporary folder.
+set -euo pipefail
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+  echo "${BASH_SOURCE[-1]##*/}:${BASH_LINENO[-2]}: $*" >&2
+  exit 1
+}
+
+# expect STATUS PATTERN COMMAND...: the command exits so, and prints a line that matches the
+# extended regular expression; an empty one allows any output, or none.
+expect() {
+  local wanted=$1 pattern=$2 status=0 output
+  shift 2
+  output=$("$@" 2>&1) || status=$?
+  [[ $status == "$wanted" ]] || fail "$* exited with $status, not $wanted:"$'\n'"$output"
+  grep -qE -e "$pattern" <<<"$output" || fail "$* did not print /$pattern/:"$'\n'"$output"
+}
+
+# quiet COMMAND...: the command succeeds and prints nothing.
+quiet() {
+  local output
+  output=$("$@" 2>&1) || fail "$* failed:"$'\n'"$output"
+  [[ -z $output ]] || fail "$* printed:"$'\n'"$output"
+}
+
+# Puts the shared installation, in place of the build tree, first on the search paths.
+use_installation() {
+  PATH=$CU2CPP_PREFIX/bin:$PATH
+  export PKG_CONFIG_PATH=$CU2CPP_PREFIX/lib/pkgconfig
+}
