@@ -1,0 +1,4 @@
+add_library(cu2cpp_tidy_scope MODULE EXCLUDE_FROM_ALL Scope.cpp)
+set_target_properties(cu2cpp_tidy_scope PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cu2cpp_tidy_scope PRIVATE cu2cpp_clang)
