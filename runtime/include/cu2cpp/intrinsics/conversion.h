@@ -17,12 +17,15 @@ CU2CPP_PURE int stepFromNearest(Rounding mode, bool negative, bool exactIsAbove,
   return mode == Rounding::rn ? 0 : away ? int(outward) : -int(inward);
 }
 
+/// A floating type that holds every value of T.
+template <class T>
+using Exact = std::conditional_t<kIsInteger<T> && sizeof(T) == 8, long double, double>;
+
 /// Converts an integer or a double to the floating type F.
 template <class F, Rounding mode, class From> CU2CPP_PURE F toFloating(From x) {
-  using Exact = std::conditional_t<kIsInteger<From> && sizeof(From) == 8, long double, double>;
   const F nearest = F(x);
-  const int step =
-      stepFromNearest(mode, x<From(0), Exact(x)> Exact(nearest), Exact(x) < Exact(nearest));
+  const int step = stepFromNearest(mode, x<From(0), Exact<From>(x)> Exact<From>(nearest),
+                                   Exact<From>(x) < Exact<From>(nearest));
   return math::fromBits<F>(math::bitsOf(nearest) + math::Bits<F>(step));
 }
 

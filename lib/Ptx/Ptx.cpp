@@ -1,0 +1,138 @@
+// Puts an asm statement together: its registers, labels, guards and carry flag.
+#include "Ptx/Ptx.h"
+
+#include "Ptx/Operation.h"
+
+#include <algorithm>
+
+namespace cu2cpp {
+namespace ptx {
+namespace {
+
+class Writer {
+public:
+  Writer(const std::vector<PtxOperand> &operands, PtxTranslation &translation)
+      : translation_(translation), scope_(operands, translation) {}
+
+  void write(const std::vector<Statement> &statements) {
+    scope_.addEffect("pure");
+    for (const Statement &statement : statements)
+      if (statement.kind == Statement::Kind::Label)
+        declareLabel(statement.word);
+    for (const Statement &statement : statements)
+      add(statement);
+    if (translation_.error.empty() && !body_.empty())
+      finish();
+  }
+
+private:
+  struct Label {
+    std::string cpp;
+    bool passed = false;
+  };
+
+  void declareLabel(const std::string &name) {
+    const std::string cpp = "ptxLabel" + std::to_string(labels_.size());
+    if (!labels_.emplace(name, Label{cpp}).second)
+      scope_.fail("PTX label '" + name + "' is defined twice in one asm statement");
+    labelDeclarations_ += "__label__ " + cpp + "; ";
+  }
+
+  void add(const Statement &statement) {
+    switch (statement.kind) {
+    case Statement::Kind::Open:
+      return scope_.open();
+    case Statement::Kind::Close:
+      return scope_.close();
+    case Statement::Kind::Label:
+      labels_[statement.word].passed = true;
+      body_ += labels_[statement.word].cpp + ": __attribute__((unused)); ";
+      return;
+    case Statement::Kind::Registers:
+      return declareRegisters(statement);
+    case Statement::Kind::Instruction:
+      return addInstruction(statement);
+    }
+  }
+
+  /// All go first, where no jump can pass their initialisation.
+  void declareRegisters(const Statement &statement) {
+    const Type *type =
+        statement.word.starts_with('.') ? findType(statement.word.substr(1)) : nullptr;
+    if (!type)
+      return scope_.fail("PTX register type '" + statement.word + "' is not supported by cu2cpp");
+    for (const Operand &name : statement.operands)
+      declarations_ += scope_.declare(name.terms[0].word, *type);
+  }
+
+  std::string branch(const Statement &statement) {
+    const auto label = statement.operands.size() == 1
+                           ? labels_.find(statement.operands[0].terms[0].word)
+                           : labels_.end();
+    if (label == labels_.end()) {
+      scope_.fail("PTX 'bra' needs a label of the same asm statement");
+      return {};
+    }
+    const std::vector<std::string> &effects = translation_.effects;
+    const bool mayWait =
+        label->second.passed && std::count(effects.begin(), effects.end(), "atomic") > 0;
+    if (mayWait)
+      scope_.addEffect("waits");
+    return (mayWait ? "cu2cpp::spin(); goto " : "goto ") + label->second.cpp + "; ";
+  }
+
+  void trackCarry(const Statement &statement) {
+    const std::string key = decode(statement.word).key;
+    const bool reads =
+        key.starts_with("addc") || key.starts_with("subc") || key.starts_with("madc");
+    inheritsCarry_ |= reads && !setsCarry_;
+    if (key.ends_with(".cc"))
+      setsCarry_ = leavesCarry_ = true;
+    else if (reads)
+      leavesCarry_ = false;
+  }
+
+  void addInstruction(const Statement &statement) {
+    const bool branches = statement.word == "bra" || statement.word == "bra.uni";
+    const std::string code = branches ? branch(statement) : writeOperation(statement, scope_);
+    trackCarry(statement);
+    if (statement.guard.word.empty())
+      body_ += code;
+    else
+      body_ += "if (" + scope_.read(statement.guard, *findType("pred")) + ") { " + code + "} ";
+  }
+
+  void finish() {
+    // A carry that passes from one asm statement to the next needs each thread to run on its own.
+    if (inheritsCarry_ || leavesCarry_) {
+      scope_.addEffect("waits");
+      declarations_ += "bool &ptxCarry = ptx::carry(); ";
+    } else if (setsCarry_) {
+      declarations_ += "bool ptxCarry = false; ";
+    }
+    body_.pop_back();
+    translation_.statements =
+        "{ " + labelDeclarations_ + "namespace ptx = cu2cpp::ptx; " + declarations_ + body_ + " }";
+    translation_.needsHeader = true;
+  }
+
+  PtxTranslation &translation_;
+  Scope scope_;
+  std::map<std::string, Label> labels_;
+  std::string labelDeclarations_, declarations_, body_;
+  bool setsCarry_ = false, inheritsCarry_ = false, leavesCarry_ = false;
+};
+
+} // namespace
+} // namespace ptx
+
+PtxTranslation translatePtx(std::string_view text, const std::vector<PtxOperand> &operands) {
+  PtxTranslation translation;
+  const ptx::Parsed parsed = ptx::parse(text);
+  translation.error = parsed.error;
+  if (translation.error.empty())
+    ptx::Writer(operands, translation).write(parsed.statements);
+  return translation;
+}
+
+} // namespace cu2cpp

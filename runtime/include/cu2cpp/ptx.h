@@ -1,0 +1,243 @@
+// What translated inline PTX calls, beside CUDA's own intrinsics.
+#pragma once
+
+#include "../cuda_runtime.h"
+#include "narrow.h"
+
+#include <time.h>
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace ptx {
+
+namespace math = v1::math;
+namespace narrow = v1::narrow;
+using detail::bitCast;
+using detail::greater;
+using detail::lesser;
+using detail::Rounding;
+using detail::toFloating;
+
+// Registers.
+
+template <class T, int count> struct Pack {
+  T at[count];
+};
+
+/// The bits of a register, as an instruction of type T sees them.
+template <class T, class From> CU2CPP_DEVICE_PURE T as(From x) {
+  if constexpr (std::is_floating_point<From>::value)
+    return as<T>(math::bitsOf(x));
+  else if constexpr (std::is_floating_point<T>::value)
+    return math::fromBits<T>(math::Bits<T>(x));
+  else
+    return T(x);
+}
+
+/// Stores a result's bits. A wider register is filled with the result's sign.
+template <class Register, class T> __device__ CU2CPP_INLINE void set(Register &target, T value) {
+  target = as<std::remove_cv_t<Register>>(value);
+}
+
+template <class T> CU2CPP_DEVICE_PURE Pack<T, 2> pair(T first, T second) {
+  return {{first, second}};
+}
+
+template <class Part, class T> CU2CPP_DEVICE_PURE auto unpack(T whole) {
+  return bitCast<Pack<Part, sizeof(T) / sizeof(Part)>>(whole);
+}
+
+template <class Part> __device__ CU2CPP_INLINE uint32_t bothParts(Part part) {
+  return part(0) | uint32_t(part(1)) << 16;
+}
+
+// Integers.
+
+/// Arithmetic on these wraps, and its low bits are right for any narrower type.
+template <class T> CU2CPP_DEVICE_PURE uint64_t wide(T x) { return uint64_t(x); }
+
+template <class T> CU2CPP_DEVICE_PURE uint64_t distance(T a, T b) {
+  return a < b ? wide(b) - wide(a) : wide(a) - wide(b);
+}
+
+template <class T, class From> CU2CPP_DEVICE_PURE T saturated(From x) {
+  return T(detail::clamp<__int128_t>(x, detail::kLowest<T>, detail::kHighest<T>));
+}
+
+/// Unlike C++'s conversion on a GPU, `cvt` saturates to narrow types too.
+template <class T, class F> CU2CPP_DEVICE_PURE T toInteger(F x) {
+  if constexpr (sizeof(T) < 4)
+    return x != x ? (sizeof(F) == 8 ? T(1 << (8 * sizeof(T) - 1)) : T(0))
+                  : saturated<T>(detail::toInteger<int>(x));
+  else
+    return detail::toInteger<T>(x);
+}
+
+template <class T> CU2CPP_DEVICE_PURE T highProduct(T a, T b) {
+  if constexpr (sizeof(T) == 8)
+    return T(__uint128_t(a) * __uint128_t(b) >> 64);
+  else
+    return T(wide(a) * wide(b) >> 8 * sizeof(T));
+}
+
+template <class T> CU2CPP_DEVICE_PURE int64_t product24(T a, T b) {
+  return int64_t(T(wide(a) << 8) >> 8) * int64_t(T(wide(b) << 8) >> 8);
+}
+
+template <class T> __device__ CU2CPP_INLINE T addCarrying(T a, T b, bool carryIn, bool &carry) {
+  using Unsigned = std::make_unsigned_t<T>;
+  const __uint128_t sum = __uint128_t(Unsigned(a)) + Unsigned(b) + carryIn;
+  carry = sum >> 8 * sizeof(T);
+  return T(sum);
+}
+
+/// The flag is set when nothing was borrowed.
+template <class T>
+__device__ CU2CPP_INLINE T subtractBorrowing(T a, T b, bool borrow, bool &carry) {
+  return addCarrying(a, T(~b), !borrow, carry);
+}
+
+/// The flag between one asm statement and the next.
+__device__ inline bool &carry() {
+  static __thread bool flag;
+  return flag;
+}
+
+/// The highest bit that differs from the sign; -1 if there is none.
+template <class T> CU2CPP_DEVICE_PURE int highestBit(T x) {
+  return 63 - __clzll(x < T(0) ? ~wide(x) : wide(x));
+}
+
+template <class T> CU2CPP_DEVICE_PURE T lowBits(unsigned count) {
+  return T(~detail::shiftLeft(~uint64_t(0), count));
+}
+
+template <class T> CU2CPP_DEVICE_PURE T extractField(T x, unsigned start, unsigned length) {
+  const T shifted = T(detail::shiftRight(+x, start & 0xff));
+  const T mask = lowBits<T>(length & 0xff);
+  const bool negative =
+      std::is_signed<T>::value && mask && (detail::shiftRight(+shifted, (length & 0xff) - 1) & 1);
+  return T(negative ? shifted | ~mask : shifted & mask);
+}
+
+template <class T> CU2CPP_DEVICE_PURE T insertField(T field, T x, unsigned start, unsigned length) {
+  const T mask = detail::shiftLeft(lowBits<T>(length & 0xff), start & 0xff);
+  return T((x & ~mask) | (detail::shiftLeft(field, start & 0xff) & mask));
+}
+
+/// Adds the products of `a`'s `count` parts with `b`'s bytes from `first` on.
+template <int count, class A, class B> CU2CPP_DEVICE_PURE uint32_t dot(A a, B b, int first) {
+  uint32_t sum = 0;
+#pragma GCC unroll 4
+  for (int i = 0; i < count; ++i)
+    sum += uint32_t(extractField(a, i * 32 / count, 32 / count)) *
+           uint32_t(extractField(b, 8 * (first + i), 8));
+  return sum;
+}
+
+/// Any function of three bits, given by its truth table.
+CU2CPP_DEVICE_PURE uint32_t lookUpBits(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
+  uint32_t result = 0;
+#pragma GCC unroll 8
+  for (int row = 0; row < 8; ++row)
+    result |= -(table >> row & 1) & (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+  return result;
+}
+
+/// The top bit of a selector fills the byte with its sign.
+CU2CPP_DEVICE_PURE uint32_t permute(uint32_t a, uint32_t b, uint32_t selector) {
+  const uint32_t bytes = __byte_perm(a, b, selector);
+  const uint32_t filled = __byte_perm(0xff00, 0, selector >> 3 & 0x1111);
+  return (bytes & ~filled) | ((bytes >> 7 & 0x01010101) * 0xff & filled);
+}
+
+// Floating point.
+
+CU2CPP_DEVICE_PURE float flush(float x) {
+  return math::fabs(x) < __FLT_MIN__ ? math::copysign(0.0f, x) : x;
+}
+template <class F> CU2CPP_DEVICE_PURE F clampToUnit(F x) { return detail::clamp(x, F(0), F(1)); }
+template <class F> CU2CPP_DEVICE_PURE F clampAtZero(F x) { return x <= 0 ? F(0) : x; }
+
+// Memory.
+
+CU2CPP_DEVICE_PURE void *global(uint64_t address) { return reinterpret_cast<void *>(address); }
+CU2CPP_DEVICE_PURE uint64_t globalAddress(uint64_t generic) { return generic; }
+__device__ CU2CPP_INLINE void *shared(uint64_t address) {
+  return __cvta_shared_to_generic(address);
+}
+__device__ CU2CPP_INLINE uint64_t sharedAddress(uint64_t generic) {
+  return __cvta_generic_to_shared(global(generic));
+}
+
+template <class T, int count> __device__ CU2CPP_INLINE Pack<T, count> load(const void *address) {
+  Pack<T, count> values;
+  __builtin_memcpy(&values, address, sizeof values);
+  return values;
+}
+template <class T, int count>
+__device__ CU2CPP_INLINE void store(void *address, Pack<T, count> values) {
+  __builtin_memcpy(address, &values, sizeof values);
+}
+
+template <class T, int count> __device__ CU2CPP_INLINE Pack<T, count> loadOrdered(void *address) {
+  Pack<T, count> values;
+  for (int i = 0; i < count; ++i)
+    __atomic_load(static_cast<T *>(address) + i, values.at + i, __ATOMIC_ACQUIRE);
+  return values;
+}
+template <class T, int count>
+__device__ CU2CPP_INLINE void storeOrdered(void *address, Pack<T, count> values) {
+  for (int i = 0; i < count; ++i)
+    __atomic_store(static_cast<T *>(address) + i, values.at + i, __ATOMIC_RELEASE);
+}
+
+template <class T, class Next> __device__ CU2CPP_INLINE T update(void *address, Next next) {
+  return detail::atomicUpdate(static_cast<T *>(address), next);
+}
+
+/// Fills `size` bytes: `available` from the source, and then zeros.
+__device__ CU2CPP_INLINE void copy(void *to, const void *from, uint32_t size, uint32_t available) {
+  available = lesser(available, size);
+  if (available > 0)
+    __builtin_memcpy(to, from, available);
+  __builtin_memset(static_cast<char *>(to) + available, 0, size - available);
+}
+
+// Threads and the machine.
+
+__device__ CU2CPP_INLINE uint32_t threadRank() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+__device__ CU2CPP_INLINE uint32_t lane() { return threadRank() % 32; }
+
+enum class Shuffle { Index, Up, Down, Butterfly };
+
+/// The value, and whether its lane was in range. `limits` packs a segment mask over a last lane.
+__device__ inline Pack<uint32_t, 2> shuffle(Shuffle kind, uint32_t value, uint32_t operand,
+                                            uint32_t limits, uint32_t mask) {
+  const int self = int(lane()), step = int(operand & 31), segment = int(limits >> 8 & 31);
+  const int bound = (self & segment) | (int(limits & 31) & ~segment);
+  const int source = kind == Shuffle::Up          ? self - step
+                     : kind == Shuffle::Down      ? self + step
+                     : kind == Shuffle::Butterfly ? self ^ step
+                                                  : (self & segment) | (step & ~segment);
+  const bool inRange = kind == Shuffle::Up ? source >= bound : source <= bound;
+  return {{__shfl_sync(mask, value, inRange ? source : self), inRange}};
+}
+
+__device__ CU2CPP_EFFECT("pure") CU2CPP_API uint32_t multiprocessorCount();
+
+__device__ inline uint32_t multiprocessor() {
+  return ((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) % multiprocessorCount();
+}
+
+__device__ inline uint64_t nanoseconds() {
+  timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return uint64_t(now.tv_sec) * 1000000000 + now.tv_nsec;
+}
+
+} // namespace ptx
+} // namespace v1
+} // namespace cu2cpp
