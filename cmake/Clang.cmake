@@ -13,6 +13,7 @@ add_library(cu2cpp_clang INTERFACE)
 target_include_directories(cu2cpp_clang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(cu2cpp_clang INTERFACE ${CU2CPP_CLANG_LIBRARY} LLVM)
 target_compile_definitions(cu2cpp_clang INTERFACE
+  CU2CPP_CLANG_DRIVER="${LLVM_TOOLS_BINARY_DIR}/clang++"
   CU2CPP_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
 cu2cpp_precompile(cu2cpp_clang_headers

@@ -27,6 +27,7 @@
 #include <new>
 #include <utility>
 
+#include "cu2cpp/kernel.h"
 #include "device_functions.h"
 #include "device_launch_parameters.h"
 #endif

@@ -1,0 +1,345 @@
+#include "Analysis/Effects.h"
+
+#include "Analysis/Assembly.h"
+#include "Analysis/Calls.h"
+#include "Analysis/Spaces.h"
+#include "Analysis/Waits.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSwitch.h"
+
+#include <optional>
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+using namespace effect;
+
+bool inSystemHeader(const Decl &decl) {
+  return decl.getASTContext().getSourceManager().isInSystemHeader(decl.getLocation());
+}
+
+std::optional<Effects> declaredEffects(const FunctionDecl &function) {
+  std::optional<Effects> result;
+  const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+  for (const FunctionDecl *one : (pattern ? pattern : &function)->redecls())
+    for (const auto *attr : one->specific_attrs<AnnotateAttr>())
+      if (attr->getAnnotation() == "effect" && attr->args_size() == 1)
+        if (const auto *word = dyn_cast<StringLiteral>((*attr->args_begin())->IgnoreImpCasts()))
+          result = result.value_or(0) | effectsNamed(word->getString());
+  return result;
+}
+
+Effects effectsWithoutBody(const FunctionDecl &function) {
+  if (function.isTrivial() || function.isDefaulted())
+    return 0;
+  if (const unsigned id = function.getBuiltinID()) {
+    const Builtin::Context &builtins = function.getASTContext().BuiltinInfo;
+    if (builtins.isConst(id) || builtins.isConstWithoutErrnoAndExceptions(id) ||
+        builtins.isConstWithoutExceptions(id))
+      return 0;
+    const StringRef name = function.getIdentifier() ? function.getName() : "";
+    if (name.ends_with("memcpy") || name.ends_with("memset"))
+      return kReads | kWrites;
+    if (name.starts_with("__builtin_") && !name.contains("printf") && !name.contains("trap") &&
+        llvm::none_of(function.parameters(),
+                      [](const ParmVarDecl *one) { return one->getType()->isPointerType(); }))
+      return 0;
+  }
+  if (function.hasAttr<ConstAttr>())
+    return 0;
+  const bool library =
+      function.getBuiltinID() || function.isImplicit() || inSystemHeader(*function.getFirstDecl());
+  return effectsNamed("opaque") | (library ? 0 : kUnknown);
+}
+
+/// Strips members and elements, down to the whole object that `lvalue` is part of.
+const Expr *wholeObject(const Expr *lvalue) {
+  for (;;) {
+    lvalue = lvalue->IgnoreParens();
+    if (const auto *member = dyn_cast<MemberExpr>(lvalue)) {
+      if (member->getMemberDecl()->getType()->isReferenceType() ||
+          (member->isArrow() && !isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())))
+        return lvalue;
+      lvalue = member->getBase();
+    } else if (const auto *element = dyn_cast<ArraySubscriptExpr>(lvalue)) {
+      const Expr *array = element->getBase()->IgnoreParenImpCasts();
+      if (!array->getType()->isArrayType())
+        return lvalue;
+      lvalue = array;
+    } else if (const auto *cast = dyn_cast<ImplicitCastExpr>(lvalue);
+               cast && cast->getCastKind() != CK_LValueToRValue) {
+      lvalue = cast->getSubExpr();
+    } else {
+      return lvalue;
+    }
+  }
+}
+
+bool isOwnVariable(const VarDecl *variable) {
+  return variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType() &&
+         spaceOf(*variable) == VariableSpace::Host;
+}
+
+/// Whether `lvalue` may be something other than a variable, temporary or argument of the function.
+bool isMemory(const Expr &lvalue) {
+  const Expr *whole = wholeObject(&lvalue);
+  if (const auto *unary = dyn_cast<UnaryOperator>(whole); unary && unary->getOpcode() == UO_Deref)
+    return !isa<CXXThisExpr>(unary->getSubExpr()->IgnoreParenImpCasts());
+  if (const auto *choice = dyn_cast<ConditionalOperator>(whole))
+    return isMemory(*choice->getTrueExpr()) || isMemory(*choice->getFalseExpr());
+  if (const auto *reference = dyn_cast<DeclRefExpr>(whole)) {
+    const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
+    return variable && !reference->isNonOdrUse() && !isOwnVariable(variable) &&
+           !isa<ParmVarDecl>(variable) && spaceOf(*variable) != VariableSpace::Builtin;
+  }
+  return whole->isGLValue() && !isa<MaterializeTemporaryExpr, CXXThisExpr>(whole);
+}
+
+Effects effectsOfAccess(const Expr &lvalue, Effects access) {
+  return isMemory(lvalue) ? access : 0;
+}
+
+Effects effectsOfArguments(llvm::ArrayRef<const Expr *> arguments) {
+  Effects result = 0;
+  for (const Expr *argument : arguments)
+    if (argument && (argument->isGLValue() || isa<CXXThisExpr>(argument)))
+      result |= effectsOfAccess(*argument,
+                                argument->getType().isConstQualified() ? kReads : kReads | kWrites);
+  return result;
+}
+
+Effects effectsOfCall(const CallExpr &call) {
+  Effects result = effectsOfArguments({call.getArgs(), call.getNumArgs()});
+  if (const auto *member = dyn_cast<CXXMemberCallExpr>(&call)) {
+    const Expr *object = member->getImplicitObjectArgument();
+    const bool throughPointer =
+        object->getType()->isPointerType() && !isa<CXXThisExpr>(object->IgnoreParenImpCasts());
+    result |= throughPointer ? kReads | kWrites : effectsOfArguments(object);
+  }
+  // A reference that comes back, as from std::max, may be to either of two locals.
+  if (call.isGLValue() && !call.getType()->isRecordType() && call.getNumArgs() > 1)
+    result |= kLocalMemory;
+  return result;
+}
+
+Effects effectsOfVariable(const VarDecl &variable) {
+  switch (spaceOf(variable)) {
+  case VariableSpace::Builtin:
+    return variable.getName() == "threadIdx" ? kThreadIdx : kBlockIdx;
+  case VariableSpace::Shared:
+    return kShared;
+  default:
+    return variable.isStaticLocal() && !variable.getType().isConstQualified() ? kStaticLocal : 0;
+  }
+}
+
+/// Whether `lvalue` is part of a local, of an argument that may be one, or of a temporary.
+bool mayBeLocal(const Expr &lvalue) {
+  const VarDecl *variable = variableOf(lvalue);
+  return !isMemory(lvalue) && (!variable || variable->hasLocalStorage());
+}
+
+Effects effectsOfNode(const Stmt &node, const ASTContext &context) {
+  const Effects volatility = volatileAccess(node) ? kVolatile : 0;
+  if (const auto *cast = dyn_cast<CastExpr>(&node);
+      cast && cast->getCastKind() == CK_LValueToRValue)
+    return volatility | effectsOfAccess(*cast->getSubExpr(), kReads);
+  if (const auto *binary = dyn_cast<BinaryOperator>(&node); binary && binary->isAssignmentOp())
+    return volatility | effectsOfAccess(*binary->getLHS(), kReads | kWrites);
+  if (const auto *unary = dyn_cast<UnaryOperator>(&node)) {
+    if (unary->isIncrementDecrementOp())
+      return volatility | effectsOfAccess(*unary->getSubExpr(), kReads | kWrites);
+    return 0;
+  }
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&node))
+    return !isMemory(*element) && !element->getIdx()->isEvaluatable(context) ? kLocalMemory : 0;
+  if (const auto *reference = dyn_cast<DeclRefExpr>(&node)) {
+    const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
+    return variable ? effectsOfVariable(*variable) : 0;
+  }
+  if (const auto *call = dyn_cast<CallExpr>(&node))
+    return effectsOfCall(*call);
+  if (const auto *construct = dyn_cast<CXXConstructExpr>(&node))
+    return effectsOfArguments({construct->getArgs(), construct->getNumArgs()});
+  if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node))
+    return effectsOfAssembly(*assembly);
+  if (isa<AtomicExpr>(node))
+    return effectsNamed("atomic");
+  if (isa<CXXNewExpr, CXXDeleteExpr>(node))
+    return effectsNamed("opaque");
+  if (isa<LambdaExpr>(node))
+    return kLocalMemory;
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>(node) ? kLoop : 0;
+}
+
+/// Whether `node` keeps a pointer to a local, rather than using it on the spot.
+bool keepsAddressOfLocal(const Stmt &node) {
+  if (isa<ArraySubscriptExpr>(node))
+    return false;
+  const auto *call = dyn_cast<CallExpr>(&node);
+  const bool usesOnTheSpot =
+      (call && call->getBuiltinCallee()) || isa<ParenExpr, CastExpr>(node) ||
+      (isa<UnaryOperator>(node) && cast<UnaryOperator>(node).getOpcode() == UO_Deref);
+  return !usesOnTheSpot && llvm::any_of(node.children(), [](const Stmt *child) {
+    const auto *value = dyn_cast_or_null<Expr>(child);
+    if (!value || !value->getType()->isPointerType())
+      return false;
+    value = value->IgnoreParenCasts();
+    if (const auto *unary = dyn_cast<UnaryOperator>(value);
+        unary && unary->getOpcode() == UO_AddrOf)
+      return mayBeLocal(*unary->getSubExpr());
+    return value->getType()->isArrayType() && !isa<StringLiteral>(value) && mayBeLocal(*value);
+  });
+}
+
+} // namespace
+
+const VarDecl *variableOf(const Expr &lvalue) {
+  const auto *reference = dyn_cast<DeclRefExpr>(wholeObject(&lvalue));
+  return reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+}
+
+const Expr *volatileAccess(const Stmt &node) {
+  const Expr *lvalue = nullptr;
+  if (const auto *cast = dyn_cast<CastExpr>(&node);
+      cast && cast->getCastKind() == CK_LValueToRValue)
+    lvalue = cast->getSubExpr();
+  else if (const auto *binary = dyn_cast<BinaryOperator>(&node); binary && binary->isAssignmentOp())
+    lvalue = binary->getLHS();
+  else if (const auto *unary = dyn_cast<UnaryOperator>(&node);
+           unary && unary->isIncrementDecrementOp())
+    lvalue = unary->getSubExpr();
+  return lvalue && lvalue->getType().isVolatileQualified() && !isOwnVariable(variableOf(*lvalue))
+             ? lvalue
+             : nullptr;
+}
+
+Effects effectsNamed(StringRef word) {
+  return llvm::StringSwitch<Effects>(word)
+      .Case("pure", 0)
+      .Case("reads", kReads)
+      .Case("thread", kThreadIdx | kBlockIdx)
+      .Case("atomic", kAtomic | kReads | kWrites)
+      .Case("fence", kFence)
+      .Case("barrier", kBarrier)
+      .Case("warp", kWarp)
+      .Case("waits", kSpins)
+      .Default(kOpaque | kReads | kWrites | kThreadIdx | kBlockIdx);
+}
+
+const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &function) {
+  const auto [entry, fresh] = summaries_.try_emplace(function.getCanonicalDecl());
+  Summary &result = entry->second;
+  if (!fresh)
+    return result;
+  const auto add = [&](Effects effects, SourceLocation location) {
+    if (effects & ~result.own)
+      result.sites.emplace_back(effects, location);
+    result.own |= effects;
+  };
+  const FunctionDecl *definition = nullptr;
+  const std::optional<Effects> declared = declaredEffects(function);
+  if (declared || !function.hasBody(definition)) {
+    add(declared ? *declared : effectsWithoutBody(function), function.getLocation());
+    return result;
+  }
+
+  const auto scan = [&](const Stmt &node) {
+    add(effectsOfNode(node, function.getASTContext()) |
+            (keepsAddressOfLocal(node) ? kLocalMemory : 0),
+        node.getBeginLoc());
+    if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
+      if (const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
+          variable && spaceOf(*variable) == VariableSpace::Shared)
+        result.shared.insert(variable);
+  };
+  forEachEvaluated(*definition, scan);
+  for (const Call &call : callsIn(*definition)) {
+    if (call.kind == Call::Kind::Direct)
+      result.callees.emplace_back(call.callee->getCanonicalDecl(), call.location);
+    else
+      add(effectsNamed("opaque") | (call.kind == Call::Kind::Indirect ? kUnknown : 0),
+          call.location);
+  }
+  return result;
+}
+
+std::set<const FunctionDecl *> EffectAnalysis::calleesOf(const FunctionDecl &function) {
+  std::set<const FunctionDecl *> reached;
+  std::vector<const FunctionDecl *> pending{&function};
+  while (!pending.empty()) {
+    const Summary &next = summary(*pending.back());
+    pending.pop_back();
+    for (const auto &[callee, location] : next.callees)
+      if (reached.insert(callee).second)
+        pending.push_back(callee);
+  }
+  return reached;
+}
+
+Effects EffectAnalysis::withoutSpins(const FunctionDecl &function) {
+  const FunctionDecl *key = function.getCanonicalDecl();
+  if (const auto known = withoutSpins_.find(key); known != withoutSpins_.end())
+    return known->second;
+  Effects result = summary(function).own;
+  for (const FunctionDecl *callee : calleesOf(function))
+    result |= summary(*callee).own | (callee == key ? kRecursive : 0);
+  return withoutSpins_[key] = result;
+}
+
+Effects EffectAnalysis::of(const FunctionDecl &function) {
+  const FunctionDecl *key = function.getCanonicalDecl();
+  if (const auto known = complete_.find(key); known != complete_.end())
+    return known->second;
+  Effects result = withoutSpins(function) | (waitingLoops(function).empty() ? 0 : kSpins);
+  for (const FunctionDecl *callee : calleesOf(function))
+    result |= (withoutSpins(*callee) & kRecursive) | (waitingLoops(*callee).empty() ? 0 : kSpins);
+  return complete_[key] = result;
+}
+
+const std::vector<const Stmt *> &EffectAnalysis::waitingLoops(const FunctionDecl &function) {
+  const auto [entry, fresh] = waitingLoops_.try_emplace(function.getCanonicalDecl());
+  const FunctionDecl *definition = nullptr;
+  if (fresh && (summary(function).own & kLoop) && function.hasBody(definition) &&
+      (withoutSpins(function) & (kAtomic | kVolatile | kFence | kUnknown)))
+    entry->second = findWaitingLoops(
+        *definition->getBody(), [&](const FunctionDecl &callee) { return withoutSpins(callee); });
+  return entry->second;
+}
+
+SourceLocation EffectAnalysis::find(const FunctionDecl &function, Effects wanted) {
+  std::set<const FunctionDecl *> seen;
+  SourceLocation result = function.getLocation();
+  for (const FunctionDecl *next = &function; next && seen.insert(next).second;) {
+    const FunctionDecl &current = *std::exchange(next, nullptr);
+    if ((wanted & kSpins) && !waitingLoops(current).empty())
+      return waitingLoops(current).front()->getBeginLoc();
+    for (const auto &[effects, location] : summary(current).sites)
+      if (effects & wanted)
+        return current.hasBody() ? location : result;
+    for (const auto &[callee, location] : summary(current).callees)
+      if (of(*callee) & wanted) {
+        result = location;
+        next = inSystemHeader(*callee) ? nullptr : callee;
+        break;
+      }
+  }
+  return result;
+}
+
+std::set<const VarDecl *> EffectAnalysis::sharedVariables(const FunctionDecl &function) {
+  std::set<const VarDecl *> result = summary(function).shared;
+  for (const FunctionDecl *callee : calleesOf(function))
+    result.insert(summary(*callee).shared.begin(), summary(*callee).shared.end());
+  return result;
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,263 @@
+#include "Emit/DeviceCode.h"
+
+#include "Analysis/Arithmetic.h"
+#include "Analysis/Assembly.h"
+#include "Analysis/Spaces.h"
+#include "Emit/Launches.h"
+#include "Emit/Variables.h"
+#include "Lift/Names.h"
+#include "Rules/Diagnostics.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+/// The order of wraps around one expression, outermost first.
+enum Depth : int { kSpinDepth, kGuardDepth, kSaturateDepth, kStepDepth, kGetterDepth };
+
+class FunctionRewriter {
+public:
+  FunctionRewriter(const FunctionText &function, DeviceContext &context)
+      : function_(function), context_(context), log_(context.log), edits_(context.edits),
+        ast_(function.written->getASTContext()) {}
+
+  void run() {
+    forEachStatement(*function_.written, [&](const Stmt &node) { survey(node); });
+    forEachStatement(*function_.written, [&](const Stmt &node) { rewriteAsWritten(node); });
+    for (const FunctionDecl *instance : function_.instances) {
+      addSpins(*instance);
+      forEachStatement(*instance, [&](const Stmt &node) { rewriteTyped(node); });
+    }
+    finishConversions();
+    for (const auto &[range, name] : callees_)
+      if (!name.empty())
+        edits_.replace(range, name);
+    if (spaceOf(*function_.written) == FunctionSpace::HostDevice ? multiplies_ && adds_
+                                                                 : multiplies_ || adds_)
+      edits_.wrap({function_.body.first, function_.body.first}, "", " CU2CPP_FUSED");
+    // Last, since they hold the edited text of their operands.
+    for (const GCCAsmStmt *assembly : assemblies_)
+      rewriteAssembly(*assembly);
+  }
+
+private:
+  /// An implicit conversion to an integer, over all instantiations.
+  struct Conversion {
+    std::set<std::string> targets;
+    size_t count = 0;
+  };
+
+  void wrap(const Stmt &node, const std::string &before, const std::string &after, Depth depth) {
+    if (const auto range = log_.rangeOf(node.getSourceRange()))
+      edits_.wrap(*range, before, after, depth);
+  }
+
+  void replace(const Stmt &node, const std::string &text) {
+    if (const auto range = log_.rangeOf(node.getSourceRange()))
+      edits_.replace(*range, text);
+  }
+
+  static const VarDecl *sharedVariable(const Decl *decl) {
+    const auto *variable = dyn_cast<VarDecl>(decl);
+    return variable && spaceOf(*variable) == VariableSpace::Shared ? variable : nullptr;
+  }
+
+  void survey(const Stmt &node) {
+    const auto *declarations = dyn_cast<DeclStmt>(&node);
+    const auto hasMethods = [](const Decl *decl) {
+      const auto *record = dyn_cast<CXXRecordDecl>(decl);
+      return record && llvm::any_of(record->methods(),
+                                    [](const CXXMethodDecl *one) { return !one->isImplicit(); });
+    };
+    if (isa<LambdaExpr, LabelStmt, SwitchStmt>(node) ||
+        (declarations && llvm::any_of(declarations->decls(), hasMethods)))
+      access_ = SharedAccess::Getter;
+    if (const auto *lambda = dyn_cast<LambdaExpr>(&node))
+      hasGenericLambda_ = hasGenericLambda_ || lambda->isGenericLambda();
+  }
+
+  /// Edits that depend on no type, and are needed in code that is never instantiated too.
+  void rewriteAsWritten(const Stmt &node) {
+    if (const auto *declarations = dyn_cast<DeclStmt>(&node)) {
+      std::vector<const VarDecl *> shared;
+      for (const Decl *decl : declarations->decls())
+        if (const VarDecl *variable = sharedVariable(decl))
+          shared.push_back(variable);
+      if (!shared.empty())
+        rewriteShared(shared, access_, log_, edits_);
+    } else if (const auto *reference = dyn_cast<DeclRefExpr>(&node)) {
+      rewriteReference(*reference);
+    } else if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(&node)) {
+      rewriteLaunch(*launch, log_, edits_);
+    } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node)) {
+      assemblies_.insert(assembly);
+    } else if (const auto *name = dyn_cast<PredefinedExpr>(&node);
+               name && spaceOf(*function_.written) == FunctionSpace::Kernel) {
+      replace(node, quoted(PredefinedExpr::ComputeName(name->getIdentKind(), function_.written)));
+    }
+  }
+
+  void rewriteReference(const DeclRefExpr &reference) {
+    if (const VarDecl *shared = sharedVariable(reference.getDecl())) {
+      if (access_ == SharedAccess::Getter || !shared->isLocalVarDecl())
+        wrap(reference, "", "()", kGetterDepth);
+    } else if (context_.unlikeHost.contains(reference.getDecl())) {
+      if (const auto literal = Names(ast_).literalFor(reference))
+        replace(reference, *literal);
+      else
+        report(ast_.getDiagnostics(), reference.getLocation(), Diag::Unsupported)
+            << "a variable whose declaration depends on __CUDA_ARCH__ is not supported by cu2cpp";
+    }
+  }
+
+  void rewriteTyped(const Stmt &node) {
+    const auto *value = dyn_cast<Expr>(&node);
+    if (!value || value->isInstantiationDependent())
+      return;
+    if (const Expr *access = volatileAccess(node); access && !access->refersToBitField())
+      if (const auto range = log_.rangeOf(access->getSourceRange()))
+        edits_.wrap(*range, "cu2cpp::inStep(", ", " + std::to_string(range->last) + ")",
+                    kStepDepth);
+    if (const auto *operation = dyn_cast<BinaryOperator>(value))
+      rewriteOperation(*operation);
+    else if (const auto *conversion = dyn_cast<CastExpr>(value))
+      rewriteConversion(*conversion);
+    else if (const auto *call = dyn_cast<CallExpr>(value))
+      noteCallee(*call);
+    else if (const auto *lambda = dyn_cast<LambdaExpr>(value))
+      addSpins(*lambda->getCallOperator());
+  }
+
+  void rewriteOperation(const BinaryOperator &operation) {
+    if (const auto guard = rightOperandGuard(operation, ast_))
+      wrap(*operation.getRHS(), *guard + "(", ")", kGuardDepth);
+    if (!operation.getType()->isRealFloatingType())
+      return;
+    const BinaryOperatorKind kind = operation.getOpcode();
+    multiplies_ = multiplies_ || kind == BO_Mul || kind == BO_MulAssign;
+    adds_ = adds_ || operation.isAdditiveOp() || kind == BO_AddAssign || kind == BO_SubAssign;
+  }
+
+  void rewriteConversion(const CastExpr &conversion) {
+    if (const auto *written = dyn_cast<ExplicitCastExpr>(&conversion)) {
+      const auto *inner = dyn_cast<ImplicitCastExpr>(conversion.getSubExpr());
+      const CastExpr &actual =
+          inner && inner->isPartOfExplicitCast() && inner->getCastKind() == CK_FloatingToIntegral
+              ? *inner
+              : conversion;
+      const auto type =
+          log_.rangeOf(written->getTypeInfoAsWritten()->getTypeLoc().getSourceRange());
+      if (type && needsSaturation(actual, ast_))
+        wrap(*actual.getSubExpr(), "cu2cpp::saturate<" + Rewrite(log_).printInline(*type) + ">(",
+             ")", kSaturateDepth);
+    } else if (!cast<ImplicitCastExpr>(conversion).isPartOfExplicitCast() &&
+               needsSaturation(conversion, ast_)) {
+      if (const auto range = log_.rangeOf(conversion.getSourceRange())) {
+        Conversion &seen = conversions_[*range];
+        seen.targets.insert(
+            conversion.getType().getCanonicalType().getUnqualifiedType().getAsString());
+        ++seen.count;
+      }
+    }
+  }
+
+  void finishConversions() {
+    for (const auto &[range, seen] : conversions_) {
+      const bool agree = seen.targets.size() == 1 && seen.count >= function_.instances.size() &&
+                         !hasGenericLambda_;
+      edits_.wrap(range, "cu2cpp::saturate" + (agree ? '<' + *seen.targets.begin() + ">(" : "("),
+                  ")", kSaturateDepth);
+    }
+  }
+
+  /// A call is redirected only if it reaches the library's function in every instantiation.
+  void noteCallee(const CallExpr &call) {
+    const auto *name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
+    if (!name || !call.getDirectCallee() || name->hasExplicitTemplateArgs() ||
+        isa<CXXOperatorCallExpr>(call))
+      return;
+    const std::string version = deviceVersionOf(*call.getDirectCallee()).value_or("");
+    if (const auto range = log_.rangeOf(name->getSourceRange()))
+      if (const auto [entry, fresh] = callees_.try_emplace(*range, version); version.empty())
+        entry->second.clear();
+  }
+
+  void addSpins(const FunctionDecl &function) {
+    if (function.isDependentContext())
+      return;
+    for (const Stmt *loop : context_.effects.waitingLoops(function)) {
+      if (const auto *counted = dyn_cast<ForStmt>(loop)) {
+        if (const auto end = log_.indexOf(counted->getRParenLoc()))
+          edits_.wrap({*end, *end}, counted->getInc() ? ", cu2cpp::spin()" : "cu2cpp::spin()", "");
+      } else if (const auto *label = dyn_cast<LabelStmt>(loop)) {
+        if (const auto name = log_.indexOf(label->getIdentLoc()))
+          edits_.wrap({*name + 1, *name + 1}, "", " if (cu2cpp::spin(), false) {} else");
+      } else {
+        const auto *tested = dyn_cast<WhileStmt>(loop);
+        wrap(tested ? *tested->getCond() : *cast<DoStmt>(loop)->getCond(), "(",
+             ") && (cu2cpp::spin(), true)", kSpinDepth);
+      }
+    }
+  }
+
+  void rewriteAssembly(const GCCAsmStmt &assembly) {
+    const PtxTranslation ptx = translateAssembly(assembly);
+    if (!ptx.error.empty()) {
+      // Headers hold many functions that a program never calls.
+      if (llvm::any_of(function_.instances, [](const FunctionDecl *one) {
+            return one->isUsed() || spaceOf(*one) == FunctionSpace::Kernel;
+          }))
+        report(ast_.getDiagnostics(), assembly.getAsmLoc(), Diag::Unsupported) << ptx.error;
+      replace(assembly, "cu2cpp::failLaunch(" + quoted(ptx.error) +
+                            ", \"unsupported\", cu2cpp::Site::here())");
+      return;
+    }
+    if (ptx.needsHeader)
+      context_.headers.insert("cu2cpp/ptx.h");
+    std::string text = "do { ";
+    unsigned index = 0;
+    for (const Expr *operand : operandsOf(assembly)) {
+      const auto range = log_.rangeOf(operand->getSourceRange());
+      text += std::string("__attribute__((unused)) ") +
+              (index < assembly.getNumOutputs() ? "auto &" : "const auto ") + operandName(index) +
+              " = (" + (range ? edits_.printInline(*range) : "") + "); ";
+      ++index;
+    }
+    replace(assembly, text + ptx.statements + " } while (false)");
+  }
+
+  const FunctionText &function_;
+  DeviceContext &context_;
+  const SourceLog &log_;
+  Rewrite &edits_;
+  ASTContext &ast_;
+  SharedAccess access_ = SharedAccess::Reference;
+  bool hasGenericLambda_ = false, multiplies_ = false, adds_ = false;
+  std::map<TokenRange, Conversion> conversions_;
+  std::map<TokenRange, std::string> callees_;
+  llvm::SetVector<const GCCAsmStmt *> assemblies_;
+};
+
+} // namespace
+
+void rewriteDeviceCode(const FunctionText &function, DeviceContext &context) {
+  FunctionRewriter(function, context).run();
+}
+
+void renameLabels(const FunctionText &function, DeviceContext &context) {
+  forEachStatement(*function.written, [&](const Stmt &node) {
+    SourceLocation name;
+    if (const auto *label = dyn_cast<LabelStmt>(&node))
+      name = label->getIdentLoc();
+    else if (const auto *jump = dyn_cast<GotoStmt>(&node))
+      name = jump->getLabelLoc();
+    if (const auto index = context.log.indexOf(name); name.isValid() && index)
+      context.edits.replace({*index, *index}, context.log.tokens[*index].spelling + "_on_device");
+  });
+}
+
+} // namespace cu2cpp

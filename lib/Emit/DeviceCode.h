@@ -1,0 +1,30 @@
+// The edits that make the body of a device function compute on a CPU what it does on a GPU.
+#pragma once
+
+#include "Analysis/Effects.h"
+#include "Emit/Inventory.h"
+#include "Emit/Rewrite.h"
+
+#include <set>
+#include <string>
+
+namespace cu2cpp {
+
+/// What all the device functions of one file share.
+struct DeviceContext {
+  const SourceLog &log;
+  Rewrite &edits;
+  EffectAnalysis &effects;
+  /// Headers that the edits need, beyond the prelude.
+  std::set<std::string> &headers;
+  /// Declarations that the output holds only in a form that __CUDA_ARCH__ would have changed.
+  const std::set<const clang::Decl *> &unlikeHost;
+};
+
+/// One set of edits serves all instantiations of a template.
+void rewriteDeviceCode(const FunctionText &function, DeviceContext &context);
+
+/// Gives the labels new names, for a second copy of the body in the same function.
+void renameLabels(const FunctionText &function, DeviceContext &context);
+
+} // namespace cu2cpp

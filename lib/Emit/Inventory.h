@@ -1,0 +1,40 @@
+// Lists what the emitter must look at in one view of a file.
+#pragma once
+
+#include "Emit/SourceLog.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <map>
+#include <vector>
+
+namespace cu2cpp {
+
+/// One function body in the text, and all that the compiler made from it.
+struct FunctionText {
+  const clang::FunctionDecl *written = nullptr;
+  /// The instantiations of a template, or else the function itself.
+  std::vector<const clang::FunctionDecl *> instances;
+  TokenRange body{};
+};
+
+struct Inventory {
+  /// By the index of the opening brace. Functions inside device code are part of that code.
+  std::map<unsigned, FunctionText> functions;
+  std::vector<const clang::CUDAKernelCallExpr *> launches;
+  /// As written in namespaces and classes.
+  std::vector<const clang::Decl *> declarations;
+};
+
+Inventory takeInventory(const clang::ASTContext &context, const SourceLog &log);
+
+/// Visits every statement in a function, parents first: in types, lambdas with their
+/// instantiations, and local classes too.
+void forEachStatement(const clang::FunctionDecl &function,
+                      llvm::function_ref<void(const clang::Stmt &)> visit);
+
+/// The first token of the declaration that has one at `token`, with attributes ahead of it.
+unsigned startOfDeclaration(const SourceLog &log, unsigned token);
+
+} // namespace cu2cpp

@@ -1,0 +1,180 @@
+#include "Emit/Kernels.h"
+
+#include "Emit/Instances.h"
+#include "Emit/LoweredForms.h"
+#include "Lift/Names.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+unsigned launchBound(const FunctionDecl &kernel) {
+  for (const FunctionDecl *one : kernel.redecls())
+    for (const auto *attr : one->specific_attrs<AnnotateAttr>())
+      if (attr->getAnnotation() == "launch_bounds" && attr->args_size() > 0)
+        if (const auto bound =
+                (*attr->args_begin())->getIntegerConstantExpr(kernel.getASTContext()))
+          return bound->getZExtValue();
+  return 0;
+}
+
+unsigned staticSharedBytes(const FunctionDecl &kernel, EffectAnalysis &effects) {
+  unsigned bytes = 0;
+  for (const VarDecl *variable : effects.sharedVariables(kernel))
+    if (!variable->hasExternalStorage())
+      bytes += kernel.getASTContext().getTypeSizeInChars(variable->getType()).getQuantity();
+  return bytes;
+}
+
+/// A constant expression that gives each instantiation its own value. Where they cannot be told
+/// apart, it gives the least.
+std::string perInstance(const std::vector<InstanceGroup> &groups,
+                        llvm::function_ref<unsigned(const FunctionDecl &)> valueOf) {
+  std::vector<std::string> texts;
+  for (const InstanceGroup &group : groups) {
+    unsigned least = -1;
+    for (const FunctionDecl *instance : group.instances)
+      least = std::min(least, valueOf(*instance));
+    texts.push_back(std::to_string(least) + 'u');
+  }
+  std::string result;
+  for (const Choice &choice : choose(groups, texts))
+    result +=
+        choice.condition.empty() ? choice.text : choice.condition + " ? " + choice.text + " : ";
+  return result;
+}
+
+std::string facts(const FunctionText &kernel, const std::vector<InstanceGroup> &groups,
+                  EffectAnalysis &effects, const TranslateOptions &options) {
+  Effects all = 0;
+  for (const FunctionDecl *instance : kernel.instances)
+    all |= effects.of(*instance);
+  const SourceManager &sources = kernel.written->getASTContext().getSourceManager();
+  const auto flag = [](bool value) { return value ? ", true" : ", false"; };
+  return "CU2CPP_KERNEL(" + quoted(kernel.written->getQualifiedNameAsString()) + ", " +
+         std::to_string(sources.getPresumedLineNumber(kernel.written->getLocation())) + ", " +
+         perInstance(groups, launchBound) + ", " +
+         perInstance(groups,
+                     [&](const FunctionDecl &one) { return staticSharedBytes(one, effects); }) +
+         flag(all & (effect::kSpins | effect::kUnknown)) +
+         flag(!(all & effect::kCooperates) && !options.fibersOnly) + ")";
+}
+
+void nameIfUnnamed(const NamedDecl &parameter, const SourceLog &log, Rewrite &edits) {
+  const auto index = log.indexOf(parameter.getLocation());
+  if (parameter.getIdentifier() || !index)
+    return;
+  const tok::TokenKind kind = log.tokens[*index].kind;
+  const std::string name = ' ' + parameterName(parameter);
+  if (kind != tok::kw_class && kind != tok::kw_typename)
+    edits.wrap({*index, *index}, name, "");
+  else if (log.tokens[*index + 1].kind == tok::ellipsis)
+    edits.wrap({*index + 1, *index + 1}, "", name);
+  else
+    edits.wrap({*index, *index}, "", name);
+}
+
+/// The expression that names the stub from inside its own body.
+std::string ownName(const FunctionDecl &stub, const SourceLog &log, Rewrite &edits) {
+  std::string name = stub.getName().str();
+  if (llvm::any_of(stub.parameters(),
+                   [&](const ParmVarDecl *one) { return one->getName() == name; }))
+    name = stub.isCXXClassMember()
+               ? cast<NamedDecl>(stub.getParent())->getName().str() + "::" + name
+               : Names(stub.getASTContext()).qualifierOf(stub).value_or("").insert(0, "::") + name;
+  if (const FunctionTemplateDecl *generic = stub.getDescribedFunctionTemplate()) {
+    std::vector<std::string> arguments;
+    for (const NamedDecl *parameter : *generic->getTemplateParameters()) {
+      if (parameter->isImplicit())
+        break;
+      nameIfUnnamed(*parameter, log, edits);
+      arguments.push_back(parameterName(*parameter) + (parameter->isParameterPack() ? "..." : ""));
+      if (parameter->isParameterPack())
+        break;
+    }
+    return name + '<' + llvm::join(arguments, ", ") + '>';
+  }
+  if (const ASTTemplateArgumentListInfo *written = stub.getTemplateSpecializationArgsAsWritten())
+    if (const auto range = log.rangeOf({written->LAngleLoc, written->RAngleLoc}))
+      return name + Rewrite(log).printInline(*range);
+  return name;
+}
+
+/// The kernel's parameters as its forms take them.
+std::string formParameters(const FunctionText &kernel, const FunctionDecl &stub) {
+  std::vector<std::string> result;
+  for (const auto &[parameter, outer] :
+       llvm::zip(kernel.written->parameters(), stub.parameters())) {
+    const unsigned index = parameter->getFunctionScopeIndex();
+    // Each thread gets a bitwise copy, so no constructor or destructor may run on the way in.
+    const bool byReference = llvm::any_of(kernel.instances, [&](const FunctionDecl *instance) {
+      return llvm::any_of(instance->parameters()
+                              .drop_front(std::min<size_t>(index, instance->getNumParams()))
+                              .take_front(parameter->isParameterPack() ? -1 : 1),
+                          [](const ParmVarDecl *one) {
+                            const CXXRecordDecl *record = one->getType()->getAsCXXRecordDecl();
+                            return record && !(record->canPassInRegisters() &&
+                                               record->hasSimpleCopyConstructor());
+                          });
+    });
+    const Spelling plain =
+        parameter->getType()->isDependentType() || parameter->getType()->isRecordType()
+            ? std::nullopt
+            : Names(stub, false).of(parameter->getType());
+    const std::string type =
+        plain ? *plain + (parameter->getType().isRestrictQualified() ? " __restrict__" : "")
+              : "decltype(" + parameterName(*outer) + ')';
+    result.push_back(type + (byReference ? " &" : "") +
+                     (parameter->isParameterPack() ? "..." : "") +
+                     (type.ends_with('*') ? "" : " ") + parameterName(*parameter));
+  }
+  return llvm::join(result, ", ");
+}
+
+} // namespace
+
+std::string kernelBody(const FunctionText &kernel, const std::string &threadBody,
+                       const FunctionText &stub, const SourceLog &stubLog, Rewrite &stubEdits,
+                       const Inventory &inventory, DeviceContext &context,
+                       const TranslateOptions &options) {
+  if (kernel.instances.empty())
+    return threadBody;
+  const std::vector<InstanceGroup> groups = groupInstances(kernel.instances);
+  const std::string parameters = formParameters(kernel, *stub.written);
+  std::vector<std::string> types, arguments;
+  for (const ParmVarDecl *parameter : stub.written->parameters()) {
+    nameIfUnnamed(*parameter, stubLog, stubEdits);
+    const char *dots = parameter->isParameterPack() ? "..." : "";
+    types.push_back("decltype(" + parameterName(*parameter) + ')' + dots);
+    arguments.push_back(parameterName(*parameter) + dots);
+  }
+  const std::string launch = "cu2cpp::launch<void(" + llvm::join(types, ", ") + "), " +
+                             ownName(*stub.written, stubLog, stubEdits) + ", cu2cpp_thread";
+  const std::string call = ">(" + llvm::join(arguments, ", ") + ");\n";
+
+  const SourceManager &sources = *context.log.sources;
+  std::string result =
+      "{\n  struct cu2cpp_thread {" + lineDirective(sources, kernel.written->getLocation()) +
+      "    " + facts(kernel, groups, context.effects, options) +
+      "\n    CU2CPP_INLINE void operator()(" + parameters + ") const" +
+      lineDirective(sources, kernel.written->getBody()->getBeginLoc()) + threadBody + "\n  };\n";
+  const std::vector<Choice> forms =
+      choose(groups, loweredForms(kernel, groups, parameters, inventory, context, options));
+  for (const Choice &form : forms) {
+    if (forms.size() > 1)
+      result += form.condition.empty() ? "  {\n" : "  if constexpr (" + form.condition + ") {\n";
+    result += form.text + lineDirective(sources, kernel.written->getLocation()).substr(1) + "  " +
+              launch + (form.text.empty() ? "" : ", cu2cpp_lowered") + call;
+    if (forms.size() > 1)
+      result += form.condition.empty() ? "  }\n" : "  } else";
+  }
+  return result + '}';
+}
+
+} // namespace cu2cpp

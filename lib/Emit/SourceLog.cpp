@@ -1,0 +1,324 @@
+#include "Emit/SourceLog.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+using Kind = Directive::Kind;
+
+/// Whether a system header must be translated, and so cannot stay an #include.
+bool holdsCuda(StringRef path, StringRef text) {
+  return text.contains("__global__") || text.contains("__shared__") ||
+         (text.contains("__device__") && !path.starts_with("/usr/include/"));
+}
+
+Span spanOfTokens(CharSourceRange range, const Preprocessor &preprocessor) {
+  const SourceManager &sources = preprocessor.getSourceManager();
+  const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
+  return {file, begin,
+          sources.getFileOffset(range.getEnd()) +
+              Lexer::MeasureTokenLength(range.getEnd(), sources, preprocessor.getLangOpts())};
+}
+
+} // namespace
+
+class SourceLog::Recorder : public PPCallbacks {
+public:
+  Recorder(SourceLog &log, Preprocessor &preprocessor, std::string toolkit)
+      : log_(log), preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()),
+        toolkit_(std::move(toolkit)) {}
+
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind kind,
+                        FileID previous, SourceLocation /*location*/) override {
+    if (reason == LexedFileChangeReason::ExitFile) {
+      if (logged(previous))
+        add(Kind::Leave, {previous, 0, 0});
+      return;
+    }
+    const OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file);
+    const bool isMain = file == sources_.getMainFileID();
+    if (!entry || (!isMain && (!including_ || entry->getName().starts_with(toolkit_))))
+      return;
+    log_.identities_[file] =
+        entry->getName().str() + '#' + std::to_string(inclusions_[&entry->getFileEntry()]++);
+    latest_[&entry->getFileEntry()] = file;
+    if (kind == SrcMgr::C_User || holdsCuda(entry->getName(), sources_.getBufferData(file)))
+      log_.takenIn_.insert(file);
+    if (!isMain)
+      resolveInclude(Kind::Enter, file);
+  }
+
+  void FileSkipped(const FileEntryRef &file, const Token & /*name*/,
+                   SrcMgr::CharacteristicKind /*kind*/) override {
+    if (const auto seen = latest_.find(&file.getFileEntry()); including_ && seen != latest_.end())
+      resolveInclude(Kind::Repeated, seen->second);
+  }
+
+  void InclusionDirective(SourceLocation hash, const Token & /*keyword*/, StringRef /*name*/,
+                          bool /*angled*/, CharSourceRange /*range*/, OptionalFileEntryRef file,
+                          StringRef /*searchPath*/, StringRef /*relativePath*/,
+                          const Module * /*module*/, bool /*imported*/,
+                          SrcMgr::CharacteristicKind /*kind*/) override {
+    const FileID includer = sources_.getFileID(hash);
+    const bool fromFlag = includer == preprocessor_.getPredefinesFileID() && file &&
+                          !file->getName().starts_with(toolkit_);
+    including_ = fromFlag || logged(includer);
+    if (fromFlag)
+      add(Kind::System, {sources_.getMainFileID(), 0, 0}, file->getName().str());
+    else if (including_)
+      add(Kind::System, lineAt(hash));
+  }
+
+  void SourceRangeSkipped(SourceRange range, SourceLocation endif) override {
+    const auto [file, begin] = sources_.getDecomposedLoc(range.getBegin());
+    if (!logged(file))
+      return;
+    std::vector<Directive> &all = log_.directives;
+    while (!all.empty() && all.back().span.file == file && all.back().span.begin >= begin &&
+           all.back().kind != Kind::System && all.back().kind != Kind::Enter)
+      all.pop_back();
+    add(Kind::Skipped, {file, begin, lineAt(endif).end});
+  }
+
+  void If(SourceLocation at, SourceRange, ConditionValueKind) override { conditional(at); }
+  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation) override {
+    conditional(at);
+  }
+  void Ifdef(SourceLocation at, const Token &, const MacroDefinition &) override {
+    conditional(at);
+  }
+  void Ifndef(SourceLocation at, const Token &, const MacroDefinition &) override {
+    conditional(at);
+  }
+  void Else(SourceLocation at, SourceLocation) override { conditional(at); }
+  void Endif(SourceLocation at, SourceLocation) override { conditional(at); }
+
+  void MacroDefined(const Token &name, const MacroDirective *) override { definition(name); }
+  void MacroUndefined(const Token &name, const MacroDefinition &, const MacroDirective *) override {
+    definition(name);
+  }
+
+  void PragmaDirective(SourceLocation at, PragmaIntroducerKind introducer) override {
+    if (introducer != PIK_HashPragma || !logged(sources_.getFileID(at)))
+      return;
+    log_.pragma_ = lineAt(at);
+    add(Kind::Pragma, log_.pragma_, log_.text(log_.pragma_).split("pragma").second.trim().str());
+  }
+
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange range,
+                    const MacroArgs *) override {
+    const auto place = sources_.getDecomposedExpansionLoc(name.getLocation());
+    if (!logged(place.first) || preprocessor_.isParsingIfOrElifDirective())
+      return;
+    log_.macrosUsed_[place].insert(name.getIdentifierInfo()->getName().str());
+    if (range.getBegin().isFileID() && range.getEnd().isFileID())
+      add(Kind::Expansion, spanOfTokens(CharSourceRange::getTokenRange(range), preprocessor_));
+  }
+
+private:
+  bool logged(FileID file) const { return log_.identities_.contains(file); }
+
+  void add(Kind kind, Span span, std::string name = "") {
+    log_.directives.push_back({kind, span, unsigned(log_.tokens.size()), std::move(name), {}});
+  }
+
+  void resolveInclude(Kind kind, FileID file) {
+    log_.directives.back().kind = kind;
+    log_.directives.back().included = file;
+  }
+
+  void conditional(SourceLocation at) {
+    if (logged(sources_.getFileID(at)))
+      add(Kind::Conditional, lineAt(at));
+  }
+
+  void definition(const Token &name) {
+    if (logged(sources_.getFileID(name.getLocation())))
+      add(Kind::Definition, lineAt(name.getLocation()), name.getIdentifierInfo()->getName().str());
+  }
+
+  /// The directive that `inside` is part of, from its `#` to its last token.
+  Span lineAt(SourceLocation inside) const {
+    const auto [file, offset] = sources_.getDecomposedLoc(inside);
+    const StringRef text = sources_.getBufferData(file);
+    const unsigned begin = text.rfind('#', offset + 1);
+    Lexer lexer(sources_.getLocForStartOfFile(file), preprocessor_.getLangOpts(), text.begin(),
+                text.begin() + begin, text.end());
+    unsigned end = begin;
+    Token token;
+    for (lexer.LexFromRawLexer(token);
+         token.isNot(tok::eof) && (end == begin || !token.isAtStartOfLine());
+         lexer.LexFromRawLexer(token))
+      end = sources_.getFileOffset(token.getEndLoc());
+    return {file, begin, end};
+  }
+
+  SourceLog &log_;
+  Preprocessor &preprocessor_;
+  const SourceManager &sources_;
+  std::string toolkit_;
+  bool including_ = false;
+  std::map<const FileEntry *, unsigned> inclusions_;
+  std::map<const FileEntry *, FileID> latest_;
+};
+
+void SourceLog::attach(Preprocessor &preprocessor, const std::string &toolkitInclude) {
+  sources = &preprocessor.getSourceManager();
+  preprocessor.addPPCallbacks(std::make_unique<Recorder>(*this, preprocessor, toolkitInclude));
+  preprocessor.setTokenWatcher(
+      [this, &preprocessor](const Token &token) { record(token, preprocessor); });
+}
+
+void SourceLog::record(const Token &token, Preprocessor &preprocessor) {
+  if (token.isAnnotation() || token.isOneOf(tok::eof, tok::eod) || token.getLocation().isInvalid())
+    return;
+  const auto [file, offset] = sources->getDecomposedExpansionLoc(token.getLocation());
+  if (!identities_.contains(file))
+    return;
+  // The parser is handed the words of some pragmas.
+  if (file == pragma_.file && offset >= pragma_.begin && offset < pragma_.end)
+    return;
+
+  const bool fromMacro = token.getLocation().isMacroID();
+  const Span span =
+      fromMacro ? spanOfTokens(sources->getExpansionRange(token.getLocation()), preprocessor)
+                : Span{file, offset, offset + token.getLength()};
+  LoggedToken logged{token.getLocation(), token.getKind(), preprocessor.getSpelling(token),
+                     token.hasLeadingSpace() || token.isAtStartOfLine()};
+  if (token.isExpandDisabled())
+    if (const MacroInfo *macro = preprocessor.getMacroInfo(token.getIdentifierInfo()))
+      logged.isMacro = macro->getNumTokens() != 1;
+  const unsigned parts =
+      token.isOneOf(tok::greatergreater, tok::greatergreatergreater) ? logged.spelling.size() : 1;
+  if (chunks.empty() || chunks.back().span.file != file || chunks.back().span.end <= span.begin)
+    chunks.push_back({span, {unsigned(tokens.size()), 0}, fromMacro});
+  chunks.back().span.end = std::max(chunks.back().span.end, span.end);
+  logged.chunk = chunks.size() - 1;
+  if (parts > 1) {
+    logged.kind = tok::greater;
+    logged.spelling = ">";
+  }
+  for (unsigned part = 0; part < parts; ++part) {
+    tokens.push_back(logged);
+    logged.location = logged.location.getLocWithOffset(1);
+    logged.spaced = false;
+  }
+  chunks.back().tokens.last = tokens.size() - 1;
+}
+
+void SourceLog::dropFilesThatStay() {
+  // A header that stays an #include would find the untranslated original of one that does not.
+  for (size_t known = 0; known != takenIn_.size();) {
+    known = takenIn_.size();
+    for (const Directive &one : directives)
+      if (takenIn_.contains(one.included))
+        takenIn_.insert(one.span.file);
+  }
+  std::vector<LoggedToken> keptTokens;
+  std::vector<Chunk> keptChunks;
+  std::vector<unsigned> renumbered;
+  for (const Chunk &chunk : chunks) {
+    const bool keep = takenIn_.contains(chunk.span.file);
+    const unsigned first = keptTokens.size();
+    for (unsigned i = chunk.tokens.first; i <= chunk.tokens.last; ++i) {
+      renumbered.push_back(keptTokens.size());
+      if (keep)
+        keptTokens.emplace_back(std::move(tokens[i])).chunk = keptChunks.size();
+    }
+    if (keep)
+      keptChunks.push_back({chunk.span, {first, unsigned(keptTokens.size() - 1)}, chunk.isMacro});
+  }
+  renumbered.push_back(keptTokens.size());
+  tokens = std::move(keptTokens);
+  chunks = std::move(keptChunks);
+  std::erase_if(directives,
+                [&](const Directive &one) { return !takenIn_.contains(one.span.file); });
+  for (Directive &one : directives) {
+    one.nextToken = renumbered[one.nextToken];
+    if (one.included.isValid() && !takenIn_.contains(one.included))
+      one.kind = Kind::System;
+  }
+}
+
+void SourceLog::hideAnnotations() {
+  for (unsigned i = 0; i + 3 < tokens.size(); ++i)
+    if (tokens[i].kind == tok::kw___attribute &&
+        (tokens[i + 3].spelling == "annotate" || tokens[i + 3].spelling == "global") &&
+        !takenIn_.contains(sources->getFileID(sources->getSpellingLoc(tokens[i].location))))
+      for (unsigned part = i, last = closing(i + 1); part <= last; ++part)
+        tokens[part].hidden = true;
+}
+
+void SourceLog::finish() {
+  takenIn_.insert(sources->getMainFileID());
+  dropFilesThatStay();
+  hideAnnotations();
+  for (unsigned i = 0; i < tokens.size(); ++i)
+    indices_[tokens[i].location] = i;
+}
+
+std::optional<unsigned> SourceLog::indexOf(SourceLocation location) const {
+  if (const auto found = indices_.find(location); found != indices_.end())
+    return found->second;
+  // The parser gives each part of a `>>` that it splits a location of its own.
+  if (location.isMacroID())
+    if (const CharSourceRange whole = sources->getImmediateExpansionRange(location);
+        whole.isCharRange())
+      return indexOf(whole.getBegin());
+  return std::nullopt;
+}
+
+std::optional<TokenRange> SourceLog::rangeOf(SourceRange range) const {
+  const std::optional<unsigned> first = indexOf(range.getBegin());
+  const std::optional<unsigned> last = indexOf(range.getEnd());
+  if (!first || !last || *last < *first)
+    return std::nullopt;
+  return TokenRange{*first, *last};
+}
+
+unsigned SourceLog::closing(unsigned open) const {
+  int depth = 0;
+  for (unsigned i = open; i < tokens.size(); ++i) {
+    const tok::TokenKind kind = tokens[i].kind;
+    depth += int(kind == tok::l_paren || kind == tok::l_square || kind == tok::l_brace) -
+             int(kind == tok::r_paren || kind == tok::r_square || kind == tok::r_brace);
+    if (depth <= 0)
+      return i;
+  }
+  return tokens.size() - 1;
+}
+
+unsigned SourceLog::next(unsigned from, tok::TokenKind kind) const {
+  while (from + 1 < tokens.size() && tokens[from].kind != kind)
+    from = closing(from) + 1;
+  return std::min<unsigned>(from, tokens.size() - 1);
+}
+
+ArrayRef<Directive> SourceLog::directivesIn(TokenRange range) const {
+  const auto after = [&](unsigned token) {
+    return std::ranges::upper_bound(directives, token, {}, &Directive::nextToken);
+  };
+  return {std::to_address(after(range.first)), std::to_address(after(range.last))};
+}
+
+StringRef SourceLog::text(Span span) const {
+  return sources->getBufferData(span.file).slice(span.begin, span.end);
+}
+
+bool SourceLog::expands(const Span &span, const std::set<std::string> &names) const {
+  if (names.empty())
+    return false;
+  for (auto use = macrosUsed_.lower_bound({span.file, span.begin});
+       use != macrosUsed_.end() && use->first < std::pair(span.file, span.end); ++use)
+    if (llvm::any_of(use->second, [&](const std::string &name) { return names.contains(name); }))
+      return true;
+  return false;
+}
+
+} // namespace cu2cpp

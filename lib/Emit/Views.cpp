@@ -1,0 +1,199 @@
+#include "Emit/Views.h"
+
+#include "Analysis/Spaces.h"
+#include "Rules/Diagnostics.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+std::string nameOf(const Decl &decl) {
+  const auto *named = dyn_cast<NamedDecl>(&decl);
+  return decl.getDeclKindName() + (named ? ' ' + named->getQualifiedNameAsString() : "");
+}
+
+/// Holds across the views for a declaration that stands at the same place in both.
+std::string placeOf(const Decl &decl, const SourceLog &log) {
+  const Span &span = log.spanOf(log.indexOf(decl.getLocation()).value_or(0));
+  return log.identity(span.file) + ':' + std::to_string(span.begin) + ' ' + nameOf(decl);
+}
+
+/// Holds for one that stands in different arms of a conditional.
+std::string signatureOf(const Decl &decl, const SourceLog & /*log*/) {
+  const FunctionDecl *function = decl.getAsFunction();
+  return nameOf(decl) + (function ? function->getType().getCanonicalType().getAsString() +
+                                        (function->doesThisDeclarationHaveABody() ? "{}" : "")
+                                  : "");
+}
+
+/// Pairs items off in order, by place and then by signature; both lists keep what is left over.
+template <class Item, class DeclOf>
+std::vector<std::pair<Item, Item>> pairOff(std::vector<Item> &host, const SourceLog &hostLog,
+                                           std::vector<Item> &device, const SourceLog &deviceLog,
+                                           DeclOf declOf) {
+  std::vector<std::pair<Item, Item>> pairs;
+  for (const auto keyOf : {&placeOf, &signatureOf}) {
+    std::multimap<std::string, Item *> waiting;
+    for (Item &one : host)
+      waiting.emplace(keyOf(declOf(one), hostLog), &one);
+    for (Item &one : device) {
+      const std::string key = keyOf(declOf(one), deviceLog);
+      if (const auto found = waiting.lower_bound(key);
+          found != waiting.end() && found->first == key) {
+        pairs.emplace_back(std::exchange(*found->second, nullptr), std::exchange(one, nullptr));
+        waiting.erase(found);
+      }
+    }
+    std::erase(host, nullptr);
+    std::erase(device, nullptr);
+  }
+  return pairs;
+}
+
+/// With its attributes and its semicolon.
+TokenRange extentOf(const Decl &decl, const SourceLog &log) {
+  TokenRange range = log.rangeOf(decl.getSourceRange()).value_or(TokenRange{0, 0});
+  range.first = startOfDeclaration(log, range.first);
+  const FunctionDecl *function = decl.getAsFunction();
+  if (isa<AccessSpecDecl, NamespaceDecl, LinkageSpecDecl>(decl) ||
+      (function && log.tokens[range.last].kind == tok::r_brace))
+    return range;
+  return {range.first, log.next(range.last + 1, tok::semi)};
+}
+
+bool sameTokens(const SourceLog &a, TokenRange inA, const SourceLog &b, TokenRange inB) {
+  const auto visible = [](const SourceLog &log, TokenRange range) {
+    std::vector<StringRef> result;
+    for (unsigned i = range.first; i <= range.last; ++i)
+      if (!log.tokens[i].hidden)
+        result.emplace_back(log.tokens[i].spelling);
+    return result;
+  };
+  return visible(a, inA) == visible(b, inB);
+}
+
+} // namespace
+
+ViewPair::ViewPair(View host, View device) : host_(host), device_(device) {
+  if (&host.log == &device.log)
+    return;
+  const auto list = [](const View &view) {
+    std::vector<const FunctionText *> result;
+    for (const auto &[start, function] : view.inventory.functions)
+      result.push_back(&function);
+    return result;
+  };
+  std::vector<const FunctionText *> onHost = list(host), onDevice = list(device);
+  for (const auto &[first, second] :
+       pairOff(onHost, host.log, onDevice, device.log,
+               [](const FunctionText *one) -> const Decl & { return *one->written; }))
+    functions_[second] = first;
+  findUnstableMacros();
+  matchDeclarations();
+}
+
+void ViewPair::findUnstableMacros() {
+  const auto definitions = [](const SourceLog &log) {
+    std::map<std::string, std::vector<StringRef>> result;
+    for (const Directive &one : log.directives)
+      if (one.kind == Directive::Kind::Definition)
+        result[one.name].push_back(log.text(one.span));
+    return result;
+  };
+  auto onHost = definitions(host_.log), onDevice = definitions(device_.log);
+  unstableMacros_ = {"__CUDA_ARCH__"};
+  for (const auto *side : {&onHost, &onDevice})
+    for (const auto &[name, texts] : *side)
+      if (!onHost.contains(name) || !onDevice.contains(name) || onHost[name] != onDevice[name])
+        unstableMacros_.insert(name);
+}
+
+void ViewPair::matchDeclarations() {
+  hostOnly_ = host_.inventory.declarations;
+  deviceOnly_ = device_.inventory.declarations;
+  for (const auto &[onHost, onDevice] :
+       pairOff(hostOnly_, host_.log, deviceOnly_, device_.log,
+               [](const Decl *one) -> const Decl & { return *one; })) {
+    if (!isa<VarDecl, TypedefNameDecl, FieldDecl, EnumDecl>(onDevice) ||
+        sameTokens(host_.log, extentOf(*onHost, host_.log), device_.log,
+                   extentOf(*onDevice, device_.log)))
+      continue;
+    if (const auto *variable = dyn_cast<VarDecl>(onDevice)) {
+      if (spaceOf(*variable) == VariableSpace::Host)
+        unlikeHost_.insert(variable);
+      else
+        replaced_.emplace_back(onHost, onDevice);
+    } else if (const auto *values = dyn_cast<EnumDecl>(onDevice)) {
+      unlikeHost_.insert(values->enumerator_begin(), values->enumerator_end());
+    } else if (onDevice->isReferenced()) {
+      report(onDevice->getASTContext().getDiagnostics(), onDevice->getLocation(), Diag::Unsupported)
+          << "a type that depends on __CUDA_ARCH__ is not supported by cu2cpp";
+    }
+  }
+}
+
+const FunctionText *ViewPair::onHost(const FunctionText &function) const {
+  if (&host_.log == &device_.log)
+    return &function;
+  const auto found = functions_.find(&function);
+  return found == functions_.end() ? nullptr : found->second;
+}
+
+bool ViewPair::agree(const FunctionText &host, const FunctionText &device) const {
+  const auto extent = [](const FunctionText &function, const SourceLog &log) {
+    return TokenRange{log.indexOf(function.written->getLocation()).value_or(function.body.first),
+                      function.body.last};
+  };
+  return sameTokens(host_.log, extent(host, host_.log), device_.log, extent(device, device_.log));
+}
+
+const Directive *ViewPair::inactiveOnHost(const Span &deviceSpan) const {
+  for (const Directive &one : host_.log.directives)
+    if (one.kind == Directive::Kind::Skipped && one.span.begin <= deviceSpan.begin &&
+        deviceSpan.begin < one.span.end &&
+        host_.log.identity(one.span.file) == device_.log.identity(deviceSpan.file))
+      return &one;
+  // The host may have skipped the #include of the whole file.
+  for (const Directive &one : device_.log.directives)
+    if (one.kind == Directive::Kind::Enter && one.included == deviceSpan.file)
+      return inactiveOnHost(one.span);
+  return nullptr;
+}
+
+void ViewPair::merge(Rewrite &hostEdits, const Rewrite &deviceEdits) const {
+  if (&host_.log == &device_.log)
+    return;
+  const SourceLog &log = device_.log;
+  for (const Directive &one : log.directives)
+    if (const Directive *arm =
+            one.kind == Directive::Kind::System ? inactiveOnHost(one.span) : nullptr)
+      hostEdits.insertBefore(*arm, '\n' + log.text(one.span).str() + '\n');
+
+  std::optional<unsigned> printedTo;
+  for (const Decl *decl : deviceOnly_) {
+    TokenRange range = extentOf(*decl, log);
+    if (printedTo && range.first <= *printedTo)
+      continue;
+    printedTo = range.last;
+    const Directive *arm = inactiveOnHost(log.spanOf(range.first));
+    if (!arm || isa<FieldDecl>(decl))
+      report(decl->getASTContext().getDiagnostics(), decl->getLocation(), Diag::Unsupported)
+          << "declaring this only where __CUDA_ARCH__ is defined is not supported by cu2cpp";
+    else
+      hostEdits.insertBefore(*arm, lineDirective(*log.sources, log.tokens[range.first].location) +
+                                       deviceEdits.printResolved(range, unstableMacros_) + '\n');
+  }
+  for (const Decl *decl : hostOnly_)
+    if (const FunctionDecl *function = decl->getAsFunction();
+        function && spaceOf(*function) == FunctionSpace::Device && !function->isReferenced())
+      hostEdits.replace(extentOf(*decl, host_.log), "");
+  for (const auto &[onHost, onDevice] : replaced_)
+    hostEdits.replace(extentOf(*onHost, host_.log),
+                      deviceEdits.printResolved(extentOf(*onDevice, log), unstableMacros_));
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,313 @@
+#include "Lift/Names.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+bool isAccessible(const Decl &decl) {
+  return decl.getAccess() != AS_private && decl.getAccess() != AS_protected;
+}
+
+std::string floatLiteral(const llvm::APFloat &value, bool single) {
+  if (value.isNaN() || value.isInfinity())
+    return std::string(value.isNegative() ? "(-__builtin_" : "(__builtin_") +
+           (value.isNaN() ? "nan" : "inf") + (single ? "f" : "") +
+           (value.isNaN() ? "(\"\"))" : "())");
+  llvm::SmallString<32> digits;
+  value.toString(digits);
+  const std::string text = digits.str().str() +
+                           (digits.find_first_of(".E") == StringRef::npos ? ".0" : "") +
+                           (single ? "f" : "");
+  return value.isNegative() ? '(' + text + ')' : text;
+}
+
+} // namespace
+
+std::vector<std::pair<const NamedDecl *, TemplateArgument>>
+templateBindings(const FunctionDecl &instance) {
+  std::vector<std::pair<const NamedDecl *, TemplateArgument>> result;
+  const FunctionDecl *pattern = instance.getTemplateInstantiationPattern();
+  const FunctionTemplateDecl *generic = pattern ? pattern->getDescribedFunctionTemplate() : nullptr;
+  if (generic && instance.getTemplateSpecializationArgs())
+    for (const auto &[parameter, argument] :
+         llvm::zip(*generic->getTemplateParameters(),
+                   instance.getTemplateSpecializationArgs()->asArray()))
+      result.emplace_back(parameter, argument);
+  return result;
+}
+
+std::string parameterName(const NamedDecl &parameter) {
+  if (parameter.getIdentifier())
+    return parameter.getName().str();
+  if (const auto *plain = dyn_cast<ParmVarDecl>(&parameter))
+    return "cu2cpp_unnamed" + std::to_string(plain->getFunctionScopeIndex());
+  const auto *type = dyn_cast<TemplateTypeParmDecl>(&parameter);
+  const auto *value = dyn_cast<NonTypeTemplateParmDecl>(&parameter);
+  return "cu2cpp_Unnamed" +
+         std::to_string(type    ? type->getIndex()
+                        : value ? value->getIndex()
+                                : cast<TemplateTemplateParmDecl>(parameter).getIndex());
+}
+
+Names::Names(const FunctionDecl &kernel, bool useParameters)
+    : context_(kernel.getASTContext()), kernel_(&kernel) {
+  if (useParameters)
+    bindings_ = templateBindings(kernel);
+}
+
+bool Names::isDeclared(const Decl &decl) const {
+  const SourceLocation location = decl.getLocation();
+  return !kernel_ || location.isInvalid() ||
+         context_.getSourceManager().isBeforeInTranslationUnit(location,
+                                                               kernel_->getBody()->getBeginLoc());
+}
+
+Spelling Names::parameterFor(QualType type) const {
+  for (const auto &[parameter, argument] : bindings_)
+    if (argument.getKind() == TemplateArgument::Type &&
+        context_.hasSameType(argument.getAsType(), type))
+      return parameterName(*parameter);
+  return std::nullopt;
+}
+
+Spelling Names::of(QualType type) {
+  if (type->isArrayType()) {
+    const Spelling array = ofArray(type);
+    return array ? Spelling("cu2cpp::Type<" + *array + '>') : array;
+  }
+  const Spelling plain = ofUnqualified(type.getUnqualifiedType());
+  if (!plain)
+    return plain;
+  const std::string qualifiers = std::string(type.isConstQualified() ? "const " : "") +
+                                 (type.isVolatileQualified() ? "volatile " : "");
+  return plain->ends_with('*') ? *plain + StringRef(qualifiers).rtrim().str() : qualifiers + *plain;
+}
+
+Spelling Names::ofArray(QualType type) {
+  std::string extents;
+  for (; const ArrayType *array = context_.getAsArrayType(type); type = array->getElementType()) {
+    const auto *sized = dyn_cast<ConstantArrayType>(array);
+    if (!sized && !isa<IncompleteArrayType>(array))
+      return std::nullopt;
+    extents += '[' + (sized ? std::to_string(sized->getSize().getZExtValue()) : "") + ']';
+  }
+  const Spelling element = of(type);
+  return element ? Spelling(*element + extents) : element;
+}
+
+Spelling Names::ofUnqualified(QualType type) {
+  if (const auto *substituted = dyn_cast<SubstTemplateTypeParmType>(type.getTypePtr());
+      substituted && type->isArithmeticType())
+    if (Spelling parameter = parameterFor(type))
+      return parameter;
+  if (const auto *alias = type->getAs<TypedefType>();
+      alias && type->isArithmeticType() && isDeclared(*alias->getDecl()) &&
+      alias->getDecl()->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+      alias->getDecl()->getName().ends_with("_t") &&
+      context_.hasSameType(alias->getDecl()->getUnderlyingType(), type))
+    return alias->getDecl()->getName().str();
+  if (const auto *builtin = type->getAs<BuiltinType>()) {
+    if (builtin->isNullPtrType())
+      return "decltype(nullptr)";
+    return builtin->getKind() == BuiltinType::UInt
+               ? "unsigned"
+               : builtin->getName(context_.getPrintingPolicy()).str();
+  }
+  if (type->isPointerType() || type->isReferenceType()) {
+    const Spelling target = of(type->getPointeeType());
+    const char *mark = type->isPointerType() ? "*" : type->isLValueReferenceType() ? "&" : "&&";
+    return target ? Spelling(*target + (target->ends_with('*') ? "" : " ") + mark) : target;
+  }
+  if (const TagDecl *tag = type->getAsTagDecl())
+    if (Spelling name = ofTag(*tag))
+      return name;
+  ++parametersUsed_;
+  return parameterFor(type);
+}
+
+Spelling Names::ofTag(const TagDecl &tag) {
+  const auto *record = dyn_cast<RecordDecl>(&tag);
+  if (tag.getDeclContext()->isFunctionOrMethod())
+    return record && kernel_ &&
+                   !parameterFor(QualType(context_.getTypeDeclType(cast<TypeDecl>(&tag))))
+               ? ofLocalRecord(*record)
+               : std::nullopt;
+  const NamedDecl *named =
+      tag.getIdentifier() ? cast<NamedDecl>(&tag) : tag.getTypedefNameForAnonDecl();
+  const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
+  if (!named || !isDeclared(tag) || !isAccessible(*named))
+    return std::nullopt;
+  const unsigned before = parametersUsed_;
+  const Spelling qualifier = qualifierOf(*named);
+  if (!qualifier)
+    return qualifier;
+  const bool dependent = parametersUsed_ != before;
+  std::string result = (dependent ? "typename " : "") + *qualifier +
+                       (dependent && instance ? "template " : "") + named->getName().str();
+  if (!instance)
+    return result;
+  const Spelling arguments = of(instance->getTemplateArgs().asArray());
+  return arguments ? Spelling(result + '<' + *arguments + '>') : arguments;
+}
+
+Spelling Names::fieldsOf(const RecordDecl &record) {
+  const auto *type = dyn_cast<CXXRecordDecl>(&record);
+  if (!type || !type->isAggregate() || type->getNumBases() > 0 || type->hasInClassInitializer() ||
+      record.hasAttrs() ||
+      llvm::any_of(type->methods(), [](const CXXMethodDecl *one) { return !one->isImplicit(); }))
+    return std::nullopt;
+  std::string result = "{ ";
+  for (const FieldDecl *field : record.fields()) {
+    const RecordDecl *inner = field->getType()->getAsRecordDecl();
+    Spelling spelled;
+    if (inner && inner->getDeclContext() == &record && !inner->getIdentifier()) {
+      if (const Spelling fields = fieldsOf(*inner))
+        spelled = inner->getKindName().str() + ' ' + *fields;
+    } else {
+      spelled = of(field->getType());
+    }
+    if (!spelled || field->isBitField() || field->hasAttrs())
+      return std::nullopt;
+    result += *spelled + ' ' + field->getName().str() + "; ";
+  }
+  return result + '}';
+}
+
+Spelling Names::ofLocalRecord(const RecordDecl &record) {
+  if (const auto known = localRecords_.find(&record); known != localRecords_.end())
+    return known->second.empty() ? std::nullopt : Spelling(known->second);
+  localRecords_[&record] = "";
+  const Spelling fields = fieldsOf(record);
+  if (!fields)
+    return fields;
+  const std::string name = "Local" + std::to_string(definitions_.size()) + record.getName().str();
+  definitions_.push_back(record.getKindName().str() + ' ' + name + ' ' + *fields + ';');
+  return localRecords_[&record] = name;
+}
+
+Spelling Names::qualifierOf(const NamedDecl &decl) {
+  const DeclContext *scope = decl.getDeclContext()->getRedeclContext();
+  if (const auto *enumerator = dyn_cast<EnumConstantDecl>(&decl))
+    scope = enumerator->getDeclContext();
+  if (const auto *tag = dyn_cast<TagDecl>(scope)) {
+    const Spelling outer = tag->getDeclContext()->isFunctionOrMethod()
+                               ? std::nullopt
+                               : ofUnqualified(context_.getTypeDeclType(cast<TypeDecl>(tag)));
+    if (!outer)
+      return outer;
+    StringRef name = *outer;
+    name.consume_front("typename ");
+    return name.str() + "::";
+  }
+  std::string result;
+  for (; !scope->isTranslationUnit(); scope = scope->getParent()->getRedeclContext()) {
+    const auto *space = dyn_cast<NamespaceDecl>(scope);
+    if (!space)
+      return std::nullopt;
+    if (!space->isAnonymousNamespace() && !space->isInline())
+      result.insert(0, space->getName().str() + "::");
+  }
+  // From a kernel in a namespace or a class, a nearer name could hide the one that is meant.
+  const bool fromGlobal =
+      !kernel_ || kernel_->getDeclContext()->getRedeclContext()->isTranslationUnit();
+  return fromGlobal ? result : "::" + result;
+}
+
+Spelling Names::of(const NamedDecl &decl) {
+  const auto *function = dyn_cast<FunctionDecl>(&decl);
+  const Decl *first = function && function->getPrimaryTemplate()
+                          ? function->getPrimaryTemplate()->getCanonicalDecl()
+                          : decl.getCanonicalDecl();
+  if (!isAccessible(decl) || (!decl.isCXXClassMember() && !isDeclared(*first)))
+    return std::nullopt;
+  const Spelling qualifier = qualifierOf(decl);
+  if (!qualifier)
+    return qualifier;
+  const std::string name = *qualifier + decl.getNameAsString();
+  const auto *instance = dyn_cast<VarTemplateSpecializationDecl>(&decl);
+  if (!instance)
+    return name;
+  const Spelling arguments = of(instance->getTemplateArgs().asArray());
+  return arguments ? Spelling(name + '<' + *arguments + '>') : arguments;
+}
+
+Spelling Names::of(const TemplateArgument &argument) {
+  switch (argument.getKind()) {
+  case TemplateArgument::Type:
+    return of(argument.getAsType().getCanonicalType());
+  case TemplateArgument::Integral:
+    return literalFor(argument.getAsIntegral(), argument.getIntegralType());
+  case TemplateArgument::Expression:
+    return literalFor(*argument.getAsExpr());
+  case TemplateArgument::Pack:
+    return of(argument.pack_elements());
+  case TemplateArgument::Template:
+    return argument.getAsTemplate().getAsTemplateDecl()
+               ? of(*argument.getAsTemplate().getAsTemplateDecl())
+               : std::nullopt;
+  case TemplateArgument::Declaration: {
+    const auto *function = dyn_cast<FunctionDecl>(argument.getAsDecl());
+    return function && !function->isTemplateInstantiation() ? of(*function) : std::nullopt;
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+Spelling Names::of(ArrayRef<TemplateArgument> arguments) {
+  std::string result;
+  for (const TemplateArgument &argument : arguments) {
+    const Spelling one = of(argument);
+    if (!one)
+      return one;
+    result += (result.empty() || one->empty() ? "" : ", ") + *one;
+  }
+  return result;
+}
+
+Spelling Names::literalFor(const llvm::APSInt &value, QualType type) {
+  if (type->isBooleanType())
+    return value.isZero() ? "false" : "true";
+  if (value.getBitWidth() > 64)
+    return std::nullopt;
+  static const std::map<BuiltinType::Kind, const char *> kSuffixes = {
+      {BuiltinType::Int, ""},     {BuiltinType::UInt, "u"},      {BuiltinType::Long, "l"},
+      {BuiltinType::ULong, "ul"}, {BuiltinType::LongLong, "ll"}, {BuiltinType::ULongLong, "ull"}};
+  const auto *builtin = type->getAs<BuiltinType>();
+  const auto suffix = builtin ? kSuffixes.find(builtin->getKind()) : kSuffixes.end();
+  const std::string tail = suffix != kSuffixes.end() ? suffix->second : value.isSigned() ? "" : "u";
+  std::string digits = llvm::toString(value, 10) + tail;
+  if (value.isSigned() && value.isMinSignedValue())
+    digits = llvm::toString(value + llvm::APSInt(llvm::APInt(value.getBitWidth(), 1), false), 10) +
+             tail + " - 1";
+  if (suffix != kSuffixes.end())
+    return value.isNegative() ? '(' + digits + ')' : digits;
+  const Spelling name = of(type.getCanonicalType().getUnqualifiedType());
+  return name ? Spelling("static_cast<" + *name + ">(" + digits + ')') : name;
+}
+
+Spelling Names::literalFor(const Expr &value) {
+  Expr::EvalResult result;
+  const QualType type = value.getType();
+  if (value.isValueDependent() ||
+      !(type->isIntegralOrEnumerationType() || type->isRealFloatingType()) ||
+      !value.EvaluateAsRValue(result, context_) || result.HasSideEffects ||
+      result.HasUndefinedBehavior)
+    return std::nullopt;
+  if (result.Val.isInt())
+    return literalFor(result.Val.getInt(), type);
+  const bool single = type->isSpecificBuiltinType(BuiltinType::Float);
+  if (result.Val.isFloat() && (single || type->isSpecificBuiltinType(BuiltinType::Double)))
+    return floatLiteral(result.Val.getFloat(), single);
+  return std::nullopt;
+}
+
+} // namespace cu2cpp

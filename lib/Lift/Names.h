@@ -1,0 +1,65 @@
+// Spells types, declarations and constants so that they mean the same inside a kernel's body,
+// wherever they were written. Each function gives nothing for what cannot be named there.
+#pragma once
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Expr.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cu2cpp {
+
+using Spelling = std::optional<std::string>;
+
+/// The template parameters of an instantiated function, with their arguments.
+std::vector<std::pair<const clang::NamedDecl *, clang::TemplateArgument>>
+templateBindings(const clang::FunctionDecl &instance);
+
+/// Its own name, or the one that the output gives to an unnamed parameter.
+std::string parameterName(const clang::NamedDecl &parameter);
+
+class Names {
+public:
+  /// For the end of the file, where everything has been declared.
+  explicit Names(const clang::ASTContext &context) : context_(context) {}
+  /// With `useParameters`, a type may be spelt as the template parameter that stands for it.
+  Names(const clang::FunctionDecl &kernel, bool useParameters);
+
+  /// A form that a variable's name can follow.
+  Spelling of(clang::QualType type);
+  /// With its qualifier; a variable template's instance with its arguments too.
+  Spelling of(const clang::NamedDecl &decl);
+  Spelling of(const clang::TemplateArgument &argument);
+  /// What stands before the name, such as `std::`.
+  Spelling qualifierOf(const clang::NamedDecl &decl);
+  /// Separated by commas.
+  Spelling of(llvm::ArrayRef<clang::TemplateArgument> arguments);
+  /// A primary expression of the same value and type, if `value` is a constant number.
+  Spelling literalFor(const clang::Expr &value);
+  Spelling literalFor(const llvm::APSInt &value, clang::QualType type);
+
+  /// Whether the kernel's body comes after a declaration of it.
+  bool isDeclared(const clang::Decl &decl) const;
+  /// The plain local structs and unions that were named so far, defined anew.
+  const std::vector<std::string> &definitions() const { return definitions_; }
+
+private:
+  Spelling ofUnqualified(clang::QualType type);
+  Spelling ofArray(clang::QualType type);
+  Spelling ofTag(const clang::TagDecl &tag);
+  Spelling ofLocalRecord(const clang::RecordDecl &record);
+  Spelling fieldsOf(const clang::RecordDecl &record);
+  Spelling parameterFor(clang::QualType type) const;
+
+  const clang::ASTContext &context_;
+  const clang::FunctionDecl *kernel_ = nullptr;
+  std::vector<std::pair<const clang::NamedDecl *, clang::TemplateArgument>> bindings_;
+  std::map<const clang::RecordDecl *, std::string> localRecords_;
+  std::vector<std::string> definitions_;
+  unsigned parametersUsed_ = 0;
+};
+
+} // namespace cu2cpp
