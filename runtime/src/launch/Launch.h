@@ -1,15 +1,17 @@
-// A kernel launch as a value, which streams and graph nodes keep, copy and run.
+// A kernel launch as a task, which streams and graph nodes keep and run.
 #pragma once
 
+#include "streams/Task.h"
+
 #include <cu2cpp/abi.h>
-#include <driver_types.h>
 
 #include <boost/container/small_vector.hpp>
 
 #include <cstddef>
+#include <mutex>
 #include <vector>
 
-namespace cu2cpp {
+namespace cu2cpp::runtime {
 
 /// What `<<<...>>>` says, less the stream.
 struct LaunchShape {
@@ -17,36 +19,39 @@ struct LaunchShape {
   size_t sharedBytes = 0; ///< Of `extern __shared__` memory.
   bool cooperative = false;
   Site site = {nullptr, 0}; ///< Of the launch; the file is null where it is not known.
+
+  uint64_t blockCount() const { return uint64_t(grid.x) * grid.y * grid.z; }
+  unsigned threadsPerBlock() const { return block.x * block.y * block.z; }
 };
 
-class Launch {
+class Launch final : public Task {
 public:
-  /// Makes this a launch of the kernel whose host function is `function`, with a copy of the
-  /// arguments that `arguments` points to. If a GPU would refuse it, returns the GPU's error and
-  /// changes nothing.
-  cudaError_t prepare(const void *function, const LaunchShape &shape, void **arguments);
-  /// The same, for a caller that holds the descriptor already.
-  cudaError_t prepare(const void *function, const Kernel &kernel, const LaunchShape &shape,
-                      void **arguments);
+  /// The error with which a GPU would refuse this launch, if any.
+  static cudaError_t check(const void *function, const Kernel &kernel, const LaunchShape &shape,
+                           void **arguments);
 
-  /// Runs the grid, and the grids that it launches, to the end. An error has been reported on
-  /// stderr, and the caller must make it sticky. Any number of threads may run one launch at once.
-  cudaError_t run() const;
+  /// Copies the arguments that `arguments` points to. check() must have passed.
+  Launch(const void *function, const Kernel &kernel, const LaunchShape &shape, void **arguments);
 
-  const void *function() const { return function_; }
-  const Kernel &kernel() const { return *kernel_; }
+  /// Runs the grid, and the grids that it launches, to the end.
+  void run() const override;
+  void describe(cudaGraphNodeParams &node) const override;
+
+  const Kernel &kernel() const { return kernel_; }
   const LaunchShape &shape() const { return shape_; }
-  const void *argumentBuffer() const { return arguments_.data(); }
-  /// The address of each argument, in the form that prepare() takes. They point into this object.
-  std::vector<void *> argumentAddresses();
+  const std::byte *arguments() const { return arguments_.data(); }
 
 private:
   static constexpr size_t kInlineArgumentBytes = 64;
 
-  const void *function_ = nullptr;
-  const Kernel *kernel_ = nullptr;
+  const void *function_;
+  const Kernel &kernel_;
   LaunchShape shape_;
   boost::container::small_vector<std::byte, kInlineArgumentBytes> arguments_;
+  mutable std::once_flag described_;
+  mutable std::vector<void *> argumentAddresses_;
 };
 
-} // namespace cu2cpp
+using LaunchPtr = std::shared_ptr<const Launch>;
+
+} // namespace cu2cpp::runtime

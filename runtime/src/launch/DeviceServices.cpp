@@ -1,0 +1,144 @@
+// printf, malloc and the clock in device code.
+#include "launch/DeviceServices.h"
+
+#include "device/Device.h"
+#include "streams/Task.h"
+
+#include <cu2cpp/cooperation.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+namespace cu2cpp::runtime {
+namespace {
+
+/// A GPU drops old output when its buffer is full. We write it out early.
+constexpr size_t kMaxBufferedOutput = size_t(16) << 20;
+constexpr size_t kHeapAlignment = 16;
+
+struct Output {
+  std::mutex mutex;
+  std::string text;
+  std::atomic<bool> pending = false;
+
+  void write() {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    text.clear();
+    pending = false;
+  }
+};
+
+struct Heap {
+  std::mutex mutex;
+  std::unordered_map<void *, size_t> blocks;
+  size_t bytesInUse = 0;
+  std::atomic<bool> used = false;
+};
+
+/// Never destroyed: static destructors may launch kernels.
+template <class T> T &theOnly() {
+  static T &object = *new T;
+  return object;
+}
+
+int countArguments(const char *format) {
+  int count = 0;
+  while ((format = std::strchr(format, '%')) != nullptr) {
+    const char *conversion = format + 1 + std::strspn(format + 1, "-+ #0123456789.*hlzjtL");
+    if (*conversion == '\0')
+      break;
+    count += int(std::count(format, conversion, '*')) + int(*conversion != '%');
+    format = conversion + 1;
+  }
+  return count;
+}
+
+} // namespace
+
+void flushDeviceOutput() {
+  auto &output = theOnly<Output>();
+  if (!output.pending)
+    return;
+  const std::lock_guard lock(output.mutex);
+  output.write();
+}
+
+bool deviceHeapInUse() { return theOnly<Heap>().used; }
+
+void resetDeviceHeap() {
+  auto &heap = theOnly<Heap>();
+  const std::lock_guard lock(heap.mutex);
+  for (const auto &block : heap.blocks)
+    std::free(block.first);
+  heap.blocks.clear();
+  heap.bytesInUse = 0;
+  heap.used = false;
+}
+
+} // namespace cu2cpp::runtime
+
+using namespace cu2cpp::runtime;
+
+// NOLINTNEXTLINE(cert-dcl50-cpp): it stands in for C's printf.
+int cu2cpp::device::printf(const char *format, ...) {
+  if (format == nullptr)
+    return -1;
+  // Formatting can fault on a bad string, so it comes before the lock.
+  char *text = nullptr;
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  if (length < 0)
+    return -2;
+  auto &output = theOnly<Output>();
+  const std::lock_guard lock(output.mutex);
+  output.text.append(text, size_t(length));
+  std::free(text);
+  output.pending = true;
+  if (output.text.size() > kMaxBufferedOutput)
+    output.write();
+  return countArguments(format);
+}
+
+void *cu2cpp::device::malloc(size_t size) noexcept {
+  const size_t limit = deviceLimit(cudaLimitMallocHeapSize);
+  if (size > limit)
+    return nullptr;
+  const size_t rounded = (std::max<size_t>(size, 1) + kHeapAlignment - 1) & ~(kHeapAlignment - 1);
+  auto &heap = theOnly<Heap>();
+  const std::lock_guard lock(heap.mutex);
+  heap.used = true;
+  void *block =
+      heap.bytesInUse + rounded <= limit ? std::aligned_alloc(kHeapAlignment, rounded) : nullptr;
+  if (block != nullptr) {
+    heap.blocks.emplace(block, rounded);
+    heap.bytesInUse += rounded;
+  }
+  return block;
+}
+
+void cu2cpp::device::free(void *block) noexcept {
+  auto &heap = theOnly<Heap>();
+  const std::lock_guard lock(heap.mutex);
+  // A GPU too lets the free of any other address pass.
+  if (const auto node = heap.blocks.extract(block)) {
+    heap.bytesInUse -= node.mapped();
+    std::free(block);
+  }
+}
+
+long long cu2cpp::v1::builtin::cycles() {
+  using Clock = std::chrono::steady_clock;
+  static const Clock::time_point start = Clock::now();
+  const std::chrono::duration<double, std::milli> elapsed = Clock::now() - start;
+  return static_cast<long long>(elapsed.count() * deviceProperties().clockRate);
+}

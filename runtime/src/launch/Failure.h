@@ -1,0 +1,41 @@
+// Why device code stopped, and how faults are caught and put into words.
+#pragma once
+
+#include <cu2cpp/abi.h>
+#include <cuda_runtime_api.h>
+
+#include <optional>
+#include <string>
+
+namespace cu2cpp::runtime {
+
+class GuardedMemory;
+class Launch;
+
+/// Plain data, so that a signal handler can fill it in.
+struct Failure {
+  cudaError_t status;
+  const char *name; ///< The diagnostic's.
+  const char *message;
+  Site site = {nullptr, 0};        ///< The kernel's stands in if the file is null.
+  const char *condition = nullptr; ///< Of an assertion.
+  const char *function = nullptr;  ///< That holds the assertion.
+  std::optional<const void *> address = std::nullopt;
+  uint3 block = {};
+  std::optional<uint3> thread = std::nullopt; ///< Not known where threads run as a loop.
+};
+
+Failure outOfMemory();
+
+/// The diagnostic, with its notes.
+std::string describe(const Failure &failure, const Launch &launch);
+
+CU2CPP_API std::string toString(Site site);
+CU2CPP_API std::string toString(uint3 index);
+
+/// From now on a fault in device code on the calling thread fails its launch. Any other fault goes
+/// to the handler that the program had. The thread gets this signal stack unless it has one.
+void catchFaults(const GuardedMemory &signalStack);
+void releaseSignalStack(const GuardedMemory &signalStack);
+
+} // namespace cu2cpp::runtime
