@@ -9,6 +9,7 @@
 #include "vector_functions.h"
 
 #ifdef __cplusplus
+#include "cu2cpp/api/launch_overloads.h"
 #include "cu2cpp/api/overloads.h"
 #endif
 
@@ -27,6 +28,7 @@
 #include <new>
 #include <utility>
 
+#include "cu2cpp/cooperation.h"
 #include "cu2cpp/kernel.h"
 #include "device_functions.h"
 #include "device_launch_parameters.h"

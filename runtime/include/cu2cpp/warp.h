@@ -66,7 +66,8 @@ __device__ CU2CPP_INLINE T shuffle(WarpOp op, unsigned mask, T value, unsigned o
   return value;
 }
 
-template <class T> __device__ CU2CPP_INLINE unsigned vote(WarpOp op, unsigned mask, T value, Site site) {
+template <class T>
+__device__ CU2CPP_INLINE unsigned vote(WarpOp op, unsigned mask, T value, Site site) {
   uint64_t bits = 0;
   __builtin_memcpy(&bits, &value, sizeof value);
   return static_cast<unsigned>(warpCollective({mask, op, 0, 0}, bits, site));

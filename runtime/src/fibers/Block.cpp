@@ -120,7 +120,18 @@ Thread *Block::takeFromLaterWarp(Warp &first) {
 
 inline void Block::enter(Thread &next, Fiber &from) {
   if (next.fiber == nullptr)
-    next.fiber = &fibers_.take();
+    return enterNew(next, from);
+  makeCurrent(next);
+  from.switchTo(*next.fiber);
+}
+
+[[gnu::noinline]] void Block::enterNew(Thread &next, Fiber &from) {
+  if (fibers_.empty() && !fibers_.grow()) {
+    if (&from == &scheduler_)
+      throw std::bad_alloc();
+    abandonWork(outOfMemory());
+  }
+  next.fiber = &fibers_.take();
   makeCurrent(next);
   from.switchTo(*next.fiber);
 }

@@ -60,6 +60,7 @@ private:
   void releaseAll();
   void releaseNamedBarrier(unsigned id);
   void enter(Thread &next, Fiber &from);
+  void enterNew(Thread &next, Fiber &from);
   void suspend(Thread &self, Thread *next);
 
   static constexpr unsigned kNamedBarriers = 64;

@@ -14,7 +14,8 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 #pragma GCC visibility push(default)
-[[gnu::weak]] void __sanitizer_start_switch_fiber(void **fakeStack, const void *bottom, size_t size);
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void **fakeStack, const void *bottom,
+                                                  size_t size);
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void *fakeStack, const void **bottom,
                                                    size_t *size);
 [[gnu::weak]] void __asan_unpoison_memory_region(const void *begin, size_t size);
@@ -106,7 +107,12 @@ void Fiber::finishAnnotatedSwitch(void *fakeStack) {
     __sanitizer_finish_switch_fiber(fakeStack, &resumedBy_->asanBottom_, &resumedBy_->asanSize_);
 }
 
-void FiberPool::grow() { idle_.push_back(&all_.emplace_back(stackBytes_, body_)); }
+bool FiberPool::grow() try {
+  idle_.push_back(&all_.emplace_back(stackBytes_, body_));
+  return true;
+} catch (const std::bad_alloc &) {
+  return false;
+}
 
 void publishToSanitizer(const void *key) {
   if (underTsan())

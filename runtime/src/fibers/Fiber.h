@@ -56,14 +56,15 @@ private:
   unsigned valgrindStack_ = 0;
 };
 
-/// Idle fibers with one body, made on demand. The latest given back is the next taken.
+/// Idle fibers with one body. The latest given back is the next taken.
 class FiberPool {
 public:
   FiberPool(size_t stackBytes, void (*body)()) : stackBytes_(stackBytes), body_(body) {}
 
+  bool empty() const { return idle_.empty(); }
+  /// Adds an idle fiber, or returns false if there is no memory for one.
+  bool grow();
   Fiber &take() {
-    if (idle_.empty()) [[unlikely]]
-      grow();
     Fiber &fiber = *idle_.back();
     idle_.pop_back();
     return fiber;
@@ -72,8 +73,6 @@ public:
   size_t capacity() const { return all_.size(); }
 
 private:
-  void grow();
-
   size_t stackBytes_;
   void (*body_)();
   std::deque<Fiber> all_;

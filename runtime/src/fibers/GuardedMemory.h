@@ -16,7 +16,9 @@ public:
   std::byte *begin() const { return begin_; }
   size_t size() const { return size_; }
   bool contains(const void *address) const { return offsetOf(address) < size_; }
-  bool isInGuard(const void *address) const { return offsetOf(address) + kGuardBytes < kGuardBytes; }
+  bool isInGuard(const void *address) const {
+    return offsetOf(address) + kGuardBytes < kGuardBytes;
+  }
 
 private:
   /// A whole number of pages on every system.

@@ -34,9 +34,11 @@ uint64_t commonResult(WarpOp op, const Values &values, Lanes lanes) {
   case WarpOp::Add:
     return fold(values, lanes, std::plus());
   case WarpOp::Min:
-    return fold(values, lanes, [](uint64_t a, uint64_t b) { return int64_t(a) < int64_t(b) ? a : b; });
+    return fold(values, lanes,
+                [](uint64_t a, uint64_t b) { return int64_t(a) < int64_t(b) ? a : b; });
   case WarpOp::Max:
-    return fold(values, lanes, [](uint64_t a, uint64_t b) { return int64_t(a) > int64_t(b) ? a : b; });
+    return fold(values, lanes,
+                [](uint64_t a, uint64_t b) { return int64_t(a) > int64_t(b) ? a : b; });
   case WarpOp::And:
     return fold(values, lanes, std::bit_and());
   case WarpOp::Or:

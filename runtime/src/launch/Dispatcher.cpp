@@ -52,8 +52,8 @@ public:
     std::atomic<float> &timePerThread = historyOf(grid.launch().kernel());
     const float lastTime = timePerThread.load(std::memory_order_relaxed);
     const auto threadsPerBlock = float(shape.threadsPerBlock());
-    const bool isShort = lastTime != 0 && lastTime * threadsPerBlock * float(grid.blockCount()) <
-                                              kWorthHelp.count();
+    const bool isShort =
+        lastTime != 0 && lastTime * threadsPerBlock * float(grid.blockCount()) < kWorthHelp.count();
     grid.divide(unsigned(std::min<uint64_t>(helpers_ + 1, grid.blockCount())), !isShort);
 
     Posting posting = {grid, !isShort};

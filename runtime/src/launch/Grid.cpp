@@ -31,8 +31,8 @@ void Grid::divide(unsigned workers, bool inShares) {
   if (!inOrder) {
     const uint64_t share = blockCount_ / workers;
     largestClaim_ = workers == 1 ? share : std::max<uint64_t>(share / kFewestClaims, 1);
-    smallestClaim_ = workers == 1 || !inShares ? largestClaim_
-                                               : std::max<uint64_t>(share / kMostClaims, 1);
+    smallestClaim_ =
+        workers == 1 || !inShares ? largestClaim_ : std::max<uint64_t>(share / kMostClaims, 1);
   }
   const unsigned count = inShares && !inOrder ? workers : 1;
   shares_.resize(count, boost::container::default_init);

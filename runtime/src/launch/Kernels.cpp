@@ -95,9 +95,10 @@ unsigned blocksPerMultiprocessor(const void *function, const Kernel &kernel, uns
     return 0;
   const size_t blockBytes = roundUp(
       kernel.staticSharedBytes + sharedBytes + device.reservedSharedMemPerBlock, kSharedGranule);
-  return unsigned(std::min({size_t(device.maxBlocksPerMultiProcessor),
-                            size_t(device.maxThreadsPerMultiProcessor) / roundUp(threads, kWarpSize),
-                            device.sharedMemPerMultiprocessor / std::max(blockBytes, size_t(1))}));
+  return unsigned(
+      std::min({size_t(device.maxBlocksPerMultiProcessor),
+                size_t(device.maxThreadsPerMultiProcessor) / roundUp(threads, kWarpSize),
+                device.sharedMemPerMultiprocessor / std::max(blockBytes, size_t(1))}));
 }
 
 } // namespace cu2cpp::runtime

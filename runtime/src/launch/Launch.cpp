@@ -31,9 +31,9 @@ cudaError_t Launch::check(const void *function, const Kernel &kernel, const Laun
       (arguments == nullptr && kernel.parameterCount != 0))
     return cudaErrorInvalidValue;
   if (shape.cooperative &&
-      shape.blockCount() > uint64_t(device.multiProcessorCount) *
-                               blocksPerMultiprocessor(function, kernel, shape.threadsPerBlock(),
-                                                       shape.sharedBytes))
+      shape.blockCount() >
+          uint64_t(device.multiProcessorCount) *
+              blocksPerMultiprocessor(function, kernel, shape.threadsPerBlock(), shape.sharedBytes))
     return cudaErrorCooperativeLaunchTooLarge;
   return cudaSuccess;
 }

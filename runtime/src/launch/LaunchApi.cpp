@@ -90,8 +90,9 @@ void cu2cpp::v1::launchConfigured(const void *address, const Kernel &kernel, voi
   }
   const Configuration configuration = *latest;
   stack.erase(std::next(latest).base());
-  apiCall(
-      [&] { return launch(address, kernel, configuration.shape, arguments, configuration.stream); });
+  apiCall([&] {
+    return launch(address, kernel, configuration.shape, arguments, configuration.stream);
+  });
 }
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,

@@ -78,7 +78,9 @@ public:
   }
 
   bool hasFailed() const { return failure_.has_value(); }
-  Fiber &runningFiber() { return runningThread != nullptr ? *runningThread->fiber : stacks_->loops; }
+  Fiber &runningFiber() {
+    return runningThread != nullptr ? *runningThread->fiber : stacks_->loops;
+  }
 
 private:
   /// Everything that a failure may leave half way through something.
@@ -150,8 +152,8 @@ private:
     const size_t resident = stacks_->residentBlocks.size();
     const size_t threads = shape.threadsPerBlock();
     const size_t share = (grid.blockCount() + grid.workers() - 1) / grid.workers();
-    size_t limit = shape.cooperative ? grid.blockCount()
-                                     : kMaxResidentThreads / std::max<size_t>(threads, 64);
+    size_t limit =
+        shape.cooperative ? grid.blockCount() : kMaxResidentThreads / std::max<size_t>(threads, 64);
     if (!patienceOver)
       limit = std::min(limit, share);
     if (!patienceOver && !shape.cooperative)
@@ -204,9 +206,7 @@ private:
 
 } // namespace
 
-uint64_t work(Grid &grid, unsigned seat) {
-  return Worker::current().run(grid, seat);
-}
+uint64_t work(Grid &grid, unsigned seat) { return Worker::current().run(grid, seat); }
 
 void abandonWork(const Failure &failure) { Worker::current().abandon(failure); }
 

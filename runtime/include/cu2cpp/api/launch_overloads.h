@@ -74,9 +74,11 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, Kerne
 /// Finds the largest block size that keeps the most threads on a multiprocessor, and the grid that
 /// fills the device with such blocks.
 template <class SharedBytesFor, class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
-    int *gridSize, int *blockSize, Kernel kernel, SharedBytesFor sharedBytesFor,
-    int blockSizeLimit = 0, unsigned flags = 0) {
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSize, int *blockSize,
+                                                                    Kernel kernel,
+                                                                    SharedBytesFor sharedBytesFor,
+                                                                    int blockSizeLimit = 0,
+                                                                    unsigned flags = 0) {
   if (gridSize == nullptr || blockSize == nullptr || blockSizeLimit < 0)
     return cudaErrorInvalidValue;
   cudaFuncAttributes attributes;
