@@ -1,0 +1,66 @@
+// Prefix sums and the like over a tile or a coalesced group.
+#pragma once
+
+#include "../cooperative_groups.h"
+
+#if defined(__CUDACC__) && defined(__cplusplus)
+namespace cu2cpp {
+namespace groups {
+
+template <class Group, class T, class Op>
+__device__ inline T scanLanes(const Group &group, T value, Op op) {
+  for (unsigned distance = 1; distance < group.num_threads(); distance *= 2) {
+    const T below = group.shfl_up(value, distance);
+    if (group.thread_rank() >= distance)
+      value = op(below, value);
+  }
+  return value;
+}
+
+} // namespace groups
+} // namespace cu2cpp
+
+namespace cooperative_groups {
+
+template <class T, class Op = plus<T>>
+__device__ inline T inclusive_scan(coalesced_group group, T value, Op op = Op()) {
+  return cu2cpp::groups::scanLanes(group, value, op);
+}
+
+template <unsigned Size, class Parent, class T, class Op = plus<T>>
+__device__ inline T inclusive_scan(thread_block_tile<Size, Parent> tile, T value, Op op = Op()) {
+  if constexpr (Size <= 32) {
+    return cu2cpp::groups::scanLanes(tile, value, op);
+  } else {
+    const unsigned warp = tile.thread_rank() / 32;
+    const T inWarp = cu2cpp::groups::scanLanes(tiled_partition<32>(tile), value, op);
+    const T before = cu2cpp::groups::foldWarps(Size, warp, inWarp, op);
+    return warp == 0 ? inWarp : static_cast<T>(op(before, inWarp));
+  }
+}
+
+/// The first thread gets a value-initialised T, whatever the operation.
+template <class T, class Op = plus<T>>
+__device__ inline T exclusive_scan(coalesced_group group, T value, Op op = Op()) {
+  const T below = group.shfl_up(inclusive_scan(group, value, op), 1);
+  return group.thread_rank() == 0 ? T() : below;
+}
+
+template <unsigned Size, class Parent, class T, class Op = plus<T>>
+__device__ inline T exclusive_scan(thread_block_tile<Size, Parent> tile, T value, Op op = Op()) {
+  if constexpr (Size <= 32) {
+    const T below = tile.shfl_up(cu2cpp::groups::scanLanes(tile, value, op), 1);
+    return tile.thread_rank() == 0 ? T() : below;
+  } else {
+    const thread_block_tile<32> lanes = tiled_partition<32>(tile);
+    const T inWarp = cu2cpp::groups::scanLanes(lanes, value, op);
+    const T below = lanes.shfl_up(inWarp, 1);
+    const T before = cu2cpp::groups::foldWarps(Size, lanes.meta_group_rank(), inWarp, op);
+    if (lanes.meta_group_rank() == 0)
+      return lanes.thread_rank() == 0 ? T() : below;
+    return lanes.thread_rank() == 0 ? before : static_cast<T>(op(before, below));
+  }
+}
+
+} // namespace cooperative_groups
+#endif
