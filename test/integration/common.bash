@@ -32,3 +32,16 @@ use_installation() {
   PATH=$CU2CPP_PREFIX/bin:$PATH
   export PKG_CONFIG_PATH=$CU2CPP_PREFIX/lib/pkgconfig
 }
+
+# example LANGUAGE [N]: prints the first, or Nth, code block in that language of the build manual.
+example() {
+  awk -v fence="\`\`\`$1" -v wanted="${2:-1}" \
+    '/^```$/ { inside = 0 } inside { print } $0 == fence { inside = ++seen == wanted }' \
+    "$CU2CPP_SOURCE_DIR/docs/building.md"
+}
+
+# Copies a small project here. Built with -DOFFSET=1, it prints "result 21".
+copy_project() { cp -r "$CU2CPP_SOURCE_DIR/test/integration/project/." .; }
+
+# After this the project prints "result 31", if its build notices the change.
+edit_project_header() { sed -i 's/kFactor = 2/kFactor = 3/' include/kernels.h; }

@@ -1,0 +1,42 @@
+# The manual's project builds through find_package and cu2cpp_target_sources.
+source "$(dirname "$0")/common.bash"
+use_installation
+mkdir 'é dir'
+cd 'é dir' || exit
+copy_project
+example cmake >CMakeLists.txt
+cat >>CMakeLists.txt <<'END'
+target_compile_features(app PRIVATE cxx_std_20)
+target_compile_definitions(app PRIVATE [[TEXT="it's a, $b"]])
+target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-DONLY_CXX>)
+END
+cat >>kernels.cu <<'END'
+static_assert(__cplusplus >= 202002L && NDEBUG && ONLY_CXX && sizeof TEXT == 11);
+END
+
+cmake -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$CU2CPP_PREFIX" -DCMAKE_BUILD_TYPE=Release
+cmake --build build
+expect 0 '^result 21$' build/app
+expect 0 'no work to do' cmake --build build
+quiet cu2cpp --check -p build kernels.cu
+edit_project_header
+cmake --build build
+expect 0 '^result 31$' build/app
+
+# Building all of cu2cpp again would take minutes, so only the plan for it is checked.
+mkdir fetched
+cd fetched || exit
+copy_project
+cp -r "$CU2CPP_SOURCE_DIR"/{CMakeLists.txt,LICENSE,cmake,lib,runtime,tools} "$(mktemp -dp .. src.XXX)"
+origin=$(realpath ../src.*)
+git init -q -b main "$origin"
+git -C "$origin" add .
+git -C "$origin" -c user.name=test -c user.email=test@localhost commit -qm Snapshot
+example cmake 2 >fetch.cmake
+example cmake | sed 's/^find_package.*/include(fetch.cmake)/' >CMakeLists.txt
+cmake -S . -B build -G Ninja -DCU2CPP_URL="file://$origin" -DCU2CPP_TAG=main
+ninja -C build -t commands app >commands
+for made in bin/cu2cc bin/cu2cpp lib64/libcu2cpp.so; do
+  expect 0 "-o \S*$made" cat commands
+done
+expect 0 'bin/cu2cc"? -c .*kernels.cu' cat commands

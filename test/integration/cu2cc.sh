@@ -1,0 +1,86 @@
+# cu2cc's phases, its errors, and what it leaves behind.
+source "$(dirname "$0")/common.bash"
+copy_project
+mkdir tmp
+export TMPDIR=$PWD/tmp
+flags=(-Iinclude -DOFFSET=1)
+
+# The published table is the real one.
+sed -n '/^```text$/,/^```$/{/^```/!p}' "$CU2CPP_SOURCE_DIR/docs/cu2cc-options.md" >published
+cu2cc --help | diff published - || fail "docs/cu2cc-options.md differs from cu2cc --help"
+version=$(echo CUDART_VERSION | cu2cc -E -x c -include cuda_runtime_api.h /dev/stdin | tail -n 1)
+expect 0 "release $((version / 1000))\.$((version % 1000 / 10))," cu2cc --version
+
+# Separate steps, with an options file as Windows saves it, and names that a shell would mangle.
+printf '\xEF\xBB\xBF-I "include"\r\n-DOFFSET=1\r\n' >options
+odd="é \$(touch gotcha); 'a'"
+mkdir "$odd"
+cp kernels.cu "$odd"
+quiet cu2cc -dc -optf options "$odd/kernels.cu" main.cpp --keep --keep-dir "$odd"
+[[ -s $odd/kernels.cu.cpp && ! -e gotcha ]] || fail "--keep kept nothing, or a shell ran"
+quiet cu2cc -dlink kernels.o -o link.o
+quiet cu2cc -lib link.o -o libk.a
+quiet cu2cc -lib kernels.o -o libk.a
+expect 1 '' grep link.o <(ar t libk.a)
+expect 0 '^result 21$' cu2cc -L. -lk main.o link.o -lcudart -lcuda --run
+quiet cu2cc main.o kernels.o -clean
+[[ ! -e a.out ]] || fail "-clean left the program"
+
+# A portable program finds the runtime beside itself.
+mkdir shipped
+quiet cu2cc --portable main.o kernels.o -o shipped/app
+cp "$CU2CPP_BUILD_DIR/lib/cu2cpp/lib64/libcu2cpp.so" shipped
+expect 0 "shipped/libcu2cpp.so" ldd shipped/app
+expect 0 '^result 21$' shipped/app
+
+# Text outputs.
+expect 0 '^kernels.o: .*kernels.cu' cu2cc -MM "${flags[@]}" kernels.cu
+expect 0 '^other: main.cpp.*include/kernels.h' cu2cc -MM -MT other "${flags[@]}" main.cpp
+expect 0 'kFactor \+ 1' cu2cc -E "${flags[@]}" kernels.cu
+
+# What g++ allows builds and runs in silence, and NVIDIA's folders are ignored.
+mkdir nvidia
+echo '#error the wrong toolkit' | tee nvidia/cuda_runtime.h >nvidia/cuda_runtime_api.h
+cat >lax.cu <<'END'
+#include <cuda_runtime.h>
+#include <stdlib.h>
+__global__ void fill(char *text, int n) { char c[] = {n}; *text = *c; }
+__attribute__((noinline)) int forgetsToReturn(char *text) { fill<<<1, 1>>>(text, 3); }
+int main(int argc, char **argv) {
+  register char *unused = "constant";
+  char *text;
+  cudaMallocManaged(&text, 1);
+  forgetsToReturn(text);
+  cudaDeviceSynchronize();
+  return *text + atoi(argv[1]);
+}
+END
+quiet cu2cc -w -Invidia lax.cu
+expect 7 '' ./a.out 4
+echo 'int main(int argc, char **argv) { return argc; }' >count.c
+expect 3 '' cu2cc count.c --run --run-args a,b
+
+# Errors.
+expect 2 'no input files' cu2cc
+expect 2 "unknown option '--frobnicate'" cu2cc --frobnicate kernels.cu
+expect 2 '-ptx is not supported' cu2cc -ptx kernels.cu
+expect 2 'is also an input' cu2cc -c kernels.cu -o ./kernels.cu
+expect 1 "cannot read 'missing.cu': No such file" cu2cc missing.cu
+expect 1 "cannot run 'no-such-compiler'" cu2cc -ccbin no-such-compiler main.cpp
+echo '-optf loop' >loop
+expect 2 'too many options files' cu2cc -optf loop
+echo 'earlier' >kernels.o
+expect 1 '^kernels.cu:4:.*error: .*OFFSET' cu2cc -Iinclude -c kernels.cu
+expect 0 '^earlier$' cat kernels.o
+
+# Being stopped stops the tool too.
+printf '#!/bin/sh\necho $$ >started\nexec sleep 60\n' >slow-compiler
+chmod +x slow-compiler
+cu2cc -ccbin ./slow-compiler main.cpp &
+until [[ -s started ]]; do sleep 0.05; done
+kill -TERM $!
+status=0
+wait $! || status=$?
+[[ $status == 143 && ! -e /proc/$(<started) ]] || fail "after SIGTERM: status $status"
+
+quiet ls -A tmp
