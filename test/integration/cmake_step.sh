@@ -35,8 +35,8 @@ git -C "$origin" -c user.name=test -c user.email=test@localhost commit -qm Snaps
 example cmake 2 >fetch.cmake
 example cmake | sed 's/^find_package.*/include(fetch.cmake)/' >CMakeLists.txt
 cmake -S . -B build -G Ninja -DCU2CPP_URL="file://$origin" -DCU2CPP_TAG=main
-ninja -C build -t commands app >commands
+ninja -C build -t commands app >plan
 for made in bin/cu2cc bin/cu2cpp lib64/libcu2cpp.so; do
-  expect 0 "-o \S*$made" cat commands
+  expect 0 "-o \S*$made" cat plan
 done
-expect 0 'bin/cu2cc"? -c .*kernels.cu' cat commands
+expect 0 'bin/cu2cc"? -c .*kernels.cu' cat plan

@@ -33,11 +33,12 @@ use_installation() {
   export PKG_CONFIG_PATH=$CU2CPP_PREFIX/lib/pkgconfig
 }
 
-# example LANGUAGE [N]: prints the first, or Nth, code block in that language of the build manual.
+# example LANGUAGE [N [PAGE]]: prints a code block of the manual; by default the first in that
+# language on the page about building.
 example() {
   awk -v fence="\`\`\`$1" -v wanted="${2:-1}" \
     '/^```$/ { inside = 0 } inside { print } $0 == fence { inside = ++seen == wanted }' \
-    "$CU2CPP_SOURCE_DIR/docs/building.md"
+    "$CU2CPP_SOURCE_DIR/docs/${3:-building}.md"
 }
 
 # Copies a small project here. Built with -DOFFSET=1, it prints "result 21".

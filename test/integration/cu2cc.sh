@@ -6,7 +6,7 @@ export TMPDIR=$PWD/tmp
 flags=(-Iinclude -DOFFSET=1)
 
 # The published table is the real one.
-sed -n '/^```text$/,/^```$/{/^```/!p}' "$CU2CPP_SOURCE_DIR/docs/cu2cc-options.md" >published
+example text 1 cu2cc-options >published
 cu2cc --help | diff published - || fail "docs/cu2cc-options.md differs from cu2cc --help"
 version=$(echo CUDART_VERSION | cu2cc -E -x c -include cuda_runtime_api.h /dev/stdin | tail -n 1)
 expect 0 "release $((version / 1000))\.$((version % 1000 / 10))," cu2cc --version
