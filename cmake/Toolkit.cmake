@@ -21,7 +21,8 @@ endfunction()
 #
 # Each of those is a linker script that names our library, which has no soname. A program linked
 # through one therefore records the library's full path: it runs with no run path and no
-# LD_LIBRARY_PATH, as after linking NVIDIA's static runtime, and can never load NVIDIA's.
+# LD_LIBRARY_PATH, as after linking NVIDIA's static runtime, and can never load NVIDIA's. The
+# script also names what translated code may need, for makefiles that link with a C compiler.
 function(cu2cpp_toolkit_library target)
   set_target_properties(${target} PROPERTIES NO_SONAME ON INSTALL_RPATH "$ORIGIN")
   install(TARGETS ${target} LIBRARY DESTINATION ${CU2CPP_TOOLKIT}/lib64)
@@ -30,7 +31,7 @@ function(cu2cpp_toolkit_library target)
     set(name ${target})
   endif()
   foreach(alias IN LISTS ARGN)
-    cu2cpp_toolkit_file(lib64/${alias} "INPUT(lib${name}.so)\n")
+    cu2cpp_toolkit_file(lib64/${alias} "INPUT(lib${name}.so AS_NEEDED(-lstdc++ -lm))\n")
   endforeach()
 endfunction()
 
