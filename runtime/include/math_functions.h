@@ -6,37 +6,9 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 #include "cu2cpp/math/basic.h"
+#include "cu2cpp/math/length.h"
 #include "cu2cpp/math/library.h"
 #include "cu2cpp/math/standard.h"
-
-namespace cu2cpp {
-inline namespace v1 {
-namespace math {
-
-/// Squares of floats can neither overflow nor vanish in a double.
-CU2CPP_PURE float length(float a, float b, float c, float d, bool reciprocal) {
-  const double squares = double(a) * a + double(b) * b + double(c) * c + double(d) * d;
-  const float largest = fmax(fmax(fabs(a), fabs(b)), fmax(fabs(c), fabs(d)));
-  const double root = largest == kInfinity<float> ? kInfinity<double> : sqrt(squares);
-  return float(reciprocal ? 1 / root : root);
-}
-CU2CPP_PURE double length(double a, double b, double c, double d, bool reciprocal) {
-  const double parts[] = {a, b, c, d};
-  return length(4, parts, reciprocal);
-}
-__host__ __device__ inline float length(int count, const float *parts, bool reciprocal) {
-  double squares = 0;
-  for (int i = 0; i < count && squares != kInfinity<double>; ++i)
-    squares = fabs(parts[i]) == kInfinity<float> ? kInfinity<double>
-                                                 : squares + double(parts[i]) * parts[i];
-  return float(reciprocal ? 1 / sqrt(squares) : sqrt(squares));
-}
-template <class F> CU2CPP_PURE F sinpi(F x) { return F(__builtin_sin(M_PI * x)); }
-template <class F> CU2CPP_PURE F cospi(F x) { return F(__builtin_cos(M_PI * x)); }
-
-} // namespace math
-} // namespace v1
-} // namespace cu2cpp
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_EXTREMES(prefix, A, B, Result, least, most)                                         \
@@ -113,7 +85,12 @@ CU2CPP_DEVICE_PURE float rhypotf(float a, float b) { return rnorm3df(a, b, 0); }
 CU2CPP_DEVICE_PURE float fdividef(float a, float b) { return a / b; }
 CU2CPP_DEVICE_PURE double fdivide(double a, double b) { return a / b; }
 
-/// C++ has no float overload of this C function.
+// C++ has no float overloads of these C functions.
+CU2CPP_PURE float exp10(float x) noexcept { return exp10f(x); }
+template <class T, cu2cpp::detail::If<std::is_integral<T>::value> = 0>
+CU2CPP_PURE double exp10(T x) noexcept {
+  return exp10(double(x));
+}
 __host__ __device__ CU2CPP_INLINE void sincos(float x, float *sine, float *cosine) noexcept {
   sincosf(x, sine, cosine);
 }

@@ -76,10 +76,10 @@ template <class From> CU2CPP_PURE float toOddFloat(From x) {
 
 /// a * b + c, rounded to odd. F must hold the product exactly.
 template <class F> CU2CPP_PURE F multiplyAddToOdd(F a, F b, F c) {
-  const F product = a * b, sum = product + c, back = sum - product;
-  const F lost = (product - (sum - back)) + (c - back);
-  const math::Bits<F> bits = bitsOf(sum), inward = (bits ^ bitsOf(lost)) >> (8 * sizeof(F) - 1);
-  return math::fabs(lost) > 0 ? fromBits<F>((bits - inward) | 1) : sum;
+  const math::Wide<F> sum = math::exactSum(a * b, c);
+  const math::Bits<F> bits = bitsOf(sum.high),
+                      inward = (bits ^ bitsOf(sum.low)) >> (8 * sizeof(F) - 1);
+  return math::fabs(sum.low) > 0 ? fromBits<F>((bits - inward) | 1) : sum.high;
 }
 
 /// Converts any arithmetic value.

@@ -45,8 +45,6 @@ double erfcx(double x) noexcept {
   return static_cast<double>(std::numbers::inv_sqrtpi_v<long double> / fraction);
 }
 
-double normcdf(double x) noexcept { return static_cast<double>(std::erfc(-x / kSqrtTwo) / 2); }
-
 double normcdfinv(double x) noexcept {
   return x == 0.5 ? 0 : static_cast<double>(-kSqrtTwo * erfcinv(2 * x));
 }

@@ -72,8 +72,12 @@ CU2CPP_DEVICE_PURE float __logf(float x) noexcept { return cu2cpp::device::logf(
 CU2CPP_DEVICE_PURE float __log2f(float x) noexcept { return cu2cpp::device::log2f(x); }
 CU2CPP_DEVICE_PURE float __log10f(float x) noexcept { return cu2cpp::device::log10f(x); }
 CU2CPP_DEVICE_PURE float __tanhf(float x) noexcept { return cu2cpp::device::tanhf(x); }
-CU2CPP_DEVICE_PURE float __sinf(float x) noexcept { return cu2cpp::device::sinf(x); }
-CU2CPP_DEVICE_PURE float __cosf(float x) noexcept { return cu2cpp::device::cosf(x); }
+CU2CPP_DEVICE_PURE float __sinf(float x) noexcept {
+  return cu2cpp::math::kHasFma ? cu2cpp::math::roughSincos(x).sine : sinf(x);
+}
+CU2CPP_DEVICE_PURE float __cosf(float x) noexcept {
+  return cu2cpp::math::kHasFma ? cu2cpp::math::roughSincos(x).cosine : cosf(x);
+}
 CU2CPP_DEVICE_PURE float __tanf(float x) noexcept { return __sinf(x) / __cosf(x); }
 /// As on the GPU, a negative base and 0 to the power 0 give NaN.
 CU2CPP_DEVICE_PURE float __powf(float x, float y) noexcept {

@@ -90,6 +90,63 @@ template <class F> CU2CPP_PURE F roundedProduct(F a, F b) {
 }
 #endif
 
+/// Exact. Each step removes up to 48 bits of the quotient.
+CU2CPP_PURE float fmod(float x, float y) {
+  const double modulus = fabs(y), inverse = 1 / modulus, step = 281474976710656.0;
+  double rest = fabs(x);
+  if (rest * inverse >= step) {
+    double scale = step * step * step * step * step;
+#pragma GCC unroll 5
+    for (int i = 0; i < 5; ++i, scale /= step)
+      rest = fma(rint(rest * (inverse * (-1 / scale))), modulus * scale, rest);
+  }
+  rest = fma(rint(rest * -inverse), modulus, rest);
+  return fabs(x) < fabs(y) ? x : copysign(float(rest < 0 ? rest + modulus : rest), x);
+}
+CU2CPP_PURE double fmod(double x, double y) {
+  const double size = fabs(x), modulus = fabs(y), quotient = trunc(size / modulus);
+  if (!(quotient < 1e15 && modulus < kInfinity<double>))
+    return __builtin_fmod(x, y);
+  const double rest = fma(-quotient, modulus, size);
+  return copysign(rest < 0 ? rest + modulus : rest, x);
+}
+
+/// The constant term comes first.
+template <class F> CU2CPP_PURE F polynomial(F, F constant) { return constant; }
+template <class F, class... Rest> CU2CPP_PURE F polynomial(F x, F constant, Rest... rest) {
+  return fma(polynomial(x, rest...), x, constant);
+}
+
+/// A number held to more than F's precision, as a sum.
+template <class F> struct Wide {
+  F high, low;
+};
+
+/// Takes a constant that is given to twice a double's precision.
+template <class F> CU2CPP_PURE constexpr Wide<F> wideConstant(double high, double low) {
+  return {F(high), F(high - F(high) + low)};
+}
+template <class F> CU2CPP_PURE constexpr Wide<F> pi() {
+  return wideConstant<F>(3.141592653589793, 1.2246467991473532e-16);
+}
+
+template <class F> CU2CPP_PURE Wide<F> exactProduct(F a, F b) {
+  const F product = roundedProduct(a, b);
+  return {product, fma(a, b, -product)};
+}
+/// Requires that `large` has no bit below the last of `small`.
+template <class F> CU2CPP_PURE Wide<F> orderedSum(F large, F small) {
+  const F sum = large + small;
+  return {sum, small - (sum - large)};
+}
+template <class F> CU2CPP_PURE Wide<F> exactSum(F a, F b) {
+  const F sum = a + b, back = sum - a;
+  return {sum, (a - (sum - back)) + (b - back)};
+}
+
+/// Adding this rounds a small number to an integer, and leaves that in the sum's low bits.
+template <class F> constexpr F kRounder = F(Bits<F>(3) << (kFractionBits<F> - 1));
+
 } // namespace math
 } // namespace v1
 } // namespace cu2cpp

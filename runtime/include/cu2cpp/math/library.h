@@ -13,7 +13,6 @@ namespace math {
 CU2CPP_LIBRARY_MATH double erfinv(double x) noexcept;
 CU2CPP_LIBRARY_MATH double erfcinv(double x) noexcept;
 CU2CPP_LIBRARY_MATH double erfcx(double x) noexcept;
-CU2CPP_LIBRARY_MATH double normcdf(double x) noexcept;
 CU2CPP_LIBRARY_MATH double normcdfinv(double x) noexcept;
 CU2CPP_LIBRARY_MATH double rcbrt(double x) noexcept;
 /// The modified Bessel function of the first kind, of order 0 or 1.
