@@ -9,6 +9,7 @@
 #include "vector_functions.h"
 
 #ifdef __cplusplus
+#include "cu2cpp/api/graph_overloads.h"
 #include "cu2cpp/api/launch_overloads.h"
 #include "cu2cpp/api/overloads.h"
 #endif

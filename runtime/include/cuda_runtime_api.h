@@ -9,7 +9,7 @@
 
 #include "cu2cpp/api/copy.h"
 #include "cu2cpp/api/device.h"
-#include "cu2cpp/api/graph_types.h"
+#include "cu2cpp/api/graph.h"
 #include "cu2cpp/api/launch.h"
 #include "cu2cpp/api/memory.h"
 #include "cu2cpp/api/stream.h"

@@ -68,7 +68,11 @@ CU2CPP_API void registerKernel(const void *address, const Kernel &kernel);
 /// Pushes the `<<<...>>>` of a launch on the calling thread's stack.
 CU2CPP_API __host__ __device__ void configure(dim3 grid, dim3 block = 1, size_t sharedBytes = 0,
                                               CUstream_st *stream = nullptr,
-                                              Site site = Site::here());
+                                              Site site = Site::here())
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(CU2CPP_PARSING)
+    __asm__("cu2cppConfigure_ptsz")
+#endif
+        ;
 
 /// Pops the latest configuration and queues the kernel. `arguments` points to each argument.
 CU2CPP_API void launchConfigured(const void *address, const Kernel &kernel, void **arguments);

@@ -11,7 +11,14 @@ int workerCount();
 
 /// CU2CPP_DEVICES, or 1. All devices share the workers and the host's memory.
 int deviceCount();
+constexpr int kMaxDevices = 16;
 cudaError_t checkDevice(int device);
+
+/// The memory that the devices share: CU2CPP_MEMORY, or else most of what the process may use.
+size_t deviceMemoryBytes();
+
+/// Whether CUDA_LAUNCH_BLOCKING asks that every call wait for its work.
+bool launchesBlock();
 
 /// The calling thread's device.
 int currentDevice();
@@ -19,7 +26,7 @@ int currentDevice();
 /// What every device reports, and launches must obey. Only the UUID and the PCI address differ.
 const cudaDeviceProp &deviceProperties();
 
-/// The value of a limit on the calling thread's device. `limit` must be an enumerator.
+/// The value of a limit, which is the same on all devices. `limit` must be an enumerator.
 size_t deviceLimit(cudaLimit limit);
 
 } // namespace cu2cpp::runtime

@@ -11,6 +11,9 @@ namespace cu2cpp::runtime {
 /// cudaErrorNotReady pass through and change nothing.
 cudaError_t report(cudaError_t status);
 
+/// Replaces the calling thread's last error, and returns the one before.
+cudaError_t exchangeLastError(cudaError_t status);
+
 /// Records that device work failed. The first failure stays until cudaDeviceReset: queued work is
 /// dropped and every call that needs the device returns it. Safe in a signal handler.
 void setStickyError(cudaError_t status);
@@ -24,6 +27,14 @@ cudaError_t unsupported(std::string_view feature);
 template <class Body> cudaError_t apiCall(Body &&body) {
   const cudaError_t sticky = stickyError();
   return report(sticky != cudaSuccess ? sticky : body());
+}
+
+/// Gives `value` to a caller of the API, whose pointer may be null.
+template <class T, class Value> cudaError_t answer(T *out, const Value &value) {
+  if (!out)
+    return cudaErrorInvalidValue;
+  *out = value;
+  return cudaSuccess;
 }
 
 } // namespace cu2cpp::runtime

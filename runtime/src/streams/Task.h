@@ -24,6 +24,9 @@ public:
 
   /// Runs in place of run() once there is a sticky error.
   virtual void skip() const {}
+
+  /// Whether it calls the user's host code, which never runs on a thread of the user's.
+  virtual bool callsHostCode() const { return false; }
 };
 
 using TaskPtr = std::shared_ptr<const Task>;
@@ -37,8 +40,8 @@ cudaError_t enqueue(cudaStream_t stream, TaskPtr task);
 /// Checks a launch and copies its arguments, for a graph's kernel node.
 cudaError_t makeKernelTask(const cudaKernelNodeParams &parameters, TaskPtr &task);
 
-/// Writes out what kernels have printed. Called whenever the host has waited for the device, before
-/// a host callback, and at exit; so it is cheap when there is nothing to write.
+/// Writes out what kernels have printed. Called whenever the host has waited for the device, and
+/// before a host callback; so it is cheap when there is nothing to write.
 void flushDeviceOutput();
 
 } // namespace cu2cpp::runtime

@@ -51,13 +51,6 @@ enum cudaMemoryAdvise {
   cudaMemAdviseUnsetAccessedBy = 6,
 };
 
-enum cudaMemRangeAttribute {
-  cudaMemRangeAttributeReadMostly = 1,
-  cudaMemRangeAttributePreferredLocation = 2,
-  cudaMemRangeAttributeAccessedBy = 3,
-  cudaMemRangeAttributeLastPrefetchLocation = 4,
-};
-
 enum cudaMemLocationType {
   cudaMemLocationTypeInvalid = 0,
   cudaMemLocationTypeNone = 0,
@@ -144,9 +137,6 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvi
                           cudaMemLocation location);
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocation location,
                                  unsigned flags, cudaStream_t stream CU2CPP_DEFAULT(0));
-cudaError_t cudaMemRangeGetAttribute(void *value, size_t valueBytes,
-                                     enum cudaMemRangeAttribute attribute, const void *pointer,
-                                     size_t bytes);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
                                      size_t bytes CU2CPP_DEFAULT(0),
                                      unsigned flags CU2CPP_DEFAULT(cudaMemAttachSingle));

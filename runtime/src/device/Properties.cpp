@@ -1,0 +1,94 @@
+// What a device says about itself.
+#include "device/Device.h"
+#include "errors/Errors.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+namespace cu2cpp::runtime {
+namespace {
+
+/// Programs size grids by this, so it is a multiple of the workers. Some halve it or set a few
+/// aside, so it is at least four.
+int multiprocessorCount() {
+  constexpr int kFewest = 4;
+  return (kFewest + workerCount() - 1) / workerCount() * workerCount();
+}
+
+cudaDeviceProp makeProperties() {
+  cudaDeviceProp properties{};
+  std::snprintf(properties.name, sizeof properties.name, "cu2cpp CPU device");
+  std::snprintf(properties.uuid.bytes, sizeof properties.uuid.bytes, "cu2cpp");
+  properties.totalGlobalMem = deviceMemoryBytes();
+  properties.unifiedFunctionPointers = 1;
+#define CU2CPP_PROPERTY(member, attribute, value) properties.member = (value);
+#include "device/Properties.def"
+#undef CU2CPP_PROPERTY
+  return properties;
+}
+
+int pciBusOf(int device) { return deviceProperties().pciBusID + device; }
+
+cudaError_t readAttribute(int *value, cudaDeviceAttr attribute, int device) {
+  CU2CPP_TRY(checkDevice(device));
+  if (attribute == cudaDevAttrPciBusId)
+    return answer(value, pciBusOf(device));
+  switch (attribute) {
+#define CU2CPP_PROPERTY(member, attribute, initial)                                                \
+  case cudaDevAttr##attribute:                                                                     \
+    return answer(value, static_cast<int>(deviceProperties().member));
+#include "device/Properties.def"
+#undef CU2CPP_PROPERTY
+  case cudaDevAttrCanFlushRemoteWrites:
+    return answer(value, 0);
+  case cudaDevAttrMemSyncDomainCount:
+    return answer(value, 1);
+  }
+  return cudaErrorInvalidValue;
+}
+
+} // namespace
+
+const cudaDeviceProp &deviceProperties() {
+  static const cudaDeviceProp properties = makeProperties();
+  return properties;
+}
+
+} // namespace cu2cpp::runtime
+
+using namespace cu2cpp::runtime;
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
+  CU2CPP_TRY(report(checkDevice(device)));
+  CU2CPP_TRY(report(answer(properties, deviceProperties())));
+  properties->pciBusID = pciBusOf(device);
+  properties->uuid.bytes[sizeof properties->uuid.bytes - 1] = static_cast<char>(device);
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
+  return report(readAttribute(value, attribute, device));
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *id, int length, int device) {
+  CU2CPP_TRY(report(checkDevice(device)));
+  if (!id || length <= 0 || std::snprintf(id, length, "0000:%02X:00.0", pciBusOf(device)) >= length)
+    return report(cudaErrorInvalidValue);
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id) {
+  if (!id)
+    return report(cudaErrorInvalidValue);
+  // The bus comes last but one, whether or not a domain precedes it.
+  const char *colon = std::strchr(id, ':');
+  const char *bus = colon && std::strchr(colon + 1, ':') ? colon + 1 : id;
+  const auto found = static_cast<int>(std::strtol(bus, nullptr, 16)) - pciBusOf(0);
+  CU2CPP_TRY(report(checkDevice(found)));
+  return report(answer(device, found));
+}
+
+cudaError_t cudaDriverGetVersion(int *version) { return report(answer(version, CUDART_VERSION)); }
+
+cudaError_t cudaRuntimeGetVersion(int *version) { return cudaDriverGetVersion(version); }

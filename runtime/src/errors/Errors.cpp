@@ -1,0 +1,69 @@
+// Keeps the last and the sticky error, and names every status.
+#include "errors/Errors.h"
+
+#include <atomic>
+#include <cstdio>
+#include <utility>
+
+namespace cu2cpp::runtime {
+namespace {
+
+constexpr const char *kUnknownError = "unrecognized error code";
+
+std::atomic<cudaError_t> sticky = cudaSuccess;
+thread_local cudaError_t lastError = cudaSuccess;
+
+} // namespace
+
+cudaError_t report(cudaError_t status) {
+  if (status != cudaSuccess && status != cudaErrorNotReady)
+    lastError = status;
+  return status;
+}
+
+cudaError_t exchangeLastError(cudaError_t status) { return std::exchange(lastError, status); }
+
+void setStickyError(cudaError_t status) {
+  cudaError_t none = cudaSuccess;
+  sticky.compare_exchange_strong(none, status);
+}
+
+cudaError_t stickyError() { return sticky.load(std::memory_order_acquire); }
+
+void clearStickyError() { sticky = cudaSuccess; }
+
+cudaError_t unsupported(std::string_view feature) {
+  std::fprintf(stderr, "cu2cpp: error: %.*s is not supported by cu2cpp [unsupported]\n",
+               static_cast<int>(feature.size()), feature.data());
+  return cudaErrorNotSupported;
+}
+
+} // namespace cu2cpp::runtime
+
+using namespace cu2cpp::runtime;
+
+cudaError_t cudaGetLastError() { return exchangeLastError(cudaSuccess); }
+
+cudaError_t cudaPeekAtLastError() { return lastError; }
+
+const char *cudaGetErrorName(cudaError_t error) {
+  switch (error) {
+#define CU2CPP_ERROR(name, value, text)                                                            \
+  case name:                                                                                       \
+    return #name;
+#include <cu2cpp/api/errors.def>
+#undef CU2CPP_ERROR
+  }
+  return kUnknownError;
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+  switch (error) {
+#define CU2CPP_ERROR(name, value, text)                                                            \
+  case name:                                                                                       \
+    return text;
+#include <cu2cpp/api/errors.def>
+#undef CU2CPP_ERROR
+  }
+  return kUnknownError;
+}

@@ -1,0 +1,159 @@
+// The table of allocations, and the accounts of how much memory is in use.
+#include "memory/Allocations.h"
+
+#include "device/Device.h"
+#include "errors/Handles.h"
+#include "memory/Bytes.h"
+#include "memory/Heap.h"
+
+#include <cu2cpp/abi.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace cu2cpp::runtime {
+namespace {
+
+/// Programs rely on a GPU's driver handing out zeros. Up to this size, clearing reused memory takes
+/// no longer than the driver's call would.
+constexpr size_t kLargestCleared = size_t(16) << 20;
+
+std::atomic<size_t> largestEver = 0;
+
+bool isOnHeap(MemoryKind kind) {
+  return kind != MemoryKind::Registered && kind != MemoryKind::Symbol &&
+         kind != MemoryKind::ManagedSymbol;
+}
+
+struct Table {
+  using Entries = std::map<const void *, Allocation>;
+
+  /// Pinned memory is the host's, so it has an account of its own, with the same limit.
+  size_t &account(MemoryKind kind) {
+    return kind == MemoryKind::Pinned ? pinnedBytes : deviceBytes;
+  }
+
+  void add(const Allocation &allocation) {
+    entries.emplace(allocation.start, allocation);
+    largestEver = std::max(largestEver.load(), allocation.bytes);
+  }
+
+  Entries::iterator find(const void *pointer) {
+    auto entry = entries.upper_bound(pointer);
+    if (entry == entries.begin())
+      return entries.end();
+    --entry;
+    return pointer < entry->second.start + entry->second.bytes ? entry : entries.end();
+  }
+
+  Entries::iterator remove(Entries::iterator entry) {
+    const Allocation &allocation = entry->second;
+    if (isOnHeap(allocation.kind)) {
+      heap.release(allocation.start, allocation.bytes);
+      account(allocation.kind) -= allocation.bytes;
+    }
+    return entries.erase(entry);
+  }
+
+  std::mutex mutex;
+  Entries entries;
+  Heap heap{deviceMemoryBytes() / 4};
+  size_t deviceBytes = 0, pinnedBytes = 0;
+};
+
+} // namespace
+
+cudaMemoryType Allocation::type() const {
+  if (kind == MemoryKind::Pinned || kind == MemoryKind::Registered)
+    return cudaMemoryTypeHost;
+  if (kind == MemoryKind::Managed || kind == MemoryKind::ManagedSymbol)
+    return cudaMemoryTypeManaged;
+  return cudaMemoryTypeDevice;
+}
+
+cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned flags) {
+  if (!pointer)
+    return cudaErrorInvalidValue;
+  *pointer = nullptr;
+  if (bytes == 0)
+    return cudaSuccess;
+
+  auto &table = immortal<Table>();
+  Heap::Block block;
+  {
+    const std::lock_guard lock(table.mutex);
+    if (bytes <= deviceMemoryBytes() - table.account(kind))
+      block = table.heap.allocate(bytes);
+    if (!block.start)
+      return cudaErrorMemoryAllocation;
+    table.account(kind) += bytes;
+    table.add({block.start, bytes, kind, currentDevice(), flags});
+  }
+  if (kind != MemoryKind::Pooled && bytes <= kLargestCleared)
+    fillBox({block.start}, {block.usedBefore, 1, 1}, 0, 1);
+  *pointer = block.start;
+  return cudaSuccess;
+}
+
+bool adopt(const Allocation &allocation) {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  const auto next = table.entries.lower_bound(allocation.start);
+  const bool reachesNext =
+      next != table.entries.end() && next->second.start < allocation.start + allocation.bytes;
+  if (reachesNext || table.find(allocation.start) != table.entries.end())
+    return false;
+  table.add(allocation);
+  return true;
+}
+
+bool release(const void *start) {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  const auto entry = table.entries.find(start);
+  if (entry == table.entries.end())
+    return false;
+  table.remove(entry);
+  return true;
+}
+
+void releaseAllocations(int device) {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  for (auto entry = table.entries.begin(); entry != table.entries.end();) {
+    // A pool's memory survives a reset, as CUDA documents.
+    const MemoryKind kind = entry->second.kind;
+    const bool ends = kind == MemoryKind::Device || kind == MemoryKind::Managed ||
+                      kind == MemoryKind::Pinned || kind == MemoryKind::Registered;
+    entry = ends && entry->second.device == device ? table.remove(entry) : std::next(entry);
+  }
+}
+
+std::optional<Allocation> findAllocation(const void *pointer) {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  const auto entry = table.find(pointer);
+  return entry == table.entries.end() ? std::nullopt : std::optional(entry->second);
+}
+
+size_t freeDeviceBytes() {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  return deviceMemoryBytes() - table.deviceBytes;
+}
+
+void trimSpareMemory() {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  table.heap.trim(0);
+}
+
+} // namespace cu2cpp::runtime
+
+// An upper bound that never falls, so that it also holds for a launch that is queued or captured.
+size_t cu2cpp::v1::largestAllocation() {
+  return std::max(runtime::largestEver.load(std::memory_order_relaxed),
+                  runtime::deviceLimit(cudaLimitMallocHeapSize));
+}

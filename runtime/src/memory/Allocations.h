@@ -1,0 +1,65 @@
+// The table of all memory that the runtime knows. Every allocation begins and ends here.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+namespace cu2cpp::runtime {
+
+enum class MemoryKind {
+  Device,
+  Managed,
+  Pinned,
+  Pooled,     ///< From cudaMallocAsync.
+  Graph,      ///< Of a graph's allocation node.
+  Array,      ///< The texels of a cudaArray.
+  Registered, ///< The program's own, passed to cudaHostRegister.
+  Symbol,     ///< A __device__ or __constant__ variable.
+  ManagedSymbol,
+};
+
+struct Allocation {
+  std::byte *start = nullptr;
+  size_t bytes = 0;
+  MemoryKind kind = MemoryKind::Device;
+  int device = 0;
+  unsigned flags = 0; ///< Those of the call that made it.
+
+  cudaMemoryType type() const;
+
+  /// Whether `count` bytes from `pointer`, which lies inside, do too.
+  bool holds(const void *pointer, size_t count) const {
+    return count <= bytes - static_cast<size_t>(static_cast<const std::byte *>(pointer) - start);
+  }
+};
+
+/// Allocates on the calling thread's device. Zero bytes give a null pointer.
+cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned flags = 0);
+
+/// Enters memory that the program owns. False if it overlaps an entry.
+bool adopt(const Allocation &allocation);
+
+/// Ends the allocation that starts at `start`, at once. False if there is none.
+bool release(const void *start);
+
+/// Ends what a program could have freed or unregistered on the device.
+void releaseAllocations(int device);
+
+/// The allocation that `pointer` lies in.
+std::optional<Allocation> findAllocation(const void *pointer);
+
+size_t freeDeviceBytes();
+
+/// Returns memory that is kept for reuse to the system.
+void trimSpareMemory();
+
+/// Owns an allocation that belongs to an object, such as an array, and not to the program.
+struct Releaser {
+  void operator()(void *start) const { release(start); }
+};
+using OwnedMemory = std::unique_ptr<void, Releaser>;
+
+} // namespace cu2cpp::runtime

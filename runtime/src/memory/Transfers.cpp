@@ -1,0 +1,237 @@
+// Checks copies and fills against the allocations that they touch, and decides when they wait.
+#include "memory/Transfers.h"
+
+#include "graphs/Capture.h"
+#include "memory/Array.h"
+#include "memory/Bytes.h"
+#include "memory/Symbols.h"
+
+namespace cu2cpp::runtime {
+namespace {
+
+/// An Async copy from pageable memory has read its source when it returns. Up to this size it keeps
+/// the bytes; a larger one waits for its stream.
+constexpr size_t kLargestStaged = size_t(1) << 20;
+
+/// One end of a copy.
+struct Side {
+  Box box{nullptr};
+  cudaMemoryType type = cudaMemoryTypeUnregistered;
+  ArrayPtr array;
+
+  bool isPageable() const { return type == cudaMemoryTypeUnregistered; }
+  bool isOnHost() const { return isPageable() || type == cudaMemoryTypeHost; }
+};
+
+class CopyTask : public Task {
+public:
+  cudaError_t prepare(const cudaMemcpy3DParms &copy) {
+    copy_ = copy;
+    if (static_cast<unsigned>(copy.kind) > cudaMemcpyDefault)
+      return cudaErrorInvalidMemcpyDirection;
+    CU2CPP_TRY(findArray(copy.dstArray, copy.dstPtr, to_));
+    CU2CPP_TRY(findArray(copy.srcArray, copy.srcPtr, from_));
+    if (to_.array && from_.array && to_.array->elementBytes != from_.array->elementBytes)
+      return cudaErrorInvalidValue;
+    const Array *array = to_.array ? to_.array.get() : from_.array.get();
+    extent_ = copy.extent;
+    if (array && __builtin_mul_overflow(extent_.width, array->elementBytes, &extent_.width))
+      return cudaErrorInvalidValue;
+    if (isEmpty(extent_))
+      return cudaSuccess;
+    CU2CPP_TRY(place(to_, copy.dstPtr, copy.dstPos,
+                     copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice));
+    return place(from_, copy.srcPtr, copy.srcPos,
+                 copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice);
+  }
+
+  /// When the call returns. May take a copy of the source, so that it need not wait.
+  Completion plan(CallForm form) {
+    if (form == CallForm::Synchronous) {
+      const bool withinDevice =
+          to_.type == cudaMemoryTypeDevice && from_.type == cudaMemoryTypeDevice;
+      return withinDevice ? Completion::NowIfIdle : Completion::Now;
+    }
+    if (to_.isPageable() || (to_.isOnHost() && from_.isOnHost()))
+      return Completion::Now;
+    if (!from_.isPageable())
+      return Completion::Later;
+    const size_t bytes = extent_.width * extent_.height * extent_.depth;
+    if (bytes > kLargestStaged)
+      return Completion::Now;
+    staged_.resize(bytes);
+    const Box stage = {staged_.data(), extent_.width, extent_.width * extent_.height};
+    copyBox(stage, from_.box, extent_);
+    from_.box = stage;
+    return Completion::Later;
+  }
+
+  void run() const override { copyBox(to_.box, from_.box, extent_); }
+
+  void describe(cudaGraphNodeParams &node) const override {
+    node.type = cudaGraphNodeTypeMemcpy;
+    node.memcpy = {};
+    node.memcpy.copyParams = copy_;
+  }
+
+private:
+  static cudaError_t findArray(cudaArray_const_t handle, const cudaPitchedPtr &pointer,
+                               Side &side) {
+    if (!handle)
+      return cudaSuccess;
+    side.array = arrays().find(handle);
+    if (!side.array)
+      return cudaErrorInvalidResourceHandle;
+    return pointer.ptr ? cudaErrorInvalidValue : cudaSuccess;
+  }
+
+  static bool fits(size_t position, size_t size, size_t room) {
+    return position <= room && size <= room - position;
+  }
+
+  cudaError_t place(Side &side, const cudaPitchedPtr &pointer, const cudaPos &position,
+                    bool saidToBeOnDevice) const {
+    if (const Array *array = side.array.get()) {
+      if (!saidToBeOnDevice && copy_.kind != cudaMemcpyDefault)
+        return cudaErrorInvalidMemcpyDirection;
+      if (!fits(position.x, copy_.extent.width, array->extent.width) ||
+          !fits(position.y, extent_.height, array->rows()) ||
+          !fits(position.z, extent_.depth, array->slices()))
+        return cudaErrorInvalidValue;
+      side.box = {array->start() + position.x * array->elementBytes, array->rowBytes(),
+                  array->rowBytes() * array->rows()};
+    } else {
+      if (!pointer.ptr)
+        return cudaErrorInvalidValue;
+      if ((extent_.height > 1 || extent_.depth > 1) && extent_.width > pointer.pitch)
+        return cudaErrorInvalidPitchValue;
+      if (extent_.depth > 1 && !fits(position.y, extent_.height, pointer.ysize))
+        return cudaErrorInvalidValue;
+      side.box = {static_cast<std::byte *>(pointer.ptr) + position.x, pointer.pitch,
+                  pointer.pitch * pointer.ysize};
+    }
+    side.box.start += position.y * side.box.rowPitch + position.z * side.box.slicePitch;
+
+    const auto allocation = findAllocation(side.box.start);
+    if (!allocation)
+      return saidToBeOnDevice ? cudaErrorInvalidValue : cudaSuccess;
+    side.type = allocation->type();
+    return allocation->holds(side.box.start, side.box.span(extent_)) ? cudaSuccess
+                                                                     : cudaErrorInvalidValue;
+  }
+
+  cudaMemcpy3DParms copy_{};
+  Side to_, from_;
+  cudaExtent extent_{}; ///< Its width counts bytes.
+  std::vector<std::byte> staged_;
+};
+
+class FillTask : public Task {
+public:
+  cudaError_t prepare(const cudaMemsetParams &fill) {
+    fill_ = fill;
+    box_ = {static_cast<std::byte *>(fill.dst), fill.pitch};
+    extent_ = {0, fill.height, 1};
+    if ((fill.elementSize != 1 && fill.elementSize != 2 && fill.elementSize != 4) ||
+        __builtin_mul_overflow(fill.width, fill.elementSize, &extent_.width))
+      return cudaErrorInvalidValue;
+    if (isEmpty(extent_))
+      return cudaSuccess;
+    const auto allocation = findAllocation(fill.dst);
+    const bool aligned = reinterpret_cast<uintptr_t>(fill.dst) % fill.elementSize == 0;
+    const bool rowsFit =
+        fill.height == 1 || (extent_.width <= fill.pitch && fill.pitch % fill.elementSize == 0);
+    if (!allocation || !aligned || !rowsFit || !allocation->holds(fill.dst, box_.span(extent_)))
+      return cudaErrorInvalidValue;
+    hostCanRead_ = allocation->type() != cudaMemoryTypeDevice;
+    return cudaSuccess;
+  }
+
+  Completion plan(CallForm form) const {
+    if (form == CallForm::Async)
+      return Completion::Later;
+    return hostCanRead_ ? Completion::Now : Completion::NowIfIdle;
+  }
+
+  void run() const override { fillBox(box_, extent_, fill_.value, fill_.elementSize); }
+
+  void describe(cudaGraphNodeParams &node) const override {
+    node.type = cudaGraphNodeTypeMemset;
+    node.memset = fill_;
+  }
+
+private:
+  cudaMemsetParams fill_{};
+  Box box_{nullptr};
+  cudaExtent extent_{};
+  bool hostCanRead_ = false;
+};
+
+template <class Transfer, class Parameters>
+cudaError_t makeTransfer(const Parameters &parameters, TaskPtr &task) {
+  auto transfer = std::make_shared<Transfer>();
+  CU2CPP_TRY(transfer->prepare(parameters));
+  task = std::move(transfer);
+  return cudaSuccess;
+}
+
+template <class Transfer, class Parameters>
+cudaError_t enqueueTransfer(const Parameters &parameters, cudaStream_t handle, CallForm form) {
+  StreamPtr stream;
+  CU2CPP_TRY(findStream(handle, stream));
+  auto transfer = std::make_shared<Transfer>();
+  CU2CPP_TRY(transfer->prepare(parameters));
+  if (form == CallForm::Synchronous)
+    CU2CPP_TRY(refuseWhileCapturing(*stream));
+  // A graph reads its sources when it is launched.
+  const Completion completion = isCapturing(*stream) ? Completion::Later : transfer->plan(form);
+  return enqueue(*stream, std::move(transfer), completion);
+}
+
+} // namespace
+
+cudaMemcpy3DParms pitchedCopy(void *to, size_t toPitch, const void *from, size_t fromPitch,
+                              size_t rowBytes, size_t rows, cudaMemcpyKind kind) {
+  cudaMemcpy3DParms copy{};
+  copy.dstPtr = {to, toPitch, rowBytes, rows};
+  copy.srcPtr = {const_cast<void *>(from), fromPitch, rowBytes, rows};
+  copy.extent = {rowBytes, rows, 1};
+  copy.kind = kind;
+  return copy;
+}
+
+cudaError_t copyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
+                         cudaMemcpyKind kind, cudaMemcpy3DParms &copy) {
+  copy = linearCopy(nullptr, from, bytes, kind);
+  CU2CPP_TRY(locateInSymbol(symbol, offset, bytes, copy.dstPtr.ptr));
+  return kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost
+             ? cudaErrorInvalidMemcpyDirection
+             : cudaSuccess;
+}
+
+cudaError_t copyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
+                           cudaMemcpyKind kind, cudaMemcpy3DParms &copy) {
+  copy = linearCopy(to, nullptr, bytes, kind);
+  CU2CPP_TRY(locateInSymbol(symbol, offset, bytes, copy.srcPtr.ptr));
+  return kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice
+             ? cudaErrorInvalidMemcpyDirection
+             : cudaSuccess;
+}
+
+cudaError_t makeCopyTask(const cudaMemcpy3DParms &copy, TaskPtr &task) {
+  return makeTransfer<CopyTask>(copy, task);
+}
+
+cudaError_t makeFillTask(const cudaMemsetParams &fill, TaskPtr &task) {
+  return makeTransfer<FillTask>(fill, task);
+}
+
+cudaError_t enqueueCopy(const cudaMemcpy3DParms &copy, cudaStream_t stream, CallForm form) {
+  return enqueueTransfer<CopyTask>(copy, stream, form);
+}
+
+cudaError_t enqueueFill(const cudaMemsetParams &fill, cudaStream_t stream, CallForm form) {
+  return enqueueTransfer<FillTask>(fill, stream, form);
+}
+
+} // namespace cu2cpp::runtime

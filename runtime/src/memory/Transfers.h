@@ -1,0 +1,33 @@
+// Copies and fills as tasks. Every one, whichever call or graph node asked for it, is checked and
+// run here.
+#pragma once
+
+#include "streams/Stream.h"
+
+namespace cu2cpp::runtime {
+
+/// Whether the program called a function's Async form.
+enum class CallForm { Synchronous, Async };
+
+/// A copy of `rows` rows between two pointers, in the general form.
+cudaMemcpy3DParms pitchedCopy(void *to, size_t toPitch, const void *from, size_t fromPitch,
+                              size_t rowBytes, size_t rows, cudaMemcpyKind kind);
+
+inline cudaMemcpy3DParms linearCopy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) {
+  return pitchedCopy(to, bytes, from, bytes, bytes, 1, kind);
+}
+
+/// A copy to or from a device variable, in the general form.
+cudaError_t copyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
+                         cudaMemcpyKind kind, cudaMemcpy3DParms &copy);
+cudaError_t copyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
+                           cudaMemcpyKind kind, cudaMemcpy3DParms &copy);
+
+cudaError_t makeCopyTask(const cudaMemcpy3DParms &copy, TaskPtr &task);
+cudaError_t makeFillTask(const cudaMemsetParams &fill, TaskPtr &task);
+
+/// Queues the work, and waits for it where CUDA's rules for that form and that memory say so.
+cudaError_t enqueueCopy(const cudaMemcpy3DParms &copy, cudaStream_t stream, CallForm form);
+cudaError_t enqueueFill(const cudaMemsetParams &fill, cudaStream_t stream, CallForm form);
+
+} // namespace cu2cpp::runtime

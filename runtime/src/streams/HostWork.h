@@ -1,0 +1,10 @@
+// Host functions as tasks.
+#pragma once
+
+#include "streams/Task.h"
+
+namespace cu2cpp::runtime {
+
+cudaError_t makeHostTask(const cudaHostNodeParams &parameters, TaskPtr &task);
+
+} // namespace cu2cpp::runtime

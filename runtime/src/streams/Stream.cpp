@@ -1,0 +1,238 @@
+// Default and created streams, and synchronisation.
+#include "streams/Stream.h"
+
+#include "device/Device.h"
+#include "graphs/Capture.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <thread>
+
+namespace cu2cpp::runtime {
+namespace {
+
+constexpr int kLeastPriority = 0, kGreatestPriority = -5;
+
+thread_local bool nullIsPerThread = false;
+
+StreamPtr makeStream(int device, QueuePtr queue) {
+  static std::atomic<unsigned long long> lastId = 0;
+  auto stream = std::make_shared<Stream>();
+  stream->queue = std::move(queue);
+  stream->device = device;
+  stream->id = ++lastId;
+  return stream;
+}
+
+struct LegacyStreams {
+  LegacyStreams() {
+    for (int device = 0; device < deviceCount(); ++device) {
+      ofDevice[device] = makeStream(device, makeLegacyQueue(device));
+      ofDevice[device]->isLegacy = true;
+    }
+  }
+  std::array<StreamPtr, kMaxDevices> ofDevice;
+};
+
+const StreamPtr &legacyStream() { return immortal<LegacyStreams>().ofDevice[currentDevice()]; }
+
+StreamPtr makeUserStream(unsigned flags) {
+  const bool blocking = (flags & cudaStreamNonBlocking) == 0;
+  StreamPtr stream = makeStream(
+      currentDevice(), makeQueue(currentDevice(), blocking ? legacyStream()->queue : nullptr));
+  stream->flags = flags;
+  return stream;
+}
+
+/// Static destructors outlive the main thread's variables, and get the legacy stream in place of
+/// its own: that one waits for all that it had queued.
+const StreamPtr &perThreadStream() {
+  thread_local bool gone = false;
+  struct OwnStreams {
+    ~OwnStreams() { gone = true; }
+    std::array<StreamPtr, kMaxDevices> ofDevice;
+  };
+  if (gone)
+    return legacyStream();
+  thread_local OwnStreams own;
+  StreamPtr &stream = own.ofDevice[currentDevice()];
+  if (!stream)
+    stream = makeUserStream(cudaStreamDefault);
+  return stream;
+}
+
+} // namespace
+
+PerThreadDefault::PerThreadDefault() { nullIsPerThread = true; }
+PerThreadDefault::~PerThreadDefault() { nullIsPerThread = false; }
+
+cudaError_t findStream(cudaStream_t handle, StreamPtr &stream) {
+  if (handle == cudaStreamPerThread || (!handle && nullIsPerThread))
+    stream = perThreadStream();
+  else if (!handle || handle == cudaStreamLegacy)
+    stream = legacyStream();
+  else
+    stream = streams().find(handle);
+  return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t enqueue(Stream &stream, TaskPtr task, Completion completion) {
+  if (const auto status = captureTask(stream, task))
+    return *status;
+  if (completion == Completion::NowIfIdle)
+    completion = isReached(endOf(stream.queue)) ? Completion::Now : Completion::Later;
+  if (completion == Completion::Now && isInsideTask())
+    return cudaErrorNotPermitted;
+  const Mark done = submit(stream.queue, std::move(task));
+  if (completion == Completion::Now || (launchesBlock() && !isInsideTask()))
+    return synchronize(done);
+  return cudaSuccess;
+}
+
+cudaError_t enqueue(cudaStream_t stream, TaskPtr task) {
+  StreamPtr found;
+  CU2CPP_TRY(findStream(stream, found));
+  return enqueue(*found, std::move(task));
+}
+
+cudaError_t synchronize(const Mark &mark) {
+  if (isInsideTask())
+    return cudaErrorNotPermitted;
+  waitFor(mark);
+  flushDeviceOutput();
+  return stickyError();
+}
+
+cudaError_t query(const Mark &mark) {
+  if (isReached(mark)) {
+    flushDeviceOutput();
+    return stickyError();
+  }
+  // The caller is probably polling, and must leave the cores to the work that it polls for.
+  hurry();
+  std::this_thread::yield();
+  return cudaErrorNotReady;
+}
+
+void waitForDevice(int device) {
+  for (const Mark &end : endsOfDevice(device))
+    synchronize(end);
+  flushDeviceOutput();
+}
+
+cudaError_t synchronizeDevice(int device) {
+  if (isInsideTask())
+    return cudaErrorNotPermitted;
+  waitForDevice(device);
+  return stickyError();
+}
+
+} // namespace cu2cpp::runtime
+
+using namespace cu2cpp::runtime;
+
+cudaError_t cudaDeviceSynchronize() {
+  // Not an apiCall: what a failed kernel printed must come out too.
+  CU2CPP_TRY(report(refuseWhileAnyCapture()));
+  return report(synchronizeDevice(currentDevice()));
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  StreamPtr found;
+  CU2CPP_TRY(report(findStream(stream, found)));
+  CU2CPP_TRY(report(refuseWhileCapturing(*found)));
+  return report(synchronize(endOf(found->queue)));
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return streamCall(stream, [](const StreamPtr &found) {
+    CU2CPP_TRY(refuseWhileCapturing(*found));
+    return query(endOf(found->queue));
+  });
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
+  return apiCall([&] {
+    if (!stream || (flags & ~cudaStreamNonBlocking) != 0)
+      return cudaErrorInvalidValue;
+    StreamPtr made = makeUserStream(flags);
+    made->priority = std::clamp(priority, kGreatestPriority, kLeastPriority);
+    *stream = streams().add(std::move(made));
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, kLeastPriority);
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream) {
+  return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return apiCall([&] {
+    const StreamPtr removed = streams().remove(stream);
+    if (!removed)
+      return cudaErrorInvalidResourceHandle;
+    abandonCapture(*removed);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+  if (least)
+    *least = kLeastPriority;
+  if (greatest)
+    *greatest = kGreatestPriority;
+  return report(stickyError());
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
+  return streamCall(stream,
+                    [&](const StreamPtr &found) { return answer(priority, found->priority); });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
+  return streamCall(stream, [&](const StreamPtr &found) { return answer(flags, found->flags); });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) {
+  return streamCall(stream, [&](const StreamPtr &found) { return answer(id, found->id); });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
+  return streamCall(stream, [&](const StreamPtr &found) { return answer(device, found->device); });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   cudaStreamAttrValue *value) {
+  return streamCall(stream, [&](const StreamPtr &found) {
+    cudaStreamAttrValue result{};
+    if (attribute == cudaStreamAttributeAccessPolicyWindow)
+      result.accessPolicyWindow = found->accessWindow;
+    else if (attribute == cudaStreamAttributeSynchronizationPolicy)
+      result.syncPolicy = found->syncPolicy;
+    else if (attribute == cudaStreamAttributePriority)
+      result.priority = found->priority;
+    else
+      return cudaErrorInvalidValue;
+    return answer(value, result);
+  });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue *value) {
+  return streamCall(stream, [&](const StreamPtr &found) {
+    if (value && attribute == cudaStreamAttributeAccessPolicyWindow)
+      found->accessWindow = value->accessPolicyWindow;
+    else if (value && attribute == cudaStreamAttributeSynchronizationPolicy)
+      found->syncPolicy = value->syncPolicy;
+    else if (value && attribute == cudaStreamAttributePriority)
+      found->priority = std::clamp(value->priority, kGreatestPriority, kLeastPriority);
+    else
+      return cudaErrorInvalidValue;
+    return cudaSuccess;
+  });
+}
