@@ -196,12 +196,30 @@ constexpr std::initializer_list<Form> kForms = {
     {"bar.warp.sync", "", "-u", "__syncwarp($1)", "warp"},
     {"bar.sync", "", "-u", "__syncthreads()", "barrier"},
     {"barrier.sync", "", "-u", "__syncthreads()", "barrier"},
+    {"bar.sync", "", "-uu", "__barrier_sync_count($1, $2)", "waits"},
+    {"barrier.sync", "", "-uu", "__barrier_sync_count($1, $2)", "waits"},
     {"bar.red.popc", "u", "uup", "__syncthreads_count($2)", "barrier"},
     {"bar.red.and", "p", "pup", "__syncthreads_and($2)", "barrier"},
     {"bar.red.or", "p", "pup", "__syncthreads_or($2)", "barrier"},
-    {"nanosleep", "u", "-u", "__nanosleep($1)", "atomic"},
+    {"nanosleep", "u", "-u", "__nanosleep($1)", "waits"},
     {"trap", "", "-", "__trap()", "opaque"},
-    {"brkpt", "", "-", "__trap()", "opaque"},
+    {"brkpt", "", "-", "__brkpt()", "opaque"},
+
+    // Matrices.
+    {"ldmatrix.sync.m8n8.x1", "u", "RA", "ptx::loadMatrices<$N>($1, false)", "warp"},
+    {"ldmatrix.sync.m8n8.x1.trans", "u", "RA", "ptx::loadMatrices<$N>($1, true)", "warp"},
+    {"ldmatrix.sync.m8n8.x2", "u", "RA", "ptx::loadMatrices<$N>($1, false)", "warp"},
+    {"ldmatrix.sync.m8n8.x2.trans", "u", "RA", "ptx::loadMatrices<$N>($1, true)", "warp"},
+    {"ldmatrix.sync.m8n8.x4", "u", "RA", "ptx::loadMatrices<$N>($1, false)", "warp"},
+    {"ldmatrix.sync.m8n8.x4.trans", "u", "RA", "ptx::loadMatrices<$N>($1, true)", "warp"},
+    {"mma.sync.m16n8k8.row.col", "rhhr", "RRRR", "ptx::multiplyMatrices<16, 8, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k16.row.col", "rhhr", "RRRR", "ptx::multiplyMatrices<16, 16, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k16.row.col", "siis", "RRRR", "ptx::multiplyMatrices<16, 16, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k32.row.col", "siis", "RRRR", "ptx::multiplyMatrices<16, 32, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k16.row.col", "siis", "RRRR", "ptx::multiplyMatrices<8, 16, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k4.row.col", "ffff", "LLLL", "ptx::multiplyMatrices<8, 4, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k4.row.col.tf32.tf32", "ff", "RRRR", "ptx::multiplyMatrices<16, 4, float, float, float, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k8.row.col.tf32.tf32", "ff", "RRRR", "ptx::multiplyMatrices<16, 8, float, float, float, $N>($1, $2, $3)", "warp"},
 };
 
 constexpr std::initializer_list<Form> kSpecialRegisters = {

@@ -34,7 +34,8 @@ struct Form {
   /// u32. '|' is a T and 'Q' a predicate, each with an optional predicate after a bar.
   std::string_view operands;
   /// C++, with $1... for the sources, $T for the first type, $R for the rounding direction, $C for
-  /// the comparison of $1 with $2, $N for the destination's length and $S for the state space.
+  /// the comparison of $1 with $2, $E for the elements of three matrices, $N for the destination's
+  /// length and $S for the state space.
   std::string_view code;
   std::string_view effect = "pure";
 };

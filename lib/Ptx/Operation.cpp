@@ -17,6 +17,12 @@ std::string cast(const Type &type, const std::string &value) {
   return std::string(type.cpp) + "(" + value + ")";
 }
 
+/// The type of a matrix's element.
+std::string element(const Type &type) {
+  return type.kind == 'h' ? "ptx::narrow::Value<ptx::narrow::" + std::string(type.format) + ">"
+                          : std::string(type.cpp);
+}
+
 class Operation {
 public:
   Operation(const Statement &statement, Scope &scope)
@@ -143,6 +149,9 @@ private:
     replaceAll(code, "$S", instruction_.space);
     if (!instruction_.types.empty())
       replaceAll(code, "$T", instruction_.types[0]->cpp);
+    if (instruction_.types.size() == 4)
+      replaceAll(code, "$E",
+                 element(typeOf('T')) + ", " + element(typeOf('U')) + ", " + element(typeOf('V')));
     if (firstSource > 0)
       replaceAll(code, "$N", std::to_string(operands_[0].terms.size()));
     // One pass, as a C++ name may itself hold a dollar sign.

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "../cuda_runtime.h"
-#include "narrow.h"
+#include "narrow/formats.h"
+#include "tile.h"
 
 #include <time.h>
 
@@ -17,6 +18,7 @@ using detail::greater;
 using detail::lesser;
 using detail::Rounding;
 using detail::toFloating;
+using narrow::toInteger;
 
 // Registers.
 
@@ -62,15 +64,6 @@ template <class T> CU2CPP_DEVICE_PURE uint64_t distance(T a, T b) {
 
 template <class T, class From> CU2CPP_DEVICE_PURE T saturated(From x) {
   return T(detail::clamp<__int128_t>(x, detail::kLowest<T>, detail::kHighest<T>));
-}
-
-/// Unlike C++'s conversion on a GPU, `cvt` saturates to narrow types too.
-template <class T, class F> CU2CPP_DEVICE_PURE T toInteger(F x) {
-  if constexpr (sizeof(T) < 4)
-    return x != x ? (sizeof(F) == 8 ? T(1 << (8 * sizeof(T) - 1)) : T(0))
-                  : saturated<T>(detail::toInteger<int>(x));
-  else
-    return detail::toInteger<T>(x);
 }
 
 template <class T> CU2CPP_DEVICE_PURE T highProduct(T a, T b) {
@@ -206,9 +199,8 @@ __device__ CU2CPP_INLINE void copy(void *to, const void *from, uint32_t size, ui
 
 // Threads and the machine.
 
-__device__ CU2CPP_INLINE uint32_t threadRank() {
-  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-}
+using tile::threadRank;
+
 __device__ CU2CPP_INLINE uint32_t lane() { return threadRank() % 32; }
 
 enum class Shuffle { Index, Up, Down, Butterfly };
@@ -224,6 +216,36 @@ __device__ inline Pack<uint32_t, 2> shuffle(Shuffle kind, uint32_t value, uint32
                                                   : (self & segment) | (step & ~segment);
   const bool inRange = kind == Shuffle::Up ? source >= bound : source <= bound;
   return {{__shfl_sync(mask, value, inRange ? source : self), inRange}};
+}
+
+/// Each group of eight lanes gives the rows of one 8 x 8 matrix of 16-bit elements.
+template <int count>
+__device__ inline Pack<uint32_t, count> loadMatrices(const void *row, bool transposed) {
+  const auto rowFrom = [row](uint32_t source) {
+    return static_cast<const uint16_t *>(global(__shfl_sync(~0u, uintptr_t(row), source)));
+  };
+  const uint32_t group = lane() / 4, first = lane() % 4 * 2;
+  Pack<uint32_t, count> result;
+  for (int i = 0; i < count; ++i) {
+    const uint16_t *low =
+        transposed ? rowFrom(8 * i + first) + group : rowFrom(8 * i + group) + first;
+    const uint16_t *high = transposed ? rowFrom(8 * i + first + 1) + group : low + 1;
+    result.at[i] = *low | uint32_t(*high) << 16;
+  }
+  __syncwarp();
+  return result;
+}
+
+/// `mma`, for elements of types Sum, A and B packed in registers.
+template <int m, int k, class Sum, class A, class B, int count, class RegistersA, class RegistersB,
+          class Register>
+__device__ inline Pack<Register, count> multiplyMatrices(RegistersA a, RegistersB b,
+                                                         Pack<Register, count> c) {
+  const auto left = bitCast<Pack<A, m * k / 32>>(a);
+  const auto right = bitCast<Pack<B, k / 4>>(b);
+  auto sums = bitCast<Pack<Sum, m / 4>>(c);
+  tile::multiplyAdd<m, 8, k>(sums.at, left.at, right.at, sums.at, false, Site::here());
+  return bitCast<Pack<Register, count>>(sums);
 }
 
 __device__ CU2CPP_EFFECT("pure") CU2CPP_API uint32_t multiprocessorCount();

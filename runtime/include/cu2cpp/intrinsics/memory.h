@@ -1,6 +1,7 @@
-// Loads and stores with cache hints, which a CPU does not need, and memory fences.
+// Loads and stores with cache hints, which a CPU does not need; fences; and address spaces.
 #pragma once
 
+#include "../abi.h"
 #include "../bits.h"
 
 #define CU2CPP_LOAD(name)                                                                          \
@@ -36,3 +37,46 @@ __device__ CU2CPP_EFFECT("fence") CU2CPP_INLINE void __threadfence() {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 __device__ CU2CPP_EFFECT("fence") CU2CPP_INLINE void __threadfence_system() { __threadfence(); }
+
+namespace cu2cpp {
+inline namespace v1 {
+
+enum class AddressSpace { Global, Shared, Constant, Local };
+
+__device__ CU2CPP_EFFECT("reads") CU2CPP_API AddressSpace addressSpaceOf(const void *pointer);
+
+/// Shared addresses fit in 32 bits, and this one is the first.
+constexpr size_t kFirstSharedAddress = 1024;
+
+} // namespace v1
+} // namespace cu2cpp
+
+#define CU2CPP_IS_IN(space)                                                                        \
+  __device__ inline unsigned __is##space(const void *pointer) {                                    \
+    return cu2cpp::addressSpaceOf(pointer) == cu2cpp::AddressSpace::space;                         \
+  }
+CU2CPP_IS_IN(Global)
+CU2CPP_IS_IN(Shared)
+CU2CPP_IS_IN(Constant)
+CU2CPP_IS_IN(Local)
+#undef CU2CPP_IS_IN
+
+#define CU2CPP_SAME_ADDRESSES(space)                                                               \
+  CU2CPP_DEVICE_PURE size_t __cvta_generic_to_##space(const void *pointer) {                       \
+    return size_t(pointer);                                                                        \
+  }                                                                                                \
+  CU2CPP_DEVICE_PURE void *__cvta_##space##_to_generic(size_t address) {                           \
+    return reinterpret_cast<void *>(address);                                                      \
+  }
+CU2CPP_SAME_ADDRESSES(global)
+CU2CPP_SAME_ADDRESSES(constant)
+CU2CPP_SAME_ADDRESSES(local)
+#undef CU2CPP_SAME_ADDRESSES
+
+CU2CPP_DEVICE_PURE size_t __cvta_generic_to_shared(const void *pointer) {
+  return size_t(pointer) - size_t(cu2cpp::dynamicSharedAddress()) + cu2cpp::kFirstSharedAddress;
+}
+CU2CPP_DEVICE_PURE void *__cvta_shared_to_generic(size_t address) {
+  return reinterpret_cast<void *>(size_t(cu2cpp::dynamicSharedAddress()) + uint32_t(address) -
+                                  cu2cpp::kFirstSharedAddress);
+}

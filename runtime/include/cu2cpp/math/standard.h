@@ -38,7 +38,6 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace cu2cpp {
-inline namespace v1 {
 namespace device {
 
 CU2CPP_EXACT(sqrt)
@@ -103,7 +102,6 @@ CU2CPP_SINCOS(sincos, float)
 CU2CPP_SINCOS(sincos, double)
 
 } // namespace device
-} // namespace v1
 } // namespace cu2cpp
 
 #undef CU2CPP_SINCOS

@@ -1,7 +1,7 @@
 // The 16-bit and 8-bit floating formats as bit patterns: exact widening and correct rounding.
 #pragma once
 
-#include "intrinsics/conversion.h"
+#include "../math/rounding.h"
 
 namespace cu2cpp {
 inline namespace v1 {
@@ -63,6 +63,12 @@ struct Bfloat16 {
   }
 };
 
+/// A value in the shape of __half, for code that does without its header.
+template <class Kind> struct Value {
+  using Format = Kind;
+  uint16_t __x;
+};
+
 /// Rounding to odd keeps a trace of what was lost, so that rounding again is still correct.
 template <class From> CU2CPP_PURE float toOddFloat(From x) {
   if constexpr (std::is_same<From, float>::value || sizeof(From) < 4) {
@@ -89,6 +95,14 @@ CU2CPP_PURE uint16_t round(From value) {
   const uint16_t nearest = Format::nearest(x);
   const float back = Format::widen(nearest);
   return uint16_t(nearest + detail::stepFromNearest(mode, x<0, x> back, x < back));
+}
+
+/// Truncates. Unlike a cast from float, it saturates to narrow types too.
+template <class T, class F> CU2CPP_PURE T toInteger(F x) {
+  if constexpr (sizeof(T) < 4)
+    return x != x ? T(sizeof(F) == 8 ? 1 << (8 * sizeof(T) - 1) : 0) : T(math::clamp<F>(x, detail::kLowest<T>, detail::kHighest<T>));
+  else
+    return detail::toInteger<T>(x);
 }
 
 /// Keeps 10 bits of fraction; ties go away from zero.
