@@ -74,8 +74,9 @@ void deliver(const Delivery &delivery) {
 }
 
 bool carryOut(const Request &request, const Plan &plan) {
-  for (const std::string &input : request.inputs)
-    requireReadable(input);
+  if (!plan.commands.empty())
+    for (const std::string &input : request.inputs)
+      requireReadable(input);
   for (const Words &command : plan.commands) {
     if (request.verbose)
       printCommand(command);

@@ -37,6 +37,25 @@ Language languageOf(const Path &input, std::optional<Language> forced) {
   throw UsageError("cannot tell what '" + input.string() + "' is; name its language with -x");
 }
 
+/// The program, if the request is only to run one that exists. Meson does that, and puts its name
+/// in quotes for nvcc's shell.
+std::optional<Path> programToRun(const Request &request) {
+  if (!request.run || request.language || request.inputs.size() != 1)
+    return std::nullopt;
+  std::string name = request.inputs.front();
+  if (name.size() > 2 && name.starts_with('"') && name.ends_with('"'))
+    name = name.substr(1, name.size() - 2);
+  if (!isOneOf(Path(name).extension().string(), std::array{"", ".exe", ".out"}))
+    return std::nullopt;
+  return name;
+}
+
+Words runCommand(const Path &program, const Request &request) {
+  Words command{program.has_parent_path() ? program : "." / program};
+  append(command, request.runArguments);
+  return command;
+}
+
 class Planner {
 public:
   Planner(const Request &request, const Installation &installation, const Path &scratch)
@@ -207,10 +226,8 @@ private:
   void planLink() {
     const Path program = output("a.out");
     add(commands_.link(compileAll(program)), program);
-    if (request_.run) {
-      plan_.run = {program.has_parent_path() ? program : "." / program};
-      append(plan_.run, request_.runArguments);
-    }
+    if (request_.run)
+      plan_.run = runCommand(program, request_);
   }
 
   const Request &request_;
@@ -224,6 +241,11 @@ private:
 } // namespace
 
 Plan makePlan(const Request &request, const Installation &installation, const Path &scratch) {
+  if (const std::optional<Path> program = programToRun(request)) {
+    Plan plan;
+    plan.run = runCommand(*program, request);
+    return plan;
+  }
   return Planner(request, installation, scratch).plan();
 }
 

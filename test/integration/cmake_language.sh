@@ -16,7 +16,7 @@ add_executable(app main.cpp)
 target_link_libraries(app kernels)
 
 add_executable(separable caller.cu callee.cu)
-set_target_properties(separable PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_STANDARD 20)
+set_target_properties(separable PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_STANDARD 14)
 
 add_executable(count count.c)
 target_link_libraries(count CUDA::cudart)
@@ -28,7 +28,7 @@ __global__ void report() { printf("arch %d\n", architecture()); }
 int main() { report<<<1, 1>>>(); return cudaDeviceSynchronize(); }
 END
 cat >callee.cu <<'END'
-static_assert(__cplusplus >= 202002L);
+static_assert(__cplusplus == 201402L);
 __device__ int architecture() {
 #ifdef __CUDA_ARCH__
   return __CUDA_ARCH__;

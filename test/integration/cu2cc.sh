@@ -34,7 +34,8 @@ expect 0 "shipped/libcu2cpp.so" ldd shipped/app
 expect 0 '^result 21$' shipped/app
 
 # Text outputs.
-expect 0 '^kernels.o: .*kernels.cu' cu2cc -MM "${flags[@]}" kernels.cu
+quiet cu2cc -MM "${flags[@]}" kernels.cu -o rules
+expect 0 '^kernels.o: .*kernels.cu .*include/kernels.h' xargs -a rules -d '\n'
 expect 0 '^other: main.cpp.*include/kernels.h' cu2cc -MM -MT other "${flags[@]}" main.cpp
 expect 0 'kFactor \+ 1' cu2cc -E "${flags[@]}" kernels.cu
 

@@ -74,6 +74,7 @@ TEST_CASE("outputs get nvcc's names") {
   CHECK(plan("x/a.cu y/a.cu --keep --keep-dir k").outputs ==
         Paths{"a.out", "k/a.cu.o", "k/a.cu.cpp", "k/1-a.cu.o", "k/1-a.cu.cpp"});
   CHECK(plan("a.cu --run --run-args 1,2").run == Words{"./a.out", "1", "2"});
+  CHECK(plan("--run '\"/x/built.exe\"'").run == Words{"/x/built.exe"});
 }
 
 TEST_CASE("inputs that do not fit the goal are refused") {
