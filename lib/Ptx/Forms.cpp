@@ -245,7 +245,7 @@ constexpr std::initializer_list<Form> kSpecialRegisters = {
     {"%lanemask_gt", "", "", "(~1u << ptx::lane())", "thread"},
     {"%lanemask_ge", "", "", "(~0u << ptx::lane())", "thread"},
     {"%smid", "", "", "ptx::multiprocessor()", "thread"},
-    {"%nsmid", "", "", "ptx::multiprocessorCount()"},
+    {"%nsmid", "", "", "cu2cpp::multiprocessorCount()"},
     {"%clock", "", "", "uint32_t(clock64())", "atomic"},
     {"%clock64", "", "", "clock64()", "atomic"},
     {"%globaltimer", "", "", "ptx::nanoseconds()", "atomic"},

@@ -106,10 +106,11 @@ template <class T> CU2CPP_DEVICE_PURE T lowBits(unsigned count) {
 }
 
 template <class T> CU2CPP_DEVICE_PURE T extractField(T x, unsigned start, unsigned length) {
-  const T shifted = T(detail::shiftRight(+x, start & 0xff));
-  const T mask = lowBits<T>(length & 0xff);
+  // The 32-bit instruction reads only the low byte of each.
+  const unsigned used = sizeof(T) == 8 ? ~0u : 0xff;
+  const T shifted = T(detail::shiftRight(+x, start & used)), mask = lowBits<T>(length & used);
   const bool negative =
-      std::is_signed<T>::value && mask && (detail::shiftRight(+shifted, (length & 0xff) - 1) & 1);
+      std::is_signed<T>::value && mask && (detail::shiftRight(+shifted, (length & used) - 1) & 1);
   return T(negative ? shifted | ~mask : shifted & mask);
 }
 
@@ -247,8 +248,6 @@ __device__ inline Pack<Register, count> multiplyMatrices(RegistersA a, Registers
   tile::multiplyAdd<m, 8, k>(sums.at, left.at, right.at, sums.at, false, Site::here());
   return bitCast<Pack<Register, count>>(sums);
 }
-
-__device__ CU2CPP_EFFECT("pure") CU2CPP_API uint32_t multiprocessorCount();
 
 __device__ inline uint32_t multiprocessor() {
   return ((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) % multiprocessorCount();

@@ -29,16 +29,24 @@ template <Role role, int rows, int columns, class Element> struct Layout {
                                    : sizeof(Element) < 4 ? 4 / sizeof(Element)
                                                          : 1;
 
+  static constexpr bool kTurned = role == Role::Right || (role == Role::Sum && rows < columns);
+
+  static CU2CPP_PURE constexpr Place place(unsigned across, unsigned along) {
+    return kTurned ? Place{along, across} : Place{across, along};
+  }
   /// The place of an element is that of the lane's first, plus its own offset.
   static CU2CPP_PURE constexpr Place first(unsigned lane) {
-    return role == Role::Right ? Place{lane % 4 * kRun, lane / 4}
-                               : Place{lane / 4, lane % 4 * kRun};
+    return place(lane / 4, lane % 4 * kRun);
   }
+  /// The steps cover 16 rows (of the right operand, columns) before they go on to the next 16.
   static CU2CPP_PURE constexpr Place offset(unsigned element) {
-    constexpr unsigned height = role == Role::Right ? 4 * kRun : 8, down = rows / height;
-    const unsigned step = element / kRun, within = element % kRun;
-    return role == Role::Right ? Place{step % down * height + within, step / down * 8}
-                               : Place{step % down * height, step / down * 4 * kRun + within};
+    constexpr unsigned down = (kTurned ? columns : rows) > 8 ? 2 : 1,
+                       along = (kTurned ? rows : columns) / (4 * kRun);
+    constexpr bool alongFirst = role == Role::Right && columns < 32;
+    const unsigned step = element / kRun, inBand = step % (down * along),
+                   band = step / (down * along);
+    return place(16 * band + 8 * (alongFirst ? inBand / along : inBand % down),
+                 4 * kRun * (alongFirst ? inBand % along : inBand / down) + element % kRun);
   }
 
   /// Calls `visit(i, index)` for each element i of the lane and its index in memory.

@@ -49,6 +49,8 @@ void SharedStorage::prepare(const Grid &grid) {
 
 void SharedStorage::makeCurrent() { currentStorage = this; }
 
+SharedStorage &SharedStorage::current() { return storageFor({}); }
+
 void *SharedStorage::addressOf(SharedVariable &variable) {
   const uintptr_t number = std::atomic_ref(variable.state).load(std::memory_order_relaxed);
   if (number < addresses_.size() && addresses_[number] != nullptr) [[likely]]

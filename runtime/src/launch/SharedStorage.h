@@ -23,6 +23,7 @@ public:
   void prepare(const Grid &grid);
   /// Makes this the storage that device code on this OS thread gets.
   void makeCurrent();
+  static SharedStorage &current();
 
   void *dynamicBytes() const { return memory_.begin() + kLeadBytes; }
   void *addressOf(SharedVariable &variable);

@@ -24,7 +24,7 @@ namespace {
 struct Symbol {
   std::string name;
   size_t bytes;
-  bool managed;
+  Space space;
   std::vector<std::byte> initial; ///< Empty if it starts as zeros.
   unsigned devices = 0;           ///< A bit for each device on which the host has named it.
 };
@@ -52,7 +52,7 @@ bool isZeroFilled(const void *address) {
 /// A GPU has a copy of the variable for each device. We have one, which can change a result.
 void warnIfSharedByDevices(Symbol &symbol) {
   const unsigned before = std::exchange(symbol.devices, symbol.devices | 1U << currentDevice());
-  if (!symbol.managed && std::has_single_bit(before) && before != symbol.devices)
+  if (symbol.space != Space::Managed && std::has_single_bit(before) && before != symbol.devices)
     std::fprintf(stderr,
                  "cu2cpp: warning: '%s' is used on several devices, which share one copy of it "
                  "[shared-symbol]\n",
@@ -81,6 +81,13 @@ cudaError_t locateInSymbol(const void *symbol, size_t offset, size_t bytes, void
   return cudaSuccess;
 }
 
+bool isConstantSymbol(const void *address) {
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  const auto found = symbols.byAddress.find(address);
+  return found != symbols.byAddress.end() && found->second.space == Space::Constant;
+}
+
 void restoreSymbols() {
   auto &symbols = immortal<Symbols>();
   const std::lock_guard lock(symbols.mutex);
@@ -106,7 +113,7 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
   const bool managed = space == Space::Managed;
   if (!adopt({start, size, managed ? MemoryKind::ManagedSymbol : MemoryKind::Symbol}))
     return;
-  Symbol symbol{name, size, managed, {}};
+  Symbol symbol{name, size, space, {}};
   if (!isZeroFilled(start))
     symbol.initial.assign(start, start + size);
   auto &symbols = immortal<Symbols>();

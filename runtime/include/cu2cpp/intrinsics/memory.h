@@ -45,6 +45,8 @@ enum class AddressSpace { Global, Shared, Constant, Local };
 
 __device__ CU2CPP_EFFECT("reads") CU2CPP_API AddressSpace addressSpaceOf(const void *pointer);
 
+__device__ CU2CPP_EFFECT("pure") CU2CPP_API unsigned multiprocessorCount();
+
 /// Shared addresses fit in 32 bits, and this one is the first.
 constexpr size_t kFirstSharedAddress = 1024;
 

@@ -100,14 +100,15 @@ CU2CPP_PURE uint16_t round(From value) {
 /// Truncates. Unlike a cast from float, it saturates to narrow types too.
 template <class T, class F> CU2CPP_PURE T toInteger(F x) {
   if constexpr (sizeof(T) < 4)
-    return x != x ? T(sizeof(F) == 8 ? 1 << (8 * sizeof(T) - 1) : 0) : T(math::clamp<F>(x, detail::kLowest<T>, detail::kHighest<T>));
+    return x != x ? T(sizeof(F) == 8 ? 1 << (8 * sizeof(T) - 1) : 0)
+                  : T(math::clamp<F>(x, detail::kLowest<T>, detail::kHighest<T>));
   else
     return detail::toInteger<T>(x);
 }
 
 /// Keeps 10 bits of fraction; ties go away from zero.
 CU2CPP_PURE float toTf32(float x) {
-  return x != x ? fromBits<float>(0x7fffe000) : fromBits<float>((bitsOf(x) + 0x1000) & ~0x1fffu);
+  return fromBits<float>((bitsOf(x) + (x != x ? 0 : 0x1000)) & ~0x1fffu);
 }
 
 /// E4M3 has no infinity, and one NaN of each sign; E5M2 is the upper half of a Half.
@@ -130,7 +131,7 @@ template <int fractionBits> struct Float8 {
     const uint32_t sum = bitsOf(size + fromBits<float>(power + (dropped << 23)));
     const uint32_t bits =
         math::lesser(((power - leastNormal) >> dropped) + (sum & 0x1f), kLargest + !saturate);
-    return uint8_t(x != x || bits == 0x7f ? 0x7f : bits | (bitsOf(x) >> 24 & 0x80));
+    return uint8_t(x != x ? 0x7f : bits | (bitsOf(x) >> 24 & 0x80));
   }
 };
 
