@@ -13,8 +13,6 @@ namespace {
 using namespace clang;
 
 bool isEvaluated(const Stmt &node) {
-  if (const auto *typeId = dyn_cast<CXXTypeidExpr>(&node))
-    return typeId->isPotentiallyEvaluated();
   return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr>(node);
 }
 
@@ -45,10 +43,12 @@ void appendEvaluatedChildren(const Stmt &node, SmallVectorImpl<const Stmt *> &ch
             children.push_back(holder->getInit());
     }
   } else if (const auto *branch = dyn_cast<IfStmt>(&node);
-             branch && branch->isConstexpr() && isa<ConstantExpr>(branch->getCond())) {
+             branch && branch->isConstexpr() && isa<ConstantExpr>(branch->getCond()) &&
+             cast<ConstantExpr>(branch->getCond())->hasAPValueResult()) {
     const bool taken = cast<ConstantExpr>(branch->getCond())->getResultAsAPSInt() != 0;
     children.append({branch->getInit(), taken ? branch->getThen() : branch->getElse()});
-  } else {
+  } else if (const auto *typeId = dyn_cast<CXXTypeidExpr>(&node);
+             !typeId || typeId->isPotentiallyEvaluated()) {
     llvm::append_range(children, node.children());
     if (const auto *list = dyn_cast<InitListExpr>(&node))
       children.push_back(list->getArrayFiller());

@@ -1,16 +1,17 @@
 // Where a function runs and where a variable lives, by CUDA's qualifiers.
 #include "Analysis/Spaces.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 
 namespace cu2cpp {
 namespace {
 
-/// The space that a member of a lambda or local class gets from the function around the class.
+/// The space of a function with no qualifier: a lambda gets that of the function around it.
 FunctionSpace inheritedSpace(const clang::FunctionDecl &function) {
   const auto *outer = llvm::dyn_cast_or_null<clang::FunctionDecl>(
-      function.isCXXClassMember() ? function.getParentFunctionOrMethod() : nullptr);
+      clang::isLambdaCallOperator(&function) ? function.getParentFunctionOrMethod() : nullptr);
   if (!outer)
     return FunctionSpace::Host;
   const FunctionSpace space = spaceOf(*outer);
@@ -35,7 +36,10 @@ const clang::AnnotateAttr *findQualifier(const clang::Decl &declaration, llvm::S
 FunctionSpace spaceOf(const clang::FunctionDecl &function) {
   if (function.getMostRecentDecl()->hasAttr<clang::CUDAGlobalAttr>())
     return FunctionSpace::Kernel;
-  if (function.isImplicit() || function.getCanonicalDecl()->isDefaulted())
+  // Clang declares its built-in functions implicitly too, among them the C library's.
+  if (function.isCXXClassMember()
+          ? function.isImplicit() || function.getCanonicalDecl()->isDefaulted()
+          : function.isDefaulted())
     return FunctionSpace::HostDevice;
   const bool host = findQualifier(function, "host") != nullptr;
   if (findQualifier(function, "device"))
@@ -44,7 +48,7 @@ FunctionSpace spaceOf(const clang::FunctionDecl &function) {
 }
 
 VariableSpace spaceOf(const clang::VarDecl &variable) {
-  if (!variable.getMostRecentDecl()->hasAttrs())
+  if (!variable.getMostRecentDecl()->hasAttrs() || llvm::isa<clang::ParmVarDecl>(variable))
     return VariableSpace::Host;
   // __device__ comes last, as it may stand beside any of the others.
   for (auto [name, space] : {std::pair{"builtin", VariableSpace::Builtin},

@@ -7,6 +7,7 @@
 #include "Emit/Launches.h"
 #include "Emit/Variables.h"
 #include "Emit/Views.h"
+#include "Frontend/Guard.h"
 #include "Rules/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -91,6 +92,7 @@ private:
   }
 
   void translateFunction(const FunctionText &function) {
+    workingOn(*device_.log.sources, function.written->getLocation());
     rewriteDeviceCode(function, context_);
     const FunctionText *onHost = views_.onHost(function);
     const FunctionSpace space = spaceOf(*function.written);

@@ -3,7 +3,7 @@
 
 #include "Frontend/Limits.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <algorithm>
 #include <array>
@@ -32,6 +32,13 @@ constexpr std::array kPreprocessingFlags = {
     "-fsigned-char", "-funsigned-char", "-mfma",       "-mf16c",          "-mpopcnt",
     "-mlzcnt",       "-maes",           "-mpclmul"};
 
+/// Whether the flag names a folder of NVIDIA's headers, as those from a build with nvcc do.
+bool namesNvidiaHeaders(llvm::StringRef flag) {
+  return (flag.consume_front("-I") || flag.consume_front("-isystem")) &&
+         llvm::sys::fs::exists(flag + (flag.ends_with("/cccl") ? "/.." : "") +
+                               "/crt/host_config.h");
+}
+
 } // namespace
 
 std::string clangDriverPath() { return CU2CPP_CLANG_DRIVER; }
@@ -53,17 +60,24 @@ std::vector<std::string> cudaFlags(const std::string &toolkitInclude) {
   return flags;
 }
 
+std::vector<std::string> userFlags(const std::vector<std::string> &flags) {
+  std::vector<std::string> result = {"-std=gnu++17"};
+  for (const std::string &flag : flags)
+    if (flag == "-fopenmp") // Only the macro: directives would hide statements in the tree.
+      result.emplace_back("-D_OPENMP=201511");
+    else if (!namesNvidiaHeaders(flag))
+      result.push_back(flag);
+  return result;
+}
+
 std::vector<std::string> clangCommand(const ParseOptions &options, Side side) {
   std::vector<std::string> command = {clangDriverPath(),
                                       "-fsyntax-only",
                                       "-w",
-                                      "-fno-caret-diagnostics",
-                                      "-std=gnu++17",
+                                      "-ferror-limit=100",
                                       "-fbracket-depth=" + std::to_string(kMaxBracketDepth),
                                       "-includecu2cpp/prelude.h"};
-  for (const std::string &flag : options.flags)
-    // Only the macro: OpenMP's directives would hide the statements under them in the tree.
-    command.push_back(flag == "-fopenmp" ? "-D_OPENMP=201511" : flag);
+  std::ranges::copy(userFlags(options.flags), std::back_inserter(command));
   if (side == Side::Device)
     command.push_back("-D__CUDA_ARCH__=" + std::to_string(options.arch));
   std::ranges::copy(cudaFlags(options.toolkitInclude), std::back_inserter(command));
@@ -75,15 +89,6 @@ bool affectsPreprocessing(std::string_view hostFlag) {
   return std::ranges::count(kPreprocessingFlags, hostFlag) != 0 ||
          std::ranges::any_of(kPreprocessingPrefixes,
                              [&](const char *prefix) { return hostFlag.starts_with(prefix); });
-}
-
-std::optional<int> archValue(std::string_view name) {
-  llvm::StringRef digits = name;
-  unsigned char version = 0;
-  if (!(digits.consume_front("sm_") || digits.consume_front("compute_")) ||
-      digits.rtrim("af").getAsInteger(10, version))
-    return std::nullopt;
-  return version * 10;
 }
 
 } // namespace cu2cpp

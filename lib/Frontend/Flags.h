@@ -3,7 +3,6 @@
 
 #include "Frontend/Parse.h"
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,13 +15,13 @@ std::string clangDriverPath();
 /// The flags that every parse needs, ours or clangd's. They go after the user's.
 std::vector<std::string> cudaFlags(const std::string &toolkitInclude);
 
+/// The user's flags as Clang must get them, after our defaults.
+std::vector<std::string> userFlags(const std::vector<std::string> &flags);
+
 /// The whole command line for one view of the input.
 std::vector<std::string> clangCommand(const ParseOptions &options, Side side);
 
 /// Whether a host compiler's flag changes the macros or the headers that a file sees.
 bool affectsPreprocessing(std::string_view hostFlag);
-
-/// The value of __CUDA_ARCH__ for a name such as sm_90, sm_90a or compute_75.
-std::optional<int> archValue(std::string_view name);
 
 } // namespace cu2cpp

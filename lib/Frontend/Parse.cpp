@@ -1,15 +1,13 @@
 // Runs Clang over a file and keeps the result alive.
 #include "Frontend/Parse.h"
 
+#include "Frontend/Dialect.h"
 #include "Frontend/Flags.h"
+#include "Frontend/Guard.h"
+#include "Frontend/Limits.h"
 #include "Frontend/SourceFiles.h"
 
 #include "clang/AST/ASTConsumer.h"
-#include "clang/AST/ASTMutationListener.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/DiagnosticAST.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/Utils.h"
@@ -21,65 +19,23 @@
 namespace cu2cpp {
 namespace {
 
-/// Lets a kernel launch a template or overloaded kernel. Overload resolution drops every kernel
-/// from the candidates inside another kernel, unless that one is marked as compiler-generated. So
-/// kernels carry the mark while the file is parsed.
-class DeviceLaunchEnabler : public clang::ASTConsumer, public clang::ASTMutationListener {
-public:
-  /// The only hook that runs just before a body is parsed.
-  bool shouldSkipFunctionBody(clang::Decl *declaration) override {
-    mark(declaration->getAsFunction());
-    return false;
-  }
-
-  /// Runs when an instance is first used, before its body is made.
-  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl *instance) override {
-    mark(instance);
-  }
-
-  /// Every instance inherits the mark of its pattern, so it must lose it again.
-  using ASTMutationListener::AddedCXXTemplateSpecialization;
-  void AddedCXXTemplateSpecialization(const clang::FunctionTemplateDecl *pattern,
-                                      const clang::FunctionDecl *instance) override {
-    if (pattern->getTemplatedDecl()->hasAttr<clang::CUDAGlobalAttr>())
-      marked_.push_back(const_cast<clang::FunctionDecl *>(instance));
-  }
-
-  void HandleTranslationUnit(clang::ASTContext &) override {
-    for (clang::FunctionDecl *kernel : marked_)
-      kernel->setImplicit(false);
-  }
-
-  clang::ASTMutationListener *GetASTMutationListener() override { return this; }
-
-private:
-  void mark(clang::FunctionDecl *function) {
-    if (!function || !function->hasAttr<clang::CUDAGlobalAttr>() || function->isCXXClassMember())
-      return;
-    function->setImplicit();
-    marked_.push_back(function);
-  }
-
-  std::vector<clang::FunctionDecl *> marked_;
-};
-
 class ParseAction : public clang::ASTFrontendAction {
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef) override {
-    return std::make_unique<DeviceLaunchEnabler>();
+    return adoptNvccDialect(compiler);
   }
 };
 
-/// Clang judges inline PTX as the host's assembly. After each of these errors it still keeps the
-/// statement; lib/Ptx checks the device's, and the host compiler the host's.
-void acceptInlinePtx(clang::DiagnosticsEngine &diagnostics) {
-  namespace diag = clang::diag;
-  for (unsigned id : {diag::err_asm_invalid_output_constraint,
-                      diag::err_asm_invalid_input_constraint, diag::err_asm_invalid_output_size})
-    diagnostics.setSeverity(id, diag::Severity::Ignored, {});
-  for (unsigned id : {diag::err_asm_invalid_escape, diag::err_asm_invalid_operand_number})
-    diagnostics.setSeverity(id, diag::Severity::Ignored, {});
-}
+/// Stops macros that grow without bounds.
+class ExpansionCounter : public clang::PPCallbacks {
+  void MacroExpands(const clang::Token &, const clang::MacroDefinition &, clang::SourceRange,
+                    const clang::MacroArgs *) override {
+    if (++count_ > kMaxMacroExpansions)
+      giveUp("macros are expanded more than " + std::to_string(kMaxMacroExpansions) + " times");
+  }
+
+  size_t count_ = 0;
+};
 
 class ParsedUnit : public Unit {
 public:
@@ -87,6 +43,7 @@ public:
   ParsedUnit(const ParsedUnit &) = delete;
   ParsedUnit &operator=(const ParsedUnit &) = delete;
   ~ParsedUnit() override {
+    workingOnNothing();
     if (started_)
       action_.EndSourceFile();
   }
@@ -108,7 +65,6 @@ public:
     if (!invocation || creation.Diags->hasErrorOccurred())
       return false;
     invocation->getFrontendOpts().DisableFree = false;
-    invocation->getFrontendOpts().SkipFunctionBodies = true; // Asks the consumer, which declines.
 
     compiler_.setInvocation(std::move(invocation));
 #if LLVM_VERSION_MAJOR >= 20
@@ -116,12 +72,13 @@ public:
 #else
     compiler_.createDiagnostics(&consumer, false);
 #endif
-    acceptInlinePtx(compiler_.getDiagnostics());
     compiler_.createFileManager(files);
     started_ = compiler_.createTarget() &&
                action_.BeginSourceFile(compiler_, compiler_.getFrontendOpts().Inputs.front());
     if (!started_)
       return false;
+    compiler_.getPreprocessor().addPPCallbacks(std::make_unique<ExpansionCounter>());
+    workingOn(compiler_.getPreprocessor());
     if (observe)
       observe(side, compiler_.getPreprocessor());
     llvm::cantFail(action_.Execute());

@@ -1,7 +1,8 @@
-// Checks a parsed program against CUDA's rules.
+// Parses a file and checks it against CUDA's rules: text -> messages.
 #pragma once
 
 #include "Frontend/Parse.h"
+#include "Rules/Message.h"
 
 namespace cu2cpp {
 
@@ -12,7 +13,17 @@ struct RuleOptions {
   bool relaxedConstexpr = false;
 };
 
-/// Reports to the program's diagnostics. Neither view may be null; they may have errors.
-void checkRules(const Program &program, const RuleOptions &options);
+struct CheckOptions {
+  ParseOptions parsing;
+  RuleOptions rules;
+  /// The -W options without the -W, in order: error, no-NAME, error=NAME...
+  std::vector<std::string> warningFlags;
+};
+
+/// Returns what is wrong with the file. If it has no errors, `onValid` is shown the program first,
+/// and its reports are among the result. A crash in any of this becomes a message too. Several
+/// threads may check files at once.
+std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver &observe = nullptr,
+                               const std::function<void(const Program &)> &onValid = nullptr);
 
 } // namespace cu2cpp

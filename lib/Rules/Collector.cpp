@@ -2,6 +2,7 @@
 #include "Rules/Collector.h"
 
 #include "Rules/Diagnostics.h"
+#include "Rules/Rewording.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -79,14 +80,24 @@ SourceLocation writtenAt(const clang::Diagnostic &diagnostic) {
              : SourceLocation();
 }
 
-Message noteAt(Place place, const Message &parent, std::string text) {
-  return {Severity::Note, parent.name, std::move(text), std::move(place), {}, {}};
+Message noteAt(Place place, std::string text) {
+  return {Severity::Note, "", std::move(text), std::move(place), {}, {}};
 }
 
 } // namespace
 
-Collector::Collector(std::vector<std::string> warningFlags, std::string toolkitInclude)
-    : warningFlags_(std::move(warningFlags)), toolkitInclude_(std::move(toolkitInclude)) {}
+bool Collector::isInToolkit(const Place &place) const {
+  return place.file.starts_with(options_.parsing.toolkitInclude) || place.file.starts_with('<');
+}
+
+/// Of the errors in a library that no note traces to the user's code, only the first is of use:
+/// Clang names the instantiation once for all that follow from it.
+void Collector::settleLatest() {
+  if (std::exchange(seeksUserPlace_, false) && sawLibraryError_)
+    messages_.pop_back();
+  sawLibraryError_ |= std::exchange(aroseInLibrary_, false);
+  keepsNotes_ = false;
+}
 
 void Collector::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                  const clang::Diagnostic &diagnostic) {
@@ -96,6 +107,8 @@ void Collector::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
     message.place = placeOfToken(diagnostic.getSourceManager(), location);
     message.fixIts = fixItsOf(diagnostic);
   }
+  if (!reportedEntry(diagnostic))
+    reword(diagnostic.getID(), message);
   if (message.severity != Severity::Note)
     addMessage(std::move(message), diagnostic);
   else if (keepsNotes_)
@@ -103,15 +116,15 @@ void Collector::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
 }
 
 void Collector::addMessage(Message message, const clang::Diagnostic &diagnostic) {
-  const std::optional<Severity> severity = message.severity == Severity::Warning
-                                               ? severityOfWarning(message.name, warningFlags_)
-                                               : message.severity;
+  settleLatest();
+  const std::optional<Severity> severity =
+      message.severity == Severity::Warning ? severityOfWarning(message.name, options_.warningFlags)
+                                            : message.severity;
   const Place &place = message.place;
   keepsNotes_ = severity && seen_
                                 .insert(place.file + ":" + std::to_string(place.line) + ":" +
                                         std::to_string(place.column) + message.text)
                                 .second;
-  seeksUserPlace_ = false;
   if (!severity || !keepsNotes_)
     return;
   message.severity = *severity;
@@ -121,9 +134,9 @@ void Collector::addMessage(Message message, const clang::Diagnostic &diagnostic)
     const SourceLocation spelling = sources.getSpellingLoc(diagnostic.getLocation());
     if (sources.isInSystemHeader(location)) {
       // Until a note names the user's code, blame the #include.
-      seeksUserPlace_ = true;
-      if (!place.file.starts_with(toolkitInclude_))
-        message.notes.push_back(noteAt(place, message, "the library's code is here"));
+      aroseInLibrary_ = seeksUserPlace_ = !reportedEntry(diagnostic);
+      if (!isInToolkit(place))
+        message.notes.push_back(noteAt(place, "the library's code is here"));
       while (location.isValid() && !sources.isWrittenInBuiltinFile(location) &&
              sources.isInSystemHeader(location))
         location = sources.getFileLoc(sources.getIncludeLoc(sources.getFileID(location)));
@@ -133,9 +146,10 @@ void Collector::addMessage(Message message, const clang::Diagnostic &diagnostic)
       message.fixIts.clear();
     } else if (spelling != location && !sources.isInSystemHeader(spelling) &&
                sources.getFileEntryRefForID(sources.getFileID(spelling))) {
-      message.notes.push_back(
-          noteAt(placeOfToken(sources, spelling), message, "expanded from this macro"));
+      message.notes.push_back(noteAt(placeOfToken(sources, spelling), "expanded from this macro"));
     }
+  } else {
+    message.place.file = options_.parsing.input;
   }
   messages_.push_back(std::move(message));
 }
@@ -148,23 +162,30 @@ void Collector::addNote(Message note, const clang::Diagnostic &diagnostic) {
     parent.place = note.place;
     seeksUserPlace_ = false;
   }
-  if (note.place.file.starts_with(toolkitInclude_))
+  if (!reportedEntry(diagnostic))
+    explainWith(note, parent);
+  if (isInToolkit(note.place))
     return;
   if (location.isInvalid())
-    note.place = {parent.place.file, parent.place.line, parent.place.column, 0, ""};
-  note.name = parent.name;
+    note.place = parent.place;
+  if (note.fixIts.empty() && note.place.file == parent.place.file &&
+      note.place.line == parent.place.line && note.place.column == parent.place.column)
+    note.place.lineText.clear();
   parent.notes.push_back(std::move(note));
 }
 
 std::vector<Message> Collector::take() {
+  settleLatest();
   std::map<std::string, size_t> fileOrder;
   std::multimap<std::pair<size_t, unsigned>, Message> sorted;
   for (Message &message : messages_) {
+    for (Message &note : message.notes)
+      note.name = message.name;
     const size_t file = fileOrder.try_emplace(message.place.file, fileOrder.size()).first->second;
-    sorted.emplace(std::pair(file, message.place.line), std::move(message));
+    sorted.emplace(std::pair(file, message.place.line ? message.place.line : ~0U),
+                   std::move(message));
   }
   messages_.clear();
-  keepsNotes_ = false;
   std::vector<Message> result;
   result.reserve(sorted.size());
   for (auto &[position, message] : sorted)

@@ -1,7 +1,7 @@
 // Gathers Clang's diagnostics and ours as messages that point into the user's files.
 #pragma once
 
-#include "Rules/Message.h"
+#include "Rules/Check.h"
 
 #include "clang/Basic/Diagnostic.h"
 
@@ -13,9 +13,8 @@ namespace cu2cpp {
 
 class Collector : public clang::DiagnosticConsumer {
 public:
-  /// `warningFlags` are the -W options without the -W, in order: error, no-NAME, error=NAME...
-  /// No message shows a file under `toolkitInclude`.
-  Collector(std::vector<std::string> warningFlags, std::string toolkitInclude);
+  /// The options must outlive it. No message shows one of our own headers.
+  explicit Collector(const CheckOptions &options) : options_(options) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
@@ -28,11 +27,14 @@ public:
 private:
   void addMessage(Message message, const clang::Diagnostic &diagnostic);
   void addNote(Message note, const clang::Diagnostic &diagnostic);
+  bool isInToolkit(const Place &place) const;
+  void settleLatest();
 
-  std::vector<std::string> warningFlags_;
-  std::string toolkitInclude_;
+  const CheckOptions &options_;
   std::vector<Message> messages_;
   std::set<std::string> seen_;
+  bool sawLibraryError_ = false;
+  bool aroseInLibrary_ = false; ///< The latest message did.
   bool keepsNotes_ = false;     ///< The latest message was not dropped.
   bool seeksUserPlace_ = false; ///< It arose in a library, and no note has named user code yet.
 };

@@ -30,7 +30,7 @@ std::string under(std::string_view text, char filler) {
 
 std::string formatSnippet(const Message &message, bool colored) {
   const Place &place = message.place;
-  if (place.column == 0 || place.column > place.lineText.size() + 1)
+  if (place.lineText.empty() || place.column == 0 || place.column > place.lineText.size() + 1)
     return "";
   const size_t caret = place.column - 1;
   const size_t start = caret < kMaxShownColumns ? 0 : caret - kMaxShownColumns / 2;

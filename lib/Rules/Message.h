@@ -38,7 +38,7 @@ struct Place {
   std::string file;  ///< Empty if the message is about no file.
   unsigned line = 0; ///< 0 if it is about the whole file.
   unsigned column = 0, endColumn = 0;
-  std::string lineText;
+  std::string lineText; ///< Empty if it is not to be shown.
 };
 
 struct FixIt {

@@ -6,7 +6,8 @@ target_include_directories(cu2cpp_command_line PRIVATE ${PROJECT_SOURCE_DIR}/lib
 target_compile_definitions(cu2cpp_command_line PRIVATE CU2CPP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cu2cpp_command_line PRIVATE CLI11::CLI11)
 
-add_executable(cu2cpp Main.cpp Output.cpp)
+add_executable(cu2cpp Actions.cpp Main.cpp Output.cpp)
 set_target_properties(cu2cpp PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-target_compile_definitions(cu2cpp PRIVATE CU2CPP_TOOLKIT="${CU2CPP_TOOLKIT}")
-target_link_libraries(cu2cpp PRIVATE cu2cpp_command_line cu2cpp_Emit cu2cpp_Rules)
+target_compile_definitions(cu2cpp PRIVATE
+  CU2CPP_TOOLKIT="${CU2CPP_TOOLKIT}" CU2CPP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cu2cpp PRIVATE cu2cpp_command_line cu2cpp_Editor cu2cpp_Emit)

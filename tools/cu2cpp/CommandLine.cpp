@@ -1,6 +1,8 @@
 // The command line of cu2cpp.
 #include "CommandLine.h"
 
+#include "Driver/Architecture.h"
+#include "Driver/Error.h"
 #include "Frontend/Flags.h"
 #include "Rules/Message.h"
 
@@ -30,7 +32,7 @@ CLI::Option *addRepeated(CLI::App &app, const std::string &name, const std::stri
 
 void addSourceOptions(CLI::App &app, CommandLine &line) {
   app.option_defaults()->group("Reading the source");
-  std::vector<std::string> &flags = line.parsing.flags;
+  std::vector<std::string> &flags = line.check.parsing.flags;
   const auto forward = [&](const char *name, const char *flag, const char *type, const char *help) {
     return addRepeated(app, name, help,
                        [&flags, flag](const std::string &value) { flags.push_back(flag + value); })
@@ -47,10 +49,7 @@ void addSourceOptions(CLI::App &app, CommandLine &line) {
                   .description(""));
   addRepeated(app, "--arch", "The GPU that __CUDA_ARCH__ names (default sm_90)",
               [&](const std::string &name) {
-                const std::optional<int> arch = archValue(name);
-                if (!arch)
-                  throw CLI::ValidationError("--arch", name + " is not of the form sm_90");
-                line.parsing.arch = *arch;
+                line.check.parsing.arch = 10 * driver::parseArchitecture(name);
               })
       ->type_name("sm_NN");
   addRepeated(app, "--host-flag", "A flag of the host compiler, for the macros that it defines",
@@ -67,7 +66,7 @@ void addSourceOptions(CLI::App &app, CommandLine &line) {
   app.add_flag_callback(
       "--expt-relaxed-constexpr",
       [&] {
-        line.rules.relaxedConstexpr = true;
+        line.check.rules.relaxedConstexpr = true;
         flags.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
       },
       "Let device code call constexpr host functions");
@@ -79,16 +78,17 @@ void addCheckOptions(CLI::App &app, CommandLine &line) {
   app.option_defaults()->group("Checking");
   app.add_flag("--check", line.checkOnly, "Report diagnostics and write nothing");
   addRepeated(app, "--rules", "classic (default) adds three errors to nvcc's",
-              [&](const std::string &name) { line.rules.classic = name == "classic"; })
+              [&](const std::string &name) { line.check.rules.classic = name == "classic"; })
       ->check(CLI::IsMember({"classic", "nvcc"}));
   addRepeated(app, "-W", "-Wno-NAME, -Werror, -Werror=NAME or -Wno-error=NAME",
               [&](const std::string &flag) {
                 if (!isWarningFlag(flag))
                   throw CLI::ValidationError("-W" + flag, "no warning has this name");
-                line.warningFlags.push_back(flag);
+                line.check.warningFlags.push_back(flag);
               });
   app.add_flag_callback(
-      "-w", [&] { line.warningFlags.emplace_back("no-everything"); }, "Turn all warnings off");
+      "-w", [&] { line.check.warningFlags.emplace_back("no-everything"); },
+      "Turn all warnings off");
   addRepeated(app, "--diagnostics-format", "text (default) on stderr, or sarif on stdout",
               [&](const std::string &name) { line.sarif = name == "sarif"; })
       ->check(CLI::IsMember({"text", "sarif"}));
@@ -171,6 +171,9 @@ std::variant<CommandLine, int> readCommandLine(int argc, char **argv) {
     reconcile(line);
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? kExitSuccess : kExitBadUsage;
+  } catch (const driver::UsageError &error) {
+    app.exit(CLI::ValidationError(error.what()));
+    return kExitBadUsage;
   }
   return line;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "Emit/Translator.h"
-#include "Frontend/Parse.h"
 #include "Rules/Check.h"
 
 #include <string>
@@ -22,9 +21,7 @@ struct CommandLine {
   bool sarif = false;
   bool serveEditor = false;
   bool setUpClangd = false;
-  std::vector<std::string> warningFlags;
-  ParseOptions parsing; ///< Without the input and the toolkit.
-  RuleOptions rules;
+  CheckOptions check; ///< Without the input and the toolkit.
   TranslateOptions translation;
 };
 

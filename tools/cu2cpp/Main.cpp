@@ -1,46 +1,53 @@
 // cu2cpp: checks CUDA source and translates it to C++.
+#include "Actions.h"
 #include "CommandLine.h"
-#include "Output.h"
-#include "Rules/Collector.h"
+#include "Driver/Error.h"
+#include "Editor/LanguageServer.h"
+#include "Editor/Sarif.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
 
-using namespace cu2cpp;
+#include <filesystem>
+
+namespace cu2cpp {
+namespace {
+
+std::vector<Message> act(const CommandLine &line) {
+  try {
+    if (line.serveEditor) {
+      if (!serveEditor(line.check, line.buildDirectory))
+        return {messageAbout("", Diag::File, "the editor left without asking for a shutdown")};
+      return {};
+    }
+    if (line.setUpClangd)
+      return setUpClangd(line);
+    return line.checkOnly ? checkFiles(line) : translateFile(line);
+  } catch (const driver::BuildError &error) {
+    return {messageAbout("", Diag::Database, error.what())};
+  } catch (const std::runtime_error &error) {
+    return {messageAbout("", Diag::File, error.what())};
+  }
+}
+
+} // namespace
+} // namespace cu2cpp
 
 int main(int argc, char **argv) {
-  auto read = readCommandLine(argc, argv);
+  using namespace cu2cpp;
+  std::variant<CommandLine, int> read = readCommandLine(argc, argv);
   if (const int *status = std::get_if<int>(&read))
     return *status;
   CommandLine &line = std::get<CommandLine>(read);
-  llvm::SmallString<256> include(llvm::sys::fs::getMainExecutable(argv[0], nullptr));
-  llvm::sys::path::append(include, "../..", CU2CPP_TOOLKIT, "include");
-  llvm::sys::path::remove_dots(include, true);
-  line.parsing.toolkitInclude = include.str();
-  line.parsing.input = line.inputs.at(0);
+  const std::filesystem::path program = llvm::sys::fs::getMainExecutable(argv[0], nullptr);
+  line.check.parsing.toolkitInclude =
+      program.parent_path().parent_path() / CU2CPP_TOOLKIT / "include";
 
-  Collector collector(line.warningFlags, line.parsing.toolkitInclude);
-  std::optional<Translator> translator;
-  if (!line.checkOnly)
-    translator.emplace(line.parsing, line.translation);
-  const Program program =
-      parse(line.parsing, collector, translator ? translator->observer() : nullptr);
-  std::string text;
-  if (translator && !collector.hasErrors())
-    text = translator->translate(program);
-  std::vector<Message> messages = collector.take();
-  const auto write = [&](const std::string &path, const std::string &contents) {
-    if (!hasErrors(messages))
-      if (llvm::Error error = writeFile(path, contents))
-        messages.push_back(messageAbout(path, Diag::File, toString(std::move(error))));
-  };
-  if (translator)
-    write(line.output, text);
-  if (!line.dependencyFile.empty() && !hasErrors(messages))
-    write(line.dependencyFile,
-          makeRule(line.dependencyTarget.empty() ? line.output : line.dependencyTarget,
-                   filesRead(program)));
-  for (const Message &message : messages)
-    llvm::errs() << formatText(message, llvm::errs().has_colors());
+  const std::vector<Message> messages = act(line);
+  if (line.sarif)
+    llvm::outs() << formatSarif(messages, CU2CPP_VERSION);
+  else
+    for (const Message &message : messages)
+      llvm::errs() << formatText(message, llvm::errs().has_colors());
   return hasErrors(messages) ? kExitBadInput : kExitSuccess;
 }

@@ -6,7 +6,7 @@
 #define __global__ __attribute__((global))
 #define __host__ __attribute__((annotate("host")))
 #define __device__ __attribute__((annotate("device")))
-#define __shared__ __attribute__((annotate("shared")))
+#define __shared__ __attribute__((annotate("shared"), cu2cpp_static))
 #define __constant__ __attribute__((annotate("constant")))
 #define __managed__ __attribute__((annotate("managed")))
 #define __launch_bounds__(...) __attribute__((annotate("launch_bounds", __VA_ARGS__)))

@@ -1,0 +1,136 @@
+// Makes Clang accept the CUDA that nvcc does, where no flag can.
+#include "Frontend/Dialect.h"
+
+#include "clang/AST/ASTMutationListener.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Lookup.h"
+#include "clang/Sema/ParsedAttr.h"
+#include "clang/Sema/SemaConsumer.h"
+
+namespace cu2cpp {
+namespace {
+
+using namespace clang;
+
+bool isKernel(const FunctionDecl *function) {
+  return function && function->hasAttr<CUDAGlobalAttr>();
+}
+
+/// The attribute cu2cpp_static, which __shared__ brings: a local variable with it is static, so
+/// that a lambda may name it without a capture.
+class StaticAttribute : public ParsedAttrInfo {
+public:
+  StaticAttribute() {
+    static constexpr Spelling kSpelling = {ParsedAttr::AS_GNU, "cu2cpp_static"};
+    Spellings = kSpelling;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &, Decl *declaration, const ParsedAttr &) const override {
+    if (auto *variable = dyn_cast<VarDecl>(declaration);
+        variable && variable->isLocalVarDecl() && variable->getStorageClass() == SC_None)
+      variable->setStorageClass(SC_Static);
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<StaticAttribute> kStaticAttribute("cu2cpp_static", "");
+
+/// Stands in for argument-dependent lookup, which Clang tries only if a parenthesis follows the
+/// name: an unknown name before <<< means the kernels of that name in any namespace.
+class KernelFinder : public ExternalSemaSource {
+public:
+  bool LookupUnqualified(LookupResult &result, Scope *) override {
+    const ASTContext &context = result.getSema().getASTContext();
+    if (result.isForRedeclaration() || result.getLookupKind() != Sema::LookupOrdinaryName ||
+        !precedesChevrons(result.getNameLoc(), context))
+      return false;
+    addKernels(*context.getTranslationUnitDecl(), result);
+    result.resolveKind();
+    return !result.empty();
+  }
+
+private:
+  static bool precedesChevrons(SourceLocation name, const ASTContext &context) {
+    const SourceManager &sources = context.getSourceManager();
+    while (sources.isMacroArgExpansion(name))
+      name = sources.getImmediateExpansionRange(name).getBegin();
+    const std::optional<Token> next =
+        name.isValid()
+            ? Lexer::findNextToken(sources.getSpellingLoc(name), sources, context.getLangOpts())
+            : std::nullopt;
+    return next && next->is(tok::lesslessless);
+  }
+
+  static void addKernels(const DeclContext &scope, LookupResult &result) {
+    for (Decl *declaration : scope.decls())
+      if (isa<NamespaceDecl, LinkageSpecDecl>(declaration))
+        addKernels(*cast<DeclContext>(declaration), result);
+      else if (isKernel(declaration->getAsFunction()) &&
+               cast<NamedDecl>(declaration)->getDeclName() == result.getLookupName())
+        result.addDecl(cast<NamedDecl>(declaration));
+  }
+};
+
+/// Lets a kernel launch a template or overloaded kernel. Overload resolution drops every kernel
+/// from the candidates inside another kernel, unless that one is marked as compiler-generated. So
+/// kernels carry the mark while the file is parsed.
+class Consumer : public SemaConsumer, public ASTMutationListener {
+public:
+  void InitializeSema(Sema &sema) override { sema.addExternalSource(finder_.get()); }
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+
+  /// The only hook that runs just before a body is parsed.
+  bool shouldSkipFunctionBody(Decl *declaration) override {
+    mark(declaration->getAsFunction());
+    return false;
+  }
+
+  /// Runs when an instance is first used, before its body is made.
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *instance) override { mark(instance); }
+
+  /// Every instance inherits the mark of its pattern, so it must lose it again.
+  using ASTMutationListener::AddedCXXTemplateSpecialization;
+  void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *pattern,
+                                      const FunctionDecl *instance) override {
+    if (isKernel(pattern->getTemplatedDecl()))
+      marked_.push_back(const_cast<FunctionDecl *>(instance));
+  }
+
+  void HandleTranslationUnit(ASTContext &) override {
+    for (FunctionDecl *kernel : marked_)
+      kernel->setImplicit(false);
+  }
+
+private:
+  void mark(FunctionDecl *function) {
+    if (!isKernel(function) || function->isCXXClassMember())
+      return;
+    function->setImplicit();
+    marked_.push_back(function);
+  }
+
+  IntrusiveRefCntPtr<KernelFinder> finder_ = llvm::makeIntrusiveRefCnt<KernelFinder>();
+  std::vector<FunctionDecl *> marked_;
+};
+
+/// Errors after which Clang keeps the construct in the tree, for others to judge: inline PTX,
+/// which it takes for the host's assembly, and what our rules cover.
+constexpr std::array<unsigned, 8> kIgnoredErrors = {
+    diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
+    diag::err_asm_invalid_output_size,       diag::err_asm_invalid_escape,
+    diag::err_asm_invalid_operand_number,    diag::err_asm_unknown_register_name,
+    diag::err_cuda_device_exceptions,        diag::err_cuda_vla};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> adoptNvccDialect(CompilerInstance &compiler) {
+  for (const unsigned id : kIgnoredErrors)
+    compiler.getDiagnostics().setSeverity(id, diag::Severity::Ignored, {});
+  compiler.getFrontendOpts().SkipFunctionBodies = true; // Asks the consumer, which declines.
+  return std::make_unique<Consumer>();
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,16 @@
+// Makes Clang accept the CUDA that nvcc does, where no flag can.
+#pragma once
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+} // namespace clang
+
+namespace cu2cpp {
+
+/// Adjusts a compiler that is about to parse, and returns the consumer that it must parse with.
+std::unique_ptr<clang::ASTConsumer> adoptNvccDialect(clang::CompilerInstance &compiler);
+
+} // namespace cu2cpp

@@ -1,0 +1,62 @@
+// Parses a file and checks it against CUDA's rules: text -> messages.
+#include "Rules/Check.h"
+
+#include "Frontend/Guard.h"
+#include "Rules/Collector.h"
+#include "Rules/Families.h"
+#include "Rules/Survey.h"
+
+namespace cu2cpp {
+namespace {
+
+void checkView(const Survey &survey, Side side, const RuleOptions &options, bool isComplete) {
+  checkFunctions(survey, side);
+  checkVariables(survey, side);
+  checkCalls(survey, side, options);
+  // These reason from what the code does not do, which a tree with holes cannot show.
+  if (isComplete && side == Side::Host)
+    checkHostArguments(survey);
+  else if (isComplete)
+    checkBarriers(survey);
+}
+
+void checkRules(const Program &program, const RuleOptions &options, bool isComplete) {
+  const Survey host(program.host->context());
+  checkView(host, Side::Host, options, isComplete);
+  if (program.device == program.host)
+    checkView(host, Side::Device, options, isComplete);
+  else
+    checkView(Survey(program.device->context()), Side::Device, options, isComplete);
+}
+
+Message describe(const Fault &fault, const std::string &input) {
+  Message message = fault.isOurs ? messageAbout(input, Diag::Internal,
+                                                "cu2cpp failed here (" + fault.cause +
+                                                    "); that is its own fault, not your code's")
+                                 : messageAbout(input, Diag::Limit, fault.cause);
+  if (!fault.file.empty())
+    message.place = {fault.file, fault.line, fault.column, fault.column, ""};
+  return message;
+}
+
+} // namespace
+
+std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver &observe,
+                               const std::function<void(const Program &)> &onValid) {
+  Collector collector(options);
+  const std::optional<Fault> fault = runGuarded([&] {
+    const Program program = parse(options.parsing, collector, observe);
+    if (!program.host || !program.device || program.host->diagnostics().hasFatalErrorOccurred() ||
+        program.device->diagnostics().hasFatalErrorOccurred())
+      return;
+    checkRules(program, options.rules, !collector.hasErrors());
+    if (onValid && !collector.hasErrors())
+      onValid(program);
+  });
+  std::vector<Message> messages = collector.take();
+  if (fault)
+    messages.push_back(describe(*fault, options.parsing.input));
+  return messages;
+}
+
+} // namespace cu2cpp

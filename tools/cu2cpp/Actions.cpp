@@ -1,0 +1,138 @@
+// What cu2cpp can be asked to do.
+#include "Actions.h"
+
+#include "Driver/Error.h"
+#include "Driver/Files.h"
+#include "Editor/Clangd.h"
+#include "Editor/Database.h"
+#include "Output.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/ThreadPool.h"
+
+#include <set>
+
+namespace cu2cpp {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The options for each file that the command line asks about. What stands in the way of a file
+/// goes to `messages`.
+std::vector<CheckOptions> planChecks(const CommandLine &line, std::vector<Message> &messages) {
+  std::vector<CheckOptions> checks;
+  const auto add = [&](const std::string &file, const CompileCommand &command) {
+    try {
+      checks.push_back(command.applyTo(line.check));
+      checks.back().parsing.input = file;
+    } catch (const driver::BuildError &error) {
+      messages.push_back(messageAbout(file, Diag::Database, error.what()));
+    }
+  };
+  if (line.buildDirectory.empty()) {
+    for (const std::string &input : line.inputs)
+      add(input, {});
+    return checks;
+  }
+  const Database database(line.buildDirectory);
+  for (const std::string &input : line.inputs)
+    if (const CompileCommand *command = database.find(input))
+      add(input, *command);
+    else
+      messages.push_back(messageAbout(input, Diag::Database,
+                                      "this file is not in '" + database.path().string() + "'"));
+  if (!line.inputs.empty())
+    return checks;
+  for (const CompileCommand &command : database.commands())
+    if (command.isCuda)
+      add(command.file, command);
+  if (checks.empty() && messages.empty())
+    messages.push_back(messageAbout(database.path(), Diag::Database, "it lists no CUDA file"));
+  return checks;
+}
+
+/// Does nothing after an error.
+void writeUnlessFailed(const std::string &path, llvm::StringRef text,
+                       std::vector<Message> &messages) {
+  if (hasErrors(messages))
+    return;
+  if (llvm::Error error = writeFile(path, text))
+    messages.push_back(
+        messageAbout(path, Diag::File, "cannot write this file: " + toString(std::move(error))));
+}
+
+/// Refuses outputs that would replace a source, and then writes the make rule if one is wanted.
+void prepareOutputs(const CommandLine &line, const std::vector<std::string> &sources,
+                    std::vector<Message> &messages) {
+  for (const std::string &output : {line.output, line.dependencyFile})
+    for (const std::string &source : sources)
+      if (output != "-" && llvm::sys::fs::is_regular_file(output) &&
+          llvm::sys::fs::equivalent(output, source))
+        messages.push_back(messageAbout(
+            output, Diag::File, "the output would replace the input file '" + source + "'"));
+  const std::string &target = line.dependencyTarget.empty() ? line.output : line.dependencyTarget;
+  if (!line.dependencyFile.empty())
+    writeUnlessFailed(line.dependencyFile, makeRule(target, sources), messages);
+}
+
+} // namespace
+
+std::vector<Message> checkFiles(const CommandLine &line) {
+  std::vector<Message> messages;
+  const std::vector<CheckOptions> checks = planChecks(line, messages);
+  std::vector<std::vector<Message>> results(checks.size());
+  std::vector<std::string> sources;
+  const auto noteSources = [&](const Program &program) {
+    if (checks.size() == 1)
+      sources = filesRead(program);
+  };
+  llvm::DefaultThreadPool pool;
+  for (size_t i = 0; i < checks.size(); ++i)
+    pool.async([&, i] { results[i] = checkFile(checks[i], nullptr, noteSources); });
+  pool.wait();
+
+  // A fault in a header is reported once, however many files include it.
+  std::set<std::string> seen;
+  for (std::vector<Message> &result : results)
+    for (Message &message : result)
+      if (seen.insert(formatText(message, false)).second)
+        messages.push_back(std::move(message));
+  prepareOutputs(line, sources, messages);
+  return messages;
+}
+
+std::vector<Message> translateFile(const CommandLine &line) {
+  std::vector<Message> messages;
+  const std::vector<CheckOptions> checks = planChecks(line, messages);
+  if (checks.empty())
+    return messages;
+  Translator translator(checks.front().parsing, line.translation);
+  std::string text;
+  std::vector<std::string> sources;
+  messages = checkFile(checks.front(), translator.observer(), [&](const Program &program) {
+    text = translator.translate(program);
+    sources = filesRead(program);
+  });
+  prepareOutputs(line, sources, messages);
+  writeUnlessFailed(line.output, text, messages);
+  return messages;
+}
+
+std::vector<Message> setUpClangd(const CommandLine &line) {
+  constexpr const char *kConfig = ".clangd";
+  std::vector<Message> messages;
+  const std::optional<fs::path> location = line.buildDirectory.empty()
+                                               ? Database::locate(fs::current_path())
+                                               : fs::path(line.buildDirectory);
+  if (location) {
+    const std::string text = clangdDatabase(Database(*location));
+    fs::create_directories(kClangdDatabaseFolder);
+    writeUnlessFailed(fs::path(kClangdDatabaseFolder) / "compile_commands.json", text, messages);
+  }
+  const std::string existing = fs::exists(kConfig) ? driver::readText(kConfig) : "";
+  writeUnlessFailed(kConfig, clangdConfig(existing, line.check.parsing, location.has_value()),
+                    messages);
+  return messages;
+}
+
+} // namespace cu2cpp
