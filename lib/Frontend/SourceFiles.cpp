@@ -1,8 +1,8 @@
 // The files as Clang gets to see them.
 #include "Frontend/SourceFiles.h"
 
-#include "Frontend/Chevrons.h"
 #include "Frontend/Limits.h"
+#include "Frontend/Respell.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -117,8 +117,8 @@ private:
         return read.getError();
       if (std::error_code error = checkIsText((*read)->getBuffer()))
         return error;
-      const std::optional<std::string> respaced = respaceChevrons((*read)->getBuffer());
-      cached = respaced ? llvm::MemoryBuffer::getMemBufferCopy(*respaced) : std::move(*read);
+      const std::optional<std::string> respelled = respell((*read)->getBuffer());
+      cached = respelled ? llvm::MemoryBuffer::getMemBufferCopy(*respelled) : std::move(*read);
     }
     return cached->getBuffer();
   }

@@ -8,8 +8,8 @@
 
 namespace cu2cpp {
 
-/// The disk, with `unsavedFiles` in place of their namesakes and the chevrons of launches
-/// respaced. Each file is read once, so that both views see the same text. Opening a file that is
+/// The disk, with `unsavedFiles` in place of their namesakes and respell() applied.
+/// Each file is read once, so that both views see the same text. Opening a file that is
 /// no source text, or too large, fails with an error that says so.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 openSourceFiles(const std::map<std::string, std::string> &unsavedFiles);
