@@ -65,6 +65,8 @@ public:
     if (!invocation || creation.Diags->hasErrorOccurred())
       return false;
     invocation->getFrontendOpts().DisableFree = false;
+    // With a GPU as its second target, Clang would prefer its built-in __syncthreads to ours.
+    invocation->getFrontendOpts().AuxTriple.clear();
 
     compiler_.setInvocation(std::move(invocation));
 #if LLVM_VERSION_MAJOR >= 20
