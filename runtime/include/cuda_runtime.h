@@ -5,6 +5,7 @@
 // Programs test this to learn that the API is declared.
 #define __CUDA_RUNTIME_H__
 
+#include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "vector_functions.h"
 
@@ -31,6 +32,7 @@
 
 #include "cu2cpp/cooperation.h"
 #include "cu2cpp/kernel.h"
+#include "cu2cpp/texture/references.h"
 #include "device_functions.h"
 #include "device_launch_parameters.h"
 #endif

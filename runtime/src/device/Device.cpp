@@ -59,11 +59,6 @@ cudaError_t setFlags(int device, unsigned flags) {
   return cudaSuccess;
 }
 
-cudaError_t checkPeer(int device, int peer) {
-  CU2CPP_TRY(checkDevice(device));
-  return peer == device ? cudaErrorInvalidDevice : checkDevice(peer);
-}
-
 } // namespace
 
 cudaError_t checkDevice(int device) {
@@ -177,7 +172,7 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer) {
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return apiCall([&] {
-    CU2CPP_TRY(checkPeer(currentDevice(), peer));
+    CU2CPP_TRY(peer == currentDevice() ? cudaErrorPeerAccessUnsupported : checkDevice(peer));
     if (flags != 0)
       return cudaErrorInvalidValue;
     const unsigned bit = 1U << peer;
@@ -197,7 +192,8 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 
 cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, int source,
                                       int destination) {
-  CU2CPP_TRY(report(checkPeer(source, destination)));
+  CU2CPP_TRY(report(checkDevice(source)));
+  CU2CPP_TRY(report(source == destination ? cudaErrorInvalidDevice : checkDevice(destination)));
   if (attribute < cudaDevP2PAttrPerformanceRank ||
       attribute > cudaDevP2PAttrCudaArrayAccessSupported)
     return report(cudaErrorInvalidValue);

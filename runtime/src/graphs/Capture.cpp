@@ -174,11 +174,13 @@ std::optional<cudaError_t> captureRecord(Stream &stream, const EventPtr &event, 
 
 std::optional<cudaError_t> captureWait(const StreamPtr &stream, const EventPtr &event,
                                        bool external) {
-  if (activeCount == 0)
+  const Event::Record record = event->latest();
+  if (activeCount == 0 && !record.capture)
     return std::nullopt;
   const auto lock = lockGraphs();
-  const Event::Record record = event->latest();
-  if (!external && !stream->capture && record.capture && record.capture->graph) {
+  if (!external && record.capture && !record.capture->graph)
+    return cudaErrorInvalidValue; // Its capture has ended.
+  if (!external && !stream->capture && record.capture) {
     if (stream->isLegacy)
       return invalidate(*record.capture, cudaErrorStreamCaptureImplicit);
     stream->capture = record.capture;
@@ -189,9 +191,9 @@ std::optional<cudaError_t> captureWait(const StreamPtr &stream, const EventPtr &
       return addEventNode(*stream, cudaGraphNodeTypeWaitEvent, event);
     if (record.capture.get() == &capture)
       extendTail(*stream, record.captureTail);
-    else if (record.capture && record.capture->graph)
+    else if (record.capture)
       return invalidate(*record.capture, invalidate(capture, cudaErrorStreamCaptureMerge));
-    else if (record.capture || record.mark.queue)
+    else if (record.mark.queue)
       return invalidate(capture, cudaErrorStreamCaptureIsolation);
     return cudaSuccess;
   });

@@ -16,10 +16,6 @@
 namespace cu2cpp::runtime {
 namespace {
 
-/// Programs rely on a GPU's driver handing out zeros. Up to this size, clearing reused memory takes
-/// no longer than the driver's call would.
-constexpr size_t kLargestCleared = size_t(16) << 20;
-
 std::atomic<size_t> largestEver = 0;
 
 bool isOnHeap(MemoryKind kind) {
@@ -91,7 +87,8 @@ cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned fla
     table.account(kind) += bytes;
     table.add({block.start, bytes, kind, currentDevice(), flags});
   }
-  if (kind != MemoryKind::Pooled && bytes <= kLargestCleared)
+  // A GPU's driver hands out zeros, and programs rely on it. Its pools do not.
+  if (kind != MemoryKind::Pooled)
     fillBox({block.start}, {block.usedBefore, 1, 1}, 0, 1);
   *pointer = block.start;
   return cudaSuccess;

@@ -29,8 +29,10 @@ cudaError_t copy1D(void *to, const void *from, size_t bytes, cudaMemcpyKind kind
 
 cudaError_t copy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t rowBytes,
                    size_t rows, cudaMemcpyKind kind, Issue issue) {
-  if (rows > 0 && rowBytes > std::min(toPitch, fromPitch))
-    return report(cudaErrorInvalidPitchValue);
+  // One row needs no pitch, and programs pass zero. A wrong one is still refused.
+  const auto isWrong = [&](size_t pitch) { return pitch != 0 && pitch < rowBytes; };
+  if (rows == 1 && (isWrong(toPitch) || isWrong(fromPitch)))
+    return report(cudaErrorInvalidValue);
   const cudaMemcpy3DParms copy = pitchedCopy(to, toPitch, from, fromPitch, rowBytes, rows, kind);
   return copy3D(&copy, issue);
 }
@@ -71,6 +73,7 @@ struct End {
   cudaError_t status;
   void *pointer;
   size_t pitch;
+  bool isArray = false;
 };
 
 End endAt(const void *pointer, size_t pitch = SIZE_MAX) {
@@ -84,7 +87,7 @@ End runIn(cudaArray_const_t handle, size_t x, size_t y) {
     return {cudaErrorInvalidResourceHandle, nullptr, 0};
   if (x >= array->rowBytes() || y >= array->rows())
     return {cudaErrorInvalidValue, nullptr, 0};
-  return endAt(array->start() + y * array->rowBytes() + x, array->rowBytes());
+  return {cudaSuccess, array->start() + y * array->rowBytes() + x, array->rowBytes(), true};
 }
 
 /// A rectangle whose rows must stay within the array's.
@@ -95,20 +98,23 @@ End rectangleIn(cudaArray_const_t handle, size_t x, size_t y, size_t rowBytes) {
   return end;
 }
 
+cudaError_t checkEnds(const End &to, const End &from, cudaMemcpyKind kind) {
+  CU2CPP_TRY(to.status);
+  CU2CPP_TRY(from.status);
+  return (to.isArray && namesHostTarget(kind)) || (from.isArray && namesHostSource(kind))
+             ? cudaErrorInvalidMemcpyDirection
+             : cudaSuccess;
+}
+
 cudaError_t copyRun(const End &to, const End &from, size_t bytes, cudaMemcpyKind kind,
                     Issue issue) {
-  CU2CPP_TRY(report(to.status));
-  CU2CPP_TRY(report(from.status));
+  CU2CPP_TRY(report(checkEnds(to, from, kind)));
   return copy1D(to.pointer, from.pointer, bytes, kind, issue);
 }
 
 cudaError_t copyRectangle(const End &to, const End &from, size_t rowBytes, size_t rows,
                           cudaMemcpyKind kind, Issue issue) {
-  CU2CPP_TRY(report(to.status));
-  CU2CPP_TRY(report(from.status));
-  // One row needs no pitch, and programs pass zero.
-  if (rows == 1)
-    return copy1D(to.pointer, from.pointer, rowBytes, kind, issue);
+  CU2CPP_TRY(report(checkEnds(to, from, kind)));
   return copy2D(to.pointer, to.pitch, from.pointer, from.pitch, rowBytes, rows, kind, issue);
 }
 

@@ -203,19 +203,19 @@ cudaMemcpy3DParms pitchedCopy(void *to, size_t toPitch, const void *from, size_t
 cudaError_t copyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
                          cudaMemcpyKind kind, cudaMemcpy3DParms &copy) {
   copy = linearCopy(nullptr, from, bytes, kind);
+  if (bytes == 0)
+    return cudaSuccess;
   CU2CPP_TRY(locateInSymbol(symbol, offset, bytes, copy.dstPtr.ptr));
-  return kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost
-             ? cudaErrorInvalidMemcpyDirection
-             : cudaSuccess;
+  return namesHostTarget(kind) ? cudaErrorInvalidMemcpyDirection : cudaSuccess;
 }
 
 cudaError_t copyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
                            cudaMemcpyKind kind, cudaMemcpy3DParms &copy) {
   copy = linearCopy(to, nullptr, bytes, kind);
+  if (bytes == 0)
+    return cudaSuccess;
   CU2CPP_TRY(locateInSymbol(symbol, offset, bytes, copy.srcPtr.ptr));
-  return kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice
-             ? cudaErrorInvalidMemcpyDirection
-             : cudaSuccess;
+  return namesHostSource(kind) ? cudaErrorInvalidMemcpyDirection : cudaSuccess;
 }
 
 cudaError_t makeCopyTask(const cudaMemcpy3DParms &copy, TaskPtr &task) {

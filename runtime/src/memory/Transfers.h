@@ -9,6 +9,13 @@ namespace cu2cpp::runtime {
 /// Whether the program called a function's Async form.
 enum class CallForm { Synchronous, Async };
 
+inline bool namesHostSource(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice;
+}
+inline bool namesHostTarget(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost;
+}
+
 /// A copy of `rows` rows between two pointers, in the general form.
 cudaMemcpy3DParms pitchedCopy(void *to, size_t toPitch, const void *from, size_t fromPitch,
                               size_t rowBytes, size_t rows, cudaMemcpyKind kind);

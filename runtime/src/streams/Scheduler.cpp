@@ -346,6 +346,7 @@ private:
     for (Queue &queue : busy_)
       queue.progress.notify_all();
     stopped_.wait_for(lock, kExitPatience, [&] { return running_ == (insideTask ? 1 : 0); });
+    flushDeviceOutput();
   }
 
   std::mutex mutex_;

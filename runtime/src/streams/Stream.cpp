@@ -3,6 +3,7 @@
 
 #include "device/Device.h"
 #include "graphs/Capture.h"
+#include "textures/References.h"
 
 #include <algorithm>
 #include <array>
@@ -93,6 +94,7 @@ cudaError_t enqueue(Stream &stream, TaskPtr task, Completion completion) {
 cudaError_t enqueue(cudaStream_t stream, TaskPtr task) {
   StreamPtr found;
   CU2CPP_TRY(findStream(stream, found));
+  refreshTextureReferences();
   return enqueue(*found, std::move(task));
 }
 

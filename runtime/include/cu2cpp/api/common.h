@@ -1,22 +1,10 @@
-// What every part of the host API needs: linkage, default arguments, statuses and handles.
+// What every part of the runtime API needs: statuses and handles.
 #pragma once
 
 #include "../../vector_types.h"
+#include "linkage.h"
 
 #include <limits.h>
-#include <stddef.h>
-
-#ifdef __cplusplus
-#define CU2CPP_BEGIN_C_API _Pragma("GCC visibility push(default)") extern "C" {
-#define CU2CPP_END_C_API                                                                           \
-  }                                                                                                \
-  _Pragma("GCC visibility pop")
-#define CU2CPP_DEFAULT(value) = value
-#else
-#define CU2CPP_BEGIN_C_API _Pragma("GCC visibility push(default)")
-#define CU2CPP_END_C_API _Pragma("GCC visibility pop")
-#define CU2CPP_DEFAULT(value)
-#endif
 
 #define CUDARTAPI
 #define CUDART_CB
@@ -40,9 +28,7 @@ typedef const struct cudaArray *cudaArray_const_t;
 typedef struct cudaMipmappedArray *cudaMipmappedArray_t;
 typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t;
 
-typedef struct CUuuid_st {
-  char bytes[16];
-} CUuuid, cudaUUID_t;
+typedef CUuuid cudaUUID_t;
 
 typedef void (*cudaHostFn_t)(void *userData);
 

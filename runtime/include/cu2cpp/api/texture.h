@@ -1,4 +1,4 @@
-// The runtime API's arrays, texture objects and surface objects.
+// The runtime API's arrays, textures and surfaces.
 #pragma once
 
 #include "memory.h"
@@ -109,6 +109,21 @@ typedef struct cudaTextureDesc {
 /// Views are not supported: pass a null pointer.
 typedef struct cudaResourceViewDesc cudaResourceViewDesc;
 
+typedef struct textureReference {
+  int normalized;
+  enum cudaTextureFilterMode filterMode;
+  enum cudaTextureAddressMode addressMode[3];
+  cudaChannelFormatDesc channelDesc;
+  int sRGB;
+  enum cudaTextureReadMode readMode; ///< The template's argument.
+  cudaTextureObject_t object;        ///< The runtime's to set.
+} textureReference;
+
+typedef struct surfaceReference {
+  cudaChannelFormatDesc channelDesc;
+  cudaSurfaceObject_t object; ///< The runtime's to set.
+} surfaceReference;
+
 CU2CPP_BEGIN_C_API
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
@@ -141,5 +156,17 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const cudaResou
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object);
 cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc *resource,
                                              cudaSurfaceObject_t object);
+
+cudaError_t cudaBindTexture(size_t *offset, const textureReference *reference, const void *memory,
+                            const cudaChannelFormatDesc *format,
+                            size_t bytes CU2CPP_DEFAULT(UINT_MAX));
+cudaError_t cudaBindTexture2D(size_t *offset, const textureReference *reference, const void *memory,
+                              const cudaChannelFormatDesc *format, size_t width, size_t height,
+                              size_t pitch);
+cudaError_t cudaBindTextureToArray(const textureReference *reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc *format);
+cudaError_t cudaUnbindTexture(const textureReference *reference);
+cudaError_t cudaBindSurfaceToArray(const surfaceReference *reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc *format);
 
 CU2CPP_END_C_API

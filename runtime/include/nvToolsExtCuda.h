@@ -1,0 +1,4 @@
+// NVTX under the name that it had before version 3.
+#pragma once
+
+#include "nvtx3/nvToolsExtCuda.h"

@@ -1,0 +1,5 @@
+// NVTX with the runtime API, whose streams and events it can name.
+#pragma once
+
+#include "../cuda_runtime_api.h"
+#include "nvToolsExt.h"

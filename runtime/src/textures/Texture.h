@@ -1,0 +1,30 @@
+// Texture and surface objects, as the runtime keeps them.
+#pragma once
+
+#include "memory/Array.h"
+
+#include <cu2cpp/texture/sampler.h>
+
+namespace cu2cpp::runtime {
+
+/// Its handle is the address of its Sampler, which describes the first mipmap level.
+struct Texture : texels::Sampler {
+  cudaResourceDesc resource{};
+  cudaTextureDesc description{};
+  cudaChannelFormatDesc format{};
+  int channels = 0;
+  bool isVolume = false; ///< Whether its slices are a third dimension, and not layers.
+  int device = 0;
+  std::vector<texels::Sampler> levels;
+  std::vector<ArrayPtr> arrays; ///< Kept alive.
+};
+
+using TexturePtr = std::shared_ptr<Texture>;
+
+/// Checks the descriptions, and makes a texture of them that has no handle yet.
+cudaError_t makeTexture(const cudaResourceDesc &resource, const cudaTextureDesc &description,
+                        TexturePtr &texture);
+
+using TextureTable = HandleTable<cudaTextureObject_t, Texture>;
+
+} // namespace cu2cpp::runtime
