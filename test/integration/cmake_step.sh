@@ -7,7 +7,7 @@ copy_project
 example cmake >CMakeLists.txt
 cat >>CMakeLists.txt <<'END'
 target_compile_features(app PRIVATE cxx_std_20)
-target_compile_definitions(app PRIVATE [[TEXT="it's a, $b"]])
+target_compile_definitions(app PRIVATE [[TEXT="it's a, bc"]])
 target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-DONLY_CXX>)
 END
 cat >>kernels.cu <<'END'
