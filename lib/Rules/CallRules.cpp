@@ -20,11 +20,23 @@ constexpr std::array kDeviceLibrary = {"__assert_fail", "abs",    "alloca", "clo
 constexpr std::array kMathHeaders = {"cmath", "math.h", "mathcalls.h",
                                      "mathcalls-helper-functions.h", "std_abs.h"};
 
+/// Our cuda::std is the host's library under another name, so a file that uses it may call that.
+bool isInLibcudacxx(const FunctionDecl &function) {
+  ASTContext &context = function.getASTContext();
+  const auto *cuda = context.getTranslationUnitDecl()
+                         ->lookup(&context.Idents.get("cuda"))
+                         .find_first<NamespaceDecl>();
+  return function.getDeclContext()->getEnclosingNamespaceContext()->isStdNamespace() && cuda &&
+         !cuda->lookup(&context.Idents.get("std")).empty();
+}
+
 bool isInDeviceLibrary(const Survey &survey, const FunctionDecl &function) {
   const StringRef name = identifierOf(&function);
   const FunctionDecl &first = *function.getFirstDecl();
   if (!first.isImplicit() && !survey.isLibrary(first))
     return false;
+  if (isInLibcudacxx(function))
+    return true;
   if (const auto *method = dyn_cast<CXXMethodDecl>(&function))
     return identifierOf(method->getParent()) == "initializer_list";
   if (function.isOverloadedOperator())

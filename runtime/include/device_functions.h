@@ -4,6 +4,7 @@
 #if defined(__cplusplus) && defined(__CUDACC__)
 #include "cu2cpp/arithmetic.h"
 #include "cu2cpp/intrinsics/atomic.h"
+#include "cu2cpp/intrinsics/builtin_atomic.h"
 #include "cu2cpp/intrinsics/conversion.h"
 #include "cu2cpp/intrinsics/float.h"
 #include "cu2cpp/intrinsics/integer.h"

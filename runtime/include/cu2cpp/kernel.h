@@ -62,14 +62,25 @@ public:
   CU2CPP_INLINE T &get() { return *Argument<T *>::get(); }
 };
 
+/// In a template, GCC leaves __restrict__ on the parameters of a function type.
+template <class T> struct Unrestricted {
+  using Type = T;
+};
+template <class T> struct Unrestricted<T *__restrict> {
+  using Type = T *;
+};
+template <class... P> struct Unrestricted<void(P...)> {
+  using Type = void(typename Unrestricted<P>::Type...);
+};
+
 template <class T> struct Outgoing {
-  explicit Outgoing(const volatile T &value)
-      : address(const_cast<T *>(__builtin_addressof(value))) {}
+  template <class Qualified>
+  explicit Outgoing(Qualified *value) : address(const_cast<T *>(value)) {}
   void *get() { return address; }
   void *address;
 };
 template <class T> struct Outgoing<T &> {
-  explicit Outgoing(T &value) : pointer(__builtin_addressof(value)) {}
+  explicit Outgoing(T *value) : pointer(value) {}
   void *get() { return static_cast<void *>(&pointer); }
   T *pointer;
 };
@@ -221,7 +232,9 @@ template <class Form, class... P> struct Queue<Form, void(P...)> {
     (void)&Form::kRegistered;
     launchConfigured(Form::address(), Form::kernel(), pointers);
   }
-  template <class... A> static void from(A &...arguments) { launch(Outgoing<P>(arguments)...); }
+  template <class... A> static void from(A &...arguments) {
+    launch(Outgoing<P>(__builtin_addressof(arguments))...);
+  }
 };
 
 } // namespace
@@ -229,9 +242,10 @@ template <class Form, class... P> struct Queue<Form, void(P...)> {
 
 /// The whole of a kernel's host function: queues `Stub`, whose body is `Thread`'s call operator,
 /// with the latest configuration. `Lowered` is a cu2cpp::Lowered of lowered.h, if there is one.
-template <class Signature, Signature *Stub, class Thread, class Lowered = detail::NotLowered,
-          class... A>
+template <class Written, typename detail::Unrestricted<Written>::Type *Stub, class Thread,
+          class Lowered = detail::NotLowered, class... A>
 static void launch(A &...arguments) {
+  using Signature = typename detail::Unrestricted<Written>::Type;
   detail::Queue<detail::Forms<Signature, Stub, Thread, Lowered>, Signature>::from(arguments...);
 }
 
