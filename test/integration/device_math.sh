@@ -1,4 +1,3 @@
-#!/usr/bin/env bash
 # Under both compilers, device math keeps CUDA's error bounds and its loops are vectorised.
 here=$(dirname "$(realpath "$0")")
 # shellcheck source=test/integration/common.bash
@@ -9,7 +8,7 @@ scalar_loops() {
   objdump -d --no-show-raw-insn "$1" | awk '
     function report() { if (name ~ /^<loop_/ && (!vector || calls)) print name }
     />:$/ { report(); name = $2; vector = calls = 0 }
-    /%[yz]mm|\.(4s|2d)/ { vector = 1 }
+    /%[yz]mm|\tv(add|mul)ps|\.(4s|2d)/ { vector = 1 }
     /\t(call|bl)[ \t]/ { calls = 1 }
     END { report() }'
 }
@@ -19,6 +18,7 @@ flags=(-std=c++17 -O3 -march=native -fno-math-errno -fno-trapping-math
 for compiler in "g++ -ffp-contract=fast" "clang++-19 -ffp-contract=off"; do
   $compiler "${flags[@]}" "$here/math/accuracy.cpp" -o accuracy
   ./accuracy >report || fail "$compiler: $(grep FAIL report)"
-  scalar=$(scalar_loops accuracy)
+  $compiler "${flags[@]}" -c "$here/math/loops.cpp"
+  scalar=$(scalar_loops accuracy && scalar_loops loops.o)
   [[ $scalar == "<loop_fmod_double>:" ]] || fail "$compiler left these loops scalar: $scalar"
 done

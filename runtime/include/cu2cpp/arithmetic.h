@@ -32,18 +32,22 @@ template <class T> CU2CPP_PURE constexpr T overZero(T a) {
   return sizeof(T) == 8 && uint64_t(a) >> 32 == 0 ? T(0xffffffff) : T(-1);
 }
 
-/// Requires a divisor that is not zero.
+/// Divides by one in place of zero. Tests that branch would become a switch, which Clang does not
+/// vectorise.
 template <class T> CU2CPP_PURE constexpr T quotient(T a, T b) {
-  if (std::is_signed<T>::value && b == T(-1))
-    return T(0 - std::make_unsigned_t<T>(a));
+  const T nonZero = b == 0 ? T(1) : b;
   // Processors have no vector integer division, and a double holds the quotient closely enough.
-  if (sizeof(T) == 4 && !__builtin_constant_p(b))
-    return T(double(a) / double(b));
-  return a / b;
+  if (sizeof(T) == 4 && !__builtin_constant_p(b)) {
+    const double exact = double(a) / double(nonZero);
+    return T(std::is_signed<T>::value && exact > double(kHighest<T>) ? -exact : exact);
+  }
+  const bool overflows = std::is_signed<T>::value & (a == kLowest<T>)&(b == T(-1));
+  return a / (overflows ? T(1) : nonZero);
 }
 
 template <class T> CU2CPP_PURE constexpr T divide(T a, T b) {
-  return b == 0 ? overZero(a) : quotient(a, b);
+  const T result = quotient(a, b);
+  return b == 0 ? overZero(a) : result;
 }
 
 template <class T> CU2CPP_PURE constexpr T remainder(T a, T b) {

@@ -1,18 +1,11 @@
 // Compares the device's math, run in vector loops, with the C library's in long double, and fails
 // where it misses CUDA's documented bounds. The argument is the number of random inputs.
-#define __CUDACC__
-#include <device_functions.h>
+#include "loop.h"
 
 #include <cstdio>
 #include <limits>
 #include <random>
 #include <vector>
-
-#ifdef __clang__
-#define VECTORISE _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define VECTORISE _Pragma("GCC ivdep")
-#endif
 
 using Long = long double;
 namespace device = cu2cpp::device;
@@ -62,13 +55,6 @@ static Long exactMin(Long x, Long y) {
   define(normcdf, 5, 5, normcdf(x), exactNormcdf(x))
 // clang-format on
 
-#define LOOP(name, F, call)                                                                        \
-  extern "C" void loop_##name##_##F(const F *xs, const F *ys, F *results, int count) {             \
-    VECTORISE for (int i = 0; i < count; ++i) {                                                    \
-      [[maybe_unused]] const F x = xs[i], y = ys[i];                                               \
-      results[i] = call;                                                                           \
-    }                                                                                              \
-  }
 #define LOOPS(name, single, twice, call, exact) LOOP(name, float, call) LOOP(name, double, call)
 FUNCTIONS(LOOPS)
 

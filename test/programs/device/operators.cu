@@ -1,4 +1,5 @@
 // The guards around division, shifts and conversions keep C++'s types and a user's own operators.
+// What a GPU gives for a zero divisor varies with the code around it; these are our documented values.
 #include <cassert>
 #include <climits>
 
