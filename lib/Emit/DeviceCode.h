@@ -13,6 +13,7 @@ namespace cu2cpp {
 /// What all the device functions of one file share.
 struct DeviceContext {
   const SourceLog &log;
+  const clang::Preprocessor &preprocessor;
   Rewrite &edits;
   EffectAnalysis &effects;
   /// Headers that the edits need, beyond the prelude.

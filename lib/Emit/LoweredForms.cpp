@@ -1,14 +1,109 @@
 #include "Emit/LoweredForms.h"
 
+#include "Emit/LaunchShapes.h"
+#include "Lift/Lift.h"
+#include "Lowering/Pipeline.h"
+#include "Lowering/Print.h"
+#include "Lowering/PrintExpr.h"
+#include "Rules/Diagnostics.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Preprocessor.h"
+
+#include <iostream>
+
+using namespace clang;
+
 namespace cu2cpp {
+namespace {
 
-std::vector<std::string> passNames() { return {}; }
+struct Outcome {
+  std::string text; ///< Empty if there is no lowered form.
+  std::string how;
+  SourceLocation obstacle;
+};
 
-std::vector<std::string> loweredForms(const FunctionText &,
-                                      const std::vector<InstanceGroup> &groups, const std::string &,
-                                      const Inventory &, DeviceContext &,
-                                      const TranslateOptions &) {
-  return std::vector<std::string>(groups.size());
+Outcome withoutForm(Effects effects, const std::string &reason, SourceLocation obstacle) {
+  return {
+      "",
+      ((effects & effect::kCooperates) ? "on fibers, because " : "one thread at a time, because ") +
+          reason,
+      obstacle};
+}
+
+Outcome lowerInstance(const FunctionDecl &kernel, const std::vector<plan::Shape> &shapes,
+                      const std::string &parameters, DeviceContext &context,
+                      const TranslateOptions &options) {
+  if (options.fibersOnly)
+    return {"", "on fibers, as the command line asks", {}};
+  const Effects effects = context.effects.of(kernel);
+  for (const auto &[obstacle, reason] :
+       {std::pair(effect::kUnknown, "it calls a function whose body is not known here"),
+        std::pair(effect::kSpins, "a thread may wait for another, other than at a barrier")})
+    if (effects & obstacle)
+      return withoutForm(effects, reason, context.effects.find(kernel, obstacle));
+  plan::Plan plan;
+  plan.shapes = shapes;
+  plan.disabled = options.disabledPasses;
+  try {
+    liftKernel(kernel, context.effects, context.unlikeHost, plan);
+    plan::lower(plan, options.printPlans ? &std::cerr : nullptr);
+  } catch (const plan::Declined &declined) {
+    return withoutForm(effects, declined.reason,
+                       SourceLocation::getFromRawEncoding(declined.place.location));
+  }
+  return {plan::printForm(plan, parameters), plan::describe(plan), {}};
+}
+
+/// The text has all macros expanded, so none of the user's may touch it again.
+std::string shieldFromMacros(const std::string &text, const Preprocessor &preprocessor) {
+  std::string before, after;
+  for (const std::string &name : plan::identifiersIn(text)) {
+    const IdentifierInfo *identifier = preprocessor.getIdentifierInfo(name);
+    const MacroDirective *latest = preprocessor.getLocalMacroDirectiveHistory(identifier);
+    const MacroInfo *macro = latest ? latest->getMacroInfo() : nullptr;
+    if (!macro || macro->isBuiltinMacro() ||
+        preprocessor.getSourceManager().isInSystemHeader(macro->getDefinitionLoc()))
+      continue;
+    before += "#pragma push_macro(\"" + name + "\")\n#undef " + name + '\n';
+    after += "#pragma pop_macro(\"" + name + "\")\n";
+  }
+  return before + text + after;
+}
+
+void explain(const FunctionDecl &kernel, const Outcome &outcome) {
+  DiagnosticsEngine &engine = kernel.getASTContext().getDiagnostics();
+  report(engine, kernel.getLocation(), Diag::Explain)
+      << "kernel '" + kernel.getNameAsString() + "' runs " + outcome.how;
+  if (outcome.obstacle.isValid() && outcome.obstacle != kernel.getLocation())
+    report(engine, outcome.obstacle, Diag::Note) << "this keeps it from a faster form";
+}
+
+} // namespace
+
+std::vector<std::string> passNames() { return plan::optionalPasses(); }
+
+std::vector<std::string> loweredForms(const FunctionText &kernel,
+                                      const std::vector<InstanceGroup> &groups,
+                                      const std::string &parameters, const Inventory &inventory,
+                                      DeviceContext &context, const TranslateOptions &options) {
+  std::vector<std::string> result;
+  for (const InstanceGroup &group : groups) {
+    const std::vector<plan::Shape> shapes = launchShapes(group.instances, inventory);
+    Outcome outcome = lowerInstance(*group.instances.front(), shapes, parameters, context, options);
+    for (const FunctionDecl *instance : llvm::drop_begin(group.instances))
+      if (!outcome.text.empty() &&
+          lowerInstance(*instance, shapes, parameters, context, options).text != outcome.text)
+        outcome =
+            withoutForm(context.effects.of(*instance),
+                        "its instantiations differ, and their arguments are declared after it", {});
+    if (options.explain)
+      explain(*kernel.written, outcome);
+    if (!outcome.text.empty())
+      context.headers.insert("cu2cpp/lowered.h");
+    result.push_back(shieldFromMacros(outcome.text, context.preprocessor));
+  }
+  return result;
 }
 
 } // namespace cu2cpp

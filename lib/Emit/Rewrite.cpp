@@ -335,22 +335,4 @@ std::string Rewrite::printInline(TokenRange range) const {
   return Printer(*this, Printer::Mode::Inline).range(range);
 }
 
-std::string quoted(StringRef text) {
-  std::string result = "\"";
-  for (const char one : text) {
-    if (one == '\n')
-      result += "\\n";
-    else if (one == '\r')
-      result += "\\r";
-    else
-      result += one == '"' || one == '\\' || one == '?' ? std::string{'\\', one} : std::string{one};
-  }
-  return result + '"';
-}
-
-std::string lineDirective(const SourceManager &sources, SourceLocation location) {
-  const PresumedLoc place = sources.getPresumedLoc(sources.getExpansionLoc(location));
-  return "\n#line " + std::to_string(place.getLine()) + ' ' + quoted(place.getFilename()) + '\n';
-}
-
 } // namespace cu2cpp

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "Emit/SourceLog.h"
+#include "Lift/Text.h"
 
 #include <map>
 #include <set>
@@ -53,11 +54,5 @@ private:
   std::map<unsigned, Replacement> replacements_;
   std::map<const Directive *, std::string> insertions_;
 };
-
-/// A C++ string literal that holds `text`.
-std::string quoted(llvm::StringRef text);
-
-/// `#line`, on a line of its own, for the line that `location` is expanded on.
-std::string lineDirective(const clang::SourceManager &sources, clang::SourceLocation location);
 
 } // namespace cu2cpp

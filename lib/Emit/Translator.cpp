@@ -52,10 +52,11 @@ bool mayBeDefinedElsewhere(const FunctionDecl &function) {
 /// Translates one program.
 class FileTranslator {
 public:
-  FileTranslator(View host, View device, const TranslateOptions &options)
+  FileTranslator(View host, View device, const Preprocessor &preprocessor,
+                 const TranslateOptions &options)
       : host_(host), device_(device), options_(options), views_(host, device), hostEdits_(host.log),
         deviceEdits_(device.log),
-        context_{device.log, deviceEdits_, effects_, headers_, views_.unlikeHost()} {}
+        context_{device.log, preprocessor, deviceEdits_, effects_, headers_, views_.unlikeHost()} {}
 
   /// The headers that the text needs go to `includes`.
   std::string run(std::string &includes) {
@@ -208,15 +209,17 @@ std::string Translator::translate(const Program &program) {
   const View host{state_->host, onHost};
   std::string includes = "#include <cu2cpp/prelude.h>\n", text;
   if (program.device == program.host) {
-    text = FileTranslator(host, host, state_->options).run(includes);
+    text = FileTranslator(host, host, program.host->preprocessor(), state_->options).run(includes);
   } else {
     state_->device.finish();
     const Inventory onDevice = takeInventory(program.device->context(), state_->device);
-    text = FileTranslator(host, {state_->device, onDevice}, state_->options).run(includes);
+    text = FileTranslator(host, {state_->device, onDevice}, program.host->preprocessor(),
+                          state_->options)
+               .run(includes);
   }
   return "// Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE $(pkg-config --cflags --libs "
          "cu2cpp)\n" +
-         definitionsFromFlags(state_->parsing.flags) + includes + text;
+         definitionsFromFlags(state_->parsing.flags) + includes + tidyLineDirectives(text);
 }
 
 } // namespace cu2cpp

@@ -26,6 +26,9 @@ struct KernelFacts {
   bool independent; ///< No thread waits for another, so they can run one after the other.
 };
 
+/// Lets a name follow an array type.
+template <class T> using Type = T;
+
 /// Tell the instantiations of a kernel template apart.
 template <class A, class B> constexpr bool same = std::is_same<A, B>::value;
 template <class...> struct Types;
@@ -218,7 +221,7 @@ template <class Signature, Signature *Stub, class Thread, class Lowered> struct 
   }
 
   static const void *address() { return reinterpret_cast<const void *>(Stub); }
-  static const bool kRegistered;
+  __attribute__((used)) static const bool kRegistered;
 };
 
 template <class Signature, Signature *Stub, class Thread, class Lowered>

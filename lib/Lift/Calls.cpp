@@ -1,0 +1,381 @@
+#include "Lift/Lifter.h"
+
+#include "Analysis/Arithmetic.h"
+#include "Analysis/Assembly.h"
+#include "Analysis/Calls.h"
+#include "Analysis/Spaces.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+using plan::kHole;
+using plan::Op;
+
+/// Inlining that only helps stops once the kernel has this many statements.
+constexpr size_t kInliningBudget = 1500;
+
+bool mayHoldAddress(QualType type) {
+  type = QualType(type->getBaseElementTypeUnsafe(), 0);
+  if (type->isPointerType() || type->isReferenceType())
+    return true;
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record && record->hasDefinition() &&
+         (llvm::any_of(record->fields(),
+                       [](const FieldDecl *one) { return mayHoldAddress(one->getType()); }) ||
+          llvm::any_of(record->bases(),
+                       [](const CXXBaseSpecifier &one) { return mayHoldAddress(one.getType()); }));
+}
+
+/// Whether the callee has somewhere to leave the address of an argument.
+bool mayKeepAddresses(const FunctionDecl &callee, QualType result) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+  const auto isWritable = [](QualType target) {
+    return !target.isNull() && !target.isConstQualified() && mayHoldAddress(target);
+  };
+  return mayHoldAddress(result) ||
+         (method && method->isInstance() && isWritable(method->getThisType()->getPointeeType())) ||
+         llvm::any_of(callee.parameters(), [&](const ParmVarDecl *one) {
+           return isWritable(one->getType()->getPointeeType());
+         });
+}
+
+std::string holes(size_t count) {
+  std::string result;
+  for (size_t i = 0; i < count; ++i)
+    result += std::string(i ? ", " : "") + kHole;
+  return result;
+}
+
+bool isLocalClosure(const Expr *source) {
+  const CXXRecordDecl *record = source ? source->getType()->getAsCXXRecordDecl() : nullptr;
+  const auto *around =
+      record && record->isLambda() ? dyn_cast<FunctionDecl>(record->getDeclContext()) : nullptr;
+  return around && spaceOf(*around) != FunctionSpace::Host;
+}
+
+ArrayRef<const Expr *> withoutDefaults(ArrayRef<const Expr *> arguments) {
+  return arguments.take_until([](const Expr *one) { return isa<CXXDefaultArgExpr>(one); });
+}
+
+} // namespace
+
+Lifter::Value Lifter::call(const CallExpr &source) {
+  const FunctionDecl *callee = source.getDirectCallee();
+  if (!callee || isa<CUDAKernelCallExpr>(source))
+    decline(callee ? "it launches a kernel" : "it calls through a pointer");
+  if (std::optional<Value> result = collective(source, *callee))
+    return *result;
+  const auto *method = dyn_cast<CXXMethodDecl>(callee);
+  ArrayRef<const Expr *> arguments(source.getArgs(), source.getNumArgs());
+  const Expr *object = nullptr;
+  if (const auto *member = dyn_cast<CXXMemberCallExpr>(&source))
+    object = member->getImplicitObjectArgument();
+  else if (method && isa<CXXOperatorCallExpr>(source))
+    object = std::exchange(arguments, arguments.drop_front()).front();
+  if (method && method->isTrivial() && method->getOverloadedOperator() == OO_Equal &&
+      object->isGLValue()) {
+    std::vector<Value> sides = values({arguments[0], object});
+    return plan::assign(std::move(sides[1]), std::move(sides[0]));
+  }
+  if (const unsigned id = callee->getBuiltinID();
+      id == Builtin::BImove || id == Builtin::BIforward || id == Builtin::BI__builtin_expect)
+    return plan::explicitly(value(*arguments[0]));
+
+  const Effects effects = effects_.of(*callee);
+  const FunctionDecl *definition = callee->getDefinition();
+  const bool possible = definition && definition->hasBody() && !findQualifier(*callee, "effect") &&
+                        !(effects & effect::kRecursive) && !(method && method->isVirtual());
+  if ((effects & effect::kCooperates) || isLocalClosure(object) ||
+      llvm::any_of(arguments, isLocalClosure)) {
+    if (!possible)
+      decline("it calls '" + callee->getNameAsString() + "', which cannot be inlined");
+    return inlined(*definition, object, arguments);
+  }
+  if (possible && gainsFromInlining(*definition)) {
+    try {
+      Value result;
+      for (plan::Stmt &stmt : capture([&] { result = inlined(*definition, object, arguments); }))
+        emit(std::move(stmt));
+      return result;
+    } catch (const plan::Declined &) { // NOLINT(bugprone-empty-catch): it stays a call.
+    }
+  }
+  return opaque(source, *callee, object, arguments);
+}
+
+bool Lifter::gainsFromInlining(const FunctionDecl &callee) {
+  using namespace effect;
+  const Effects effects = effects_.of(callee);
+  if (plan_.disabled.contains("inline") || size_ > kInliningBudget ||
+      callee.hasAttr<NoInlineAttr>() || callee.isVariadic() || (effects & kStaticLocal))
+    return false;
+  if (ast_.getSourceManager().isInSystemHeader(callee.getLocation()))
+    return (effects & (kThreadIdx | kBlockIdx)) && !(effects & kOpaque);
+  // Arithmetic on floats is best left to the compiler, but the analysis must see into indices.
+  const QualType result = callee.getReturnType();
+  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+  return effects != 0 || result->isIntegerType() || result->isPointerType() ||
+         result->isReferenceType() || result->isVoidType() ||
+         (method && method->isInstance() && !method->isConst());
+}
+
+Lifter::Value Lifter::inlined(const FunctionDecl &callee, const Expr *object,
+                              ArrayRef<const Expr *> arguments) {
+  Frame inner;
+  if (object && isa<CXXThisExpr>(object->IgnoreParenImpCasts())) {
+    inner.self = frame_.self;
+  } else if (object) {
+    Value self = value(*object);
+    if (self.op == Op::Closure)
+      inner = closures_[self.constant.value_or(0)];
+    else if (const QualType type = object->getType(); type->isPointerType())
+      inner.self =
+          plan::dereference(spill(std::move(self), "self"), typeOf(type->getPointeeType()));
+    else if (!type->getAsCXXRecordDecl()->isLambda())
+      inner.self = bind(std::move(self), *object, "self");
+  }
+  for (const auto &[parameter, argument] : llvm::zip(callee.parameters(), arguments)) {
+    const std::string name = parameter->getName().ltrim('_').empty()
+                                 ? "argument"
+                                 : parameter->getName().ltrim('_').str();
+    if (parameter->getType().isDestructedType())
+      decline("'" + name + "' has a destructor");
+    Value given = value(*argument);
+    if (!parameter->getType()->isReferenceType() && given.op != Op::Closure) {
+      plan::Variable &copy = addVariable(name, typeOf(parameter->getType()));
+      emit(plan::declare(copy, std::move(given), place_));
+      inner.bindings[parameter] = plan::read(copy);
+    } else {
+      inner.bindings[parameter] = bind(std::move(given), *argument, name);
+    }
+  }
+  inner.function = &callee;
+  inner.result = nullptr;
+  inner.returnLabel = ++labels_;
+  const llvm::SaveAndRestore enter(frame_, std::move(inner));
+  return inlinedBody(callee);
+}
+
+Lifter::Value Lifter::inlinedBody(const FunctionDecl &callee) {
+  const auto *body = dyn_cast<CompoundStmt>(callee.getBody());
+  if (!body)
+    decline("'" + callee.getNameAsString() + "' has an unusual body");
+  const QualType type = callee.getReturnType();
+  const auto *last = body->body_empty() ? nullptr : dyn_cast<ReturnStmt>(body->body_back());
+  unsigned returns = 0;
+  forEachEvaluated(body, [&](const Stmt &node) { returns += isa<ReturnStmt>(node); });
+  if (last && returns == 1 && !type->isVoidType()) {
+    for (const Stmt *stmt : llvm::drop_end(body->body()))
+      statement(stmt);
+    Value result = value(*last->getRetValue());
+    // A copy that is returned must not change with its original.
+    return type->isReferenceType() || !type->isRecordType() || result.op == Op::Call
+               ? plan::explicitly(std::move(result))
+               : spill(std::move(result), "result");
+  }
+  if (!type->isVoidType()) {
+    frame_.result = &addVariable(
+        "result",
+        typeOf(type->isReferenceType() ? ast_.getPointerType(type.getNonReferenceType()) : type));
+    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+    if (!frame_.result->type.plain || (record && !record->hasDefaultConstructor()))
+      decline("the result of '" + callee.getNameAsString() + "' cannot be kept");
+    emit(plan::declare(*frame_.result, std::nullopt, place_));
+  }
+  emitScope(frame_.returnLabel, "inCall", bodyOf(body));
+  if (!frame_.result)
+    return node(Op::Literal, type, "void()", {});
+  return type->isReferenceType()
+             ? plan::dereference(plan::read(*frame_.result), typeOf(type.getNonReferenceType()))
+             : plan::read(*frame_.result);
+}
+
+Lifter::Value Lifter::withArguments(const FunctionDecl &callee, const Expr *object,
+                                    ArrayRef<const Expr *> arguments, QualType type) {
+  std::vector<const Expr *> sources(arguments.begin(), arguments.end());
+  if (object)
+    sources.insert(sources.begin(), object);
+  Value result = node(Op::Call, type, "", values(sources));
+  result.effects = effects_.of(callee);
+  if (result.effects & effect::kCooperates)
+    decline("it waits for other threads in '" + callee.getNameAsString() + "'");
+  for (const VarDecl *variable : effects_.sharedVariables(callee))
+    if (!variable->hasExternalStorage())
+      sharedInCalls_.insert(variable);
+  const bool keeps = mayKeepAddresses(callee, type);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Value &operand = result.operands[i];
+    const size_t index = i - (object ? 1 : 0);
+    QualType target = sources[i]->getType();
+    if (object && i == 0 && target->isPointerType()) {
+      target = target->getPointeeType();
+      operand = plan::dereference(std::move(operand), typeOf(target));
+    } else if (sources[i]->isPRValue()) {
+      // A pointer is passed by value; what matters is the variable whose address it is, if any.
+      const Value *inner = &operand;
+      while (inner->op == Op::Cast)
+        inner = inner->operands.data();
+      if (!target->isPointerType() || (inner->op != Op::Address && inner->op != Op::Decay))
+        continue;
+      target = target->getPointeeType();
+    } else if (index < callee.getNumParams() &&
+               callee.getParamDecl(index)->getType()->isRValueReferenceType()) {
+      operand = node(Op::Call, target,
+                     "static_cast<" + spell(names_.of(target), "a type") + " &&>(" + kHole + ')',
+                     {std::move(operand)});
+      continue;
+    }
+    const bool isVariable = plan::rootOf(operand) || sources[i]->isPRValue();
+    operand.passing = keeps && isVariable          ? Value::Retained
+                      : !target.isConstQualified() ? Value::Modified
+                                                   : Value::Read;
+    if (sources[i]->IgnoreImpCasts()->isXValue() && operand.op != Op::Variable)
+      operand.passing = Value::Read;
+  }
+  return result;
+}
+
+std::string Lifter::formOfCall(const CallExpr &source, const FunctionDecl &callee,
+                               size_t arguments) {
+  const std::string what = "'" + callee.getNameAsString() + "'";
+  if (callee.getAccess() == AS_private || callee.getAccess() == AS_protected)
+    decline(what + " is not public");
+  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+  const Expr *named = source.getCallee()->IgnoreParenImpCasts();
+  ArrayRef<TemplateArgumentLoc> written;
+  if (const auto *plain = dyn_cast<DeclRefExpr>(named))
+    written = plain->template_arguments();
+  else if (const auto *member = dyn_cast<MemberExpr>(named))
+    written = member->template_arguments();
+  std::vector<TemplateArgument> given;
+  for (const TemplateArgumentLoc &one : written)
+    given.push_back(one.getArgument());
+  const std::string rest =
+      (given.empty() ? "" : '<' + spell(names_.of(given), "a template argument") + '>') + '(' +
+      holes(arguments) + ')';
+  if (const auto *converts = dyn_cast<CXXConversionDecl>(&callee))
+    return kHole + (".operator " + spell(names_.of(converts->getConversionType()), "a type")) +
+           "()";
+  if (method && method->isInstance() && !isa<CXXOperatorCallExpr>(source))
+    return kHole + std::string(given.empty() ? "." : ".template ") + callee.getNameAsString() +
+           rest;
+  const Spelling name =
+      deviceVersionOf(callee) && given.empty() ? deviceVersionOf(callee) : names_.of(callee);
+  const auto *operation = dyn_cast<CXXOperatorCallExpr>(&source);
+  // Only the arguments' types can lead to a friend, or to a function that comes after the kernel.
+  const bool byArguments =
+      callee.getFriendObjectKind() ||
+      (!name && !method && llvm::any_of(source.arguments(), [&](const Expr *one) {
+        const TagDecl *tag = one->getType()->getAsTagDecl();
+        return tag && !names_.isDeclared(*tag);
+      }));
+  if (!operation)
+    return (byArguments ? callee.getNameAsString() : spell(name, what)) + rest;
+  if (!method && !byArguments && name != callee.getNameAsString())
+    return spell(name, what) + rest;
+  const std::string op = getOperatorSpelling(operation->getOperator()), hole(1, kHole);
+  switch (operation->getOperator()) {
+  case OO_Call:
+    return hole + '(' + holes(arguments) + ')';
+  case OO_Subscript:
+    return hole + '[' + hole + ']';
+  case OO_Arrow:
+  case OO_PlusPlus:
+  case OO_MinusMinus:
+    return method ? hole + ".operator" + op + rest : "operator" + op + rest;
+  default:
+    return '(' +
+           (source.getNumArgs() == 1 ? op + hole + ' ' : ' ' + hole + ' ' + op + ' ' + hole + ' ') +
+           ')';
+  }
+}
+
+Lifter::Value Lifter::opaque(const CallExpr &source, const FunctionDecl &callee, const Expr *object,
+                             ArrayRef<const Expr *> arguments) {
+  arguments = withoutDefaults(arguments);
+  const std::string form = formOfCall(source, callee, arguments.size());
+  Value result = withArguments(callee, object, arguments, source.getType());
+  result.text = form;
+  result.isLvalue = source.isGLValue();
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+      method && object && method->isConst() &&
+      !method->getParent()->lookup(callee.getDeclName()).isSingleResult())
+    result.text.replace(form.find(kHole), 1, std::string("cu2cpp::asConst(") + kHole + ')');
+  const bool isAtomic = callee.getIdentifier() && callee.getName().starts_with("atomic") &&
+                        findQualifier(callee, "effect") &&
+                        callee.getDeclContext()->getRedeclContext()->isTranslationUnit();
+  if (isAtomic) {
+    result.isPrimitive = true;
+    result.text = (form.starts_with("::") ? "" : "::") + form;
+  }
+  return result;
+}
+
+Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
+  const CXXConstructorDecl &constructor = *source.getConstructor();
+  if (constructor.isCopyOrMoveConstructor() && (constructor.isTrivial() || source.isElidable()))
+    return value(*source.getArg(0));
+  const std::string name = spell(names_.of(source.getType().getUnqualifiedType()), "a type");
+  if (source.getType().isDestructedType() || constructor.getAccess() != AS_public ||
+      source.isStdInitListInitialization())
+    decline("it makes a '" + name + "', which is no plain value");
+  const ArrayRef<const Expr *> arguments = withoutDefaults({source.getArgs(), source.getNumArgs()});
+  Value result = withArguments(constructor, nullptr, arguments, source.getType());
+  result.text = name + '(' + holes(arguments.size()) + ')';
+  // With an empty body, it can only copy its arguments or keep their addresses.
+  if (constructor.hasTrivialBody() && !(result.effects & effect::kWrites))
+    for (Value &operand : result.operands)
+      operand.passing = operand.passing == Value::Modified ? Value::Read : operand.passing;
+  return result;
+}
+
+Lifter::Value Lifter::closure(const LambdaExpr &source) {
+  if (source.isMutable())
+    decline("it has a mutable lambda");
+  Frame captured = frame_;
+  for (const auto &[capture, init] : llvm::zip(source.captures(), source.capture_inits())) {
+    if (capture.getCaptureKind() == LCK_StarThis)
+      decline("a lambda copies *this");
+    if (!capture.capturesVariable())
+      continue;
+    const ValueDecl *decl = capture.getCapturedVar();
+    const auto *variable = dyn_cast<VarDecl>(decl);
+    if (variable && spaceOf(*variable) == VariableSpace::Shared)
+      continue;
+    if (capture.getCaptureKind() == LCK_ByCopy)
+      captured.bindings[decl] = spill(value(*init), decl->getNameAsString());
+    else if (source.isInitCapture(&capture))
+      captured.bindings[decl] = bind(value(*init), *init, decl->getNameAsString());
+  }
+  closures_.push_back(std::move(captured));
+  Value result;
+  result.op = Op::Closure;
+  result.constant = closures_.size() - 1;
+  return result;
+}
+
+void Lifter::assembly(const GCCAsmStmt &stmt) {
+  const PtxTranslation ptx = translateAssembly(stmt);
+  Value result = node(Op::Call, ast_.VoidTy, "[](", values(operandsOf(stmt)));
+  result.effects = effectsOfAssembly(stmt);
+  if (!ptx.error.empty() || (result.effects & effect::kCooperates))
+    decline("its inline PTX waits for other threads");
+  for (unsigned i = 0; i < result.operands.size(); ++i) {
+    const bool output = i < stmt.getNumOutputs();
+    result.text +=
+        std::string(i ? ", " : "") + (output ? "auto &" : "const auto ") + operandName(i);
+    result.operands[i].passing = output ? Value::Modified : Value::Read;
+  }
+  result.text += ") { " + ptx.statements + " }(" + holes(result.operands.size()) + ')';
+  emit(plan::evaluate(std::move(result), place_));
+}
+
+} // namespace cu2cpp

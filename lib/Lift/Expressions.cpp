@@ -1,0 +1,503 @@
+#include "Lift/Lifter.h"
+
+#include "Analysis/Arithmetic.h"
+#include "Analysis/Spaces.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+using plan::kHole;
+using plan::Op;
+
+const VarDecl *builtinVariable(const Expr &source) {
+  const auto *reference = dyn_cast<DeclRefExpr>(source.IgnoreParenImpCasts());
+  const auto *variable = reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+  return variable && spaceOf(*variable) == VariableSpace::Builtin ? variable : nullptr;
+}
+
+plan::Expr builtin(const VarDecl &variable, StringRef axis) {
+  plan::Expr result;
+  result.op = Op::Builtin;
+  result.type = plan::unsignedType();
+  result.text = (variable.getName() + "." + axis).str();
+  return result;
+}
+
+bool isPlace(const plan::Expr &value) {
+  if (value.op == Op::Member || (value.op == Op::Index && value.operands[0].type.isArray()))
+    return isPlace(value.operands[0]);
+  if (value.op == Op::Conditional)
+    return isPlace(value.operands[1]) && isPlace(value.operands[2]);
+  return value.op == Op::Variable || value.op == Op::Global || value.op == Op::Deref ||
+         value.op == Op::Index || value.op == Op::Assign || value.isLvalue;
+}
+
+bool isTemporary(const Expr &source) {
+  const Expr *inner = source.IgnoreParens();
+  if (const auto *full = dyn_cast<FullExpr>(inner))
+    return isTemporary(*full->getSubExpr());
+  if (const auto *conversion = dyn_cast<ImplicitCastExpr>(inner); conversion && inner->isGLValue())
+    return isTemporary(*conversion->getSubExpr());
+  return isa<MaterializeTemporaryExpr>(inner) || inner->isPRValue();
+}
+
+} // namespace
+
+plan::Type Lifter::typeOf(QualType type) {
+  if (const auto known = types_.find(type.getAsOpaquePtr()); known != types_.end())
+    return known->second;
+  plan::Type result;
+  QualType element = type;
+  for (; const ArrayType *array = ast_.getAsArrayType(element); element = array->getElementType()) {
+    const auto *sized = dyn_cast<ConstantArrayType>(array);
+    if (isa<VariableArrayType>(array))
+      decline("it has an array of variable length");
+    result.extents.push_back(sized ? sized->getSize().getZExtValue() : 0);
+  }
+  element = element.getUnqualifiedType();
+  result.name = names_.of(element).value_or("");
+  if (!element->isIncompleteType() && element->isObjectType())
+    result.bytes = ast_.getTypeSizeInChars(element).getQuantity();
+  if (const CXXRecordDecl *record = element->getAsCXXRecordDecl()) {
+    result.kind = plan::Type::Record;
+    result.plain = record->hasDefinition() && element.isTriviallyCopyableType(ast_) &&
+                   record->hasSimpleCopyAssignment() && record->hasSimpleCopyConstructor();
+  } else if (element->isPointerType()) {
+    result.kind = plan::Type::Pointer;
+  } else if (element->isBuiltinType() && result.bytes <= 8) {
+    result.kind = element->isBooleanType()           ? plan::Type::Bool
+                  : element->isSignedIntegerType()   ? plan::Type::Signed
+                  : element->isUnsignedIntegerType() ? plan::Type::Unsigned
+                  : element->isRealFloatingType()    ? plan::Type::Float
+                                                     : plan::Type::Other;
+  }
+  return types_[type.getAsOpaquePtr()] = result;
+}
+
+std::string Lifter::spell(const Spelling &spelling, const std::string &what) const {
+  if (!spelling)
+    decline(what + " cannot be named from the kernel");
+  return *spelling;
+}
+
+plan::Variable &Lifter::addVariable(const std::string &name, const plan::Type &type) {
+  if (type.name.empty())
+    decline("the type of '" + name + "' cannot be named from the kernel");
+  return plan_.add(name, type);
+}
+
+Lifter::Value Lifter::node(Op op, QualType type, std::string text, std::vector<Value> operands) {
+  Value result;
+  result.op = op;
+  result.type = typeOf(type);
+  result.text = std::move(text);
+  result.operands = std::move(operands);
+  result.elementBytes =
+      (op != Op::Index && type->isPointerType() ? typeOf(type->getPointeeType()) : result.type)
+          .totalBytes();
+  return result;
+}
+
+Lifter::Value Lifter::addressOf(Value place, QualType type) {
+  if (place.op == Op::Deref)
+    return std::move(place.operands[0]);
+  if (!isPlace(place))
+    place = spill(std::move(place), "temporary");
+  return node(Op::Address, ast_.getPointerType(type), "", {std::move(place)});
+}
+
+Lifter::Value Lifter::spill(Value content, const std::string &name) {
+  if (content.op == Op::Closure)
+    return content;
+  plan::Variable &holder = addVariable(name, content.type);
+  emit(plan::declare(holder, std::move(content), place_));
+  return plan::read(holder);
+}
+
+Lifter::Value Lifter::bind(Value place, const Expr &source, const std::string &name) {
+  if (isTemporary(source) || !isPlace(place))
+    return spill(std::move(place), name);
+  Value *part = &place;
+  for (; part->op == Op::Member || (part->op == Op::Index && part->operands[0].type.isArray());
+       part = part->operands.data())
+    if (part->op == Op::Index && !part->operands[1].constant)
+      part->operands[1] = spill(std::move(part->operands[1]), name + "Index");
+  if (part->op == Op::Index || part->op == Op::Deref) {
+    for (Value &operand : part->operands)
+      operand = spill(std::move(operand), name + (operand.type.isPointer() ? "Pointer" : "Index"));
+  } else if (part->op != Op::Variable && part->op != Op::Global) {
+    const plan::Type type = place.type;
+    return plan::dereference(spill(addressOf(std::move(place), source.getType()), name), type);
+  }
+  return place;
+}
+
+std::vector<Lifter::Value> Lifter::values(ArrayRef<const Expr *> sources) {
+  std::vector<Value> result;
+  for (const Expr *source : sources) {
+    Value next;
+    plan::Body before = capture([&] { next = value(*source); });
+    const plan::Variables written = plan::writtenIn(before);
+    for (size_t i = 0; i < result.size() && !before.empty(); ++i)
+      if (!plan::isPure(result[i]) || plan::effectsOf(result[i]) ||
+          plan::intersects(plan::variablesIn(result[i]), written))
+        result[i] = bind(std::move(result[i]), *sources[i], "earlier");
+    for (plan::Stmt &stmt : before)
+      emit(std::move(stmt));
+    result.push_back(std::move(next));
+  }
+  return result;
+}
+
+std::optional<Lifter::Value> Lifter::constant(const Expr &source) {
+  const Spelling text = names_.literalFor(source);
+  if (!text)
+    return std::nullopt;
+  Value result = node(Op::Literal, source.getType(), *text, {});
+  if (Expr::EvalResult known; source.EvaluateAsInt(known, ast_))
+    result.constant = known.Val.getInt().tryExtValue();
+  return result;
+}
+
+Lifter::Value Lifter::value(const Expr &source) {
+  if (const Expr *target = isa<CastExpr>(source) ? nullptr : volatileAccess(source))
+    decline("it uses the result of a volatile store to " + target->getType().getAsString());
+  // Constants keep the user's arithmetic and names where they can.
+  const bool keepsForm =
+      isa<BinaryOperator, UnaryOperator, ParenExpr, ImplicitCastExpr, DeclRefExpr,
+          SubstNonTypeTemplateParmExpr, IntegerLiteral, FloatingLiteral>(source);
+  if (!keepsForm)
+    if (std::optional<Value> known = source.isGLValue() ? std::nullopt : constant(source))
+      return *known;
+  Value result = compound(source);
+  if (!result.constant && source.getType()->isIntegerType() &&
+      (result.op == Op::Literal ||
+       (!result.operands.empty() &&
+        llvm::all_of(result.operands, [](const Value &one) { return one.constant.has_value(); }))))
+    if (const std::optional<Value> known = constant(source))
+      result.constant = known->constant;
+  return result;
+}
+
+Lifter::Value Lifter::compound(const Expr &source) {
+  const QualType type = source.getType();
+  if (isa<IntegerLiteral, FloatingLiteral>(source)) {
+    llvm::SmallString<32> buffer;
+    const SourceManager &sources = ast_.getSourceManager();
+    const StringRef text = Lexer::getSpelling(sources.getSpellingLoc(source.getExprLoc()), buffer,
+                                              sources, ast_.getLangOpts());
+    // Clang makes literals of its own too.
+    if (!text.empty() && (isDigit(text[0]) || text[0] == '.'))
+      return node(Op::Literal, type, text.str(), {});
+    return node(Op::Literal, type, spell(names_.literalFor(source), "a constant"), {});
+  }
+  if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(&source)) {
+    const auto *owner = dyn_cast<FunctionTemplateDecl>(substituted->getAssociatedDecl());
+    const bool ofKernel = frame_.function == &kernel_ && owner && !substituted->getPackIndex() &&
+                          type->isIntegerType();
+    for (const auto &[parameter, argument] : templateBindings(kernel_))
+      if (const auto *own = dyn_cast<NonTypeTemplateParmDecl>(parameter);
+          ofKernel && own && own->getIndex() == substituted->getIndex())
+        return node(Op::Literal, type, parameterName(*own), {});
+    if (std::optional<Value> known = constant(source))
+      return *known;
+  }
+  if (isa<ParenExpr, FullExpr, MaterializeTemporaryExpr, SubstNonTypeTemplateParmExpr>(source))
+    return value(*cast<Expr>(*source.child_begin()));
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&source))
+    return value(*argument->getExpr());
+  if (const auto *initial = dyn_cast<CXXDefaultInitExpr>(&source))
+    if (initial->getExpr()->isEvaluatable(ast_))
+      return value(*initial->getExpr());
+  if (const auto *name = dyn_cast<DeclRefExpr>(&source))
+    return reference(*name->getDecl(), source);
+  if (const auto *access = dyn_cast<MemberExpr>(&source))
+    return member(*access);
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&source)) {
+    const Expr *array = element->getBase()->IgnoreParenImpCasts();
+    return node(
+        Op::Index, type, "",
+        values({array->getType()->isArrayType() ? array : element->getBase(), element->getIdx()}));
+  }
+  if (const auto *operation = dyn_cast<UnaryOperator>(&source))
+    return unary(*operation);
+  if (const auto *operation = dyn_cast<BinaryOperator>(&source))
+    return binary(*operation);
+  if (const auto *operation = dyn_cast<ConditionalOperator>(&source))
+    return conditional(*operation);
+  if (const auto *operation = dyn_cast<CastExpr>(&source))
+    return conversion(*operation);
+  if (const auto *operation = dyn_cast<CallExpr>(&source))
+    return call(*operation);
+  if (const auto *operation = dyn_cast<CXXConstructExpr>(&source))
+    return construct(*operation);
+  if (const auto *items = dyn_cast<InitListExpr>(&source))
+    return list(*items);
+  if (const auto *lambda = dyn_cast<LambdaExpr>(&source))
+    return closure(*lambda);
+  if (isa<CXXThisExpr>(source) && frame_.self)
+    return addressOf(*frame_.self, type->getPointeeType());
+  if (const auto *name = dyn_cast<PredefinedExpr>(&source))
+    return value(*name->getFunctionName());
+  if (const auto *text = dyn_cast<StringLiteral>(&source); text && text->isOrdinary()) {
+    std::string spelled;
+    llvm::raw_string_ostream stream(spelled);
+    text->outputString(stream);
+    return node(Op::Literal, type, spelled, {});
+  }
+  if (isa<CXXNullPtrLiteralExpr, GNUNullExpr>(source))
+    return node(Op::Literal, type, "nullptr", {});
+  if (isa<SourceLocExpr>(source))
+    return node(Op::Literal, type, "__builtin_FILE()", {});
+  if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(source))
+    return node(Op::Literal, type,
+                type->isArrayType() ? "{}"
+                                    : "cu2cpp::Type<" + spell(names_.of(type), "a type") + ">()",
+                {});
+  decline(isa<CXXBindTemporaryExpr>(source) ? "it has a temporary with a destructor"
+          : isa<CXXNewExpr, CXXDeleteExpr>(source)
+              ? "it uses new or delete"
+              : std::string("it has a ") + source.getStmtClassName());
+}
+
+Lifter::Value Lifter::reference(const ValueDecl &decl, const Expr &source) {
+  if (const auto bound = frame_.bindings.find(&decl); bound != frame_.bindings.end())
+    return bound->second;
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  const VariableSpace space = variable ? spaceOf(*variable) : VariableSpace::Host;
+  if (space == VariableSpace::Shared)
+    return sharedVariable(*variable);
+  if (space == VariableSpace::Builtin)
+    return node(Op::Call, source.getType(),
+                typeOf(source.getType()).name + '{' + kHole + ", " + kHole + ", " + kHole + '}',
+                {builtin(*variable, "x"), builtin(*variable, "y"), builtin(*variable, "z")});
+  const bool local =
+      decl.getParentFunctionOrMethod() && !(variable && variable->hasExternalStorage());
+  const Spelling name = local || unlikeHost_.contains(&decl) ? std::nullopt : names_.of(decl);
+  if (std::optional<Value> known = space == VariableSpace::Host ? constant(source) : std::nullopt) {
+    if (name && decl.getDeclContext()->getRedeclContext()->isFileContext())
+      known->text = *name;
+    return *known;
+  }
+  return node(variable ? Op::Global : Op::Literal, source.getType(),
+              spell(variable && !variable->isLocalExternDecl() ? name : std::nullopt,
+                    "'" + decl.getNameAsString() + "'"),
+              {});
+}
+
+Lifter::Value Lifter::sharedVariable(const VarDecl &decl) {
+  const bool dynamic = decl.hasExternalStorage() && decl.getType()->isArrayType();
+  if (!dynamic && !decl.isLocalVarDecl()) {
+    Value result = node(Op::Global, decl.getType(),
+                        spell(names_.of(decl), "'" + decl.getNameAsString() + "'") + "()", {});
+    result.effects = effect::kShared;
+    return result;
+  }
+  plan::Variable *&variable = shared_[&decl];
+  if (!variable) {
+    variable = &addVariable(decl.getName().str(), typeOf(decl.getType()));
+    variable->home = dynamic ? plan::Variable::DynamicShared : plan::Variable::Shared;
+    variable->alignment = std::max(1U, decl.getMaxAlignment() / 8);
+  }
+  return plan::read(*variable);
+}
+
+Lifter::Value Lifter::member(const MemberExpr &source) {
+  const ValueDecl &decl = *source.getMemberDecl();
+  if (const VarDecl *variable = builtinVariable(*source.getBase()))
+    return builtin(*variable, decl.getName());
+  if (!isa<FieldDecl>(decl))
+    return reference(decl, source);
+  const auto *parent = cast<RecordDecl>(decl.getDeclContext());
+  if (decl.getAccess() == AS_private || decl.getAccess() == AS_protected)
+    decline("'" + decl.getNameAsString() + "' is not public");
+  Value object = value(*source.getBase());
+  if (source.isArrow())
+    object =
+        plan::dereference(std::move(object), typeOf(source.getBase()->getType()->getPointeeType()));
+  if (!decl.getIdentifier())
+    return object;
+  // The object may be of a derived class, which hides the name.
+  const std::string owner = typeOf(ast_.getTypeDeclType(cast<TypeDecl>(parent))).name;
+  const bool inherited = !parent->isAnonymousStructOrUnion() && parent->getIdentifier() &&
+                         !owner.empty() && object.type.name != owner;
+  const std::string name =
+      (inherited ? spell(names_.qualifierOf(decl), "a base class") : "") + decl.getName().str();
+  if (!decl.getType()->isReferenceType())
+    return node(Op::Member, source.getType(), name, {std::move(object)});
+  Value result = node(Op::Call, source.getType(), kHole + ('.' + name), {std::move(object)});
+  result.isLvalue = true;
+  return result;
+}
+
+Lifter::Value Lifter::unary(const UnaryOperator &source) {
+  Value operand = value(*source.getSubExpr());
+  const std::string op = UnaryOperator::getOpcodeStr(source.getOpcode()).str();
+  switch (source.getOpcode()) {
+  case UO_Extension:
+    return operand;
+  case UO_Deref:
+    return plan::dereference(std::move(operand), typeOf(source.getType()));
+  case UO_AddrOf:
+    return addressOf(std::move(operand), source.getSubExpr()->getType());
+  case UO_Plus:
+  case UO_Minus:
+  case UO_Not:
+  case UO_LNot:
+    return node(Op::Prefix, source.getType(), op, {std::move(operand)});
+  default:
+    if (!source.isIncrementDecrementOp())
+      decline("it uses " + op);
+    Value result = node(Op::Step, source.getType(), source.isPrefix() ? op + kHole : kHole + op,
+                        {std::move(operand)});
+    result.isLvalue = source.isPrefix();
+    return result;
+  }
+}
+
+Lifter::Value Lifter::binary(const BinaryOperator &source) {
+  if (source.isLogicalOp())
+    return logical(source);
+  if (source.isCommaOp()) {
+    discard(*source.getLHS());
+    return value(*source.getRHS());
+  }
+  if (source.isPtrMemOp() || source.getOpcode() == BO_Cmp)
+    decline("it uses " + source.getOpcodeStr().str());
+  const bool assigns = source.isAssignmentOp();
+  std::vector<Value> operands = assigns ? values({source.getRHS(), source.getLHS()})
+                                        : values({source.getLHS(), source.getRHS()});
+  if (assigns)
+    std::swap(operands[0], operands[1]);
+  if (const auto guard = rightOperandGuard(source, ast_))
+    operands[1] = plan::call(*guard, {operands[1]}, operands[1].type);
+  return node(assigns ? Op::Assign : Op::Binary, source.getType(), source.getOpcodeStr().str(),
+              std::move(operands));
+}
+
+Lifter::Value Lifter::logical(const BinaryOperator &source) {
+  const bool all = source.getOpcode() == BO_LAnd;
+  if (const std::optional<Value> known = constant(*source.getLHS()))
+    return (known->constant != 0) == all ? plan::explicitly(value(*source.getRHS())) : *known;
+  Value left = value(*source.getLHS()), right;
+  plan::Body before = capture([&] { right = value(*source.getRHS()); });
+  if (before.empty())
+    return node(Op::Binary, source.getType(), all ? "&&" : "||",
+                {std::move(left), std::move(right)});
+  Value result = spill(std::move(left), "holds");
+  before.push_back(plan::evaluate(plan::assign(result, std::move(right)), place_));
+  emit(plan::when(all ? result : plan::negate(result), std::move(before), place_));
+  return result;
+}
+
+Lifter::Value Lifter::conditional(const ConditionalOperator &source) {
+  if (const std::optional<Value> known = constant(*source.getCond()))
+    return plan::explicitly(
+        value(known->constant != 0 ? *source.getTrueExpr() : *source.getFalseExpr()));
+  Value test = value(*source.getCond());
+  if (source.getType()->isVoidType()) {
+    plan::Stmt branch =
+        plan::when(std::move(test), capture([&] { discard(*source.getTrueExpr()); }), place_);
+    branch.other = capture([&] { discard(*source.getFalseExpr()); });
+    emit(std::move(branch));
+    return node(Op::Literal, source.getType(), "void()", {});
+  }
+  Value yes, no;
+  plan::Stmt branch =
+      plan::when(test, capture([&] { yes = value(*source.getTrueExpr()); }), place_);
+  branch.other = capture([&] { no = value(*source.getFalseExpr()); });
+  if (branch.body.empty() && branch.other.empty())
+    return node(Op::Conditional, source.getType(), "",
+                {std::move(test), std::move(yes), std::move(no)});
+  const bool place = source.isGLValue() && !source.getType().isConstQualified();
+  plan::Variable &chosen = addVariable(
+      "chosen", typeOf(place ? ast_.getPointerType(source.getType()) : source.getType()));
+  if (!chosen.type.plain || (place && !(isPlace(yes) && isPlace(no))))
+    decline("a ?: with calls in it gives a value that cannot be kept");
+  emit(plan::declare(chosen, std::nullopt, place_));
+  for (const auto &[arm, result] : {std::pair(&branch.body, &yes), std::pair(&branch.other, &no)})
+    arm->push_back(plan::evaluate(
+        plan::assign(plan::read(chosen), place ? addressOf(*result, source.getType()) : *result),
+        place_));
+  emit(std::move(branch));
+  return place ? plan::dereference(plan::read(chosen), typeOf(source.getType()))
+               : plan::read(chosen);
+}
+
+Lifter::Value Lifter::conversion(const CastExpr &source) {
+  const QualType type = source.getType();
+  const CastKind kind = source.getCastKind();
+  if (kind == CK_ToVoid) {
+    discard(*source.getSubExpr());
+    return node(Op::Literal, type, "void()", {});
+  }
+  Value operand = value(*source.getSubExpr());
+  const bool written = isa<ExplicitCastExpr>(source);
+  if (needsSaturation(source, ast_))
+    return plan::call("cu2cpp::saturate<" + spell(names_.of(type.getUnqualifiedType()), "a type") +
+                          '>',
+                      {std::move(operand)}, typeOf(type));
+  if (kind == CK_ArrayToPointerDecay)
+    return node(operand.op == Op::Literal ? Op::Cast : Op::Decay, type, "", {std::move(operand)});
+  const bool samePlace = source.isGLValue() && kind != CK_LValueBitCast && kind != CK_BaseToDerived;
+  const bool sameValue = kind == CK_LValueToRValue || kind == CK_ConstructorConversion ||
+                         kind == CK_UserDefinedConversion ||
+                         (kind == CK_NoOp && type->isRecordType());
+  if (samePlace && !(written && kind == CK_NoOp && !type.isConstQualified() &&
+                     source.getSubExpr()->getType().isConstQualified()))
+    return operand;
+  if (sameValue && !source.isGLValue())
+    return operand;
+  if (kind == CK_LValueToRValueBitCast)
+    return node(Op::Call, type,
+                "__builtin_bit_cast(" + spell(names_.of(type), "a type") + ", " + kHole + ')',
+                {std::move(operand)});
+  // A written cast to the type that its implicit part has already reached.
+  if (written && kind == CK_NoOp && source.isPRValue() && type->isArithmeticType())
+    return plan::explicitly(std::move(operand));
+  if (source.isGLValue() && !isPlace(operand))
+    operand = spill(std::move(operand), "temporary");
+  const QualType target =
+      source.isGLValue() ? ast_.getLValueReferenceType(type) : type.getUnqualifiedType();
+  Value result =
+      node(Op::Cast, type, written ? spell(names_.of(target), "a type") : "", {std::move(operand)});
+  result.isLvalue = source.isGLValue();
+  return result;
+}
+
+Lifter::Value Lifter::list(const InitListExpr &source) {
+  const QualType type = source.getType();
+  if (source.isTransparent() || source.isStringLiteralInit() ||
+      (type->isScalarType() && source.getNumInits() == 1))
+    return plan::explicitly(value(*source.getInit(0)));
+  if (const FieldDecl *field = source.getInitializedFieldInUnion();
+      field && field->getFieldIndex() != 0)
+    decline("it initialises a union by name");
+  std::vector<Value> items = values(source.inits());
+  std::string text =
+      type->isArrayType()
+          ? "{"
+          : "cu2cpp::Type<" + spell(names_.of(type.getUnqualifiedType()), "a type") + ">{";
+  if (const std::string name = typeOf(type).name;
+      type->isRecordType() && !name.starts_with("typename"))
+    text = name + '{';
+  const auto *record = type->getAsRecordDecl();
+  const bool keepsReferences = record && llvm::any_of(record->fields(), [](const FieldDecl *one) {
+                                 return one->getType()->isReferenceType();
+                               });
+  for (Value &item : items) {
+    text += std::string(&item == items.data() ? "" : ", ") + kHole;
+    item = plan::explicitly(std::move(item));
+    const bool isAddress = item.type.isPointer() && !isPlace(item);
+    item.passing = keepsReferences || isAddress ? Value::Retained : Value::Read;
+  }
+  return node(Op::Call, type, text + '}', std::move(items));
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,151 @@
+#include "Lowering/Costs.h"
+
+#include "Lowering/Walk.h"
+
+namespace cu2cpp::plan {
+namespace {
+
+constexpr unsigned kMostUnrolledRounds = 32, kMostUnrolledOperations = 400;
+
+/// A loop's counter, with the expression that gives its next value.
+struct Counter {
+  const Stmt *start = nullptr;
+  const Expr *next = nullptr;
+};
+
+std::optional<Counter> counterOf(const Stmt &loop) {
+  if (!loop.value || loop.value->op != Op::Binary)
+    return std::nullopt;
+  Variable *variable = withoutIntegerCasts(loop.value->operands[0]).variable;
+  Counter counter;
+  for (const Stmt &own : loop.init)
+    if (own.variable == variable && own.value)
+      counter.start = &own;
+  for (const Stmt &step : loop.other)
+    if (targetOf(step) == variable)
+      counter.next = valueAssigned(step);
+  if (!counter.start || !counter.next || writtenIn(loop.body).contains(variable))
+    return std::nullopt;
+  counter.next = &withoutIntegerCasts(*counter.next);
+  const bool simple = counter.next->op == Op::Binary && counter.next->operands[1].constant &&
+                      withoutIntegerCasts(counter.next->operands[0]).variable == variable;
+  return simple ? std::optional(counter) : std::nullopt;
+}
+
+std::optional<unsigned> roundsOf(const Stmt &loop) {
+  const std::optional<Counter> counter = counterOf(loop);
+  if (!counter || !loop.value || !counter->start->value)
+    return std::nullopt;
+  const std::optional<int64_t> start = counter->start->value->constant;
+  const std::optional<int64_t> limit = loop.value->operands[1].constant;
+  if (!start || !limit)
+    return std::nullopt;
+  // compute() takes no negative numbers.
+  const bool counts = counter->next->text == "+" || counter->next->text == "-";
+  const int64_t bias = counts ? 1 << 20 : 0;
+  std::optional<int64_t> value = *start + bias;
+  for (unsigned rounds = 0; value && rounds <= kMostUnrolledRounds; ++rounds) {
+    if (compute(loop.value->text, *value, *limit + bias) == 0)
+      return rounds;
+    value = compute(counter->next->text, *value, counter->next->operands[1].constant.value_or(0));
+  }
+  return std::nullopt;
+}
+
+unsigned operationsOf(const Expr &value) {
+  constexpr unsigned kPerCall = 4;
+  unsigned count = 0;
+  forEachExpr(value, [&](const Expr &node) {
+    if (node.op == Op::Call)
+      count += kPerCall;
+    else if (node.op == Op::Binary || node.op == Op::Conditional || node.op == Op::Index)
+      count += node.constant ? 0 : 1;
+  });
+  return count;
+}
+
+/// With constant loops written out.
+unsigned operationsOf(const Body &body) {
+  unsigned count = 0;
+  for (const Stmt &stmt : body) {
+    const unsigned own = (stmt.value ? operationsOf(*stmt.value) : 0) + operationsOf(stmt.body) +
+                         operationsOf(stmt.other);
+    count += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 20);
+  }
+  return count;
+}
+
+/// The accesses of a loop whose addresses differ between lanes and change as it goes round.
+struct Traffic {
+  explicit Traffic(const Stmt &loop) {
+    const Variables changing = writtenIn(loop);
+    forEachExpr(loop, [&](const Expr &node) {
+      if ((node.op != Op::Index && node.op != Op::Deref) || node.type.isArray() || rootOf(node) ||
+          levelOf(node) != Level::Lane || !intersects(variablesIn(node), changing))
+        return;
+      const bool regular = std::ranges::all_of(node.operands, [](const Expr &part) {
+        return part.op == Op::Affine ? part.stride >= -4 && part.stride <= 4
+                                     : levelOf(part) != Level::Lane;
+      });
+      ++(regular ? adjacent : scattered);
+    });
+  }
+
+  unsigned adjacent = 0, scattered = 0;
+};
+
+bool hasOnlyShortLoops(const Body &body) {
+  bool result = true;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    result = result && (stmt.kind != Kind::Loop || isShortAndConstant(stmt));
+  });
+  return result;
+}
+
+/// Arithmetic hides the cost of gathering an operand once there is this much of it.
+constexpr unsigned kOperationsPerGather = 12;
+
+} // namespace
+
+bool allowsVectors(Effects effects) {
+  using namespace effect;
+  return !(effects & (kAtomic | kFence | kOpaque | kVolatile | kLoop | kLocalMemory | kThreadIdx |
+                      kRecursive));
+}
+
+bool isShortAndConstant(const Stmt &loop) {
+  const std::optional<unsigned> rounds = roundsOf(loop);
+  return rounds && loop.exits.empty() && hasOnlyShortLoops(loop.body) &&
+         *rounds * operationsOf(loop.body) <= kMostUnrolledOperations;
+}
+
+bool isShortLadder(const Stmt &loop) {
+  constexpr unsigned kMostOperations = 60;
+  const std::optional<Counter> counter = counterOf(loop);
+  if (!counter || !loop.value || !counter->start->value || counter->next->text == "+" ||
+      counter->next->text == "-")
+    return false;
+  return variablesIn(*counter->start->value).empty() &&
+         variablesIn(loop.value->operands[1]).empty() && hasOnlyShortLoops(loop.body) &&
+         operationsOf(loop.body) <= kMostOperations;
+}
+
+bool gainsFromHoisting(const Stmt &loop) {
+  const Traffic traffic(loop);
+  if (traffic.adjacent > 0 && traffic.adjacent >= traffic.scattered)
+    return true;
+  return allowsVectors(effectsIn(loop)) && hasOnlyShortLoops(loop.body) &&
+         operationsOf(loop.body) >= kOperationsPerGather * traffic.scattered;
+}
+
+bool gainsFromLockstep(const Stmt &loop) {
+  constexpr unsigned kFewestOperations = 6;
+  const Traffic traffic(loop);
+  const Effects effects = effectsIn(loop);
+  return allowsVectors(effects) && !(effects & effect::kWrites) && hasOnlyShortLoops(loop.body) &&
+         (loop.exits.empty() || !(effectsIn(loop.other) & effect::kReads)) &&
+         operationsOf(loop.body) >=
+             kFewestOperations + 2 * kOperationsPerGather * traffic.scattered;
+}
+
+} // namespace cu2cpp::plan

@@ -1,0 +1,24 @@
+// Guesses at which form of a loop is faster. No answer here can make a result wrong.
+#pragma once
+
+#include "Lowering/Plan.h"
+
+namespace cu2cpp::plan {
+
+/// Whether a compiler could vectorise a loop over lanes that has these effects.
+bool allowsVectors(Effects effects);
+
+/// Whether the loop runs a small, constant number of times and is small enough to be written out.
+bool isShortAndConstant(const Stmt &loop);
+
+/// Whether it is a small loop that halves or doubles a counter, between bounds that are constant
+/// once the block's size is.
+bool isShortLadder(const Stmt &loop);
+
+/// For a loop that all lanes run equally often: whether the loop over lanes should go inside it.
+bool gainsFromHoisting(const Stmt &loop);
+
+/// For one that they do not: whether they should go round together, under a mask.
+bool gainsFromLockstep(const Stmt &loop);
+
+} // namespace cu2cpp::plan

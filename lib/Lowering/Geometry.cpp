@@ -1,0 +1,135 @@
+// Passes that decide which threads form a strip.
+#include "Lowering/Passes.h"
+#include "Lowering/Walk.h"
+
+namespace cu2cpp::plan {
+namespace {
+
+Expr builtin(std::string name) {
+  Expr result;
+  result.op = Op::Builtin;
+  result.type = unsignedType();
+  result.text = std::move(name);
+  return result;
+}
+
+bool isBuiltin(const Expr &value, const std::string &name) {
+  const Expr &inner = withoutIntegerCasts(value);
+  return inner.op == Op::Builtin && inner.text == name;
+}
+
+/// Computes threadIdx from the linear index, for blocks whose rows are not whole warps.
+void flatten(Plan &plan) {
+  const bool oneRow = plan.geometry.dimensions == 1;
+  forEachExpr(plan.body, [&](Expr &node) {
+    if (node.op != Op::Builtin || !node.text.starts_with("threadIdx"))
+      return;
+    const char axis = node.text.back();
+    Expr linear;
+    linear.op = Op::Tx;
+    linear.type = intType();
+    node = convert(linear, unsignedType());
+    if (oneRow)
+      return;
+    if (axis != 'x')
+      node = binary("/", std::move(node), builtin("blockDim.x"), unsignedType());
+    node = binary(axis == 'z' ? "/" : "%", std::move(node),
+                  builtin(axis == 'x' ? "blockDim.x" : "blockDim.y"), unsignedType());
+  });
+}
+
+/// Checks that threadIdx.x and blockIdx.x only come as `blockIdx.x * width + threadIdx.x`.
+class GlobalIndexFinder {
+public:
+  bool accepts(const Expr &value) {
+    if (value.op == Op::Builtin)
+      return value.text != "threadIdx.x" && value.text != "blockIdx.x";
+    std::vector<const Expr *> terms;
+    addTerms(value, terms);
+    if (terms.size() == 1)
+      return std::ranges::all_of(value.operands, [&](const Expr &one) { return accepts(one); });
+    const auto threads =
+        std::erase_if(terms, [](const Expr *term) { return isBuiltin(*term, "threadIdx.x"); });
+    const auto blocks = std::erase_if(terms, [&](const Expr *term) { return isBlockStart(*term); });
+    return threads == blocks &&
+           std::ranges::all_of(terms, [&](const Expr *term) { return accepts(*term); });
+  }
+
+  /// The constant that stands for blockDim.x, or 0.
+  unsigned width = 0;
+
+private:
+  static void addTerms(const Expr &value, std::vector<const Expr *> &terms) {
+    const Expr &sum = withoutIntegerCasts(value);
+    if (sum.op != Op::Binary || sum.text != "+") {
+      terms.push_back(&value);
+      return;
+    }
+    for (const Expr &operand : sum.operands)
+      addTerms(operand, terms);
+  }
+
+  bool isBlockStart(const Expr &term) {
+    const Expr &product = withoutIntegerCasts(term);
+    if (product.op != Op::Binary || product.text != "*")
+      return false;
+    const bool first = isBuiltin(product.operands[0], "blockIdx.x");
+    const Expr &factor = product.operands[first ? 1 : 0];
+    if (!first && !isBuiltin(product.operands[1], "blockIdx.x"))
+      return false;
+    if (isBuiltin(factor, "blockDim.x"))
+      return true;
+    const int64_t constant = factor.constant.value_or(0);
+    if (constant <= 0 || constant > kMaxThreads || (width != 0 && width != constant))
+      return false;
+    width = constant;
+    return true;
+  }
+};
+
+} // namespace
+
+void chooseGeometry(Plan &plan) {
+  Geometry &geometry = plan.geometry;
+  forEachExpr(plan.body, [&](const Expr &node) {
+    if (node.effects & effect::kThreadIdx)
+      geometry.dimensions = 3;
+    else if (node.op == Op::Builtin &&
+             (node.text.starts_with("threadIdx") || node.text.starts_with("blockDim")))
+      geometry.dimensions = std::max<unsigned>(geometry.dimensions, node.text.back() - 'x' + 1);
+  });
+  for (const Shape &shape : plan.shapes)
+    geometry.dimensions = std::max(geometry.dimensions, shape[2] > 1 ? 3U : shape[1] > 1 ? 2U : 1U);
+  if (!contains(plan.body, Kind::WarpSync))
+    return;
+  // A shuffle from one lane of the whole warp gives every lane the same.
+  forEachExpr(plan.body, [](Expr &node) {
+    if (node.text.starts_with("cu2cpp::shuffle<cu2cpp::Shuffle::Index>") &&
+        node.operands[4].constant == kWarpSize)
+      node.operands[5] = literal(0, intType());
+  });
+  geometry.warps = true;
+  geometry.width = kWarpSize;
+  geometry.flat = std::ranges::any_of(plan.shapes,
+                                      [](const Shape &shape) { return shape[0] % kWarpSize != 0; });
+  if (geometry.flat)
+    flatten(plan);
+}
+
+void fuseBlocks(Plan &plan) {
+  bool legal = !plan.geometry.warps && !contains(plan.body, Kind::Barrier) &&
+               !(effectsIn(plan.body) & (effect::kThreadIdx | effect::kBlockIdx | effect::kShared));
+  for (const Variable *variable : variablesIn(plan.body))
+    legal =
+        legal && variable->home != Variable::Shared && variable->home != Variable::DynamicShared;
+  GlobalIndexFinder finder;
+  forEachStmt(plan.body, [&](const Stmt &stmt) {
+    legal = legal && (!stmt.value || finder.accepts(*stmt.value));
+  });
+  if (!legal)
+    return;
+  plan.geometry.fused = true;
+  plan.geometry.fusedAt = finder.width;
+}
+
+} // namespace cu2cpp::plan

@@ -1,0 +1,203 @@
+#include "Lowering/Costs.h"
+#include "Lowering/Passes.h"
+#include "Lowering/Splitter.h"
+
+namespace cu2cpp::plan {
+namespace {
+
+/// Lanes that go round together should be few, since all wait for the slowest.
+constexpr unsigned kLockstepWidth = 64;
+
+/// The condition as `Affine op limit`, if the lanes that meet it are a run. Where the value might
+/// wrap, the lanes are first cut at that point, which warp operations would notice.
+std::optional<Expr> asBound(const Expr &condition, bool mayCut) {
+  static const std::map<std::string, std::string> kMirrored = {
+      {"<", ">"}, {">", "<"}, {"<=", ">="}, {">=", "<="}, {"==", "=="}};
+  if (condition.op != Op::Binary || !kMirrored.contains(condition.text))
+    return std::nullopt;
+  Expr result = condition;
+  if (result.operands[1].op == Op::Affine) {
+    std::swap(result.operands[0], result.operands[1]);
+    result.text = kMirrored.at(result.text);
+  }
+  const Expr &index = result.operands[0];
+  const bool usable = index.op == Op::Affine && index.type.isInteger() &&
+                      (index.exact ? index.stride > 0 : mayCut && index.stride == 1) &&
+                      levelOf(result.operands[1]) != Level::Lane;
+  return usable ? std::optional(result) : std::nullopt;
+}
+
+/// The first test of a chain of `&&`, and the rest of the chain if there is one.
+std::pair<Expr, std::optional<Expr>> firstTest(const Expr &condition) {
+  if (condition.op != Op::Binary || condition.text != "&&")
+    return {condition, std::nullopt};
+  auto [first, rest] = firstTest(condition.operands[0]);
+  return {std::move(first),
+          rest ? both(std::move(*rest), condition.operands[1]) : condition.operands[1]};
+}
+
+class LaneSplitter : public Splitter {
+public:
+  explicit LaneSplitter(Plan &plan) : Splitter(plan, Level::Strip) {}
+
+private:
+  bool enabled(const char *pass) const { return !plan_.disabled.contains(pass); }
+
+  std::optional<Expr> boundOf(const Stmt &stmt, const Expr &condition, const Guard &guard) const {
+    if (guard || !enabled("bounds"))
+      return std::nullopt;
+    std::optional<Expr> bound =
+        asBound(condition, stmt.kind == Kind::Loop || !contains(stmt, Kind::WarpSync));
+    const bool splitsOthers =
+        bound && bound->text == "==" && (stmt.kind == Kind::Loop || !stmt.other.empty());
+    const bool meetsOthers = stmt.kind == Kind::If && contains(stmt.body, Kind::WarpSync) &&
+                             contains(stmt.other, Kind::WarpSync);
+    return splitsOthers || meetsOthers ? std::nullopt : bound;
+  }
+
+  bool narrows(const Stmt &loop, const Guard &guard) const {
+    return loop.value && boundOf(loop, *loop.value, guard) &&
+           std::ranges::all_of(loop.exits,
+                               [](const Variable *one) { return one->level != Level::Lane; });
+  }
+
+  bool holdsLoopThatMoves(const Body &body, const Guard &guard) const {
+    return std::ranges::any_of(body, [&](const Stmt &stmt) {
+      return stmt.kind == Kind::Loop
+                 ? movesOut(stmt, guard)
+                 : holdsLoopThatMoves(stmt.body, guard) || holdsLoopThatMoves(stmt.other, guard);
+    });
+  }
+
+  bool movesOut(const Stmt &stmt, const Guard &guard) const override {
+    if (contains(stmt, Kind::WarpSync) || setsScalar(stmt))
+      return true;
+    const bool uniform = controlLevel(stmt) != Level::Lane;
+    if (stmt.kind == Kind::If)
+      return holdsLoopThatMoves(stmt.body, guard) || holdsLoopThatMoves(stmt.other, guard) ||
+             (uniform && (effectsIn(stmt.body) | effectsIn(stmt.other)) != 0);
+    if (!enabled("hoist"))
+      return false;
+    if (uniform)
+      return !staysUnrolled(stmt) &&
+             (gainsFromHoisting(stmt) || holdsLoopThatMoves(stmt.body, guard));
+    return narrows(stmt, guard) || (enabled("lockstep") && gainsFromLockstep(stmt));
+  }
+
+  bool staysUnrolled(const Stmt &loop) const {
+    return enabled("unroll") && isShortAndConstant(loop) && allowsVectors(effectsIn(loop));
+  }
+
+  bool canRepeat(const Expr & /*condition*/) const override { return false; }
+
+  void place(Stmt stmt, const Guard &guard, Output &out) override {
+    if (stmt.value && stmt.value->op == Op::Active && guard) {
+      stmt.value->variable = guard->variable;
+      guard->variable->exchanged = true;
+    }
+    if (placeShuffle(stmt, out) || placeChoice(stmt, guard, out) ||
+        (stmt.kind == Kind::If && placeGuard(stmt, guard, out)))
+      return;
+    if (stmt.kind == Kind::Loop && movesOut(stmt, guard)) {
+      stmt.unroll = enabled("unroll") && contains(stmt, Kind::WarpSync) && isShortLadder(stmt);
+      if (narrows(stmt, guard) && stmt.value) {
+        stmt.value = adopt(boundOf(stmt, *stmt.value, guard), false);
+        stmt.narrows = true;
+        placeUniformLoop(std::move(stmt), guard, out);
+        return;
+      }
+      if (controlLevel(stmt) == Level::Lane)
+        plan_.geometry.width = std::min(plan_.geometry.width, kLockstepWidth);
+    }
+    Splitter::place(std::move(stmt), guard, out);
+  }
+
+  std::optional<Expr> adopt(std::optional<Expr> bound, bool useProof) {
+    if (bound && bound->operands[0].exact && (useProof || bound->operands[0].stride != 1))
+      plan_.requirements.merge(Requirements(bound->operands[0].exact.value_or(Requirements())));
+    else if (bound)
+      bound->operands[0].exact.reset();
+    return bound;
+  }
+
+  /// Turns the leading tests of a condition into loop bounds, or into one test for the strip.
+  bool placeGuard(Stmt &branch, const Guard &guard, Output &out) {
+    if (!branch.value || controlLevel(branch) != Level::Lane)
+      return false;
+    auto [first, rest] = firstTest(*branch.value);
+    const std::optional<Expr> bound = boundOf(branch, first, guard);
+    if ((rest && !branch.other.empty()) || (!bound && levelOf(first) == Level::Lane))
+      return false;
+    if (rest)
+      branch.body = {when(std::move(*rest), std::move(branch.body), branch.place)};
+    branch.value = bound ? adopt(bound, true) : std::move(first);
+    branch.kind = bound ? Kind::Narrow : Kind::If;
+    branch.body = split(std::move(branch.body), guard);
+    branch.other = split(std::move(branch.other), guard);
+    out.addOuter(std::move(branch));
+    return true;
+  }
+
+  /// `x = i < n ? in[i] : 0` as a branch, so that the load needs no mask.
+  bool placeChoice(Stmt &stmt, const Guard &guard, Output &out) {
+    if (!stmt.value || (stmt.kind != Kind::Declare && stmt.value->op != Op::Assign))
+      return false;
+    Expr &choice = stmt.kind == Kind::Declare ? *stmt.value : stmt.value->operands[1];
+    Stmt branch = marker(Kind::If, stmt.place);
+    branch.other.emplace_back();
+    if (choice.op != Op::Conditional || !choice.type.isScalar() ||
+        !(effectsOf(choice) & effect::kReads) || !boundOf(branch, choice.operands[0], guard) ||
+        (stmt.kind != Kind::Declare && !isPure(stmt.value->operands[0])))
+      return false;
+    const auto arm = [&](Expr value) {
+      return Body{evaluate(
+          stmt.kind == Kind::Declare
+              ? assign(read(*stmt.variable), explicitly(std::move(value)))
+              : assign(stmt.value->operands[0], explicitly(std::move(value)), stmt.value->text),
+          stmt.place)};
+    };
+    branch.value = choice.operands[0];
+    branch.body = arm(choice.operands[1]);
+    branch.other = arm(choice.operands[2]);
+    branch.comment = stmt.comment;
+    if (stmt.kind == Kind::Declare)
+      out.addInner(declare(*stmt.variable, std::nullopt, stmt.place), guard);
+    return placeGuard(branch, guard, out);
+  }
+
+  /// A shuffle by the same distance in every lane is one permutation of the warp's values.
+  static bool placeShuffle(Stmt &stmt, Output &out) {
+    const std::string name = "cu2cpp::shuffle";
+    if (stmt.kind != Kind::Declare || !stmt.value || !stmt.value->text.starts_with(name + '<') ||
+        stmt.variable->level != Level::Lane)
+      return false;
+    std::vector<Expr> operands(stmt.value->operands.begin(), stmt.value->operands.end() - 1);
+    if (std::ranges::any_of(operands, [](const Expr &one) { return levelOf(one) == Level::Lane; }))
+      return false;
+    Expr &result = operands.emplace_back(read(*stmt.variable));
+    result.op = Op::AllLanes;
+    stmt.variable->exchanged = true;
+    const std::string &text = stmt.value->text;
+    out.addOuter(
+        evaluate(call(name + "All" + text.substr(name.size(), text.find('(') - name.size()),
+                      std::move(operands), Type()),
+                 stmt.place));
+    return true;
+  }
+};
+
+} // namespace
+
+void formLaneLoops(Plan &plan) {
+  forEachStmt(plan.body, [&](Stmt &stmt) {
+    if (stmt.kind == Kind::Strips)
+      stmt.body = LaneSplitter(plan).split(std::move(stmt.body), std::nullopt);
+    else if (stmt.kind == Kind::Lanes && !plan.disabled.contains("unroll"))
+      forEachStmt(stmt.body, [](Stmt &inner) {
+        inner.unroll = inner.kind == Kind::Loop && isShortAndConstant(inner) &&
+                       allowsVectors(effectsIn(inner));
+      });
+  });
+}
+
+} // namespace cu2cpp::plan

@@ -1,0 +1,49 @@
+// The passes, in the order in which Pipeline.cpp runs them. Each may throw Declined.
+#pragma once
+
+#include "Lowering/Plan.h"
+
+namespace cu2cpp::plan {
+
+/// Replaces Scope and Jump by nesting, or by flags where that is not enough.
+void removeJumps(Plan &plan);
+
+/// Gives a changed parameter a local copy, and marks the variables that escape.
+void findEscapes(Plan &plan);
+
+/// Starts a new variable wherever an old one is merely reused, and gives each loop its own copy of
+/// what it changes and nobody reads afterwards. Each then has the level of its own values.
+void splitVariables(Plan &plan);
+
+/// Forwards copies of constants and built-ins, and drops what is never read.
+void simplify(Plan &plan);
+
+/// Chooses the strips: rows of the block, or warps if the kernel has warp operations.
+void chooseGeometry(Plan &plan);
+
+/// Lets tx run through neighbouring blocks. Legal when threads do not cooperate, and threadIdx.x
+/// and blockIdx.x appear only as the global index.
+void fuseBlocks(Plan &plan);
+
+/// Makes atomics on shared memory plain: one worker runs the whole block.
+void plainSharedAtomics(Plan &plan);
+
+/// Finds each variable's level, and keeps only the base of one that is `base + stride * tx`.
+void findUniformValues(Plan &plan);
+
+/// Sums a run of blocks' additions to one address before making one atomic of them. Legal when the
+/// result is unused, and nothing else in the kernel can order it against another access.
+void gatherAtomics(Plan &plan);
+
+/// Cuts the kernel at its barriers into Strips statements.
+void splitAtBarriers(Plan &plan);
+
+/// Cuts each Strips statement into loops over lanes: at warp operations, at guards that can be loop
+/// bounds, and at loops that do better outside.
+void formLaneLoops(Plan &plan);
+
+/// Finds storage for the variables that outlive one loop, and marks the loops that may be
+/// vectorised.
+void assignStorage(Plan &plan);
+
+} // namespace cu2cpp::plan

@@ -1,0 +1,15 @@
+// Prints a plan as C++ for cu2cpp/lowered.h.
+#pragma once
+
+#include "Lowering/Plan.h"
+
+namespace cu2cpp::plan {
+
+/// The declarations of a finished plan, the last of which is `cu2cpp_lowered`. `parameters` is the
+/// kernel's list.
+std::string printForm(const Plan &plan, const std::string &parameters);
+
+/// The statements alone, at any stage, for people who work on the passes.
+std::string printStatements(const Plan &plan);
+
+} // namespace cu2cpp::plan

@@ -1,0 +1,122 @@
+// Runs of lanes, and the loop bounds that a guard on `base + stride * tx` becomes.
+#pragma once
+
+#include "../abi.h"
+
+#include <type_traits>
+
+namespace cu2cpp {
+inline namespace v1 {
+
+enum Comparison { Below, AtMost, Above, AtLeast, Equal };
+
+/// A sum that wraps, as the unsigned arithmetic that it stands for does.
+template <class T> CU2CPP_INLINE T plus(T base, int offset) {
+  using Unsigned = typename std::make_unsigned<T>::type;
+  return T(Unsigned(base) + Unsigned(offset));
+}
+
+struct Parts;
+
+/// The lanes [begin, end) of the strip whose lane 0 has tx equal to `first`.
+struct Lanes {
+  int first, begin, end;
+
+  CU2CPP_INLINE explicit operator bool() const { return begin < end; }
+
+  /// Those for which `base + stride * tx` passes. The sum must not wrap among these lanes, and the
+  /// stride must be positive.
+  template <Comparison Test, class T>
+  CU2CPP_INLINE Lanes where(T base, T limit, int stride = 1) const {
+    const T start = plus(base, stride * (first + begin));
+    const int below = countUpTo<false>(start, limit, stride),
+              atMost = countUpTo<true>(start, limit, stride);
+    return {first,
+            begin + (Test == Above                      ? atMost
+                     : Test == AtLeast || Test == Equal ? below
+                                                        : 0),
+            Test == Below                     ? begin + below
+            : Test == AtMost || Test == Equal ? begin + atMost
+                                              : end};
+  }
+
+  /// The others, where `part` is empty or lies at one end.
+  CU2CPP_INLINE Lanes without(Lanes part) const {
+    return part.begin > begin ? Lanes{first, begin, part.begin} : Lanes{first, part.end, end};
+  }
+
+  /// One or two runs, in each of which `base + tx` does not wrap.
+  template <class T> CU2CPP_INLINE Parts cutAtWrap(T base) const;
+
+  /// Drops the lanes that fail, and returns whether any are left.
+  template <Comparison Test, class T> CU2CPP_INLINE bool narrow(T base, T limit, int stride = 1) {
+    return bool(*this = where<Test>(base, limit, stride));
+  }
+
+  /// The same for a sum that may wrap. Lanes that pass on both sides of a gap fail the launch.
+  template <Comparison Test, class T>
+  CU2CPP_INLINE bool narrowAcrossWrap(T base, T limit, Site site = Site::here()) {
+    const int cut = wrapPoint(base);
+    if (__builtin_expect(cut == end, 1))
+      return narrow<Test>(base, limit);
+    const Lanes low = Lanes{first, begin, cut}.where<Test>(base, limit);
+    const Lanes high = Lanes{first, cut, end}.where<Test>(base, limit);
+    if (low && high && low.end != high.begin)
+      failLaunch(
+          "this loop's counter overflows; build with --disable-pass=bounds if it is meant to",
+          "counter-overflow", site);
+    return bool(*this = {first, low ? low.begin : high.begin, high ? high.end : low.end});
+  }
+
+  /// A bit for each lane of a warp that is among these, and whose `mask` is set.
+  CU2CPP_INLINE unsigned bits() const { return unsigned((1ULL << end) - (1ULL << begin)); }
+  CU2CPP_INLINE unsigned bits(const int *mask) const {
+    unsigned result = 0;
+    for (int lane = begin; lane < end; ++lane)
+      result |= unsigned(mask[lane] != 0) << lane;
+    return result;
+  }
+
+  template <class T> CU2CPP_INLINE int wrapPoint(T base) const {
+    using Unsigned = typename std::make_unsigned<T>::type;
+    const Unsigned largest = Unsigned(-1) >> std::is_signed<T>::value;
+    const Unsigned room = largest - Unsigned(plus(base, first + begin));
+    return room < Unsigned(end - begin) ? begin + int(room) + 1 : end;
+  }
+
+  /// How many lanes have a value below `limit`, or with `Inclusive` not above it.
+  template <bool Inclusive, class T>
+  CU2CPP_INLINE int countUpTo(T start, T limit, int stride) const {
+    using Unsigned = typename std::make_unsigned<T>::type;
+    const Unsigned steps = (Unsigned(limit) - Unsigned(start) - !Inclusive) / Unsigned(stride);
+    if (Inclusive ? start > limit : start >= limit)
+      return 0;
+    return steps < Unsigned(end - begin) ? int(steps) + 1 : end - begin;
+  }
+};
+
+/// Is its own iterator.
+struct Parts {
+  Lanes current;
+  int last;
+
+  CU2CPP_INLINE Parts begin() const { return *this; }
+  CU2CPP_INLINE Parts end() const { return *this; }
+  CU2CPP_INLINE bool operator!=(const Parts & /*end*/) const { return current.begin < last; }
+  CU2CPP_INLINE Lanes operator*() const { return current; }
+  CU2CPP_INLINE void operator++() { current = {current.first, current.end, last}; }
+};
+
+template <class T> Parts Lanes::cutAtWrap(T base) const {
+  return {{first, begin, wrapPoint(base)}, end};
+}
+
+/// The strip of at most `Most` lanes that starts at `first`, in a row of `width`.
+template <int Most> CU2CPP_INLINE Lanes strip(int first, int width) {
+  return {first, 0, width - first < Most ? width - first : Most};
+}
+
+CU2CPP_INLINE Lanes wholeWarp(int first) { return {first, 0, 32}; }
+
+} // namespace v1
+} // namespace cu2cpp

@@ -1,0 +1,58 @@
+// Holds a variable for each of many threads, where a plain array will not do.
+#pragma once
+
+#include "../abi.h"
+
+#include <new>
+#include <type_traits>
+
+namespace cu2cpp {
+inline namespace v1 {
+
+/// Makes a call choose the overload that it chose when the value was const.
+template <class T> CU2CPP_INLINE const T &asConst(const T &value) { return value; }
+
+/// Small structs, with an array for each of their words, so that a loop over them vectorises.
+template <class T, int Count> class Words {
+public:
+  CU2CPP_INLINE T load(int slot) const {
+    Value value;
+#pragma GCC unroll 128
+    for (size_t i = 0; i < kWords; ++i)
+      value.words[i] = words_[i][slot];
+    return __builtin_bit_cast(T, value);
+  }
+
+  CU2CPP_INLINE void store(int slot, const T &from) {
+    Value value;
+    __builtin_memcpy(&value, __builtin_addressof(from), sizeof value);
+#pragma GCC unroll 128
+    for (size_t i = 0; i < kWords; ++i)
+      words_[i][slot] = value.words[i];
+  }
+
+private:
+  // float4 is aligned to 16 bytes and has words of 4; double2 does as well with those.
+  using Word = typename std::conditional<
+      alignof(T) == 8 && !std::is_same<T, float2>::value && !std::is_same<T, int2>::value, uint64_t,
+      typename std::conditional<sizeof(T) % 4 == 0, uint32_t, uint8_t>::type>::type;
+  static constexpr size_t kWords = sizeof(T) / sizeof(Word);
+  struct Value {
+    Word words[kWords];
+  };
+
+  alignas(64) Word words_[kWords][Count + 16];
+};
+
+/// Whole objects, which keep their addresses. They are made with placement new.
+template <class T, int Count> class InPlace {
+public:
+  CU2CPP_INLINE void *address(int slot) { return bytes_[slot]; }
+  CU2CPP_INLINE T &operator[](int slot) { return *static_cast<T *>(address(slot)); }
+
+private:
+  alignas(64) alignas(T) unsigned char bytes_[Count][sizeof(T)];
+};
+
+} // namespace v1
+} // namespace cu2cpp

@@ -1,0 +1,101 @@
+// Warp operations on an array of all 32 lanes' values. `active` has a bit for each lane that runs
+// the operation, and `mask` is CUDA's argument. The results are those that fibers give.
+#pragma once
+
+#include "../abi.h"
+
+namespace cu2cpp {
+inline namespace v1 {
+
+enum class Shuffle { Index, Up, Down, Xor };
+enum class Reduce { Add, Min, Max, And, Or, Xor };
+
+namespace detail {
+
+template <Shuffle Mode> CU2CPP_INLINE int sourceLane(int lane, unsigned operand, int width) {
+  const int step = int(operand % 32), start = lane & -width, end = start + width;
+  switch (Mode) {
+  case Shuffle::Index:
+    return start + (step & (width - 1));
+  case Shuffle::Up:
+    return lane - step >= start ? lane - step : lane;
+  case Shuffle::Down:
+    return lane + step < end ? lane + step : lane;
+  case Shuffle::Xor:
+    return (lane ^ step) < end ? lane ^ step : lane;
+  }
+  return lane;
+}
+
+} // namespace detail
+
+/// The result for the thread whose index is `tx`.
+template <Shuffle Mode, class T>
+CU2CPP_INLINE T shuffle(unsigned active, unsigned mask, const T *values, unsigned operand,
+                        int width, int tx) {
+  const int source = detail::sourceLane<Mode>(tx % 32, operand, width) & 31;
+  return (active & mask) == ~0U || ((active & mask) >> source & 1) ? values[source] : T();
+}
+
+/// The results for all lanes, which agree on the operands.
+template <Shuffle Mode, class T>
+CU2CPP_INLINE void shuffleAll(unsigned active, unsigned mask, const T *values, unsigned operand,
+                              int width, T *results) {
+#pragma GCC unroll 32
+  for (int lane = 0; lane < 32; ++lane)
+    results[lane] = shuffle<Mode>(active, mask, values, operand, width, lane);
+}
+
+CU2CPP_INLINE unsigned ballot(unsigned active, unsigned mask, const int *votes) {
+  unsigned result = 0;
+  for (int lane = 0; lane < 32; ++lane)
+    result |= votes[lane] ? 1U << lane : 0;
+  return result & active & mask;
+}
+
+CU2CPP_INLINE int any(unsigned active, unsigned mask, const int *votes) {
+  return ballot(active, mask, votes) != 0;
+}
+
+CU2CPP_INLINE int all(unsigned active, unsigned mask, const int *votes) {
+  return ballot(active, mask, votes) == (active & mask);
+}
+
+CU2CPP_INLINE int uni(unsigned active, unsigned mask, const int *votes) {
+  return !any(active, mask, votes) || all(active, mask, votes);
+}
+
+template <class T>
+CU2CPP_INLINE unsigned matchAny(unsigned active, unsigned mask, const T *values, int tx) {
+  unsigned result = 0;
+  for (int lane = 0; lane < 32; ++lane)
+    result |= __builtin_memcmp(values + lane, values + tx % 32, sizeof(T)) == 0 ? 1U << lane : 0;
+  return result & active & mask;
+}
+
+template <class T>
+CU2CPP_INLINE unsigned matchAll(unsigned active, unsigned mask, const T *values) {
+  const unsigned members = active & mask;
+  return members && matchAny(active, mask, values, __builtin_ctz(members)) == members ? members : 0;
+}
+
+template <Reduce Op, class T>
+CU2CPP_INLINE T reduce(unsigned active, unsigned mask, const T *values) {
+  const unsigned members = active & mask;
+  const bool idempotent = Op != Reduce::Add && Op != Reduce::Xor;
+  const T neutral = idempotent && members ? values[__builtin_ctz(members)] : 0;
+  T result = neutral;
+  for (int lane = 0; lane < 32; ++lane) {
+    const T value = members >> lane & 1 ? values[lane] : neutral;
+    result = Op == Reduce::Add   ? T(unsigned(result) + unsigned(value))
+             : Op == Reduce::Min ? (value < result ? value : result)
+             : Op == Reduce::Max ? (value > result ? value : result)
+             : Op == Reduce::And ? result & value
+             : Op == Reduce::Or  ? result | value
+                                 : result ^ value;
+  }
+  return result;
+}
+
+} // namespace v1
+} // namespace cu2cpp
