@@ -74,18 +74,28 @@ private:
   }
 };
 
+/// A library's templates may call the user's code, and the rules ask whether constructors and
+/// destructors are empty. No other body in a library matters to them.
+bool isIrrelevantToRules(const Decl &function) {
+  return !function.isTemplated() && !function.getAsFunction()->isTemplateInstantiation() &&
+         !isa<CXXConstructorDecl, CXXDestructorDecl>(function) &&
+         function.getASTContext().getSourceManager().isInSystemHeader(function.getLocation());
+}
+
 /// Lets a kernel launch a template or overloaded kernel. Overload resolution drops every kernel
 /// from the candidates inside another kernel, unless that one is marked as compiler-generated. So
 /// kernels carry the mark while the file is parsed.
 class Consumer : public SemaConsumer, public ASTMutationListener {
 public:
+  explicit Consumer(bool checkOnly) : checkOnly_(checkOnly) {}
+
   void InitializeSema(Sema &sema) override { sema.addExternalSource(finder_.get()); }
   ASTMutationListener *GetASTMutationListener() override { return this; }
 
   /// The only hook that runs just before a body is parsed.
   bool shouldSkipFunctionBody(Decl *declaration) override {
     mark(declaration->getAsFunction());
-    return false;
+    return checkOnly_ && isIrrelevantToRules(*declaration);
   }
 
   /// Runs when an instance is first used, before its body is made.
@@ -112,6 +122,7 @@ private:
     marked_.push_back(function);
   }
 
+  bool checkOnly_;
   IntrusiveRefCntPtr<KernelFinder> finder_ = llvm::makeIntrusiveRefCnt<KernelFinder>();
   std::vector<FunctionDecl *> marked_;
 };
@@ -126,11 +137,11 @@ constexpr std::array<unsigned, 8> kIgnoredErrors = {
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> adoptNvccDialect(CompilerInstance &compiler) {
+std::unique_ptr<ASTConsumer> adoptNvccDialect(CompilerInstance &compiler, bool checkOnly) {
   for (const unsigned id : kIgnoredErrors)
     compiler.getDiagnostics().setSeverity(id, diag::Severity::Ignored, {});
-  compiler.getFrontendOpts().SkipFunctionBodies = true; // Asks the consumer, which declines.
-  return std::make_unique<Consumer>();
+  compiler.getFrontendOpts().SkipFunctionBodies = true; // Only those that the consumer picks.
+  return std::make_unique<Consumer>(checkOnly);
 }
 
 } // namespace cu2cpp

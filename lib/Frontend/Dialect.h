@@ -11,6 +11,8 @@ class CompilerInstance;
 namespace cu2cpp {
 
 /// Adjusts a compiler that is about to parse, and returns the consumer that it must parse with.
-std::unique_ptr<clang::ASTConsumer> adoptNvccDialect(clang::CompilerInstance &compiler);
+/// `checkOnly` is as in ParseOptions.
+std::unique_ptr<clang::ASTConsumer> adoptNvccDialect(clang::CompilerInstance &compiler,
+                                                     bool checkOnly);
 
 } // namespace cu2cpp

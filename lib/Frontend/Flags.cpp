@@ -74,7 +74,7 @@ std::vector<std::string> clangCommand(const ParseOptions &options, Side side) {
   std::vector<std::string> command = {clangDriverPath(),
                                       "-fsyntax-only",
                                       "-w",
-                                      "-ferror-limit=100",
+                                      "-ferror-limit=50",
                                       "-fbracket-depth=" + std::to_string(kMaxBracketDepth),
                                       "-includecu2cpp/prelude.h"};
   std::ranges::copy(userFlags(options.flags), std::back_inserter(command));

@@ -20,9 +20,13 @@ namespace cu2cpp {
 namespace {
 
 class ParseAction : public clang::ASTFrontendAction {
+public:
+  bool checkOnly = false;
+
+private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef) override {
-    return adoptNvccDialect(compiler);
+    return adoptNvccDialect(compiler, checkOnly);
   }
 };
 
@@ -75,6 +79,7 @@ public:
     compiler_.createDiagnostics(&consumer, false);
 #endif
     compiler_.createFileManager(files);
+    action_.checkOnly = options.checkOnly;
     started_ = compiler_.createTarget() &&
                action_.BeginSourceFile(compiler_, compiler_.getFrontendOpts().Inputs.front());
     if (!started_)

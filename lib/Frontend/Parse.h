@@ -28,6 +28,8 @@ struct ParseOptions {
   std::vector<std::string> flags;
   /// The value of __CUDA_ARCH__.
   int arch = 900;
+  /// Skips the bodies of the libraries' plain functions, which only a translation needs.
+  bool checkOnly = false;
   /// Text that stands in for files on disk, by absolute path: an editor's buffers.
   std::map<std::string, std::string> unsavedFiles;
 };

@@ -11,6 +11,7 @@ namespace cu2cpp {
 namespace {
 
 constexpr size_t kChevrons = 3;
+constexpr std::array kLaunchTypes = {"dim3", "dim3", "size_t", "cudaStream_t"};
 constexpr std::array<std::string_view, 6> kQualifiers = {
     "__shared__", "__device__", "__constant__", "__managed__", "__host__", "__global__"};
 constexpr std::array<std::string_view, 4> kSpecifiers = {"static", "extern", "inline",
@@ -74,9 +75,9 @@ private:
     }
     if (launchDepth_ == depth_ && word == ",")
       ++launchParameter_;
-    if (launchDepth_ == depth_ && word == "{" && launchParameter_ < 2 &&
+    if (launchDepth_ == depth_ && word == "{" && launchParameter_ < kLaunchTypes.size() &&
         (previous_ == "," || previous_.ends_with('<')))
-      insertions_.emplace_back(start, "dim3");
+      insertions_.emplace_back(start, kLaunchTypes[launchParameter_]);
     depth_ += (word == "(" || word == "{") - (word == ")" || word == "}");
     if (word == ";")
       launchDepth_.reset();
@@ -154,7 +155,7 @@ private:
   bool rowFollowsOperator_ = false;
   int depth_ = 0;
   std::optional<int> launchDepth_; ///< The depth of brackets at an open <<<.
-  int launchParameter_ = 0;
+  size_t launchParameter_ = 0;
   bool inDirective_ = false;
   Declaration declaration_;
 };

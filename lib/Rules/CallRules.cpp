@@ -289,6 +289,11 @@ void checkClassicRules(const Survey &survey, const Code &code, Side side) {
       survey.note(name->getLocation(), "a functor or a lambda can be passed instead");
     }
   }
+  for (const Stmt *node : code.nodes)
+    if (const auto *call = dyn_cast<CXXMemberCallExpr>(node);
+        onDevice && call && isa_and_nonnull<CXXConversionDecl>(call->getMethodDecl()) &&
+        call->getRecordDecl()->isLambda())
+      survey.report(call->getExprLoc(), Diag::DeviceFunctionAddress) << "a lambda";
   for (const CallSite &call : code.calls)
     if (call.kind == Call::Kind::Launch && onDevice && code.function) {
       survey.report(call.location, Diag::DeviceLaunch) << describe(*code.function);

@@ -10,6 +10,7 @@ namespace cu2cpp {
 namespace {
 
 void checkView(const Survey &survey, Side side, const RuleOptions &options, bool isComplete) {
+  survey.context().getDiagnostics().setErrorLimit(0); // Our errors do not breed others.
   checkFunctions(survey, side);
   checkVariables(survey, side);
   checkCalls(survey, side, options);

@@ -42,6 +42,7 @@ int main(int argc, char **argv) {
   const std::filesystem::path program = llvm::sys::fs::getMainExecutable(argv[0], nullptr);
   line.check.parsing.toolkitInclude =
       program.parent_path().parent_path() / CU2CPP_TOOLKIT / "include";
+  line.check.parsing.checkOnly = line.checkOnly || line.serveEditor;
 
   const std::vector<Message> messages = act(line);
   if (line.sarif)
