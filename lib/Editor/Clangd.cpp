@@ -19,6 +19,8 @@ std::string section(const ParseOptions &options, bool hasDatabase) {
   if (hasDatabase)
     flags.erase(flags.begin()); // The default standard must not override the build's.
   llvm::append_range(flags, cudaFlags(options.toolkitInclude));
+  // clangd does not complete the names in system headers that start with two underscores.
+  std::ranges::replace(flags, "-isystem" + options.toolkitInclude, "-I" + options.toolkitInclude);
   flags.insert(flags.end(), {"-include", options.toolkitInclude + "/cu2cpp/prelude.h",
                              "-Wno-unknown-attributes"});
   std::string text = "---\nIf:\n  PathMatch: '.*\\.cuh?'\nCompileFlags:\n";

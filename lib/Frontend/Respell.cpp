@@ -42,8 +42,10 @@ public:
     clang::Token token;
     do {
       lexer.LexFromRawLexer(token);
-      const size_t start = lexer.getBufferLocation() - text_.data() - token.getLength();
-      const std::string_view word = text_.substr(start, token.getLength());
+      // A token includes the line continuations before it.
+      const llvm::StringRef whole(lexer.getBufferLocation() - token.getLength(), token.getLength());
+      const std::string_view word = whole.ltrim("\\\r\n");
+      const size_t start = word.data() - text_.data();
       // A specifier may end a directive, and nothing may move into or out of one.
       if (token.isAtStartOfLine() && std::exchange(inDirective_, word == "#"))
         declaration_ = {};

@@ -61,7 +61,8 @@ static_assert(__CUDA_ARCH__ == 750 && SEVEN == 7);
 static_assert(SUM(1, 2) == 3 && __cplusplus == 202002L);
 END
 quiet cu2cpp macros.cu -o out.cpp -isystem 'my headers' -DGONE -UGONE '-DSUM(a,b)=a+b' -std=c++20 \
-  --arch=sm_75 --host-flag=-O2 --host-flag=-fopenmp --host-flag=-fno-such -MF out.d -MT 'a b.o'
+  --arch=sm_75 --host-flag=-O2 --host-flag=-fopenmp --host-flag=-fno-such -MF out.d -MT 'a b.o' \
+  -D{A..Z}=1
 expect 0 '^a\\ b.o: ' cat out.d
 expect 0 'my\\ headers/seven.h' cat out.d
 

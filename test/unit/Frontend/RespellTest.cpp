@@ -26,8 +26,8 @@ TEST_CASE("operator<< is parted from its template arguments") {
 
 TEST_CASE("attributes move before qualifiers") {
   CHECK(respell("; extern __shared__ alignas(alignof(T)) char b[];") ==
-        ";  alignas(alignof(T))extern __shared__ char b[];");
-  CHECK(respell("__device__ [[a]] [[b(1)]] int f();") == " [[a]] [[b(1)]]__device__ int f();");
+        "; alignas(alignof(T)) extern __shared__ char b[];");
+  CHECK(respell("__device__ [[a]] [[b(1)]] int f();") == "[[a]] [[b(1)]] __device__ int f();");
 }
 
 TEST_CASE("other text is left alone") {
