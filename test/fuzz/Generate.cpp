@@ -1,0 +1,304 @@
+// generate_kernels SEED COUNT: prints a CUDA program of random kernels without races. It prints a
+// hash for each, which must not depend on how the kernels are run.
+#include <array>
+#include <iostream>
+#include <random>
+#include <string>
+#include <vector>
+
+namespace {
+
+using std::string;
+
+/// The threads that are sure to come to a statement together, or to agree on a value.
+enum Reach { Block, Warp, Thread };
+
+const char *const kPreamble = R"(#include <cstdio>
+constexpr unsigned kInputs = 1 << 15, kSlots = 4, kAll = 0xffffffff;
+struct Pair {
+  unsigned low, high;
+  __device__ unsigned mix(unsigned x) { return low += high ^ x; }
+};
+__device__ unsigned rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+__device__ unsigned threads() { return blockDim.x * blockDim.y * blockDim.z; }
+__device__ void exchange(unsigned &a, unsigned *b) { unsigned old = a; a = *b; *b = old; }
+__device__ const unsigned &least(const unsigned &a, const unsigned &b) { return b < a ? b : a; }
+)";
+
+const char *const kMain = R"(
+unsigned *in, *out, *total, host[kInputs];
+template <class Launch> void run(const char *name, Launch launch) {
+  cudaMemset(out, 0, sizeof host);
+  cudaMemset(total, 0, sizeof host[0]);
+  launch();
+  unsigned hash = cudaDeviceSynchronize();
+  cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
+  for (unsigned value : host) hash = hash * 31 + value;
+  cudaMemcpy(host, total, sizeof host[0], cudaMemcpyDeviceToHost);
+  printf("%s %08x %08x %s\n", name, hash, host[0], cudaGetErrorName(cudaGetLastError()));
+}
+dim3 hidden(dim3 shape) { return shape; }
+int main() {
+  for (unsigned i = 0; i < kInputs; ++i) host[i] = (i * 2654435761u) >> (i % 23);
+  for (unsigned **array : {&in, &out, &total}) cudaMalloc(array, sizeof host);
+  cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice);
+)";
+
+class Generator {
+public:
+  explicit Generator(unsigned seed) : random_(seed) {}
+
+  /// Prints a kernel and its helper, and returns the statement that launches it.
+  string kernel(const string &name) {
+    const unsigned style = below(8);
+    barriers_ = style >= 3 && style != 6;
+    warps_ = style >= 6;
+    global_ = style < 2;
+    const unsigned dimensions = global_ || chance(2) ? 1 : 2 + below(2);
+    helper_.clear();
+    variables_ = {{"p", Thread}, {"q", Block}};
+    budget_ = 4;
+    inHelper_ = true;
+    const string helperBody = statements(Block, 2);
+    std::cout << "__device__ unsigned " << name << "Helper(const unsigned *in, unsigned *s, int n, "
+              << "unsigned gid, unsigned p, unsigned q) {\n"
+              << helperBody << "return " << value(Thread, 2) << ";\n}\n";
+    helper_ = name + "Helper";
+
+    variables_ = {{"a", Thread}, {"b", Thread}, {"u", Block}};
+    budget_ = 6 + below(14);
+    inHelper_ = false;
+    std::cout << "__global__ void " << name
+              << "(const unsigned *in, unsigned *out, unsigned *alias, unsigned *total, int n, unsigned u) {\n"
+              << pick({"int", "unsigned", "size_t"}) << " gid = "
+              << (dimensions == 1 ? "blockIdx.x * blockDim.x + threadIdx.x" : "blockIdx.x * threads() + rank()")
+              << ";\nunsigned a = gid, b = in[gid], local[4] = {1, a};\nPair pair = {b, u};\n"
+              << (barriers_ ? "__shared__ unsigned s[257];\ns[rank()] = a;\nif (rank() == 0) s[256] = 0;\n__syncthreads();\n"
+                            : "unsigned *s = nullptr;\n")
+              << statements(Block, 3) << "out[gid * kSlots] += a + 3 * b + 5 * u + local[a % 4] + pair.low;\n}\n";
+    const string shape = "dim3(" +
+                         (dimensions == 1   ? pick({"1", "7", "32", "33", "64", "96", "100", "256"})
+                          : dimensions == 2 ? pick({"16, 16", "32, 3", "5, 7", "64, 2", "1, 40"})
+                                            : pick({"4, 4, 4", "32, 2, 2", "3, 5, 2"})) +
+                         ')';
+    return "  run(\"" + name + "\", [] { " + name + "<<<" + number(1, 9) + ", " +
+           (chance(4) || warps_ ? shape : "hidden(" + shape + ')') + ">>>(in, out, out, total, " + number(0, 700) +
+           ", " + number(0, 50) + "); });\n";
+  }
+
+private:
+  struct Variable {
+    string name;
+    Reach reach;
+    bool writable = true;
+  };
+
+  unsigned below(unsigned limit) { return random_() % limit; }
+  bool chance(unsigned inverse) { return below(inverse) == 0; }
+  string number(unsigned low, unsigned high) { return std::to_string(low + below(high - low + 1)); }
+  string pick(const std::vector<string> &choices) { return choices[below(choices.size())]; }
+  string fresh() { return 'v' + std::to_string(names_++); }
+
+  /// Joins parts that were made in order, whatever order the compiler gives to operands.
+  static string join(std::initializer_list<string> parts) {
+    string result;
+    for (const string &part : parts)
+      result += part;
+    return result;
+  }
+
+  string index() { return global_ ? "gid" : pick({"gid", "threadIdx.x", "rank()", "(int)threadIdx.x"}); }
+
+  string leaf(Reach reach) {
+    const Variable &variable = variables_[below(variables_.size())];
+    if (variable.reach <= reach && !chance(4))
+      return "unsigned(" + variable.name + ')';
+    if (reach == Thread && chance(2))
+      return "unsigned(" + (global_ || chance(2) ? index() : pick({"threadIdx.y", "threadIdx.z", "rank() % 32"})) + ')';
+    if (reach >= Warp && warps_ && chance(2))
+      return "(rank() / 32)";
+    return pick({number(0, 40) + 'u', "unsigned(n)", "0xfffffff0u", "0x7ffffff8u", global_ ? "3u" : "blockIdx.x"});
+  }
+
+  /// An unsigned expression without side effects.
+  string value(Reach reach, unsigned depth) {
+    if (depth == 0 || chance(4))
+      return leaf(reach);
+    const auto inner = [&] { return value(reach, depth - 1); };
+    switch (below(10)) {
+    case 0:
+      return join({"in[", inner(), " % kInputs]"});
+    case 1:
+      return join({"(", condition(reach), " ? ", inner(), " : ", inner(), ")"});
+    case 2:
+      return reach == Thread ? join({"in[", index(), " + ", leaf(Block), " % 64]"}) : inner();
+    case 3:
+      return join({"(", inner(), pick({" / ", " % ", " << ", " >> "}), leaf(reach), ")"});
+    case 4:
+      return join({"(", inner(), " * ", number(0, 4), "u)"});
+    default:
+      return join({"(", inner(), pick({" + ", " + ", " - ", " ^ ", " * ", " & "}), inner(), ")"});
+    }
+  }
+
+  string condition(Reach reach) {
+    const string comparison = pick({" < ", " < ", " <= ", " > ", " >= ", " == ", " != "});
+    if (chance(6))
+      return join({"(", condition(reach), pick({" && ", " && ", " || "}), condition(reach), ")"});
+    if (reach != Thread || chance(3))
+      return join({value(reach, 1), " % 5", comparison, number(0, 4)});
+    const string type = pick({"int", "unsigned", "size_t", "long"});
+    return join({type, "(", number(1, 2), "u * ", index(), pick({" + ", " - "}), leaf(Block), ")", comparison, type,
+                 "(", leaf(Block), ")"});
+  }
+
+  /// A variable that a statement which `reach` threads run together may set.
+  const Variable &target(Reach reach) {
+    for (;;)
+      if (const Variable &one = variables_[below(variables_.size())]; one.writable && one.reach >= reach)
+        return one;
+  }
+
+  Reach anyReach(Reach reach) { return std::max(reach, std::array{Block, Block, Warp, Thread, Thread}[below(5)]); }
+
+  string statements(Reach reach, unsigned depth) {
+    const size_t known = variables_.size();
+    string result;
+    for (unsigned count = depth == 3 ? 20 : 1 + below(3); count > 0 && budget_ > 0; --count) {
+      --budget_;
+      result += depth > 0 && chance(2) ? compound(reach, depth - 1) : simple(reach);
+    }
+    variables_.resize(known);
+    return result;
+  }
+
+  string loop(const string &head, const string &counter, Reach reach, unsigned depth) {
+    // A jump makes the rest of the loop as divergent as its condition.
+    const bool jumps = chance(3);
+    const Reach inside = jumps ? anyReach(reach) : reach;
+    variables_.push_back({counter, reach, false});
+    string body = statements(inside, depth);
+    if (jumps)
+      body += join({"if (", condition(inside), pick({") break;\n", ") continue;\n"}), statements(inside, depth)});
+    body += target(Thread).name + " += " + counter + ";\n";
+    variables_.pop_back();
+    return head + " {\n" + body + "}\n";
+  }
+
+  string compound(Reach outer, unsigned depth) {
+    const Reach reach = anyReach(outer);
+    const string i = fresh();
+    switch (below(8)) {
+    case 0:
+      return loop(join({"for (int ", i, " = 0; ", i, " < int(", value(reach, 1), " % 6); ++", i, ")"}), i, reach, depth);
+    case 1:
+      return loop(join({"for (unsigned ", i, " = ", number(1, 16), "; ", i, " > 0; ", i, " >>= 1)"}), i, outer, depth);
+    case 2:
+      return loop(join({"for (", pick({"int ", "unsigned ", "size_t "}), i, " = ", index(), "; ", i, " < n; ", i, " += ",
+                        pick({"blockDim.x * gridDim.x + 50", "150"}), ")"}),
+                  i, Thread, depth);
+    case 3:
+      return join({"switch (", value(reach, 1), " % 5) {\ncase 1: {\n", statements(Thread, depth), pick({"}\n", "}\nbreak;\n"}),
+                   "default: {\n", statements(Thread, depth), "}\nbreak;\ncase 3:\ncase 4: {\n", statements(reach, depth), "}\n}\n"});
+    case 4:
+      return join({"int ", i, " = ", value(reach, 1), " % 4;\n", loop("do", i, reach, depth), "while (--", i, " > 0);\n"});
+    case 5:
+      return join({"if (", condition(reach), ") {\n", statements(reach, depth), "} else {\n", statements(reach, depth), "}\n"});
+    default:
+      return join({"if (", condition(reach), ") {\n", statements(reach, depth), "}\n"});
+    }
+  }
+
+  string cooperation(Reach reach) {
+    const string v = target(Thread).name;
+    if (barriers_ && reach == Block && (!warps_ || chance(2))) {
+      if (chance(4))
+        return join({v, " += __syncthreads_", pick({"count", "and", "or"}), "(", condition(Thread), ");\n"});
+      if (chance(4))
+        return join({"atomicAdd(&s[256], ", value(Thread, 1), ");\n__syncthreads();\n", v, " ^= s[256];\n__syncthreads();\n"});
+      return join({"s[rank()] = ", value(Thread, 2), ";\n__syncthreads();\n",
+                   chance(2) ? join({v, " += s[", value(anyReach(Block), 1), " % threads()];\n"})
+                             : "if (rank() > 0) " + v + " += s[rank() - 1];\n",
+                   "__syncthreads();\n"});
+    }
+    if (!warps_ || reach == Thread)
+      return "";
+    const string mask = fresh(), test = fresh();
+    switch (below(4)) {
+    case 0:
+      return join({v, " += ", pick({"__ballot_sync", "__any_sync", "__all_sync", "__match_any_sync", "__reduce_max_sync"}),
+                   "(kAll, ", value(Thread, 1), " % 3);\n"});
+    case 1:
+      return join({"const bool ", test, " = ", condition(Thread), ";\nconst unsigned ", mask, " = __ballot_sync(kAll, ", test,
+                   ");\nif (", test, ") ", v, " += __reduce_add_sync(", mask, ", unsigned(", v, ")) + __shfl_sync(", mask, ", ", v,
+                   ", __ffs(", mask, ") - 1);\n"});
+    default:
+      return join({v, " += __shfl", pick({"", "_up", "_down", "_xor"}), "_sync(kAll, ", value(Thread, 1), ", ",
+                   chance(2) ? number(0, 31) : value(anyReach(Block), 1) + " % 32", pick({"", "", ", 8"}), ");\n"});
+    }
+  }
+
+  string simple(Reach reach) {
+    if (const string together = chance(3) ? cooperation(reach) : ""; !together.empty())
+      return together;
+    const Variable set = target(reach);
+    const string v = target(Thread).name;
+    switch (below(inHelper_ ? 4 : 13)) {
+    case 0: {
+      const Reach own = anyReach(reach);
+      const string name = fresh(), start = own == Thread && chance(2) ? join({index(), " + ", value(Block, 1)}) : value(own, 2);
+      const string type = pick({"unsigned", "unsigned", "size_t", "int"});
+      variables_.push_back({name, own, type != "int"});
+      return type + ' ' + name + " = " + start + ";\n";
+    }
+    case 1:
+      // Threads may leave a kernel early, but one that leaves a helper goes on to other barriers.
+      return inHelper_ && (barriers_ || warps_) ? ""
+             : inHelper_ ? join({"if (", condition(Thread), ") return ", value(Thread, 1), ";\n"})
+                         : join({"if (", condition(Thread), " && ", condition(Thread), ") { out[gid * kSlots + 1] = ", v, "; return; }\n"});
+    case 4:
+      return join({"out[gid * kSlots + ", number(0, 3), "] = ", value(Thread, 2), ";\n", v, " += alias[gid * kSlots + ", number(0, 3), "];\n"});
+    case 5:
+      return join({"local[", value(Thread, 1), " % 4] += ", value(Thread, 1), ";\n", v, " ^= local[", number(0, 3), "];\n"});
+    case 6:
+      return join({"atomicAdd(total, ", value(Thread, 1), ");\n"});
+    case 7:
+      return join({"exchange(a, ", pick({"&b", "local + 2", "&pair.high", "&local[b % 4]"}), ");\n"});
+    case 8:
+      return join({v, " += pair.mix(", value(Thread, 1), ") + least(a, b);\n"});
+    case 9:
+      return reach == Block || !(barriers_ || warps_)
+                 ? join({v, " += ", helper_, "(in, s, n, gid, ", value(Thread, 1), ", ", value(Block, 1), ");\n"})
+                 : "";
+    case 10: {
+      const string pointer = fresh();
+      return join({"unsigned *", pointer, " = ", condition(Thread), " ? &a : ", pick({"&b", "out + gid * kSlots"}), ";\n",
+                   cooperation(reach), "*", pointer, " += ", value(Thread, 1), ";\n"});
+    }
+    default:
+      return join({set.name, pick({" = ", " += ", " ^= "}), value(set.reach, 3), ";\n"});
+    }
+  }
+
+  std::mt19937 random_;
+  std::vector<Variable> variables_;
+  string helper_;
+  unsigned budget_ = 0, names_ = 0;
+  bool barriers_ = false, warps_ = false, inHelper_ = false;
+  bool global_ = false; ///< Only the global index is used, so that blocks can be fused.
+};
+
+} // namespace
+
+int main(int count, char **arguments) {
+  if (count != 3) {
+    std::cerr << "usage: generate_kernels SEED COUNT\n";
+    return 2;
+  }
+  Generator generator(std::stoul(arguments[1]));
+  std::cout << kPreamble;
+  string launches;
+  for (unsigned long i = 0; i < std::stoul(arguments[2]); ++i)
+    launches += generator.kernel("kernel" + std::to_string(i));
+  std::cout << kMain << launches << "}\n";
+}
