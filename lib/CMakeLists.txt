@@ -2,11 +2,6 @@
 # headers, and further arguments are what it links.
 function(cu2cpp_component folder headers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    add_library(cu2cpp_${folder} INTERFACE)
-    target_link_libraries(cu2cpp_${folder} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(cu2cpp_${folder} STATIC ${sources})
   target_include_directories(cu2cpp_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(cu2cpp_${folder} PUBLIC ${ARGN})
