@@ -28,7 +28,8 @@ void memory(char *device, char *pinned, char *managed) {
   cudaPointerAttributes a;
   for (char *pointer : {host, device, pinned, managed}) {
     cudaPointerGetAttributes(&a, pointer);
-    printf("type %d device %d on device %d on host %d\n", a.type, a.device, a.devicePointer == pointer, a.hostPointer == pointer);
+    printf("type %d device %d on device %d on host %d\n", a.type, a.device,
+           a.devicePointer == pointer, a.hostPointer == pointer);
   }
   unsigned flags;
   cudaHostGetFlags(&flags, pinned);
@@ -94,7 +95,8 @@ void devicesAndStreams() {
   SHOW(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
   cudaGetDeviceFlags(&flags);
   printf("device flags %u\n", flags);
-  for (cudaLimit limit : {cudaLimitStackSize, cudaLimitMallocHeapSize, cudaLimitDevRuntimePendingLaunchCount}) {
+  for (cudaLimit limit :
+       {cudaLimitStackSize, cudaLimitMallocHeapSize, cudaLimitDevRuntimePendingLaunchCount}) {
     cudaDeviceGetLimit(&size, limit);
     printf("limit %d: %zu\n", limit, size);
   }
@@ -109,7 +111,8 @@ void devicesAndStreams() {
   SHOW(cudaEventRecord(nullptr));
   SHOW(cudaEventDestroy(nullptr));
   cudaError_t inside;
-  cudaLaunchHostFunc(stream, [](void *status) { *(cudaError_t *)status = cudaDeviceSynchronize(); }, &inside);
+  cudaLaunchHostFunc(
+      stream, [](void *status) { *(cudaError_t *)status = cudaDeviceSynchronize(); }, &inside);
   cudaStreamSynchronize(stream);
   SHOW(inside);
   cudaStreamDestroy(stream);
@@ -137,7 +140,8 @@ void pools() {
 
 void arrays(char *device) {
   cudaArray_t array, spare;
-  cudaChannelFormatDesc ints = cudaCreateChannelDesc<int>(), three = cudaCreateChannelDesc(32, 32, 32, 0, cudaChannelFormatKindFloat);
+  cudaChannelFormatDesc ints = cudaCreateChannelDesc<int>(),
+                        three = cudaCreateChannelDesc(32, 32, 32, 0, cudaChannelFormatKindFloat);
   SHOW(cudaMallocArray(&spare, &three, 4, 4));
   SHOW(cudaMallocArray(&spare, &ints, 0, 4));
   SHOW(cudaMallocArray(&spare, &ints, 1 << 20, 4));

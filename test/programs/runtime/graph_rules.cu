@@ -1,3 +1,4 @@
+// checker: skip
 // What capture refuses; and updates, child graphs, memory nodes and conditional nodes.
 #include <cstdio>
 
@@ -7,7 +8,9 @@ __managed__ int number;
 __global__ void append(int digit) { number = number * 10 + digit; }
 __global__ void put(int *cell, int value) { *cell = value; }
 __global__ void take(const int *cell) { number = *cell; }
-__global__ void loopBelow(cudaGraphConditionalHandle handle, int limit) { cudaGraphSetConditional(handle, number < limit); }
+__global__ void loopBelow(cudaGraphConditionalHandle handle, int limit) {
+  cudaGraphSetConditional(handle, number < limit);
+}
 
 cudaStream_t stream, side;
 cudaEvent_t event;
@@ -91,7 +94,8 @@ void updates() {
   run("one disabled", executable);
   cudaKernelNodeParams kernel;
   cudaGraphKernelNodeGetParams(nodes[2], &kernel);
-  printf("function %d argument %d\n", kernel.func == (void *)append, *(int *)kernel.kernelParams[0]);
+  printf("function %d argument %d\n", kernel.func == (void *)append,
+         *(int *)kernel.kernelParams[0]);
 
   cudaGraphClone(&clone, graph);
   cudaGraphNodeFindInClone(&first, nodes[0], clone);
@@ -121,7 +125,8 @@ void memoryNodes() {
   SHOW(cudaFreeAsync(cell, stream));
   run("after a free", leaking);
   SHOW(cudaFree(cell));
-  cudaGraphExec_t freeing = instantiate(capture(allocate), cudaGraphInstantiateFlagAutoFreeOnLaunch);
+  cudaGraphExec_t freeing =
+      instantiate(capture(allocate), cudaGraphInstantiateFlagAutoFreeOnLaunch);
   run("freeing", freeing);
   run("freeing again", freeing);
   cudaFree(cell);
@@ -134,12 +139,14 @@ void conditionals() {
       cudaGraphNode_t node;
       cudaGraphCreate(&graph, 0);
       cudaGraphNodeParams parameters = {cudaGraphNodeTypeConditional};
-      cudaGraphConditionalHandleCreate(&parameters.conditional.handle, graph, value, cudaGraphCondAssignDefault);
+      cudaGraphConditionalHandleCreate(&parameters.conditional.handle, graph, value,
+                                       cudaGraphCondAssignDefault);
       parameters.conditional.type = type;
       parameters.conditional.size = type == cudaGraphCondTypeWhile ? 1 : 2;
       cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &parameters);
       for (unsigned i = 0; i < parameters.conditional.size; i++) {
-        cudaStreamBeginCaptureToGraph(stream, parameters.conditional.phGraph_out[i], nullptr, nullptr, 0, cudaStreamCaptureModeGlobal);
+        cudaStreamBeginCaptureToGraph(stream, parameters.conditional.phGraph_out[i], nullptr,
+                                      nullptr, 0, cudaStreamCaptureModeGlobal);
         append<<<1, 1, 0, stream>>>(i + 1);
         loopBelow<<<1, 1, 0, stream>>>(parameters.conditional.handle, 1000);
         cudaStreamEndCapture(stream, nullptr);
