@@ -7,6 +7,7 @@
 #include "Emit/Launches.h"
 #include "Emit/Variables.h"
 #include "Emit/Views.h"
+#include "Frontend/Dialect.h"
 #include "Frontend/Guard.h"
 #include "Rules/Diagnostics.h"
 
@@ -217,6 +218,9 @@ std::string Translator::translate(const Program &program) {
                           state_->options)
                .run(includes);
   }
+  for (const ClassTemplateDecl *legacy : legacyTemplates(program.device->context()))
+    if (!legacy->specializations().empty())
+      includes += "using cu2cpp::legacy::" + legacy->getName().str() + ";\n";
   return "// Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE $(pkg-config --cflags --libs "
          "cu2cpp)\n" +
          definitionsFromFlags(state_->parsing.flags) + includes + tidyLineDirectives(text);

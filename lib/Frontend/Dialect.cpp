@@ -38,22 +38,27 @@ public:
 
 const ParsedAttrInfoRegistry::Add<StaticAttribute> kStaticAttribute("cu2cpp_static", "");
 
-/// Stands in for argument-dependent lookup, which Clang tries only if a parenthesis follows the
-/// name: an unknown name before <<< means the kernels of that name in any namespace.
-class KernelFinder : public ExternalSemaSource {
+/// Gives two kinds of unknown name a meaning. One before <<< means the kernels of that name in any
+/// namespace, in place of argument-dependent lookup, which Clang tries only before a parenthesis.
+/// One before < may be a template that older toolkits had.
+class NameFinder : public ExternalSemaSource {
 public:
   bool LookupUnqualified(LookupResult &result, Scope *) override {
-    const ASTContext &context = result.getSema().getASTContext();
-    if (result.isForRedeclaration() || result.getLookupKind() != Sema::LookupOrdinaryName ||
-        !precedesChevrons(result.getNameLoc(), context))
+    ASTContext &context = result.getSema().getASTContext();
+    if (result.isForRedeclaration() || result.getLookupKind() != Sema::LookupOrdinaryName)
       return false;
-    addKernels(*context.getTranslationUnitDecl(), result);
+    if (precedes(result.getNameLoc(), tok::lesslessless, context))
+      addKernels(*context.getTranslationUnitDecl(), result);
+    else if (precedes(result.getNameLoc(), tok::less, context))
+      for (ClassTemplateDecl *legacy : legacyTemplates(context))
+        if (legacy->getDeclName() == result.getLookupName())
+          result.addDecl(legacy);
     result.resolveKind();
     return !result.empty();
   }
 
 private:
-  static bool precedesChevrons(SourceLocation name, const ASTContext &context) {
+  static bool precedes(SourceLocation name, tok::TokenKind kind, const ASTContext &context) {
     const SourceManager &sources = context.getSourceManager();
     while (sources.isMacroArgExpansion(name))
       name = sources.getImmediateExpansionRange(name).getBegin();
@@ -61,7 +66,7 @@ private:
         name.isValid()
             ? Lexer::findNextToken(sources.getSpellingLoc(name), sources, context.getLangOpts())
             : std::nullopt;
-    return next && next->is(tok::lesslessless);
+    return next && next->is(kind);
   }
 
   static void addKernels(const DeclContext &scope, LookupResult &result) {
@@ -123,7 +128,7 @@ private:
   }
 
   bool checkOnly_;
-  IntrusiveRefCntPtr<KernelFinder> finder_ = llvm::makeIntrusiveRefCnt<KernelFinder>();
+  IntrusiveRefCntPtr<NameFinder> finder_ = llvm::makeIntrusiveRefCnt<NameFinder>();
   std::vector<FunctionDecl *> marked_;
 };
 
@@ -136,6 +141,18 @@ constexpr std::array<unsigned, 8> kIgnoredErrors = {
     diag::err_cuda_device_exceptions,        diag::err_cuda_vla};
 
 } // namespace
+
+std::vector<ClassTemplateDecl *> legacyTemplates(ASTContext &context) {
+  const DeclContext *scope = context.getTranslationUnitDecl();
+  for (const char *name : {"cu2cpp", "legacy"})
+    if (!(scope = scope->lookup(&context.Idents.get(name)).find_first<NamespaceDecl>()))
+      return {};
+  std::vector<ClassTemplateDecl *> templates;
+  for (Decl *declaration : scope->decls())
+    if (auto *generic = dyn_cast<ClassTemplateDecl>(declaration))
+      templates.push_back(generic);
+  return templates;
+}
 
 std::unique_ptr<ASTConsumer> adoptNvccDialect(CompilerInstance &compiler, bool checkOnly) {
   for (const unsigned id : kIgnoredErrors)

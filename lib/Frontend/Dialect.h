@@ -2,9 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 namespace clang {
 class ASTConsumer;
+class ASTContext;
+class ClassTemplateDecl;
 class CompilerInstance;
 } // namespace clang
 
@@ -14,5 +17,9 @@ namespace cu2cpp {
 /// `checkOnly` is as in ParseOptions.
 std::unique_ptr<clang::ASTConsumer> adoptNvccDialect(clang::CompilerInstance &compiler,
                                                      bool checkOnly);
+
+/// The templates of texture and surface references. A file may use them as if they were global,
+/// unless it gives the name a meaning of its own.
+std::vector<clang::ClassTemplateDecl *> legacyTemplates(clang::ASTContext &context);
 
 } // namespace cu2cpp

@@ -1,4 +1,5 @@
 // Rules on where variables are declared, how they start, who touches them and how large they are.
+#include "Frontend/Dialect.h"
 #include "Rules/Families.h"
 #include "Rules/Survey.h"
 
@@ -151,13 +152,22 @@ bool mayBeFolded(const Survey &survey, const Code &code, const Stmt *consumer) {
   });
 }
 
+/// Whether it is a texture or surface reference, which both sides see.
+bool isLegacyReference(const VarDecl &variable) {
+  const auto *instance =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(variable.getType()->getAsCXXRecordDecl());
+  return instance && llvm::is_contained(legacyTemplates(variable.getASTContext()),
+                                        instance->getSpecializedTemplate());
+}
+
 void checkHostVariableInDevice(const Survey &survey, const Code &code, const Expr &name,
                                const VarDecl &variable) {
   const Access access = code.accessOf(name);
   const QualType type = variable.getType().getNonReferenceType();
   const bool isConstant = type.isConstant(survey.context()) && !type.isVolatileQualified() &&
                           (survey.isLibrary(variable) || hasConstantValue(variable));
-  if (access.kind == Access::Kind::Discard || survey.isInDeadBranch(code, &name, false))
+  if (access.kind == Access::Kind::Discard || survey.isInDeadBranch(code, &name, false) ||
+      isLegacyReference(variable))
     return;
   if (isConstant &&
       ((access.kind == Access::Kind::Read && !access.isElement) || survey.isLibrary(variable) ||

@@ -38,13 +38,18 @@ int64_t fixedPosition(float coordinate, int scale) {
   return (truncated - int64_t(double(truncated) > scaled)) * scale;
 }
 
+/// Only normalised coordinates wrap or mirror.
+bool clamps(cudaTextureAddressMode mode, bool normalised) {
+  return mode == cudaAddressModeClamp || (!normalised && mode != cudaAddressModeBorder);
+}
+
 /// The texel that stands in for one that may be outside, or kBorder.
 int64_t address(int64_t index, int64_t size, cudaTextureAddressMode mode, bool normalised) {
   if (index >= 0 && index < size)
     return index;
   if (mode == cudaAddressModeBorder)
     return kBorder;
-  if (mode == cudaAddressModeClamp || !normalised)
+  if (clamps(mode, normalised))
     return index < 0 ? 0 : size - 1;
   const int64_t period = mode == cudaAddressModeMirror ? 2 * size : size;
   const int64_t phase = (index % period + period) % period;
@@ -89,7 +94,11 @@ public:
   Pair pair(const Point &point, int axis) const {
     if (axis == 2 && !texture_.isVolume)
       return {{layer_, layer_}, 0};
-    const int64_t first = texels::filterPosition(position(point, axis));
+    if (axis == 1 && texture_.isLayeredRow)
+      return {{0, 0}, 0};
+    int64_t first = texels::filterPosition(position(point, axis));
+    if (clamps(texture_.description.addressMode[axis], normalised_))
+      first = std::clamp<int64_t>(first, 0, (level_.size[axis] - 1) * kWholeWeight);
     return {{resolve(axis, first >> kWeightBits), resolve(axis, (first >> kWeightBits) + 1)},
             static_cast<int>(first & (kWholeWeight - 1))};
   }

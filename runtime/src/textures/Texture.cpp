@@ -43,6 +43,7 @@ cudaError_t viewArrays(Texture &texture, std::vector<ArrayPtr> levels) {
   CU2CPP_TRY(setFormat(texture, first.format));
   texture.isVolume =
       first.extent.depth != 0 && (first.flags & (cudaArrayLayered | cudaArrayCubemap)) == 0;
+  texture.isLayeredRow = first.extent.height == 0 && first.extent.depth != 0;
   for (const ArrayPtr &array : texture.arrays)
     addLevel(texture, array->start(), {array->extent.width, array->rows(), array->slices()},
              array->rowBytes());

@@ -14,6 +14,7 @@ struct Texture : texels::Sampler {
   cudaChannelFormatDesc format{};
   int channels = 0;
   bool isVolume = false; ///< Whether its slices are a third dimension, and not layers.
+  bool isLayeredRow = false;
   int device = 0;
   std::vector<texels::Sampler> levels;
   std::vector<ArrayPtr> arrays; ///< Kept alive.

@@ -1,5 +1,6 @@
 // Texture and surface references, which CUDA had until version 12. Each is a host variable that
-// holds an object, which binding replaces.
+// holds an object, which binding replaces. Newer programs have their own `texture` and `surface`,
+// so the translator makes these two global only in a file that uses them.
 #pragma once
 
 #include "surface.h"
