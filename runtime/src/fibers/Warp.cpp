@@ -1,7 +1,7 @@
 // Matches the requests of a warp's lanes and works out their results.
 #include "fibers/Warp.h"
 
-#include "launch/Observer.h"
+#include "checking/Observer.h"
 
 #include <algorithm>
 #include <compare>

@@ -3,7 +3,7 @@
 
 #include "device/Device.h"
 #include "launch/Grid.h"
-#include "launch/Observer.h"
+#include "checking/Observer.h"
 #include "launch/Worker.h"
 
 #include <oneapi/tbb/global_control.h>

@@ -1,7 +1,7 @@
 // Deals out the blocks of a grid, and keeps what they share.
 #include "launch/Grid.h"
 
-#include "launch/Observer.h"
+#include "checking/Observer.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -2,7 +2,7 @@
 #include "launch/SharedStorage.h"
 
 #include "launch/Grid.h"
-#include "launch/Observer.h"
+#include "checking/Observer.h"
 #include "launch/Worker.h"
 
 #include <algorithm>

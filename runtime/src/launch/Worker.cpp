@@ -4,7 +4,7 @@
 #include "fibers/Block.h"
 #include "fibers/Deadlock.h"
 #include "launch/Grid.h"
-#include "launch/Observer.h"
+#include "checking/Observer.h"
 #include "launch/ThreadOwned.h"
 
 #include <algorithm>

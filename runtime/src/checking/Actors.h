@@ -1,0 +1,86 @@
+// Who made an access, and races between the host, copies and grids. Needs the WorldLock.
+#pragma once
+
+#include "checking/Findings.h"
+#include "checking/Region.h"
+#include "checking/Timelines.h"
+#include "launch/Launch.h"
+
+namespace cu2cpp::runtime::checker {
+
+/// A grid, a copy, a callback, or the host between two calls. A grid has an id for each block.
+struct Actor {
+  Moment moment;
+  VectorClock clock;
+  uint64_t order = 0;
+  std::string title;            ///< Unless it is a grid.
+  const Kernel *kernel = nullptr;
+  LaunchShape shape;
+  LineId launchedAt = 0;
+  bool isHostCode = false;
+  ActorId firstId = 0;
+  uint32_t idCount = 1;
+
+  bool owns(ActorId id) const { return id - firstId < idCount; }
+  /// "kernel 'k', block (1,0,0), thread (2,0,0)", or the title.
+  std::string describe(ActorId id, unsigned thread) const;
+  /// Adds the notes that say who is at `line`, and where it was launched.
+  void addContext(Finding &finding, ActorId id, unsigned thread) const;
+};
+
+/// Adds the notes that say where a region comes from.
+void addOrigin(Finding &finding, const Region &region);
+
+/// An actor at work, with its view of which recent others are not ordered before it.
+class ActorRun {
+public:
+  /// Gives the actor its ids.
+  explicit ActorRun(Actor actor);
+
+  const Actor &actor() const { return *actor_; }
+
+  /// Takes in the actors that have started, and the order that has been learnt, since last time.
+  void refresh();
+
+  /// Whether another actor's record may have been made at the same time as this one's accesses.
+  bool isConcurrent(ActorId other) const {
+    return !concurrent_.empty() && findConcurrent(other) != nullptr;
+  }
+
+  /// Deals with a concurrent record that overlaps `access`. Unless both are reads, that is a race
+  /// or, between volatile or atomic accesses, a signal that orders the two actors.
+  void meet(const Record &access, const Record &other, const Region &region, uintptr_t address,
+            size_t size);
+
+private:
+  const Actor *findConcurrent(ActorId id) const;
+
+  std::shared_ptr<Actor> actor_;
+  std::vector<std::shared_ptr<const Actor>> concurrent_;
+};
+
+/// Checks `access` against one cell's records and then enters it. `isOrdered(record)` says whether
+/// a record comes before the access; `onOverlap(record)` is called for those that do not, if they
+/// touch the same bytes and either is a write.
+template <class IsOrdered, class OnOverlap>
+[[gnu::always_inline]] inline void enterAccess(Region::Cell cell, Record access,
+                                               IsOrdered isOrdered, OnOverlap onOverlap) {
+  for (const Record *other : {&cell.write, &cell.latest, &cell.earlier})
+    if ((other->bytes & access.bytes) != 0 && (other->isWrite | access.isWrite) != 0 &&
+        !isOrdered(*other))
+      onOverlap(*other);
+
+  const bool isPlainWrite = access.isWrite != 0 && access.is(Manner::Plain);
+  Record &slot = isPlainWrite ? cell.write : cell.latest;
+  const bool isAlike = slot.isWrite == access.isWrite && slot.manner == access.manner;
+  if (isAlike && slot.actor == access.actor && slot.thread == access.thread &&
+      slot.time == access.time)
+    access.bytes |= slot.bytes;
+  // The access stands for a like one that came before it. Any other is kept if there is room.
+  else if (!isPlainWrite && slot.actor != 0 && !(isAlike && isOrdered(slot)) &&
+           (cell.earlier.actor == 0 || isOrdered(cell.earlier)))
+    cell.earlier = slot;
+  slot = access;
+}
+
+} // namespace cu2cpp::runtime::checker

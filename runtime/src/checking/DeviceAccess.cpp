@@ -1,0 +1,309 @@
+// Checks each load and store of device code: where it lands, what it reads and whom it races with.
+#include "checking/GridChecker.h"
+
+#include "checking/Regions.h"
+#include "errors/Handles.h"
+#include "launch/Failure.h"
+
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <sstream>
+
+namespace cu2cpp::runtime::checker {
+namespace {
+
+/// How far from a variable an access may be and still count as running off it.
+constexpr size_t kNearby = 4096;
+constexpr size_t kMaxRacePoints = 96;
+
+bool isMapped(uintptr_t address) {
+  const auto page = uintptr_t(sysconf(_SC_PAGESIZE));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return msync(reinterpret_cast<void *>(address / page * page), 1, MS_ASYNC) == 0;
+}
+
+/// Whether the loader has made the address read-only: literals, tables and virtual tables.
+bool isConstant(uintptr_t address) {
+  const auto search = [](dl_phdr_info *object, size_t, void *sought) {
+    const uintptr_t offset = *static_cast<uintptr_t *>(sought) - object->dlpi_addr;
+    for (const auto &segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
+      if (offset - segment.p_vaddr < segment.p_memsz &&
+          (segment.p_type == PT_GNU_RELRO ||
+           (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0)))
+        return 1;
+    return 0;
+  };
+  return dl_iterate_phdr(search, &address) != 0;
+}
+
+/// Static locals are not registered as device memory, so those of any function but main pass.
+bool isStaticLocal(const DataSymbol &symbol) {
+  return (symbol.name.starts_with("_ZZ") || symbol.name.starts_with("_ZGV")) &&
+         !symbol.name.starts_with("_ZZ4mainE");
+}
+
+} // namespace
+
+void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller caller) {
+  const Thread &thread = *runningThread;
+  if (localArrayCount_ != 0 && thread.fiber->stack().contains(pointerTo(address)))
+    return checkLocalArrays(address, size, kind, caller);
+  // A store is announced before the load that feeds it, so wait for the next sure moment.
+  if (overwrite_ && (kind.writes || overwrite_->access.thread != thread.rank)) [[unlikely]]
+    settleOverwrite();
+
+  const CodePoint &point = codePoint(caller.pc);
+  Region *region = point.region;
+  if (point.regionStamp != Regions::stamp || !region->holds(address, size)) [[unlikely]]
+    if ((region = locate(address, size, kind, caller)) == nullptr)
+      return;
+  if (region->kind == Region::Kind::Unchecked)
+    return;
+
+  const auto userLine = [&] { return point.userLine != 0 ? point.userLine : userLineOf(caller); };
+  BlockState &block = stateOf(*thread.block);
+  if (kind.reads && region->isUnwritten(address, size)) [[unlikely]]
+    if (Finding &finding = report(Check::Uninitialized, userLine()); finding.needsText()) {
+      finding.message = "read of " + region->describe(address, size) + ", which nothing has written";
+      addOrigin(finding, *region);
+    }
+  if (kind.writes) {
+    region->markWritten(address, size);
+    if (block.hasAbsentReads && block.threads[thread.rank].carried.line != 0) [[unlikely]]
+      reportAbsentRead(userLine());
+  }
+
+  const bool isShared = region->kind == Region::Kind::Shared;
+  if (kind.manner != Manner::Plain && kind.reads)
+    ordering_.acquire(block.order, thread.rank, address);
+  if (isShared ? recordsShared_ : recordsGlobal_)
+    checkRaces(*region, address, size,
+               {block.order.id, ordering_.now(), userLine(), thread.rank, 0, kind.writes,
+                uint32_t(kind.manner)},
+               block);
+  if (kind.manner != Manner::Plain && kind.writes)
+    ordering_.release(block.order, thread.rank, address);
+
+  // Variables may be __constant__, which goes through a cache with other rules.
+  if (profiles_ && kind.manner != Manner::Atomic && region->kind != Region::Kind::Variable)
+      [[unlikely]]
+    block.profile.add(isShared ? BlockProfile::Event::Shared : BlockProfile::Event::Global,
+                      caller.pc, userLine(), thread.rank, address, size);
+}
+
+inline void GridChecker::checkRaces(Region &region, uintptr_t address, size_t size, Record access,
+                                    BlockState &block) {
+  const bool isShared = region.kind == Region::Kind::Shared;
+  const Actor &grid = run_.actor();
+  const auto isOrdered = [&](const Record &other) {
+    if (isShared ? other.actor != access.actor : !grid.owns(other.actor))
+      return isShared || !run_.isConcurrent(other.actor);
+    return ordering_.precedes(other, block.order, access.thread);
+  };
+  region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
+    access.bytes = bytes;
+    enterAccess(cell, access, isOrdered,
+                [&](const Record &other) { onOverlap(access, other, region, address, size); });
+  });
+}
+
+void GridChecker::onOverlap(const Record &access, const Record &other, Region &region,
+                            uintptr_t address, size_t size) {
+  if (!run_.actor().owns(other.actor))
+    return run_.meet(access, other, region, address, size);
+  const bool bothWrite = access.isWrite != 0 && other.isWrite != 0;
+  if (!access.is(Manner::Plain) && !other.is(Manner::Plain)) {
+    // Volatile accesses may be signals. They are races where no thread waits for one, and either
+    // an update can be lost or lanes count on moving in step.
+    const bool bothVolatile = access.is(Manner::Volatile) && other.is(Manner::Volatile);
+    if (!bothVolatile || launch_.kernel().mayWaitForBlocks ||
+        (!bothWrite && region.kind != Region::Kind::Shared))
+      return;
+  }
+  if (overwrite_ && overwrite_->address == address && access.isWrite != 0)
+    return;
+  if (!bothWrite || access.manner != other.manner || size > sizeof(Overwrite::before))
+    return reportRace(access, other, region, address, size);
+  overwrite_ = {access, other, &region, address, size, {}};
+  std::memcpy(overwrite_->before.data(), pointerTo(address), size);
+}
+
+void GridChecker::settleOverwrite() {
+  if (const std::optional<Overwrite> write = std::exchange(overwrite_, std::nullopt);
+      write && std::memcmp(write->before.data(), pointerTo(write->address), write->size) != 0)
+    reportRace(write->access, write->other, *write->region, write->address, write->size);
+}
+
+void GridChecker::reportRace(const Record &access, const Record &other, const Region &region,
+                             uintptr_t address, size_t size) {
+  const Actor &grid = run_.actor();
+  const Check check = region.kind == Region::Kind::Shared ? Check::SharedRace : Check::GlobalRace;
+  Finding &finding = recordFinding(check, grid.order, access.line, other.line);
+  const auto rankOf = [&](const Record &record) {
+    return uint64_t(record.actor - grid.firstId) * grid.shape.threadsPerBlock() + record.thread;
+  };
+  if (finding.order == grid.order && finding.racePoints.size() < kMaxRacePoints) {
+    const bool isAsFirst = finding.line == access.line;
+    finding.racePoints.push_back({rankOf(isAsFirst ? access : other),
+                                  rankOf(isAsFirst ? other : access), address - region.start});
+  }
+  if (!finding.needsText())
+    return;
+  const char *whose = access.actor != other.actor                             ? "block"
+                      : access.thread / kWarpSize != other.thread / kWarpSize ? "warp"
+                                                                              : "lane of the warp";
+  finding.message = nameOf(access) + " of " + region.describe(address, size) + " races with " +
+                    (other.is(Manner::Atomic) ? "an " : "a ") + nameOf(other) + " by another " +
+                    whose;
+  grid.addContext(finding, access.actor, access.thread);
+  finding.notes.insert(finding.notes.begin() + 1,
+                       {LineId(other.line), "the other " + nameOf(other) + " is by " +
+                                                grid.describe(other.actor, other.thread)});
+  addOrigin(finding, region);
+}
+
+Region &GridChecker::nearestShared(uintptr_t address) {
+  const SharedStorage &storage = runningThread->block->shared();
+  std::deque<Region> &regions = stateOf(*runningThread->block).shared;
+  while (regions.size() <= storage.placed().size()) {
+    Region &region = regions.emplace_back();
+    region.kind = Region::Kind::Shared;
+    if (regions.size() == 1) {
+      region.start = reinterpret_cast<uintptr_t>(storage.dynamicBytes());
+      region.bytes = launch_.shape().sharedBytes;
+    } else {
+      const SharedVariable &variable = *storage.placed()[regions.size() - 2];
+      region.start = reinterpret_cast<uintptr_t>(storage.addressOfPlaced(variable));
+      region.bytes = variable.size;
+      region.name = variable.name;
+      region.madeAt = lineIdOf(variable.site);
+    }
+    if (isOn(Check::Uninitialized))
+      region.trackWrites();
+  }
+  return *std::ranges::min_element(regions, {},
+                                   [&](const Region &one) { return one.distanceTo(address); });
+}
+
+[[gnu::noinline]] Region *GridChecker::locate(uintptr_t address, size_t size, AccessKind kind,
+                                              Caller caller) {
+  auto &regions = immortal<Regions>();
+  CodePoint &point = codePoint(caller.pc);
+  const bool isShared = runningThread->block->shared().memory().contains(pointerTo(address));
+  Region *region = isShared ? &nearestShared(address) : regions.find(address);
+  if (region != nullptr && region->holds(address, size) && !region->isFreed) {
+    point.region = region;
+    point.regionStamp = Regions::stamp;
+    return region;
+  }
+  if (region != nullptr && region->kind == Region::Kind::Unchecked)
+    return nullptr;
+
+  // A stray access most likely belongs to what the same instruction touched before.
+  Region *usual = point.regionStamp == Regions::stamp ? point.region : nullptr;
+  if (usual != nullptr && usual->kind == Region::Kind::Shared && isShared)
+    region = usual;
+  else if (region == nullptr && Regions::isInArena(address))
+    region = usual != nullptr && usual->slotBytes != 0 ? usual : regions.nearest(address);
+  else if (region == nullptr && usual != nullptr && usual->kind != Region::Kind::Unchecked &&
+           usual->distanceTo(address) < kNearby)
+    region = usual;
+  if (region == nullptr) {
+    checkUnknownMemory(address, size, kind, caller);
+    return nullptr;
+  }
+
+  Finding &finding =
+      report(region->isFreed ? Check::UseAfterFree : Check::OutOfBounds, userLineOf(caller));
+  if (finding.needsText()) {
+    finding.message = std::string(verbOf(kind)) + " of " + region->describe(address, size) +
+                      (region->isFreed           ? ", which has been freed"
+                       : address < region->start ? ", which is before its start"
+                                                 : ", which is past its end");
+    addOrigin(finding, *region);
+  }
+  return nullptr;
+}
+
+void GridChecker::checkUnknownMemory(uintptr_t address, size_t size, AccessKind kind,
+                                     Caller caller) {
+  const bool mapped = isMapped(address);
+  const LineId line = userLineOf(caller);
+  // Our headers read descriptors and tables that the runtime keeps in host memory.
+  if (mapped && (line == 0 || codePoint(caller.pc).origin == CodePoint::Origin::Toolkit))
+    return;
+  auto &regions = immortal<Regions>();
+  const DataSymbol symbol = dataSymbolAt(address);
+  if (isStaticLocal(symbol)) {
+    regions.adopt(symbol.start, symbol.bytes, Region::Kind::Unchecked);
+    return;
+  }
+  if (!kind.writes && isConstant(address)) {
+    regions.adopt(address, size, Region::Kind::Unchecked);
+    return;
+  }
+
+  const Region *neighbour = regions.nearest(address);
+  const bool isOverrun = neighbour != nullptr && neighbour->kind != Region::Kind::Unchecked &&
+                         address == neighbour->start + neighbour->bytes && symbol.name.empty();
+  Finding &finding =
+      report(mapped && !isOverrun ? Check::HostPointerOnDevice : Check::OutOfBounds, line);
+  if (!finding.needsText())
+    return;
+  constexpr uintptr_t kNearNull = uintptr_t(1) << 24;
+  const std::string access = std::string(verbOf(kind)) + " of " + std::to_string(size) + " bytes";
+  finding.message =
+      isOverrun ? access + " just past the end of " + neighbour->title()
+      : mapped  ? access + " of host memory, which a kernel cannot reach"
+      : address < kNearNull ? access + " at offset " + std::to_string(address) + " from a null pointer"
+                            : access + " far from any allocation";
+}
+
+void GridChecker::pushLocalArray(uintptr_t start, size_t bytes, size_t spareBytes,
+                                 const char *name) {
+  stateOf(*runningThread).localArrays.push_back({start, bytes, spareBytes, name});
+  ++localArrayCount_;
+}
+
+void GridChecker::popLocalArray() {
+  stateOf(*runningThread).localArrays.pop_back();
+  --localArrayCount_;
+}
+
+void GridChecker::checkLocalArrays(uintptr_t address, size_t size, AccessKind kind, Caller caller) {
+  for (const LocalArray &array : stateOf(*runningThread).localArrays) {
+    const uintptr_t end = array.start + array.bytes;
+    if (address + size <= end || address >= end + array.spareBytes)
+      continue;
+    if (Finding &finding = report(Check::OutOfBounds, userLineOf(caller)); finding.needsText())
+      finding.message = std::string(verbOf(kind)) + " of " + std::to_string(size) +
+                        " bytes at offset " + std::to_string(address - array.start) +
+                        " of local array '" + array.name + "' (" + std::to_string(array.bytes) +
+                        " bytes), which is past its end";
+  }
+}
+
+void GridChecker::badIndex(long long index, size_t extent, const char *array, Caller caller) {
+  if (Finding &finding = report(Check::OutOfBounds, userLineOf(caller)); finding.needsText())
+    finding.message = "index " + std::to_string(index) + " is outside '" + array + "', which has " +
+                      std::to_string(extent) + " elements";
+}
+
+void GridChecker::misaligned(uintptr_t address, size_t alignment, Caller caller) {
+  // A GPU keeps locals in registers, where alignment has no meaning.
+  const bool isShared = runningThread->block->shared().memory().contains(pointerTo(address));
+  const Region *region = isShared ? &nearestShared(address) : immortal<Regions>().find(address);
+  if (region == nullptr || region->kind == Region::Kind::Unchecked)
+    return;
+  if (Finding &finding = report(Check::Misaligned, userLineOf(caller)); finding.needsText()) {
+    finding.message = "access at byte " + std::to_string(address - region->start) + " of " +
+                      region->title() + " is not aligned to " + std::to_string(alignment) +
+                      " bytes, as its type requires";
+    addOrigin(finding, *region);
+  }
+}
+
+} // namespace cu2cpp::runtime::checker

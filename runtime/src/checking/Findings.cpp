@@ -1,0 +1,169 @@
+// The table of findings, their suppression and their text form.
+#include "checking/Findings.h"
+
+#include "checking/Reports.h"
+#include "errors/Handles.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <unordered_map>
+
+namespace cu2cpp::runtime::checker {
+namespace {
+
+struct Suppression {
+  std::string check, place; ///< Shell patterns.
+};
+
+struct Findings {
+  std::deque<Finding> all;
+  std::unordered_map<uint64_t, Finding *> byKey;
+  size_t printed = 0;
+  std::vector<const Finding *> reported;
+  std::vector<Suppression> suppressions;
+};
+
+bool matches(const std::string &pattern, std::string_view text) {
+  return fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+}
+
+/// A pattern may leave out the line, and leading folders.
+bool matchesPlace(const std::string &pattern, LineId line) {
+  return line != 0 && std::ranges::any_of(std::array{pattern, "*/" + pattern}, [&](const auto &one) {
+           return matches(one, sourceLine(line).file) || matches(one, placeText(line));
+         });
+}
+
+bool isSuppressed(const Finding &finding) {
+  return std::ranges::any_of(immortal<Findings>().suppressions, [&](const Suppression &one) {
+    return matches(one.check, textOf(finding.check).name) &&
+           (matchesPlace(one.place, finding.line) || matchesPlace(one.place, finding.otherLine));
+  });
+}
+
+/// A read that races with the first write is also of unwritten memory, if it happened to run first.
+bool isEchoOfRace(const Finding &finding) {
+  return finding.check == Check::Uninitialized &&
+         std::ranges::any_of(immortal<Findings>().all, [&](const Finding &race) {
+           return (race.check == Check::SharedRace || race.check == Check::GlobalRace ||
+                   race.check == Check::StreamRace) &&
+                  !race.isHidden && race.line != race.otherLine &&
+                  (race.line == finding.line || race.otherLine == finding.line);
+         });
+}
+
+void print(const Finding &finding) {
+  const std::string place = placeText(finding.line);
+  std::string text = place + ": error: " + finding.message + " [" +
+                     std::string(textOf(finding.check).name) + "]\n";
+  for (const Note &note : finding.notes)
+    text += placeText(note.line) + ": note: " + note.text + '\n';
+  if (finding.count > 1)
+    text += place + ": note: this happened " + std::to_string(finding.count) + " times\n";
+  text += place + ": note: usual fix: " + std::string(textOf(finding.check).usualFix) + '\n';
+  std::fputs(text.c_str(), stderr);
+}
+
+[[noreturn]] void refuse(const std::string &place, const std::string &message) {
+  std::fprintf(stderr, "%s: error: %s [suppressions]\n", place.c_str(), message.c_str());
+  std::_Exit(2);
+}
+
+std::string trimmed(const std::string &text) {
+  const size_t first = text.find_first_not_of(" \t\r");
+  return first == std::string::npos
+             ? ""
+             : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
+}
+
+/// Returns false if the variable names a file that cannot be written.
+bool writeReport(const char *variable, std::string (*render)(const Reported &)) {
+  const char *path = std::getenv(variable);
+  if (path == nullptr || *path == '\0')
+    return true;
+  std::ofstream file(path, std::ios::binary);
+  file << render(immortal<Findings>().reported) << std::flush;
+  if (!file)
+    std::fprintf(stderr, "cu2cpp: error: cannot write '%s', which %s names: %s [report]\n", path,
+                 variable, std::strerror(errno));
+  return bool(file);
+}
+
+} // namespace
+
+Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLine) {
+  auto &findings = immortal<Findings>();
+  const auto [low, high] = std::minmax(line, otherLine);
+  Finding *&finding = findings.byKey[uint64_t(check) << 32 | uint64_t(low) << 16 | high];
+  if (finding == nullptr) {
+    finding = &findings.all.emplace_back(Finding{check, line, otherLine, order, {}, {}, {}});
+    finding->isHidden = !isOn(check) || isSuppressed(*finding);
+  }
+  ++finding->count;
+  return *finding;
+}
+
+void printNewFindings() {
+  auto &findings = immortal<Findings>();
+  std::vector<Finding *> fresh;
+  for (; findings.printed < findings.all.size(); ++findings.printed)
+    if (Finding &one = findings.all[findings.printed]; !one.isHidden && !isEchoOfRace(one))
+      fresh.push_back(&one);
+  std::ranges::stable_sort(fresh, {}, &Finding::order);
+  for (Finding *finding : fresh) {
+    print(*finding);
+    finding->printedCount = finding->count;
+    findings.reported.push_back(finding);
+  }
+}
+
+bool finishFindings() {
+  printNewFindings();
+  const Reported &reported = immortal<Findings>().reported;
+  for (const Finding *finding : reported)
+    if (finding->count != finding->printedCount)
+      std::fprintf(stderr, "%s: note: this happened %llu times in all [%s]\n",
+                   placeText(finding->line).c_str(),
+                   static_cast<unsigned long long>(finding->count),
+                   textOf(finding->check).name.data());
+  if (!reported.empty())
+    std::fprintf(stderr, "cu2cpp: %zu defect%s found\n", reported.size(),
+                 reported.size() == 1 ? "" : "s");
+  const bool wroteSarif = writeReport("CU2CPP_SARIF", &renderSarif);
+  const bool wrotePage = writeReport("CU2CPP_REPORT", &renderPage);
+  return !reported.empty() || !wroteSarif || !wrotePage;
+}
+
+void loadSuppressions() {
+  const char *path = std::getenv("CU2CPP_SUPPRESS");
+  if (path == nullptr || *path == '\0')
+    return;
+  std::ifstream file(path);
+  unsigned number = 0;
+  for (std::string text; std::getline(file, text);) {
+    if (++number == 1 && text.starts_with("\xEF\xBB\xBF"))
+      text.erase(0, 3);
+    text = trimmed(text);
+    if (text.empty() || text.front() == '#')
+      continue;
+    const std::string place = std::string(path) + ':' + std::to_string(number);
+    const size_t gap = text.find_first_of(" \t");
+    if (gap == std::string::npos)
+      refuse(place, "expected 'CHECK FILE[:LINE]'");
+    const Suppression one = {text.substr(0, gap), trimmed(text.substr(gap))};
+    if (std::ranges::none_of(kChecks,
+                             [&](const CheckText &check) { return matches(one.check, check.name); }))
+      refuse(place, "there is no check named '" + one.check + "'");
+    immortal<Findings>().suppressions.push_back(one);
+  }
+  if (!file.eof())
+    refuse("cu2cpp", std::string("cannot read '") + path +
+                         "', which CU2CPP_SUPPRESS names: " + std::strerror(errno));
+}
+
+} // namespace cu2cpp::runtime::checker

@@ -1,0 +1,237 @@
+// What checked code calls: the hooks that compilers insert for -fsanitize=thread,alignment, the
+// library functions that the linker redirects here, and the translator's own checks.
+#include "checking/GridChecker.h"
+#include "checking/HostChecks.h"
+#include "checking/Inside.h"
+#include "checking/Regions.h"
+
+#include <cu2cpp/checking.h>
+#include <cu2cpp/cooperation.h>
+
+#include <cstring>
+
+/// Must be expanded in the function that checked code calls.
+#define CALLER Caller::of(__builtin_frame_address(0))
+
+namespace cu2cpp::runtime::checker {
+namespace {
+
+/// The checker of the grid whose thread is running the program's code, if one is.
+GridChecker *runningGridChecker() {
+  return runningThread != nullptr && !Inside::now ? GridChecker::active : nullptr;
+}
+
+template <class Use> void withGrid(Use use) {
+  if (GridChecker *grid = runningGridChecker()) {
+    const Inside inside;
+    use(*grid);
+  }
+}
+
+[[gnu::noinline]] void check(uintptr_t address, size_t size, AccessKind kind, Caller caller) {
+  if (Inside::now || size == 0)
+    return;
+  const Inside inside;
+  if (runningThread != nullptr)
+    GridChecker::active->access(address, size, kind, caller);
+  else
+    checkHostAccess(address, size, kind, caller);
+}
+
+[[gnu::always_inline]] inline void touch(const volatile void *pointer, size_t size, AccessKind kind,
+                                         const void *frame) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  if (runningThread != nullptr ? !GridChecker::active->isPrivate(address)
+                               : Regions::mayHold(address))
+    check(address, size, kind, Caller::of(frame));
+}
+
+void touchAtomically(const volatile void *pointer, size_t size, bool reads, bool writes, int order,
+                     const void *frame) {
+  withGrid([&](GridChecker &grid) {
+    const Caller caller = Caller::of(frame);
+    if (const auto address = reinterpret_cast<uintptr_t>(pointer); address % size != 0)
+      grid.misaligned(address, size, caller);
+    // CUDA's own atomics promise no order, though ours give one.
+    if (writes && order >= __ATOMIC_RELEASE &&
+        codePoint(caller.pc).origin != CodePoint::Origin::Intrinsic)
+      grid.fence(Scope::Device);
+  });
+  touch(pointer, size, {reads, writes, Manner::Atomic}, frame);
+}
+
+void *allocate(size_t size, void *(*onHost)(size_t)) {
+  return runningGridChecker() != nullptr ? device::malloc(size) : onHost(size);
+}
+
+void release(void *pointer, const char *call, void (*onHost)(void *)) {
+  if (runningGridChecker() != nullptr)
+    return device::free(pointer);
+  if (!Regions::isInArena(reinterpret_cast<uintptr_t>(pointer)))
+    return onHost(pointer);
+  const Inside inside;
+  reportRefusedRelease(reinterpret_cast<uintptr_t>(pointer), call);
+}
+
+/// The start of what -fsanitize=alignment passes.
+struct TypeMismatch {
+  const char *file;
+  uint32_t line, column;
+  const void *type;
+  uint8_t logAlignment;
+};
+
+} // namespace
+} // namespace cu2cpp::runtime::checker
+
+using namespace cu2cpp::runtime::checker;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
+#define FRAME __builtin_frame_address(0)
+#define ACCESS_HOOK(name, size, reads, manner)                                                     \
+  void __tsan_##name(void *address) { touch(address, size, {reads, !reads, Manner::manner}, FRAME); }
+#define ACCESS_HOOKS(size)                                                                         \
+  ACCESS_HOOK(read##size, size, true, Plain)                                                       \
+  ACCESS_HOOK(write##size, size, false, Plain)                                                     \
+  ACCESS_HOOK(unaligned_read##size, size, true, Plain)                                             \
+  ACCESS_HOOK(unaligned_write##size, size, false, Plain)                                           \
+  ACCESS_HOOK(volatile_read##size, size, true, Volatile)                                           \
+  ACCESS_HOOK(volatile_write##size, size, false, Volatile)                                         \
+  ACCESS_HOOK(unaligned_volatile_read##size, size, true, Volatile)                                 \
+  ACCESS_HOOK(unaligned_volatile_write##size, size, false, Volatile)
+
+// The hooks for atomics replace the operation, so they must also do it.
+#define UPDATE_HOOK(bits, name, builtin)                                                           \
+  uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value,       \
+                                              int order) {                                         \
+    touchAtomically(address, sizeof value, true, true, order, FRAME);                              \
+    return builtin(address, value, __ATOMIC_SEQ_CST);                                              \
+  }
+#define SWAP_HOOK(bits, name)                                                                      \
+  int __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t *expected,              \
+                                   uint##bits##_t value, int order, int) {                         \
+    touchAtomically(address, sizeof value, true, true, order, FRAME);                              \
+    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,          \
+                                       __ATOMIC_SEQ_CST);                                          \
+  }
+#define ATOMIC_HOOKS(bits, T)                                                                      \
+  T __tsan_atomic##bits##_load(const T *address, int order) {                                      \
+    touchAtomically(address, sizeof(T), true, false, order, FRAME);                                \
+    return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                             \
+  }                                                                                                \
+  void __tsan_atomic##bits##_store(T *address, T value, int order) {                               \
+    touchAtomically(address, sizeof(T), false, true, order, FRAME);                                \
+    __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                            \
+  }                                                                                                \
+  T __tsan_atomic##bits##_compare_exchange_val(T *address, T expected, T value, int order, int) {  \
+    touchAtomically(address, sizeof(T), true, true, order, FRAME);                                 \
+    return __sync_val_compare_and_swap(address, expected, value);                                  \
+  }                                                                                                \
+  SWAP_HOOK(bits, compare_exchange_strong)                                                         \
+  SWAP_HOOK(bits, compare_exchange_weak)                                                           \
+  UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                                 \
+  UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                                 \
+  UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                                 \
+  UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                                 \
+  UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                                   \
+  UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                                 \
+  UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)
+
+// Clang calls the first form for every copy and fill. GCC calls the C library.
+#define BYTES_HOOKS(prefix)                                                                        \
+  void *prefix##memmove(void *to, const void *from, size_t size) {                                 \
+    touch(from, size, kRead, FRAME);                                                               \
+    touch(to, size, kWrite, FRAME);                                                                \
+    return std::memmove(to, from, size);                                                           \
+  }                                                                                                \
+  [[gnu::alias(#prefix "memmove")]] void *prefix##memcpy(void *, const void *, size_t);            \
+  void *prefix##memset(void *to, int value, size_t size) {                                         \
+    touch(to, size, kWrite, FRAME);                                                                \
+    return std::memset(to, value, size);                                                           \
+  }
+
+extern "C" {
+#pragma GCC visibility push(default)
+
+ACCESS_HOOKS(1)
+ACCESS_HOOKS(2)
+ACCESS_HOOKS(4)
+ACCESS_HOOKS(8)
+ACCESS_HOOKS(16)
+ATOMIC_HOOKS(8, uint8_t)
+ATOMIC_HOOKS(16, uint16_t)
+ATOMIC_HOOKS(32, uint32_t)
+ATOMIC_HOOKS(64, uint64_t)
+BYTES_HOOKS(__tsan_)
+BYTES_HOOKS(__wrap_)
+
+void __tsan_read_range(void *address, size_t size) { touch(address, size, kRead, FRAME); }
+void __tsan_write_range(void *address, size_t size) { touch(address, size, kWrite, FRAME); }
+void __tsan_vptr_read(void **address) { touch(address, sizeof(void *), kRead, FRAME); }
+void __tsan_vptr_update(void **address, void *) { touch(address, sizeof(void *), kWrite, FRAME); }
+
+/// The library's constructor has done the work.
+void __tsan_init() {}
+
+void __tsan_atomic_thread_fence(int) {
+  withGrid([](GridChecker &grid) { grid.fence(Scope::Device); });
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+void __tsan_atomic_signal_fence(int) {
+  withGrid([](GridChecker &grid) { grid.fence(Scope::Block); });
+}
+
+void __ubsan_handle_type_mismatch_v1(const TypeMismatch *mismatch, uintptr_t address) {
+  const Caller caller = CALLER;
+  withGrid([&](GridChecker &grid) {
+    grid.misaligned(address, size_t(1) << mismatch->logAlignment, caller);
+  });
+}
+/// For __builtin_assume_aligned. The access that relies on it is checked.
+void __ubsan_handle_alignment_assumption(const void *, uintptr_t, uintptr_t, uintptr_t) {}
+
+// free, and the forms of new and delete. In device code they use the device heap.
+void __wrap_free(void *pointer) { release(pointer, "free", &std::free); }
+void *__wrap__Znwm(size_t size) { return allocate(size, &operator new); }
+void *__wrap__Znam(size_t size) { return allocate(size, &operator new[]); }
+void __wrap__ZdlPv(void *pointer) { release(pointer, "delete", &operator delete); }
+void __wrap__ZdaPv(void *pointer) { release(pointer, "delete[]", &operator delete[]); }
+void __wrap__ZdlPvm(void *pointer, size_t) { __wrap__ZdlPv(pointer); }
+void __wrap__ZdaPvm(void *pointer, size_t) { __wrap__ZdaPv(pointer); }
+
+#pragma GCC visibility pop
+}
+// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace checking {
+
+void reportIndex(long long index, size_t extent, const char *array) {
+  const Caller caller = CALLER;
+  withGrid([&](GridChecker &grid) { grid.badIndex(index, extent, array, caller); });
+}
+
+void countBranch(bool taken) {
+  const Caller caller = CALLER;
+  withGrid([&](GridChecker &grid) { grid.branch(taken, caller); });
+}
+
+void noteShuffleUsed() {
+  withGrid([](GridChecker &grid) { grid.shuffleUsed(); });
+}
+
+LocalArray::LocalArray(const volatile void *start, size_t bytes, size_t spareBytes,
+                       const char *name) {
+  withGrid([&](GridChecker &grid) {
+    grid.pushLocalArray(reinterpret_cast<uintptr_t>(start), bytes, spareBytes, name);
+  });
+}
+
+LocalArray::~LocalArray() {
+  withGrid([](GridChecker &grid) { grid.popLocalArray(); });
+}
+
+} // namespace checking
+} // namespace v1
+} // namespace cu2cpp

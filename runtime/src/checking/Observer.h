@@ -1,0 +1,67 @@
+// What the runtime tells the checker. The rest of this folder is a library of its own, which only
+// programs built with --sanitize load.
+#pragma once
+
+#include "fibers/Warp.h"
+#include "memory/Allocations.h"
+#include "memory/Bytes.h"
+#include "streams/Scheduler.h"
+
+namespace cu2cpp::runtime {
+
+class Grid;
+
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  // While there is an observer, each grid runs on fibers on one OS thread, which makes these calls.
+
+  virtual void gridStarted(const Grid &grid) = 0;
+  virtual void gridEnded() = 0;
+  /// All the grid's blocks are waiting, perhaps for the host or for another stream.
+  virtual void gridStalled() = 0;
+  virtual void blockStarted(const Block &block, uint64_t linearIndex) = 0;
+  virtual void blockDeadlocked(const Block &block) = 0;
+  /// `frame` is that of the runtime's function that device code called.
+  virtual void barrierCalled(const Thread &thread, const void *frame) = 0;
+  /// Every live thread is at a barrier.
+  virtual void blockMet(const Block &block, bool forGrid) = 0;
+  /// A named barrier is about to let its threads go.
+  virtual void groupMet(const Block &block) = 0;
+  virtual void warpCalled(const Thread &thread, WarpRequest request, const void *frame) = 0;
+  /// These lanes are about to get the results of their requests.
+  virtual void warpMet(const Warp &warp, Lanes lanes) = 0;
+
+  // The observer supplies all memory that the runtime allocates, so as to keep room around it.
+
+  /// Null if there is no room.
+  virtual std::byte *allocate(size_t bytes, MemoryKind kind) = 0;
+  virtual std::byte *allocateOnDeviceHeap(size_t bytes) = 0;
+  /// `name` is null unless it is a variable.
+  virtual void adopted(const Allocation &allocation, const char *name) = 0;
+  virtual void released(const void *start) = 0;
+  /// The program passed this to `call`, which cannot free it.
+  virtual void releaseRefused(const void *pointer, const char *call) = 0;
+  /// A copy or fill was refused because these bytes are not within one allocation.
+  virtual void transferRefused(const void *start, size_t bytes) = 0;
+  /// The running task is about to copy, or to fill if `from` is null.
+  virtual void transferring(const Box &to, const Box *from, const cudaExtent &extent) = 0;
+
+  // The order of streams, as the program asked for it. These never wait for running work.
+
+  virtual void queueMade(const Queue *queue, const Queue *legacy) = 0;
+  /// The legacy default stream's rule now applies to the end of the queue.
+  virtual void orderedWithLegacy(const Mark &end) = 0;
+  /// Returns the task to queue in place of the one that will end at `done`.
+  virtual TaskPtr submitting(const Mark &done, TaskPtr task) = 0;
+  virtual void waitSubmitted(const Mark &end, const Mark &awaited) = 0;
+
+  virtual void hostReached(const Mark &mark) = 0;
+  virtual void hostWaitedForDevice() = 0;
+};
+
+/// Null unless the program was built with --sanitize.
+extern Observer *observer;
+
+} // namespace cu2cpp::runtime

@@ -1,0 +1,175 @@
+// Reads debug information with libbacktrace, and follows frame pointers.
+#include "checking/Places.h"
+
+#include "errors/Handles.h"
+#include "fibers/Block.h"
+
+#include <backtrace.h>
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <pthread.h>
+
+#include <filesystem>
+#include <map>
+#include <unordered_map>
+
+namespace cu2cpp::runtime::checker {
+namespace {
+
+using Origin = CodePoint::Origin;
+
+void ignoreError(void *, const char *, int) {}
+
+struct Places {
+  backtrace_state *debugInfo = backtrace_create_state(nullptr, 0, &ignoreError, nullptr);
+  std::string workingDirectory = [] {
+    std::error_code ignored;
+    return (std::filesystem::current_path(ignored) / "").string();
+  }();
+  std::vector<SourceLine> lines = {{"cu2cpp", 0}};
+  std::map<std::pair<std::string, unsigned>, LineId> lineIds;
+  std::unordered_map<uintptr_t, CodePoint> codePoints;
+};
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+Origin originOf(std::string_view file) {
+  if (contains(file, "/cu2cpp/include/"))
+    return contains(file, "/cu2cpp/intrinsics/") ? Origin::Intrinsic : Origin::Toolkit;
+  const bool isSystem = file.starts_with("/usr/include/") || contains(file, "/include/c++/") ||
+                        contains(file, "/lib/gcc/") || contains(file, "/lib/clang/");
+  return isSystem ? Origin::System : Origin::User;
+}
+
+bool isInOurLibraries(uintptr_t pc) {
+  Dl_info library;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return dladdr(reinterpret_cast<void *>(pc), &library) != 0 &&
+         std::filesystem::path(library.dli_fname).filename().string().starts_with("libcu2cpp");
+}
+
+/// Called for each function inlined at a pc, innermost first.
+int noteInlinedFunction(void *data, uintptr_t, const char *file, int line, const char *) {
+  if (file == nullptr)
+    return 0;
+  auto &point = *static_cast<CodePoint *>(data);
+  const Origin origin = originOf(file);
+  if (point.origin == Origin::NoSource)
+    point.origin = origin;
+  if (origin == Origin::User && point.userLine == 0 && line != 0)
+    point.userLine = lineIdOf({file, unsigned(line)});
+  point.standsInForDevice |= origin != Origin::User && (contains(file, "/thrust/") ||
+                                                        contains(file, "/cub/"));
+  return 0;
+}
+
+/// The end of the stack that the caller runs on.
+uintptr_t stackEnd() {
+  if (runningThread != nullptr) {
+    const GuardedMemory &stack = runningThread->fiber->stack();
+    return reinterpret_cast<uintptr_t>(stack.begin()) + stack.size();
+  }
+  thread_local const uintptr_t end = [] {
+    pthread_attr_t attributes;
+    void *begin = nullptr;
+    size_t size = 0;
+    pthread_getattr_np(pthread_self(), &attributes);
+    pthread_attr_getstack(&attributes, &begin, &size);
+    pthread_attr_destroy(&attributes);
+    return reinterpret_cast<uintptr_t>(begin) + size;
+  }();
+  return end;
+}
+
+/// Calls `visit` on the caller and those above it, until it returns false. Code with no source may
+/// keep no frame pointer, so the walk ends there.
+template <class Visit> void walkCalls(Caller caller, Visit visit) {
+  auto below = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  for (;;) {
+    const CodePoint &point = codePoint(caller.pc);
+    if (point.origin == Origin::NoSource || !visit(point))
+      return;
+    const auto frame = reinterpret_cast<uintptr_t>(caller.frame);
+    if (frame < below || frame > stackEnd() - sizeof(Frame))
+      return;
+    below = frame + 1;
+    caller = Caller::of(caller.frame);
+  }
+}
+
+} // namespace
+
+LineId lineIdOf(Site site) {
+  if (site.file == nullptr)
+    return 0;
+  auto &places = immortal<Places>();
+  std::string file = std::filesystem::path(site.file).lexically_normal();
+  if (file.starts_with(places.workingDirectory))
+    file.erase(0, places.workingDirectory.size());
+  const auto [entry, isNew] = places.lineIds.try_emplace({file, site.line}, 0);
+  if (isNew && places.lines.size() < (1U << kLineIdBits)) {
+    entry->second = LineId(places.lines.size());
+    places.lines.push_back({file, site.line});
+  }
+  return entry->second;
+}
+
+const SourceLine &sourceLine(LineId id) { return immortal<Places>().lines[id]; }
+
+std::string placeText(LineId id) {
+  const SourceLine &place = sourceLine(id);
+  return id == 0 ? place.file : place.file + ':' + std::to_string(place.line);
+}
+
+CodePoint &lookUpCodePoint(uintptr_t pc) {
+  auto &places = immortal<Places>();
+  const auto [entry, isNew] = places.codePoints.try_emplace(pc);
+  entry->second.pc = pc;
+  if (isNew && !isInOurLibraries(pc))
+    backtrace_pcinfo(places.debugInfo, pc - 1, &noteInlinedFunction, &ignoreError, &entry->second);
+  return entry->second;
+}
+
+LineId userLineOf(Caller caller) {
+  LineId line = 0;
+  walkCalls(caller, [&](const CodePoint &point) { return (line = point.userLine) == 0; });
+  return line;
+}
+
+void listUserCalls(Caller caller, std::vector<uintptr_t> &chain) {
+  chain.clear();
+  walkCalls(caller, [&](const CodePoint &point) {
+    if (point.userLine != 0)
+      chain.push_back(point.pc);
+    return true;
+  });
+}
+
+bool isUnderDeviceLibrary(Caller caller) {
+  bool found = false;
+  walkCalls(caller, [&](const CodePoint &point) { return !(found = point.standsInForDevice); });
+  return found;
+}
+
+CallStack::CallStack() : size_(backtrace(returnAddresses_.data(), int(returnAddresses_.size()))) {}
+
+LineId CallStack::userLine() const {
+  for (int i = 0; i < size_; ++i)
+    if (const LineId line = codePoint(reinterpret_cast<uintptr_t>(returnAddresses_[i])).userLine)
+      return line;
+  return 0;
+}
+
+DataSymbol dataSymbolAt(uintptr_t address) {
+  DataSymbol symbol;
+  const auto keep = [](void *data, uintptr_t, const char *name, uintptr_t start, uintptr_t bytes) {
+    if (name != nullptr)
+      *static_cast<DataSymbol *>(data) = {name, start, bytes};
+  };
+  backtrace_syminfo(immortal<Places>().debugInfo, address, keep, &ignoreError, &symbol);
+  return symbol;
+}
+
+} // namespace cu2cpp::runtime::checker

@@ -1,0 +1,100 @@
+// Finds the line of the user's source for a piece of running code, from its debug information.
+// Everything here but CallStack's constructor needs the WorldLock.
+#pragma once
+
+#include <cu2cpp/abi.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cu2cpp::runtime::checker {
+
+struct Region;
+
+/// Stands for a file and a line; 0 if they are not known.
+using LineId = uint16_t;
+constexpr unsigned kLineIdBits = 15;
+
+struct SourceLine {
+  std::string file; ///< Relative to the working directory if it lies below it.
+  unsigned line;
+};
+
+LineId lineIdOf(Site site);
+const SourceLine &sourceLine(LineId id);
+std::string placeText(LineId id);
+
+/// What x86-64 and AArch64 both keep where the frame pointer points.
+struct Frame {
+  const Frame *outer;
+  uintptr_t returnAddress;
+};
+
+/// The code that called into the checker or the runtime, and its frame.
+struct Caller {
+  uintptr_t pc;
+  const Frame *frame;
+
+  static Caller of(const void *calleeFrame) {
+    const auto &callee = *static_cast<const Frame *>(calleeFrame);
+    return {callee.returnAddress, callee.outer};
+  }
+};
+
+/// What is known about one return address.
+struct CodePoint {
+  /// Whose code it is, after inlining.
+  enum class Origin : uint8_t { NoSource, User, System, Toolkit, Intrinsic };
+
+  uintptr_t pc = 0;
+  Origin origin = Origin::NoSource;
+  /// Whether it is in a library that runs device work as host code.
+  bool standsInForDevice = false;
+  LineId userLine = 0; ///< The innermost of the user's lines that it was inlined into.
+  /// The memory that it touched last, valid while the stamp is Regions::stamp.
+  Region *region = nullptr;
+  uint64_t regionStamp = 0;
+};
+
+CodePoint &lookUpCodePoint(uintptr_t pc);
+
+inline std::array<CodePoint *, 8192> recentCodePoints;
+
+inline CodePoint &codePoint(uintptr_t pc) {
+  CodePoint *&recent = recentCodePoints[pc / 4 % recentCodePoints.size()];
+  if (recent == nullptr || recent->pc != pc) [[unlikely]]
+    recent = &lookUpCodePoint(pc);
+  return *recent;
+}
+
+/// The user's line that led to the caller, through any library functions.
+LineId userLineOf(Caller caller);
+
+/// Replaces `chain` with the return addresses in the user's code that led here, innermost first.
+void listUserCalls(Caller caller, std::vector<uintptr_t> &chain);
+
+/// Whether the caller runs under a library that stands in for the device.
+bool isUnderDeviceLibrary(Caller caller);
+
+/// The calls that led into the runtime's API, which has no frame pointers to follow.
+class CallStack {
+public:
+  CallStack();
+  LineId userLine() const;
+
+private:
+  std::array<void *, 32> returnAddresses_;
+  int size_;
+};
+
+/// The linker's name for the variable at this address, with its extent; empty if there is none.
+struct DataSymbol {
+  std::string name;
+  uintptr_t start = 0;
+  size_t bytes = 0;
+};
+DataSymbol dataSymbolAt(uintptr_t address);
+
+} // namespace cu2cpp::runtime::checker

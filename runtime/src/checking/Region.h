@@ -1,0 +1,163 @@
+// One allocation or variable, and what the checker remembers about each of its words.
+#pragma once
+
+#include "checking/Places.h"
+#include "fibers/GuardedMemory.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <string>
+
+namespace cu2cpp::runtime::checker {
+
+/// Stands for one block of one grid, one copy, or the host between two calls; 0 for none.
+using ActorId = uint32_t;
+
+enum class Manner : uint8_t { Plain, Volatile, Atomic };
+
+struct AccessKind {
+  bool reads, writes;
+  Manner manner;
+};
+constexpr AccessKind kRead = {true, false, Manner::Plain}, kWrite = {false, true, Manner::Plain};
+
+/// A past access to one cell.
+struct Record {
+  ActorId actor;
+  uint32_t time; ///< On its grid's clock.
+  uint32_t line : kLineIdBits;
+  uint32_t thread : 10;
+  uint32_t bytes : 4; ///< A bit for each byte of the cell.
+  uint32_t isWrite : 1;
+  uint32_t manner : 2;
+
+  bool is(Manner wanted) const { return manner == uint32_t(wanted); }
+};
+
+/// "read", "atomic write" and so on.
+std::string nameOf(const Record &access);
+
+/// Zeroed memory whose pages cost nothing until they are written.
+template <class T> class Plane {
+public:
+  Plane() = default;
+  explicit Plane(size_t count) {
+    constexpr size_t kSmallestMapped = size_t(256) << 10;
+    if (count * sizeof(T) >= kSmallestMapped) {
+      mapped_ = std::make_unique<GuardedMemory>(count * sizeof(T));
+      data_ = reinterpret_cast<T *>(mapped_->begin());
+    } else {
+      small_.resize(count);
+      data_ = small_.data();
+    }
+  }
+  T *data() const { return data_; }
+  T &operator[](size_t index) const { return data_[index]; }
+
+private:
+  T *data_ = nullptr;
+  std::unique_ptr<GuardedMemory> mapped_;
+  std::vector<T> small_;
+};
+
+struct Region {
+  enum class Kind : uint8_t {
+    Device,
+    DeviceHeap,
+    Variable, ///< __device__ or __constant__.
+    Shared,
+    Managed,
+    Pinned,
+    Unchecked, ///< Constants and the like, which any code may read.
+  };
+
+  uintptr_t start = 0;
+  size_t bytes = 0;
+  Kind kind = Kind::Device;
+  bool isFreed = false;
+  bool mustBeFreed = false;
+  LineId madeAt = 0, freedAt = 0;
+  uint64_t serial = 0;
+  size_t slotBytes = 0; ///< Of the arena, with the room around it; 0 if it lies outside.
+  std::string name;     ///< Empty unless it is a variable.
+
+  bool holds(uintptr_t address, size_t size) const {
+    return address - start < bytes && size <= bytes - (address - start);
+  }
+  /// 0 if the address is inside or just past the end.
+  size_t distanceTo(uintptr_t address) const {
+    return address < start ? start - address : address - std::min(address, start + bytes);
+  }
+  bool hostMayTouch() const { return kind >= Kind::Managed; }
+
+  /// "shared variable 'tile' (128 bytes)" and the like.
+  std::string title() const;
+  /// "element 3 of ..." for an access of `size` bytes.
+  std::string describe(uintptr_t address, size_t size) const;
+
+  /// From now on, remembers which bytes are written. Code that the checker does not see may write
+  /// global memory, so that is also filled with a pattern, which such a write will disturb.
+  void trackWrites();
+  void forgetWrites();
+  void markWritten(uintptr_t address, size_t size);
+  /// Marks the words written, except for those whose source still holds the pattern.
+  void markCopied(uintptr_t address, const std::byte *source, size_t size);
+  /// Whether none of these bytes has been written.
+  bool isUnwritten(uintptr_t address, size_t size) const {
+    const size_t offset = address - start;
+    if (written_.data() == nullptr || (written_[offset / 4] >> offset % 4 & 1) != 0) [[likely]]
+      return false;
+    return hasNoWrittenByte(offset, size);
+  }
+
+  /// The records of a cell: its latest plain write, and two of the other accesses since then.
+  struct Cell {
+    Record &write, &latest, &earlier;
+  };
+  /// Calls `visit(cell, bytes)` on each cell that the range touches. Cells are words, until part of
+  /// a word is touched in a region small enough to afford a cell for each byte.
+  template <class Visit> void forEachCell(uintptr_t address, size_t size, Visit visit) {
+    const size_t offset = address - start;
+    if (records_.data() == nullptr || ((offset | size) % 4 != 0 && canSplitCells())) [[unlikely]]
+      arrangeCells((offset | size) % 4 != 0);
+    forEachPart(offset, size, cellShift_, [&](size_t cell, unsigned touched) {
+      visit(Cell{records_[cell], records_[cellCount_ + cell], records_[2 * cellCount_ + cell]},
+            touched);
+    });
+  }
+
+  void dropShadow();
+
+private:
+  template <class Visit>
+  static void forEachPart(size_t offset, size_t size, unsigned shift, Visit visit) {
+    const size_t cellBytes = size_t(1) << shift;
+    for (const size_t end = offset + size; offset < end;) {
+      const size_t within = offset & (cellBytes - 1);
+      const size_t count = std::min(cellBytes - within, end - offset);
+      visit(offset >> shift, ((1U << count) - 1) << within);
+      offset += count;
+    }
+  }
+
+  bool canSplitCells() const {
+    constexpr size_t kLargestSplit = size_t(256) << 10;
+    return cellShift_ != 0 && bytes <= kLargestSplit;
+  }
+  void arrangeCells(bool forBytes);
+  bool hasNoWrittenByte(size_t offset, size_t size) const;
+
+  Plane<uint8_t> written_; ///< A bit for each byte of each word.
+  Plane<Record> records_;
+  size_t cellCount_ = 0;
+  unsigned cellShift_ = 2;
+};
+
+inline void Region::markWritten(uintptr_t address, size_t size) {
+  if (written_.data() != nullptr)
+    forEachPart(address - start, size, 2,
+                [&](size_t word, unsigned touched) { written_[word] |= uint8_t(touched); });
+}
+
+} // namespace cu2cpp::runtime::checker
