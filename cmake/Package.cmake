@@ -3,6 +3,7 @@
 include(CMakePackageConfigHelpers)
 set(package lib/cmake/cu2cpp)
 configure_file(cmake/cu2cpp.pc.in lib/pkgconfig/cu2cpp.pc @ONLY)
+configure_file(cmake/cu2cpp-sanitize.pc.in lib/pkgconfig/cu2cpp-sanitize.pc @ONLY)
 configure_file(cmake/cu2cppConfig.cmake.in ${package}/cu2cppConfig.cmake @ONLY)
 configure_file(cmake/cu2cppTargetSources.cmake ${package}/ COPYONLY)
 write_basic_package_version_file(${package}/cu2cppConfigVersion.cmake

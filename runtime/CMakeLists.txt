@@ -6,9 +6,33 @@ find_package(Threads REQUIRED)
 add_compile_options($<$<OR:$<CONFIG:>,$<CONFIG:None>>:-O2>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB checker_sources CONFIGURE_DEPENDS src/checking/*.cpp)
+list(REMOVE_ITEM sources ${checker_sources})
+
 add_library(cu2cpp_runtime SHARED ${sources})
 set_target_properties(cu2cpp_runtime PROPERTIES OUTPUT_NAME cu2cpp)
 target_include_directories(cu2cpp_runtime PUBLIC include PRIVATE src)
 target_link_libraries(cu2cpp_runtime PRIVATE TBB::tbb Boost::context Threads::Threads)
 add_library(cu2cpp::runtime ALIAS cu2cpp_runtime)
 cu2cpp_toolkit_library(cu2cpp_runtime libcudart.so libcudart_static.a libcuda.so)
+
+# What --sanitize links. It reads debug information with GCC's libbacktrace.
+add_library(cu2cpp_checker SHARED ${checker_sources})
+target_include_directories(cu2cpp_checker PRIVATE src)
+target_compile_definitions(cu2cpp_checker PRIVATE CU2CPP_BUILDING_CHECKER)
+target_link_libraries(cu2cpp_checker PRIVATE cu2cpp_runtime Boost::headers backtrace)
+target_link_options(cu2cpp_checker PRIVATE LINKER:--exclude-libs,ALL)
+cu2cpp_toolkit_library(cu2cpp_checker)
+# Clang searches GCC's own folder for libraries, but not for headers.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
+                OUTPUT_VARIABLE backtrace_library OUTPUT_STRIP_TRAILING_WHITESPACE)
+cmake_path(REPLACE_FILENAME backtrace_library include OUTPUT_VARIABLE backtrace_headers)
+set_source_files_properties(src/checking/Places.cpp PROPERTIES
+                            COMPILE_OPTIONS -idirafter${backtrace_headers})
+
+# Calls within a library are direct. That keeps barriers cheap, and keeps a program's own copies of
+# templates, which may be instrumented, from replacing ours.
+foreach(library cu2cpp_runtime cu2cpp_checker)
+  target_compile_options(${library} PRIVATE -fno-semantic-interposition -fno-plt)
+  target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
+endforeach()

@@ -39,12 +39,35 @@ const Words kClangLikeGcc{"-Wno-everything", // Also those that are errors by de
                           "-Xclang",
                           "-no-enable-noundef-analysis"}; // An unset argument is not a trap.
 
+/// Makes the compiler call our checker, in place of its sanitizers' libraries, at each access.
+Words checkerHooks(bool isClang) {
+  Words flags{"-gdwarf-4", "-fno-omit-frame-pointer", "-fsanitize=thread,alignment"};
+  if (isClang)
+    append(flags, {"-fno-sanitize-thread-func-entry-exit", "-mllvm", "-tsan-distinguish-volatile",
+                   "-mllvm", "-tsan-instrument-read-before-write"});
+  else
+    append(flags, {"--param=tsan-instrument-func-entry-exit=0",
+                   "--param=tsan-distinguish-volatile=1", "-Wno-tsan"});
+  return flags;
+}
+
+const Words kCheckerLibrary{"-lcu2cpp_checker",
+                            "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=free",
+                            "-Wl,--wrap=_Znwm,--wrap=_Znam", // The forms of new and delete.
+                            "-Wl,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm"};
+
 /// Names of the one runtime library.
 bool isRuntime(const std::string &library) {
   return isOneOf(library, std::array{"cudart", "cudart_static", "cudadevrt", "cuda", "culibos"});
 }
 
 } // namespace
+
+bool Commands::sanitizes() const {
+  return std::ranges::any_of(request_.translatorFlags, [](const std::string &flag) {
+    return flag.starts_with("--sanitize");
+  });
+}
 
 Words Commands::preprocessorFlags(Language language) const {
   Words flags{"-D__NVCC__", define("__CUDACC_VER_MAJOR__", kCudaMajor),
@@ -93,7 +116,7 @@ Words Commands::kernelFlags() const {
   });
   if (!request_.portable && !namesProcessor)
     flags.insert(flags.begin(), "-march=native");
-  flags.emplace_back(unoptimized() ? "-O0" : "-O3");
+  flags.emplace_back(unoptimized() || sanitizes() ? "-O0" : "-O3");
   if (request_.debugDevice)
     flags.emplace_back("-g");
   return flags;
@@ -135,6 +158,8 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   append(command, preprocessorFlags(Language::Cuda));
   append(command, {"-isystem", installation_.include()});
   append(command, kernelFlags());
+  if (sanitizes())
+    append(command, checkerHooks(compiler.isClang));
   append(command,
          {"-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"});
 #ifdef __x86_64__
@@ -158,6 +183,8 @@ Words Commands::processOnHost(const Path &source, Language language, const char 
                      "-include", "cuda_runtime.h"});
   append(command, preIncludeFlags());
   append(command, compileFlags());
+  if (sanitizes())
+    append(command, checkerHooks(hostCompiler(request_).isClang));
   return command;
 }
 
@@ -182,6 +209,8 @@ Words Commands::link(const Words &objects) const {
     if (!isRuntime(library))
       command.push_back("-l" + (byOwnName ? own : library));
   }
+  if (sanitizes())
+    append(command, kCheckerLibrary);
   if (request_.linkRuntime)
     command.emplace_back(request_.portable ? "-lcu2cpp" : "-lcudart_static");
   append(command, {"-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl", "-Wl,--end-group"});

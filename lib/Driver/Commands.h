@@ -20,6 +20,7 @@ public:
 
 private:
   bool unoptimized() const { return request_.debugDevice && !request_.optimizeDebugged; }
+  bool sanitizes() const;
   Words preprocessorFlags(Language language) const;
   Words preIncludeFlags() const;
   Words compileFlags() const;

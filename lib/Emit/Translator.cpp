@@ -11,6 +11,8 @@
 #include "Frontend/Guard.h"
 #include "Rules/Diagnostics.h"
 
+#include "Emit/Checks.h"
+#include "Emit/Convergence.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -96,6 +98,9 @@ private:
   void translateFunction(const FunctionText &function) {
     workingOn(*device_.log.sources, function.written->getLocation());
     rewriteDeviceCode(function, context_);
+    addConvergenceMarks(function, context_);
+    if (!options_.sanitize.empty())
+      addChecks(function, context_);
     const FunctionText *onHost = views_.onHost(function);
     const FunctionSpace space = spaceOf(*function.written);
     if (space == FunctionSpace::Kernel) {
@@ -209,6 +214,8 @@ std::string Translator::translate(const Program &program) {
   const Inventory onHost = takeInventory(program.host->context(), state_->host);
   const View host{state_->host, onHost};
   std::string includes = "#include <cu2cpp/prelude.h>\n", text;
+  if (!state_->options.sanitize.empty())
+    includes += checkingPrelude(state_->options.sanitize);
   if (program.device == program.host) {
     text = FileTranslator(host, host, program.host->preprocessor(), state_->options).run(includes);
   } else {

@@ -20,6 +20,9 @@ struct TranslateOptions {
 /// The names that --disable-pass accepts.
 std::vector<std::string> passNames();
 
+/// The checks that one word of --sanitize=LIST stands for; none if it is not a valid word.
+std::vector<std::string> checksNamed(const std::string &word);
+
 /// Pass observer() to parse(), then call translate() if there were no errors.
 class Translator {
 public:

@@ -106,7 +106,14 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
   app.add_flag("--explain", options.explain, "Say how each kernel will run, and why");
   app.add_flag("--sanitize{all}", options.sanitize,
                "Make a program that checks itself; --sanitize=LIST picks the checks")
-      ->take_last();
+      ->take_last()
+      ->check([](const std::string &list) {
+        for (const std::string &word : CLI::detail::split(list, ','))
+          if (checksNamed(word).empty())
+            return "'" + word + "' is not one of all, memory, race, sync, " +
+                   CLI::detail::join(checksNamed("all"), ", ");
+        return std::string();
+      });
   addRepeated(app, "--disable-pass", "Skip these lowering passes", [&](const std::string &list) {
     const std::vector<std::string> known = passNames();
     for (const std::string &name : CLI::detail::split(list, ',')) {

@@ -14,7 +14,8 @@
 #define CU2CPP_HOOKS_MISSING
 #endif
 #if defined(CU2CPP_HOOKS_MISSING) && !defined(CU2CPP_BUILDING_CHECKER)
-#error "build a file translated with --sanitize by cu2cc, or by g++ with pkg-config's cu2cpp-sanitize"
+#error                                                                                             \
+    "build a file translated with --sanitize by cu2cc, or by g++ with pkg-config's cu2cpp-sanitize"
 #endif
 
 namespace cu2cpp {

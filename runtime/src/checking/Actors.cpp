@@ -13,6 +13,7 @@ constexpr size_t kRememberedActors = 512;
 struct Actors {
   std::deque<std::shared_ptr<const Actor>> recent;
   ActorId nextId = 1;
+  uint64_t count = 0;
 };
 
 uint3 indexIn(dim3 size, uint64_t linear) {
@@ -35,7 +36,8 @@ void Actor::addContext(Finding &finding, ActorId id, unsigned thread) const {
     return;
   finding.notes.push_back({finding.line, "in " + describe(id, thread)});
   if (launchedAt != 0)
-    finding.notes.push_back({launchedAt, std::string("kernel '") + kernel->name + "' was launched here"});
+    finding.notes.push_back(
+        {launchedAt, std::string("kernel '") + kernel->name + "' was launched here"});
 }
 
 void addOrigin(Finding &finding, const Region &region) {
@@ -54,10 +56,13 @@ ActorRun::ActorRun(Actor actor) : actor_(std::make_shared<Actor>(std::move(actor
   actor_->firstId = actors.nextId;
   actors.nextId += actor_->idCount;
   actors.recent.push_back(actor_);
+  ++actors.count;
   if (actors.recent.size() > kRememberedActors)
     actors.recent.pop_front();
   refresh();
 }
+
+uint64_t ActorRun::count() { return immortal<Actors>().count; }
 
 void ActorRun::refresh() {
   actor_->clock.join(immortal<Timelines>().learned(actor_->moment.timeline));
@@ -99,9 +104,9 @@ void ActorRun::meet(const Record &access, const Record &other, const Region &reg
                     (late.actor->kernel == nullptr ? " by " + late.actor->title : "") +
                     " is not ordered after an earlier " + nameOf(*early.record);
   late.actor->addContext(finding, late.record->actor, late.record->thread);
-  finding.notes.push_back({LineId(early.record->line),
-                           "the other " + nameOf(*early.record) + " is by " +
-                               first.describe(early.record->actor, early.record->thread)});
+  finding.notes.push_back(
+      {LineId(early.record->line), "the other " + nameOf(*early.record) + " is by " +
+                                       first.describe(early.record->actor, early.record->thread)});
   if (first.kernel != nullptr && first.launchedAt != 0)
     finding.notes.push_back({first.launchedAt, "that kernel was launched here"});
   addOrigin(finding, region);

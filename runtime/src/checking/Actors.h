@@ -13,7 +13,7 @@ struct Actor {
   Moment moment;
   VectorClock clock;
   uint64_t order = 0;
-  std::string title;            ///< Unless it is a grid.
+  std::string title; ///< Unless it is a grid.
   const Kernel *kernel = nullptr;
   LaunchShape shape;
   LineId launchedAt = 0;
@@ -36,6 +36,9 @@ class ActorRun {
 public:
   /// Gives the actor its ids.
   explicit ActorRun(Actor actor);
+
+  /// How many there have been.
+  static uint64_t count();
 
   const Actor &actor() const { return *actor_; }
 

@@ -134,13 +134,17 @@ class Checker final : public Observer {
       GridChecker::active->settleOverwrite();
     immortal<Regions>().release(reinterpret_cast<uintptr_t>(start), line);
   }
+  void releaseQueued(const void *start) override {
+    const WorldLock lock;
+    immortal<Regions>().find(reinterpret_cast<uintptr_t>(start))->mustBeFreed = false;
+  }
   void releaseRefused(const void *pointer, const char *call) override {
     const Inside inside;
     reportRefusedRelease(reinterpret_cast<uintptr_t>(pointer), call);
   }
-  void transferRefused(const void *start, size_t bytes) override {
+  void transferAsked(const void *start, size_t bytes) override {
     const Inside inside;
-    reportRefusedTransfer(reinterpret_cast<uintptr_t>(start), bytes);
+    checkTransferBounds(reinterpret_cast<uintptr_t>(start), bytes);
   }
   void transferring(const Box &to, const Box *from, const cudaExtent &extent) override {
     const Inside inside;
@@ -153,6 +157,9 @@ class Checker final : public Observer {
   void orderedWithLegacy(const Mark &end) override { immortal<Timelines>().orderWithLegacy(end); }
   TaskPtr submitting(const Mark &done, TaskPtr task) override {
     return std::make_shared<CheckedTask>(std::move(task), immortal<Timelines>().submit(done));
+  }
+  TaskPtr delegating(TaskPtr task) override {
+    return std::make_shared<CheckedTask>(std::move(task), *runningOperation);
   }
   void waitSubmitted(const Mark &end, const Mark &awaited) override {
     immortal<Timelines>().submitWait(end, awaited);

@@ -32,12 +32,14 @@ constexpr std::array<CheckText, 12> kChecks = {{
     {"misaligned", "keep offsets and row pitches a multiple of the type's alignment, or use a "
                    "narrower type"},
     {"uninitialized", "write the memory first: cudaMemset, a copy, or a store and a barrier"},
-    {"shared-race", "put __syncthreads() or __syncwarp() between the accesses, or make them atomic"},
+    {"shared-race",
+     "put __syncthreads() or __syncwarp() between the accesses, or make them atomic"},
     {"global-race", "use an atomic, give each thread its own element, or split the kernel in two"},
     {"barrier-divergence", "move the barrier out of the branch, so that all threads reach the same "
                            "one"},
-    {"warp-mask", "take the mask from __ballot_sync before the branch, and use no value from a lane "
-                  "outside it"},
+    {"warp-mask",
+     "take the mask from __ballot_sync before the branch, and use no value from a lane "
+     "outside it"},
     {"host-pointer-on-device", "copy the data to memory from cudaMalloc, or use cudaMallocManaged"},
     {"device-pointer-on-host", "copy the data with cudaMemcpy, or use cudaMallocManaged"},
     {"stream-race", "order them with cudaStreamWaitEvent, cudaStreamSynchronize or "

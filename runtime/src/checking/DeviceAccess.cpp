@@ -67,7 +67,8 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
   BlockState &block = stateOf(*thread.block);
   if (kind.reads && region->isUnwritten(address, size)) [[unlikely]]
     if (Finding &finding = report(Check::Uninitialized, userLine()); finding.needsText()) {
-      finding.message = "read of " + region->describe(address, size) + ", which nothing has written";
+      finding.message =
+          "read of " + region->describe(address, size) + ", which nothing has written";
       addOrigin(finding, *region);
     }
   if (kind.writes) {
@@ -175,11 +176,11 @@ Region &GridChecker::nearestShared(uintptr_t address) {
       region.start = reinterpret_cast<uintptr_t>(storage.dynamicBytes());
       region.bytes = launch_.shape().sharedBytes;
     } else {
-      const SharedVariable &variable = *storage.placed()[regions.size() - 2];
-      region.start = reinterpret_cast<uintptr_t>(storage.addressOfPlaced(variable));
-      region.bytes = variable.size;
-      region.name = variable.name;
-      region.madeAt = lineIdOf(variable.site);
+      const auto &[variable, address] = storage.placed()[regions.size() - 2];
+      region.start = reinterpret_cast<uintptr_t>(address);
+      region.bytes = variable->size;
+      region.name = variable->name;
+      region.madeAt = lineIdOf(variable->site);
     }
     if (isOn(Check::Uninitialized))
       region.trackWrites();
@@ -255,11 +256,11 @@ void GridChecker::checkUnknownMemory(uintptr_t address, size_t size, AccessKind 
     return;
   constexpr uintptr_t kNearNull = uintptr_t(1) << 24;
   const std::string access = std::string(verbOf(kind)) + " of " + std::to_string(size) + " bytes";
-  finding.message =
-      isOverrun ? access + " just past the end of " + neighbour->title()
-      : mapped  ? access + " of host memory, which a kernel cannot reach"
-      : address < kNearNull ? access + " at offset " + std::to_string(address) + " from a null pointer"
-                            : access + " far from any allocation";
+  finding.message = isOverrun ? access + " just past the end of " + neighbour->title()
+                    : mapped  ? access + " of host memory, which a kernel cannot reach"
+                    : address < kNearNull
+                        ? access + " at offset " + std::to_string(address) + " from a null pointer"
+                        : access + " far from any allocation";
 }
 
 void GridChecker::pushLocalArray(uintptr_t start, size_t bytes, size_t spareBytes,

@@ -7,6 +7,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -19,6 +20,8 @@ namespace {
 struct Suppression {
   std::string check, place; ///< Shell patterns.
 };
+
+std::atomic<bool> anyIsNew;
 
 struct Findings {
   std::deque<Finding> all;
@@ -34,7 +37,8 @@ bool matches(const std::string &pattern, std::string_view text) {
 
 /// A pattern may leave out the line, and leading folders.
 bool matchesPlace(const std::string &pattern, LineId line) {
-  return line != 0 && std::ranges::any_of(std::array{pattern, "*/" + pattern}, [&](const auto &one) {
+  return line != 0 &&
+         std::ranges::any_of(std::array{pattern, "*/" + pattern}, [&](const auto &one) {
            return matches(one, sourceLine(line).file) || matches(one, placeText(line));
          });
 }
@@ -103,12 +107,16 @@ Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLin
   if (finding == nullptr) {
     finding = &findings.all.emplace_back(Finding{check, line, otherLine, order, {}, {}, {}});
     finding->isHidden = !isOn(check) || isSuppressed(*finding);
+    anyIsNew = true;
   }
   ++finding->count;
   return *finding;
 }
 
+bool hasNewFindings() { return anyIsNew; }
+
 void printNewFindings() {
+  anyIsNew = false;
   auto &findings = immortal<Findings>();
   std::vector<Finding *> fresh;
   for (; findings.printed < findings.all.size(); ++findings.printed)
@@ -156,8 +164,8 @@ void loadSuppressions() {
     if (gap == std::string::npos)
       refuse(place, "expected 'CHECK FILE[:LINE]'");
     const Suppression one = {text.substr(0, gap), trimmed(text.substr(gap))};
-    if (std::ranges::none_of(kChecks,
-                             [&](const CheckText &check) { return matches(one.check, check.name); }))
+    if (std::ranges::none_of(
+            kChecks, [&](const CheckText &check) { return matches(one.check, check.name); }))
       refuse(place, "there is no check named '" + one.check + "'");
     immortal<Findings>().suppressions.push_back(one);
   }

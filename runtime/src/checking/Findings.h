@@ -42,6 +42,8 @@ struct Finding {
 /// its check is off or a suppression matches it.
 Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLine = 0);
 
+/// Needs no lock.
+bool hasNewFindings();
 /// Prints the findings that are new since the last call.
 void printNewFindings();
 

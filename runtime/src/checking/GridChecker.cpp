@@ -17,7 +17,8 @@ Actor actorFor(const Launch &launch, const Operation &operation) {
           .title = {},
           .kernel = &launch.kernel(),
           .shape = shape,
-          .launchedAt = shape.site.file != nullptr ? lineIdOf(shape.site) : operation.calls.userLine(),
+          .launchedAt =
+              shape.site.file != nullptr ? lineIdOf(shape.site) : operation.calls.userLine(),
           .idCount = uint32_t(std::min<uint64_t>(shape.blockCount(), INT32_MAX))};
 }
 

@@ -40,6 +40,9 @@ public:
   /// Counts a defect of the running thread, and adds its context if it needs text.
   Finding &report(Check check, LineId line, LineId otherLine = 0);
 
+  /// Judges the latest store over an unordered one, now that its value is there.
+  void settleOverwrite();
+
   // As in Observer.
   void stalled();
   void blockStarted(const Block &block, uint64_t linearIndex);
@@ -112,7 +115,6 @@ private:
                  size_t size);
   void reportRace(const Record &access, const Record &other, const Region &region,
                   uintptr_t address, size_t size);
-  void settleOverwrite();
   void checkSameBarrier(const Block &block);
   void reportAbsentRead(LineId storeLine);
 

@@ -89,7 +89,9 @@ using namespace cu2cpp::runtime::checker;
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
 #define FRAME __builtin_frame_address(0)
 #define ACCESS_HOOK(name, size, reads, manner)                                                     \
-  void __tsan_##name(void *address) { touch(address, size, {reads, !reads, Manner::manner}, FRAME); }
+  void __tsan_##name(void *address) {                                                              \
+    touch(address, size, {reads, !reads, Manner::manner}, FRAME);                                  \
+  }
 #define ACCESS_HOOKS(size)                                                                         \
   ACCESS_HOOK(read##size, size, true, Plain)                                                       \
   ACCESS_HOOK(write##size, size, false, Plain)                                                     \

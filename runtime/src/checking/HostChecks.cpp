@@ -37,7 +37,7 @@ ActorRun &currentHostRun() {
   if (!runs.host || runs.host->actor().moment.position != now.position)
     runs.host.emplace(Actor{now, {}, 2 * now.position, "the host", nullptr, {}, 0, true});
   // Work that was queued earlier may have run since.
-  const uint64_t version = timelines.hostVersion() + Regions::stamp + ActorRun::count();
+  const uint64_t version = timelines.hostVersion() + ActorRun::count();
   if (std::exchange(runs.hostVersion, version) != version)
     runs.host->refresh();
   return *runs.host;
@@ -92,11 +92,13 @@ void checkCopiedRow(ActorRun &run, LineId line, std::byte *to, const std::byte *
   const auto regionOf = [&](const std::byte *row, AccessKind kind) -> Region * {
     const auto address = reinterpret_cast<uintptr_t>(row);
     Region *region = regions.find(address);
-    if (region == nullptr || region->kind == Region::Kind::Unchecked || !region->holds(address, size))
+    if (region == nullptr || region->kind == Region::Kind::Unchecked ||
+        !region->holds(address, size))
       return nullptr;
     if (region->isFreed) {
       reportHostMisuse(Check::UseAfterFree, *region, line,
-                       run.actor().title + " touches " + region->title() + ", which has been freed");
+                       run.actor().title + " touches " + region->title() +
+                           ", which has been freed");
       return nullptr;
     }
     if (isOn(Check::StreamRace))
@@ -166,8 +168,9 @@ void checkTransfer(const Box &to, const Box *from, const cudaExtent &extent) {
                      from != nullptr ? rowOf(*from, row, slice) : nullptr, extent.width);
 }
 
-void reportRefusedTransfer(uintptr_t start, size_t bytes) {
-  const CallStack calls;
+void checkTransferBounds(uintptr_t start, size_t bytes) {
+  if (!Regions::mayHold(start))
+    return;
   const WorldLock lock;
   auto &regions = immortal<Regions>();
   const Region *region = Regions::isInArena(start) ? regions.nearest(start) : regions.find(start);
@@ -175,7 +178,7 @@ void reportRefusedTransfer(uintptr_t start, size_t bytes) {
       (!region->isFreed && region->holds(start, bytes)))
     return;
   reportHostMisuse(region->isFreed ? Check::UseAfterFree : Check::OutOfBounds, *region,
-                   calls.userLine(),
+                   CallStack().userLine(),
                    "copy or fill of " + region->describe(start, bytes) +
                        (region->isFreed ? ", which has been freed" : ", which is outside it"));
 }

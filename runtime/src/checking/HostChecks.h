@@ -13,7 +13,7 @@ inline __thread const Operation *runningOperation;
 
 void checkHostAccess(uintptr_t address, size_t size, AccessKind kind, Caller caller);
 void checkTransfer(const Box &to, const Box *from, const cudaExtent &extent);
-void reportRefusedTransfer(uintptr_t start, size_t bytes);
+void checkTransferBounds(uintptr_t start, size_t bytes);
 /// For device code too.
 void reportRefusedRelease(uintptr_t pointer, const char *call);
 void reportLeaks();

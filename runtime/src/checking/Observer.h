@@ -41,10 +41,11 @@ public:
   /// `name` is null unless it is a variable.
   virtual void adopted(const Allocation &allocation, const char *name) = 0;
   virtual void released(const void *start) = 0;
+  virtual void releaseQueued(const void *start) = 0;
   /// The program passed this to `call`, which cannot free it.
   virtual void releaseRefused(const void *pointer, const char *call) = 0;
-  /// A copy or fill was refused because these bytes are not within one allocation.
-  virtual void transferRefused(const void *start, size_t bytes) = 0;
+  /// The program asks to copy or fill these bytes, which the runtime may go on to refuse.
+  virtual void transferAsked(const void *start, size_t bytes) = 0;
   /// The running task is about to copy, or to fill if `from` is null.
   virtual void transferring(const Box &to, const Box *from, const cudaExtent &extent) = 0;
 
@@ -55,6 +56,8 @@ public:
   virtual void orderedWithLegacy(const Mark &end) = 0;
   /// Returns the task to queue in place of the one that will end at `done`.
   virtual TaskPtr submitting(const Mark &done, TaskPtr task) = 0;
+  /// The same for a task that the running one will have another OS thread run.
+  virtual TaskPtr delegating(TaskPtr task) = 0;
   virtual void waitSubmitted(const Mark &end, const Mark &awaited) = 0;
 
   virtual void hostReached(const Mark &mark) = 0;

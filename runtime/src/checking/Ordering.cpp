@@ -110,7 +110,8 @@ bool Ordering::wasReleased(const Record &record, const BlockOrder &block, unsign
            const auto list = releases_.find(keyOf(record.actor, unit, size_t(scope)));
            if (list == releases_.end())
              return false;
-           const auto first = std::ranges::upper_bound(list->second, record.time, {}, &Release::time);
+           const auto first =
+               std::ranges::upper_bound(list->second, record.time, {}, &Release::time);
            return first != list->second.end() && first->number <= horizon;
          });
 }

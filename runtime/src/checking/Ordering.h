@@ -20,7 +20,7 @@ struct ThreadOrder {
   /// For each lane of the warp, the time before which its accesses precede this thread's.
   std::array<uint32_t, kWarpSize> laneTimes = {};
   uint32_t lastWarpSync = 0;
-  uint64_t horizon = 0; ///< The thread has seen the releases up to this one.
+  uint64_t horizon = 0;                  ///< The thread has seen the releases up to this one.
   std::array<FenceCover, 2> fences = {}; ///< By scope.
 };
 
@@ -29,7 +29,7 @@ struct BlockOrder {
   ActorId id = 0;
   uint32_t lastBarrier = 0;
   uint64_t horizon = 0, highestThreadHorizon = 0;
-  std::array<bool, 2> hasFence = {};        ///< Since the last barrier, by scope.
+  std::array<bool, 2> hasFence = {};          ///< Since the last barrier, by scope.
   std::array<uint32_t, 2> fencedBarrier = {}; ///< The latest barrier that followed a fence.
   bool threadsNeedClearing = false;
   std::vector<ThreadOrder> threads;
@@ -58,7 +58,8 @@ public:
          (record.thread / kWarpSize == thread / kWarpSize &&
           record.time < block.threads[thread].laneTimes[record.thread % kWarpSize])))
       return true;
-    return record.time < lastGridBarrier_ || (releaseCount_ != 0 && wasReleased(record, block, thread));
+    return record.time < lastGridBarrier_ ||
+           (releaseCount_ != 0 && wasReleased(record, block, thread));
   }
 
 private:

@@ -170,7 +170,9 @@ void writeFile(std::ostream &out, const std::string &path, const std::map<unsign
       return std::ranges::count(findings, line, side) != 0;
     };
     out << "<tr id=\"L" << line << "\" class=\""
-        << (has(&Finding::line) ? "faulty" : has(&Finding::otherLine) ? "other" : "")
+        << (has(&Finding::line)        ? "faulty"
+            : has(&Finding::otherLine) ? "other"
+                                       : "")
         << R"("><td class="number">)" << number << R"(<td class="code">)"
         << (file ? escaped(text) : "");
     const auto profile = lineProfiles().find(line);

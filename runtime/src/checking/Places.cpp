@@ -60,8 +60,8 @@ int noteInlinedFunction(void *data, uintptr_t, const char *file, int line, const
     point.origin = origin;
   if (origin == Origin::User && point.userLine == 0 && line != 0)
     point.userLine = lineIdOf({file, unsigned(line)});
-  point.standsInForDevice |= origin != Origin::User && (contains(file, "/thrust/") ||
-                                                        contains(file, "/cub/"));
+  point.standsInForDevice |=
+      origin != Origin::User && (contains(file, "/thrust/") || contains(file, "/cub/"));
   return 0;
 }
 

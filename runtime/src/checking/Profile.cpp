@@ -39,7 +39,8 @@ void countSectors(Cost &cost, Addresses addresses, Lanes lanes, size_t size) {
 /// Lanes that want the same word share a pass. Accesses of 8 and 16 bytes are served for half and
 /// a quarter of the warp at a time.
 void countBankPasses(Cost &cost, Addresses addresses, Lanes lanes, size_t size) {
-  const auto together = unsigned(kWarpSize * kBankBytes / std::max(std::bit_ceil(size), kBankBytes));
+  const auto together =
+      unsigned(kWarpSize * kBankBytes / std::max(std::bit_ceil(size), kBankBytes));
   ++cost.requests;
   for (unsigned first = 0; first < kWarpSize; first += together) {
     const Lanes part = lanes & (~Lanes(0) >> (kWarpSize - together) << first);

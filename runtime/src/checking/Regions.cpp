@@ -1,7 +1,6 @@
 // Hands out the arena, and keeps freed regions in quarantine.
 #include "checking/Regions.h"
 
-#include "checking/Checks.h"
 #include "memory/Heap.h"
 
 #include <sys/mman.h>
@@ -70,8 +69,6 @@ Region *Regions::allocate(size_t bytes, Region::Kind kind) {
 
   Region &region = adopt(start, bytes, kind);
   region.slotBytes = slotBytes;
-  if (isOn(Check::Uninitialized) && kind != Region::Kind::Pinned)
-    region.trackWrites();
   return &region;
 }
 

@@ -25,7 +25,8 @@ std::string jsonString(std::string_view text) {
 
 std::string uriOf(std::string_view path) {
   std::ostringstream out;
-  out << (path.starts_with('/') ? "file://" : "") << std::hex << std::uppercase << std::setfill('0');
+  out << (path.starts_with('/') ? "file://" : "") << std::hex << std::uppercase
+      << std::setfill('0');
   for (const char character : path) {
     const auto code = static_cast<unsigned char>(character);
     if ((code < 128 && std::isalnum(code) != 0) ||

@@ -1,4 +1,5 @@
-// Keeps the vector clocks. Where it forgets, it assumes more order, so that it raises no false alarm.
+// Keeps the vector clocks. Where it forgets, it assumes more order, so that it raises no false
+// alarm.
 #include "checking/Timelines.h"
 
 #include <algorithm>

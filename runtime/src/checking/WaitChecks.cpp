@@ -82,8 +82,9 @@ void GridChecker::warpMet(const Warp &warp, Lanes lanes) {
     const unsigned source = shuffleSource(request, lane);
     const bool isAbsent = (lanes >> source & 1) == 0;
     block.hasAbsentReads |= isAbsent;
-    state.received = isAbsent ? AbsentRead{state.warpLine, warp.threads[lane].rank, uint16_t(source)}
-                              : states[source].carried;
+    state.received = isAbsent
+                         ? AbsentRead{state.warpLine, warp.threads[lane].rank, uint16_t(source)}
+                         : states[source].carried;
     state.receivedReplaces = op == WarpOp::Shuffle;
   });
 }

@@ -33,8 +33,6 @@ WorldLock::~WorldLock() {
     mutex.unlock();
 }
 
-bool WorldLock::isHeld() { return depth != 0; }
-
 void WorldLock::giveTurn() {
   const unsigned before = handovers;
   mutex.unlock();

@@ -12,7 +12,6 @@ public:
   WorldLock(const WorldLock &) = delete;
   WorldLock &operator=(const WorldLock &) = delete;
 
-  static bool isHeld();
   /// Lets those who wait for the lock have it, then takes it back. The caller must hold it.
   static void giveTurn();
 };

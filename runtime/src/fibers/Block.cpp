@@ -1,8 +1,8 @@
 // Chooses which thread of a block runs next, and implements its barriers.
 #include "fibers/Block.h"
 
-#include "launch/Grid.h"
 #include "checking/Observer.h"
+#include "launch/Grid.h"
 #include "launch/Worker.h"
 
 #include <algorithm>
@@ -68,7 +68,7 @@ void Block::start(Grid &grid, uint64_t linearIndex) {
   usesNamedBarriers_ = false;
   shared_.prepare(grid);
   if (observer != nullptr) [[unlikely]]
-    observer->blockStarted(*this);
+    observer->blockStarted(*this, linearIndex);
 }
 
 Block::State Block::resume() {
@@ -230,7 +230,7 @@ void Block::waitAtNamedBarrier(Thread &self, unsigned id, unsigned threads) {
 
 void Block::releaseNamedBarrier(unsigned id) {
   if (observer != nullptr) [[unlikely]]
-    observer->groupMet(*this, id);
+    observer->groupMet(*this);
   namedBarriers_[id] = {};
   for (Warp &warp : warps_)
     forEachLane(warp.atNamedBarrier, [&](unsigned lane) {
@@ -246,8 +246,6 @@ uint64_t Block::request(Thread &self, WarpRequest request, uint64_t value) {
   const unsigned lane = self.rank % kWarpSize;
   if ((request.mask & self.bit) == 0) [[unlikely]] {
     // CUDA leaves this undefined; a GPU runs the call on the lanes that are there together.
-    if (observer != nullptr)
-      observer->callerNotInMask(self, request.mask);
     request.mask = converge(self, self.site.line);
   }
   warp.requests[lane] = request;

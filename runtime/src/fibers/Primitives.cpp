@@ -1,4 +1,5 @@
 // The functions through which device code waits for other threads.
+#include "checking/Observer.h"
 #include "fibers/Block.h"
 #include "launch/Failure.h"
 #include "launch/Grid.h"
@@ -13,6 +14,7 @@ namespace cu2cpp {
 inline namespace v1 {
 
 using runtime::CallPath;
+using runtime::observer;
 using runtime::runningThread;
 using runtime::Thread;
 
@@ -27,6 +29,14 @@ Thread &waitingAt(Site site) {
   return *self;
 }
 
+/// Inlined, so that the frame is that of the function that device code called.
+[[gnu::always_inline]] inline Thread &atBarrier(Site site) {
+  Thread &self = waitingAt(site);
+  if (observer != nullptr) [[unlikely]]
+    observer->barrierCalled(self, __builtin_frame_address(0));
+  return self;
+}
+
 CallPath &pathOf(const Thread &thread) {
   return thread.warp->paths[thread.rank % runtime::kWarpSize];
 }
@@ -34,12 +44,12 @@ CallPath &pathOf(const Thread &thread) {
 } // namespace
 
 void barrier(Site site) {
-  Thread &self = waitingAt(site);
+  Thread &self = atBarrier(site);
   self.block->waitAtBarrier(self);
 }
 
 int countingBarrier(bool vote, Site site) {
-  Thread &self = waitingAt(site);
+  Thread &self = atBarrier(site);
   return self.block->countAtBarrier(self, vote);
 }
 
@@ -53,7 +63,7 @@ bool launchIsCooperative() {
 }
 
 void gridBarrier(Site site) {
-  Thread &self = waitingAt(site);
+  Thread &self = atBarrier(site);
   if (!launchIsCooperative())
     failLaunch("a grid can synchronise only if cudaLaunchCooperativeKernel launched it",
                "grid-sync", site);
@@ -62,6 +72,8 @@ void gridBarrier(Site site) {
 
 uint64_t warpCollective(WarpRequest request, uint64_t value, Site site) {
   Thread &self = waitingAt(site);
+  if (observer != nullptr) [[unlikely]]
+    observer->warpCalled(self, request, __builtin_frame_address(0));
   return self.block->request(self, request, value);
 }
 

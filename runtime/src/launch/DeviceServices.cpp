@@ -1,7 +1,10 @@
 // printf, malloc and the clock in device code.
 #include "launch/DeviceServices.h"
 
+#include "checking/Observer.h"
 #include "device/Device.h"
+#include "errors/Handles.h"
+#include "memory/Heap.h"
 #include "streams/Task.h"
 
 #include <cu2cpp/cooperation.h>
@@ -36,17 +39,18 @@ struct Output {
   }
 };
 
-struct Heap {
+struct DeviceHeap {
   std::mutex mutex;
   std::unordered_map<void *, size_t> blocks;
   size_t bytesInUse = 0;
   std::atomic<bool> used = false;
 };
 
-/// Never destroyed: static destructors may launch kernels.
-template <class T> T &theOnly() {
-  static T &object = *new T;
-  return object;
+void releaseBlock(void *block) {
+  if (observer != nullptr)
+    observer->released(block);
+  else
+    std::free(block);
 }
 
 int countArguments(const char *format) {
@@ -64,20 +68,20 @@ int countArguments(const char *format) {
 } // namespace
 
 void flushDeviceOutput() {
-  auto &output = theOnly<Output>();
+  auto &output = immortal<Output>();
   if (!output.pending)
     return;
   const std::lock_guard lock(output.mutex);
   output.write();
 }
 
-bool deviceHeapInUse() { return theOnly<Heap>().used; }
+bool deviceHeapInUse() { return immortal<DeviceHeap>().used; }
 
 void resetDeviceHeap() {
-  auto &heap = theOnly<Heap>();
+  auto &heap = immortal<DeviceHeap>();
   const std::lock_guard lock(heap.mutex);
   for (const auto &block : heap.blocks)
-    std::free(block.first);
+    releaseBlock(block.first);
   heap.blocks.clear();
   heap.bytesInUse = 0;
   heap.used = false;
@@ -99,7 +103,7 @@ int cu2cpp::device::printf(const char *format, ...) {
   va_end(arguments);
   if (length < 0)
     return -2;
-  auto &output = theOnly<Output>();
+  auto &output = immortal<Output>();
   const std::lock_guard lock(output.mutex);
   output.text.append(text, size_t(length));
   std::free(text);
@@ -113,12 +117,14 @@ void *cu2cpp::device::malloc(size_t size) noexcept {
   const size_t limit = deviceLimit(cudaLimitMallocHeapSize);
   if (size > limit)
     return nullptr;
-  const size_t rounded = (std::max<size_t>(size, 1) + kHeapAlignment - 1) & ~(kHeapAlignment - 1);
-  auto &heap = theOnly<Heap>();
+  const size_t rounded = roundUp(std::max<size_t>(size, 1), kHeapAlignment);
+  auto &heap = immortal<DeviceHeap>();
   const std::lock_guard lock(heap.mutex);
   heap.used = true;
-  void *block =
-      heap.bytesInUse + rounded <= limit ? std::aligned_alloc(kHeapAlignment, rounded) : nullptr;
+  if (heap.bytesInUse + rounded > limit)
+    return nullptr;
+  void *block = observer != nullptr ? observer->allocateOnDeviceHeap(size)
+                                    : std::aligned_alloc(kHeapAlignment, rounded);
   if (block != nullptr) {
     heap.blocks.emplace(block, rounded);
     heap.bytesInUse += rounded;
@@ -127,12 +133,14 @@ void *cu2cpp::device::malloc(size_t size) noexcept {
 }
 
 void cu2cpp::device::free(void *block) noexcept {
-  auto &heap = theOnly<Heap>();
+  auto &heap = immortal<DeviceHeap>();
   const std::lock_guard lock(heap.mutex);
   // A GPU too lets the free of any other address pass.
   if (const auto node = heap.blocks.extract(block)) {
     heap.bytesInUse -= node.mapped();
-    std::free(block);
+    releaseBlock(block);
+  } else if (observer != nullptr && block != nullptr) {
+    observer->releaseRefused(block, "free in device code");
   }
 }
 

@@ -1,20 +1,18 @@
 // Decides whether a grid is worth waking other cores for, and brings them to it.
 #include "launch/Dispatcher.h"
 
-#include "device/Device.h"
-#include "launch/Grid.h"
 #include "checking/Observer.h"
+#include "device/Device.h"
+#include "device/Workers.h"
+#include "errors/Handles.h"
+#include "launch/Grid.h"
 #include "launch/Worker.h"
-
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
-#include <optional>
 #include <thread>
+#include <utility>
 
 namespace cu2cpp::runtime {
 namespace {
@@ -41,9 +39,7 @@ struct Posting {
 
 class Dispatcher {
 public:
-  explicit Dispatcher(int workers) : helpers_(unsigned(workers - 1)), arena_(workers - 1, 0) {
-    if (workers > tbb::info::default_concurrency())
-      threadLimit_.emplace(tbb::global_control::max_allowed_parallelism, workers);
+  Dispatcher() {
     std::thread([this] { oversee(); }).detach();
   }
 
@@ -54,7 +50,7 @@ public:
     const auto threadsPerBlock = float(shape.threadsPerBlock());
     const bool isShort =
         lastTime != 0 && lastTime * threadsPerBlock * float(grid.blockCount()) < kWorthHelp.count();
-    grid.divide(unsigned(std::min<uint64_t>(helpers_ + 1, grid.blockCount())), !isShort);
+    grid.divide(unsigned(std::min<uint64_t>(workerCount(), grid.blockCount())), !isShort);
 
     Posting posting = {grid, !isShort};
     post(posting);
@@ -104,7 +100,7 @@ private:
   void callHelpers(unsigned count) {
     for (unsigned coming = helpersComing_; coming < count; ++coming) {
       ++helpersComing_;
-      arena_.enqueue([this] { help(); });
+      workerArena().enqueue([this] { help(); });
     }
   }
 
@@ -143,9 +139,6 @@ private:
     }
   }
 
-  const unsigned helpers_;
-  std::optional<tbb::global_control> threadLimit_;
-  tbb::task_arena arena_;
   std::array<std::atomic<float>, 1021> history_ = {};
   std::atomic<unsigned> helpersComing_ = 0;
 
@@ -158,17 +151,14 @@ private:
 } // namespace
 
 void runGrid(Grid &grid) {
-  if (grid.blockCount() > 1 && workerCount() > 1 && observer == nullptr) {
-    // Never destroyed: its threads and the program's static destructors may still use it.
-    static Dispatcher &dispatcher = *new Dispatcher(workerCount());
-    return dispatcher.run(grid);
-  }
+  if (grid.blockCount() > 1 && workerCount() > 1 && observer == nullptr)
+    return immortal<Dispatcher>().run(grid);
   grid.divide(1, false);
   if (observer != nullptr)
     observer->gridStarted(grid);
   work(grid, 0);
   if (observer != nullptr)
-    observer->gridEnded(grid);
+    observer->gridEnded();
 }
 
 } // namespace cu2cpp::runtime

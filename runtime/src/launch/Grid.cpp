@@ -85,14 +85,4 @@ void Grid::fail(cudaError_t status, std::string_view message) {
     std::fwrite(message.data(), 1, message.size(), stderr);
 }
 
-void Grid::addChild(LaunchPtr child, bool isTail) {
-  const std::lock_guard lock(childMutex_);
-  (isTail ? tailChildren_ : children_).push_back(std::move(child));
-}
-
-void Grid::pushChildren(std::vector<LaunchPtr> &stack) {
-  for (std::vector<LaunchPtr> *list : {&tailChildren_, &children_})
-    std::move(list->rbegin(), list->rend(), std::back_inserter(stack));
-}
-
 } // namespace cu2cpp::runtime

@@ -1,10 +1,10 @@
 // One run of a launch: which blocks are left, how it has gone, and what it has launched.
 #pragma once
 
+#include "launch/Children.h"
 #include "launch/Launch.h"
 
 #include <atomic>
-#include <mutex>
 #include <string_view>
 
 namespace cu2cpp::runtime {
@@ -47,10 +47,7 @@ public:
   void fail(cudaError_t status, std::string_view message);
   cudaError_t status() const { return status_.load(std::memory_order_relaxed); }
 
-  /// Keeps a launch from device code until this grid has finished.
-  void addChild(LaunchPtr child, bool isTail);
-  /// Moves those launches to a stack, so that they pop in the order in which they must run.
-  void pushChildren(std::vector<LaunchPtr> &stack);
+  Children &children() { return children_; }
 
 private:
   struct Share {
@@ -68,8 +65,7 @@ private:
   std::atomic<cudaError_t> status_ = cudaSuccess;
   boost::container::small_vector<Share, 1> shares_;
   std::atomic<uint64_t> arrivals_ = 0, finishedBlocks_ = 0;
-  std::mutex childMutex_;
-  std::vector<LaunchPtr> children_, tailChildren_;
+  Children children_;
 };
 
 } // namespace cu2cpp::runtime

@@ -3,7 +3,9 @@
 
 #include "device/Device.h"
 #include "errors/Errors.h"
+#include "errors/Handles.h"
 #include "fibers/Warp.h"
+#include "memory/Heap.h"
 
 #include <algorithm>
 #include <mutex>
@@ -19,14 +21,14 @@ struct Entry {
   int carveout = cudaSharedmemCarveoutDefault;
 };
 
+struct Registry {
+  std::mutex mutex;
+  std::unordered_map<const void *, Entry> entries;
+};
+
 /// Calls `use` on the function's entry, with the registry locked.
 template <class Use> auto withEntry(const void *function, Use use) {
-  struct Registry {
-    std::mutex mutex;
-    std::unordered_map<const void *, Entry> entries;
-  };
-  // Never destroyed: static destructors may launch kernels.
-  static Registry &registry = *new Registry;
+  auto &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   return use(registry.entries[function]);
 }
@@ -34,8 +36,6 @@ template <class Use> auto withEntry(const void *function, Use use) {
 /// Reported so that registers never limit occupancy.
 constexpr int kRegistersPerThread = 32;
 constexpr size_t kSharedGranule = 128;
-
-size_t roundUp(size_t value, size_t unit) { return (value + unit - 1) / unit * unit; }
 
 size_t sharedBytesLeft(size_t limit, size_t used) { return limit - std::min(limit, used); }
 

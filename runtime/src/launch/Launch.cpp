@@ -49,20 +49,25 @@ Launch::Launch(const void *function, const Kernel &kernel, const LaunchShape &sh
 
 void Launch::run() const {
   receiveFromSanitizer(this);
-  // A stack, so that a grid's children and all their descendants come before its tail launches.
-  std::vector<LaunchPtr> pending;
-  LaunchPtr child;
-  for (const Launch *launch = this;; launch = child.get()) {
-    Grid grid(*launch);
-    runGrid(grid);
-    if (grid.status() != cudaSuccess)
-      return setStickyError(grid.status());
-    grid.pushChildren(pending);
-    if (pending.empty())
-      return;
-    child = std::move(pending.back());
+  std::vector<TaskPtr> pending;
+  runAlone(pending);
+  // A loop, because a chain of tail launches can be of any length.
+  while (!pending.empty() && stickyError() == cudaSuccess) {
+    const TaskPtr child = std::move(pending.back());
     pending.pop_back();
+    if (const auto *launch = dynamic_cast<const Launch *>(child.get()))
+      launch->runAlone(pending);
+    else
+      child->run();
   }
+}
+
+void Launch::runAlone(std::vector<TaskPtr> &pending) const {
+  Grid grid(*this);
+  runGrid(grid);
+  if (grid.status() != cudaSuccess)
+    setStickyError(grid.status());
+  grid.children().pushTo(pending);
 }
 
 void Launch::describe(cudaGraphNodeParams &node) const {

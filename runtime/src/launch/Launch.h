@@ -42,6 +42,9 @@ public:
   const std::byte *arguments() const { return arguments_.data(); }
 
 private:
+  /// Runs this grid only, and pushes its children on a stack.
+  void runAlone(std::vector<TaskPtr> &pending) const;
+
   static constexpr size_t kInlineArgumentBytes = 64;
 
   const void *function_;
@@ -51,7 +54,5 @@ private:
   mutable std::once_flag described_;
   mutable std::vector<void *> argumentAddresses_;
 };
-
-using LaunchPtr = std::shared_ptr<const Launch>;
 
 } // namespace cu2cpp::runtime

@@ -7,8 +7,6 @@
 #include "launch/ThreadOwned.h"
 #include "launch/Worker.h"
 
-#include <cuda_runtime.h>
-
 #include <algorithm>
 #include <span>
 
@@ -28,10 +26,8 @@ cudaError_t launch(const void *function, const Kernel &kernel, const LaunchShape
                    void **arguments, cudaStream_t stream) {
   CU2CPP_TRY(Launch::check(function, kernel, shape, arguments));
   auto task = std::make_shared<const Launch>(function, kernel, shape, arguments);
-  if (runningGrid == nullptr)
-    return enqueue(stream, std::move(task));
-  runningGrid->addChild(std::move(task), stream == cudaStreamTailLaunch);
-  return cudaSuccess;
+  return runningGrid != nullptr ? enqueueFromDevice(std::move(task), stream)
+                                : enqueue(stream, std::move(task));
 }
 
 cudaError_t launchByAddress(const void *function, const LaunchShape &shape, void **arguments,

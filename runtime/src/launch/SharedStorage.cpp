@@ -2,7 +2,6 @@
 #include "launch/SharedStorage.h"
 
 #include "launch/Grid.h"
-#include "checking/Observer.h"
 #include "launch/Worker.h"
 
 #include <algorithm>
@@ -43,8 +42,7 @@ void SharedStorage::prepare(const Grid &grid) {
   dynamicSize_ = launch.shape().sharedBytes;
   used_ = kLeadBytes + dynamicSize_;
   addresses_.clear();
-  if (observer != nullptr)
-    observer->sharedCleared(*this, dynamicSize_);
+  placed_.clear();
 }
 
 void SharedStorage::makeCurrent() { currentStorage = this; }
@@ -67,8 +65,7 @@ void *SharedStorage::addressOf(SharedVariable &variable) {
   const uintptr_t number = numberOf(variable);
   addresses_.resize(std::max<size_t>(addresses_.size(), number + 1));
   addresses_[number] = memory_.begin() + offset;
-  if (observer != nullptr)
-    observer->sharedPlaced(*this, variable, addresses_[number]);
+  placed_.push_back({&variable, addresses_[number]});
   return addresses_[number];
 }
 

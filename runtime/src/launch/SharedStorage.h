@@ -17,6 +17,11 @@ class SharedStorage {
 public:
   static constexpr size_t kBytes = size_t(1) << 20;
 
+  struct Placed {
+    const SharedVariable *variable;
+    const void *address;
+  };
+
   SharedStorage() : memory_(kBytes) {}
 
   /// Forgets where variables were, unless they were placed for a launch like this one.
@@ -27,6 +32,8 @@ public:
 
   void *dynamicBytes() const { return memory_.begin() + kLeadBytes; }
   void *addressOf(SharedVariable &variable);
+  /// In the order of their placing.
+  const std::vector<Placed> &placed() const { return placed_; }
   const GuardedMemory &memory() const { return memory_; }
 
 private:
@@ -38,6 +45,7 @@ private:
   const Kernel *kernel_ = nullptr;
   size_t dynamicSize_ = 0;
   size_t used_ = 0;
+  std::vector<Placed> placed_;
   std::vector<void *> addresses_; ///< By the number in SharedVariable::state.
 };
 

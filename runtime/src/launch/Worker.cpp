@@ -1,10 +1,10 @@
 // What an OS thread keeps for running blocks, and the loops that run them.
 #include "launch/Worker.h"
 
+#include "checking/Observer.h"
 #include "fibers/Block.h"
 #include "fibers/Deadlock.h"
 #include "launch/Grid.h"
-#include "checking/Observer.h"
 #include "launch/ThreadOwned.h"
 
 #include <algorithm>
@@ -36,6 +36,13 @@ constexpr unsigned kStalledRounds = 8;
 constexpr size_t kEagerThreads = 4096;
 constexpr size_t kMaxResidentThreads = size_t(132) * 2048;
 constexpr auto kPatience = std::chrono::milliseconds(10);
+
+void failWithDeadlock(Grid &grid, const Block &block) {
+  if (observer != nullptr)
+    observer->blockDeadlocked(block);
+  grid.fail(cudaErrorLaunchFailure, describeWaits(block, grid.launch().kernel(),
+                                                  "error: this wait can never end [deadlock]"));
+}
 
 class Worker {
 public:
@@ -132,9 +139,7 @@ private:
       const Block::State state = block->resume();
       progress |= block->liveThreads() != liveBefore;
       if (state == Block::State::Deadlocked && !failure_)
-        grid.fail(cudaErrorLaunchFailure,
-                  describeWaits(*block, grid.launch().kernel(),
-                                "error: this wait can never end [deadlock]"));
+        failWithDeadlock(grid, *block);
       if (state != Block::State::Finished)
         return false;
       if (grid.launch().shape().cooperative)

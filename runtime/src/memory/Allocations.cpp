@@ -1,6 +1,7 @@
 // The table of allocations, and the accounts of how much memory is in use.
 #include "memory/Allocations.h"
 
+#include "checking/Observer.h"
 #include "device/Device.h"
 #include "errors/Handles.h"
 #include "memory/Bytes.h"
@@ -46,10 +47,12 @@ struct Table {
 
   Entries::iterator remove(Entries::iterator entry) {
     const Allocation &allocation = entry->second;
-    if (isOnHeap(allocation.kind)) {
+    if (observer)
+      observer->released(allocation.start);
+    else if (isOnHeap(allocation.kind))
       heap.release(allocation.start, allocation.bytes);
+    if (isOnHeap(allocation.kind))
       account(allocation.kind) -= allocation.bytes;
-    }
     return entries.erase(entry);
   }
 
@@ -81,7 +84,7 @@ cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned fla
   {
     const std::lock_guard lock(table.mutex);
     if (bytes <= deviceMemoryBytes() - table.account(kind))
-      block = table.heap.allocate(bytes);
+      block = observer ? Heap::Block{observer->allocate(bytes, kind)} : table.heap.allocate(bytes);
     if (!block.start)
       return cudaErrorMemoryAllocation;
     table.account(kind) += bytes;

@@ -1,4 +1,5 @@
 // The calls that allocate, free and describe linear memory.
+#include "checking/Observer.h"
 #include "device/Device.h"
 #include "graphs/Capture.h"
 #include "memory/Allocations.h"
@@ -24,8 +25,12 @@ cudaError_t allocateForProgram(void **pointer, size_t bytes, MemoryKind kind, un
 cudaError_t releaseForProgram(void *pointer, std::initializer_list<MemoryKind> kinds) {
   const auto allocation = findAllocation(pointer);
   if (!allocation || allocation->start != pointer ||
-      std::ranges::count(kinds, allocation->kind) == 0)
+      std::ranges::count(kinds, allocation->kind) == 0) {
+    if (observer)
+      observer->releaseRefused(pointer,
+                               *kinds.begin() == MemoryKind::Pinned ? "cudaFreeHost" : "cudaFree");
     return cudaErrorInvalidValue;
+  }
   CU2CPP_TRY(refuseUnsafeDuringCapture());
   for (int device = 0; device < deviceCount(); ++device)
     CU2CPP_TRY(synchronizeDevice(device));
@@ -118,6 +123,8 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
       return cudaErrorInvalidValue;
     const bool adopted = adopt(
         {static_cast<std::byte *>(pointer), bytes, MemoryKind::Registered, currentDevice(), flags});
+    if (adopted && observer)
+      observer->adopted(*findAllocation(pointer), nullptr);
     return adopted ? cudaSuccess : cudaErrorHostMemoryAlreadyRegistered;
   });
 }

@@ -2,6 +2,7 @@
 // an account and a set of attributes.
 #include "memory/Pools.h"
 
+#include "checking/Observer.h"
 #include "device/Device.h"
 #include "graphs/Capture.h"
 #include "graphs/GraphMemory.h"
@@ -187,6 +188,10 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
       auto &state = immortal<State>();
       const std::lock_guard lock(state.mutex);
       const size_t bytes = state.endLoan(pointer);
+      if (observer && bytes == 0)
+        observer->releaseRefused(pointer, "cudaFreeAsync");
+      else if (observer)
+        observer->releaseQueued(pointer);
       if (bytes == 0)
         return cudaErrorInvalidValue;
       const PendingFree pending(found->id, bytes, ++state.freesQueued);

@@ -1,6 +1,7 @@
 // Registers device variables, finds them by address and restores them after a reset.
 #include "memory/Symbols.h"
 
+#include "checking/Observer.h"
 #include "device/Device.h"
 #include "errors/Errors.h"
 #include "errors/Handles.h"
@@ -75,8 +76,11 @@ cudaError_t findSymbol(const void *address, size_t &bytes) {
 cudaError_t locateInSymbol(const void *symbol, size_t offset, size_t bytes, void *&address) {
   size_t size = 0;
   CU2CPP_TRY(findSymbol(symbol, size));
-  if (offset > size || bytes > size - offset)
+  if (offset > size || bytes > size - offset) {
+    if (observer && offset < size)
+      observer->transferAsked(static_cast<const std::byte *>(symbol) + offset, bytes);
     return cudaErrorInvalidValue;
+  }
   address = static_cast<std::byte *>(const_cast<void *>(symbol)) + offset;
   return cudaSuccess;
 }
@@ -113,6 +117,8 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
   const bool managed = space == Space::Managed;
   if (!adopt({start, size, managed ? MemoryKind::ManagedSymbol : MemoryKind::Symbol}))
     return;
+  if (runtime::observer)
+    runtime::observer->adopted(*findAllocation(start), name);
   Symbol symbol{name, size, space, {}};
   if (!isZeroFilled(start))
     symbol.initial.assign(start, start + size);

@@ -1,6 +1,7 @@
 // Checks copies and fills against the allocations that they touch, and decides when they wait.
 #include "memory/Transfers.h"
 
+#include "checking/Observer.h"
 #include "graphs/Capture.h"
 #include "memory/Array.h"
 #include "memory/Bytes.h"
@@ -66,7 +67,11 @@ public:
     return Completion::Later;
   }
 
-  void run() const override { copyBox(to_.box, from_.box, extent_); }
+  void run() const override {
+    if (observer)
+      observer->transferring(to_.box, &from_.box, extent_);
+    copyBox(to_.box, from_.box, extent_);
+  }
 
   void describe(cudaGraphNodeParams &node) const override {
     node.type = cudaGraphNodeTypeMemcpy;
@@ -112,6 +117,8 @@ private:
     }
     side.box.start += position.y * side.box.rowPitch + position.z * side.box.slicePitch;
 
+    if (observer)
+      observer->transferAsked(side.box.start, side.box.span(extent_));
     const auto allocation = findAllocation(side.box.start);
     if (!allocation)
       return saidToBeOnDevice ? cudaErrorInvalidValue : cudaSuccess;
@@ -137,6 +144,8 @@ public:
       return cudaErrorInvalidValue;
     if (isEmpty(extent_))
       return cudaSuccess;
+    if (observer)
+      observer->transferAsked(fill.dst, box_.span(extent_));
     const auto allocation = findAllocation(fill.dst);
     const bool aligned = reinterpret_cast<uintptr_t>(fill.dst) % fill.elementSize == 0;
     const bool rowsFit =
@@ -153,7 +162,11 @@ public:
     return hostCanRead_ ? Completion::Now : Completion::NowIfIdle;
   }
 
-  void run() const override { fillBox(box_, extent_, fill_.value, fill_.elementSize); }
+  void run() const override {
+    if (observer)
+      observer->transferring(box_, nullptr, extent_);
+    fillBox(box_, extent_, fill_.value, fill_.elementSize);
+  }
 
   void describe(cudaGraphNodeParams &node) const override {
     node.type = cudaGraphNodeTypeMemset;

@@ -1,6 +1,7 @@
 // The scheduler's queues and threads. One mutex guards all of it; tasks run outside the mutex.
 #include "streams/Scheduler.h"
 
+#include "checking/Observer.h"
 #include "device/Device.h"
 #include "errors/Errors.h"
 #include "errors/Handles.h"
@@ -373,6 +374,8 @@ QueuePtr makeQueue(int device, QueuePtr legacy) {
   auto queue = std::make_shared<Queue>();
   queue->device = device;
   queue->legacy = std::move(legacy);
+  if (observer)
+    observer->queueMade(queue.get(), queue->legacy.get());
   return queue;
 }
 
@@ -382,6 +385,10 @@ Mark submit(const QueuePtr &queue, TaskPtr task) {
   if (queue->submitted - queue->completed >= kMaxQueued && !insideTask)
     scheduler.waitFor({queue, queue->submitted - kMaxQueued / 2}, lock);
   scheduler.orderWithLegacy(queue);
+  if (observer) {
+    observer->orderedWithLegacy({queue, queue->submitted + 1});
+    task = observer->submitting({queue, queue->submitted + 1}, std::move(task));
+  }
   scheduler.append(queue, {std::move(task), {}});
   return {queue, queue->submitted};
 }
@@ -390,12 +397,16 @@ void submitWait(const QueuePtr &queue, const Mark &mark) {
   auto &scheduler = immortal<Scheduler>();
   const Lock lock = scheduler.lock();
   scheduler.appendWait(queue, mark);
+  if (observer)
+    observer->waitSubmitted({queue, queue->submitted}, mark);
 }
 
 Mark endOf(const QueuePtr &queue) {
   auto &scheduler = immortal<Scheduler>();
   const Lock lock = scheduler.lock();
   scheduler.orderWithLegacy(queue);
+  if (observer)
+    observer->orderedWithLegacy({queue, queue->submitted});
   return {queue, queue->submitted};
 }
 

@@ -1,8 +1,10 @@
 // Default and created streams, and synchronisation.
 #include "streams/Stream.h"
 
+#include "checking/Observer.h"
 #include "device/Device.h"
 #include "graphs/Capture.h"
+#include "launch/Children.h"
 #include "textures/References.h"
 
 #include <algorithm>
@@ -71,7 +73,7 @@ PerThreadDefault::~PerThreadDefault() { nullIsPerThread = false; }
 cudaError_t findStream(cudaStream_t handle, StreamPtr &stream) {
   if (handle == cudaStreamPerThread || (!handle && nullIsPerThread))
     stream = perThreadStream();
-  else if (!handle || handle == cudaStreamLegacy)
+  else if (!handle || handle == cudaStreamLegacy || runsOnDevice())
     stream = legacyStream();
   else
     stream = streams().find(handle);
@@ -79,10 +81,12 @@ cudaError_t findStream(cudaStream_t handle, StreamPtr &stream) {
 }
 
 cudaError_t enqueue(Stream &stream, TaskPtr task, Completion completion) {
+  if (runsOnDevice())
+    return enqueueFromDevice(std::move(task), nullptr);
   if (const auto status = captureTask(stream, task))
     return *status;
   if (completion == Completion::NowIfIdle)
-    completion = isReached(endOf(stream.queue)) ? Completion::Now : Completion::Later;
+    completion = !observer && isReached(endOf(stream.queue)) ? Completion::Now : Completion::Later;
   if (completion == Completion::Now && isInsideTask())
     return cudaErrorNotPermitted;
   const Mark done = submit(stream.queue, std::move(task));
@@ -102,12 +106,16 @@ cudaError_t synchronize(const Mark &mark) {
   if (isInsideTask())
     return cudaErrorNotPermitted;
   waitFor(mark);
+  if (observer)
+    observer->hostReached(mark);
   flushDeviceOutput();
   return stickyError();
 }
 
 cudaError_t query(const Mark &mark) {
   if (isReached(mark)) {
+    if (observer)
+      observer->hostReached(mark);
     flushDeviceOutput();
     return stickyError();
   }
@@ -120,10 +128,14 @@ cudaError_t query(const Mark &mark) {
 void waitForDevice(int device) {
   for (const Mark &end : endsOfDevice(device))
     synchronize(end);
+  if (observer)
+    observer->hostWaitedForDevice();
   flushDeviceOutput();
 }
 
 cudaError_t synchronizeDevice(int device) {
+  if (runsOnDevice())
+    return waitForChildren();
   if (isInsideTask())
     return cudaErrorNotPermitted;
   waitForDevice(device);

@@ -1,0 +1,99 @@
+#include "Emit/Convergence.h"
+
+#include "Analysis/Calls.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+/// Outside every other wrap of the same expression.
+constexpr int kOutermost = -2;
+
+class ConvergenceMarker {
+public:
+  explicit ConvergenceMarker(DeviceContext &context) : context_(context) {}
+
+  void mark(const Stmt &node) {
+    if (isConvergingCall(node)) {
+      if (const auto range = context_.log.rangeOf(node.getSourceRange()))
+        context_.edits.wrap(*range, "(cu2cpp::CallScope(" + std::to_string(range->last) + "), ",
+                            ")", kOutermost + 1);
+    } else if (const Expr *condition = plainCondition(node);
+               condition && !isa<IfStmt>(node) && mayDrawApart(node)) {
+      // A lane that has finished a round is further on than any that is still in it.
+      const auto loop = context_.log.rangeOf(node.getSourceRange());
+      const auto range = context_.log.rangeOf(condition->getSourceRange());
+      if (loop && range)
+        context_.edits.wrap(*range, "cu2cpp::step(" + std::to_string(loop->last + 1) + "), (", ")",
+                            kOutermost);
+    }
+  }
+
+private:
+  bool asksWhoIsActive(const FunctionDecl &function) {
+    if (function.getIdentifier() && function.getName() == "__activemask")
+      return true;
+    const FunctionDecl *definition = function.getDefinition();
+    if (!definition || !(context_.effects.of(*definition) & effect::kWarp))
+      return false;
+    if (const auto [known, isNew] = asks_.try_emplace(definition, false); !isNew)
+      return known->second;
+    return asks_[definition] = llvm::any_of(callsIn(*definition), [&](const Call &call) {
+             return call.callee && asksWhoIsActive(*call.callee);
+           });
+  }
+
+  bool isConvergingCall(const Stmt &node) {
+    const auto *call = dyn_cast<CallExpr>(&node);
+    if (!call || call->isInstantiationDependent() || isa<CUDAKernelCallExpr>(call))
+      return false;
+    const FunctionDecl *callee = call->getDirectCallee();
+    return callee && !callee->isConstexprSpecified() && !isa<CXXConversionDecl>(callee) &&
+           ((context_.effects.of(*callee) & effect::kVolatile) || asksWhoIsActive(*callee));
+  }
+
+  /// Whether lanes could meet in different rounds of the loop.
+  bool mayDrawApart(const Stmt &loop) {
+    bool converges = false, branches = false;
+    forEachEvaluated(&loop, [&](const Stmt &node) {
+      const auto *value = dyn_cast<Expr>(&node);
+      if (value && value->isInstantiationDependent())
+        return;
+      const bool isCall = isConvergingCall(node);
+      converges = converges || isCall || volatileAccess(node);
+      branches = branches || isCall ||
+                 (&node != &loop &&
+                  isa<IfStmt, SwitchStmt, ForStmt, WhileStmt, DoStmt, ConditionalOperator>(node));
+    });
+    return converges && branches;
+  }
+
+  DeviceContext &context_;
+  std::map<const FunctionDecl *, bool> asks_;
+};
+
+} // namespace
+
+const Expr *plainCondition(const Stmt &node) {
+  if (const auto *branch = dyn_cast<IfStmt>(&node))
+    return branch->isConstexpr() || branch->getConditionVariable() ? nullptr : branch->getCond();
+  if (const auto *loop = dyn_cast<ForStmt>(&node))
+    return loop->getConditionVariable() ? nullptr : loop->getCond();
+  if (const auto *loop = dyn_cast<WhileStmt>(&node))
+    return loop->getConditionVariable() ? nullptr : loop->getCond();
+  const auto *loop = dyn_cast<DoStmt>(&node);
+  // A macro's do { } while (0) has one round.
+  return loop && !isa<IntegerLiteral, CXXBoolLiteralExpr>(loop->getCond()->IgnoreImpCasts())
+             ? loop->getCond()
+             : nullptr;
+}
+
+void addConvergenceMarks(const FunctionText &function, DeviceContext &context) {
+  ConvergenceMarker marker(context);
+  for (const FunctionDecl *instance : function.instances)
+    if (context.effects.of(*instance) & (effect::kWarp | effect::kVolatile))
+      forEachStatement(*instance, [&](const Stmt &node) { marker.mark(node); });
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,15 @@
+// Tells the runtime enough of a function's structure for lanes to reconverge as on a GPU.
+#pragma once
+
+#include "Emit/DeviceCode.h"
+
+namespace cu2cpp {
+
+/// Lanes count as together at __activemask or a volatile access if they are at one place in the
+/// source. This makes the calls that led there, and the round of each loop, part of that place.
+void addConvergenceMarks(const FunctionText &function, DeviceContext &context);
+
+/// The condition of an if statement or a loop, unless it declares a variable or is constexpr.
+const clang::Expr *plainCondition(const clang::Stmt &node);
+
+} // namespace cu2cpp

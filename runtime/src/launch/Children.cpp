@@ -1,0 +1,59 @@
+// Keeps and runs the work that device code queues.
+#include "launch/Children.h"
+
+#include "checking/Observer.h"
+#include "errors/Errors.h"
+#include "launch/Grid.h"
+#include "launch/Worker.h"
+
+#include <cuda_runtime.h>
+
+#include <future>
+
+namespace cu2cpp::runtime {
+
+void Children::add(TaskPtr task, bool isTail) {
+  const std::lock_guard lock(mutex_);
+  (isTail ? tailTasks_ : tasks_).push_back(std::move(task));
+}
+
+void Children::pushTo(std::vector<TaskPtr> &stack) {
+  for (std::vector<TaskPtr> *list : {&tailTasks_, &tasks_})
+    std::move(list->rbegin(), list->rend(), std::back_inserter(stack));
+}
+
+void Children::runNow() {
+  // Another worker may be running this caller's children along with its own.
+  const std::lock_guard running(runningMutex_);
+  std::vector<TaskPtr> tasks;
+  {
+    const std::lock_guard lock(mutex_);
+    tasks.swap(tasks_);
+  }
+  if (tasks.empty())
+    return;
+  if (observer != nullptr)
+    for (TaskPtr &task : tasks)
+      task = observer->delegating(std::move(task));
+  // This OS thread's fibers and built-in variables belong to the parent.
+  const std::future<void> done = std::async(std::launch::async, [&] {
+    for (const TaskPtr &task : tasks)
+      if (stickyError() == cudaSuccess)
+        task->run();
+  });
+  while (observer != nullptr && done.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    observer->gridStalled();
+  done.wait();
+}
+
+cudaError_t enqueueFromDevice(TaskPtr task, cudaStream_t stream) {
+  runningGrid->children().add(std::move(task), stream == cudaStreamTailLaunch);
+  return cudaSuccess;
+}
+
+cudaError_t waitForChildren() {
+  runningGrid->children().runNow();
+  return stickyError();
+}
+
+} // namespace cu2cpp::runtime
