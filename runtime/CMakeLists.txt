@@ -18,9 +18,13 @@ cu2cpp_toolkit_library(cu2cpp_runtime libcudart.so libcudart_static.a libcuda.so
 
 # What --sanitize links. It reads debug information with GCC's libbacktrace.
 add_library(cu2cpp_checker SHARED ${checker_sources})
-target_include_directories(cu2cpp_checker PRIVATE src)
+target_include_directories(cu2cpp_checker PRIVATE src include)
 target_compile_definitions(cu2cpp_checker PRIVATE CU2CPP_BUILDING_CHECKER)
-target_link_libraries(cu2cpp_checker PRIVATE cu2cpp_runtime Boost::headers backtrace)
+# By name and not by path, which would be recorded, because the runtime has no soname.
+target_link_libraries(cu2cpp_checker PRIVATE -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -lcu2cpp
+                                             Boost::headers backtrace)
+add_dependencies(cu2cpp_checker cu2cpp_runtime)
+set_target_properties(cu2cpp_checker PROPERTIES BUILD_RPATH "$ORIGIN")
 target_link_options(cu2cpp_checker PRIVATE LINKER:--exclude-libs,ALL)
 cu2cpp_toolkit_library(cu2cpp_checker)
 # Clang searches GCC's own folder for libraries, but not for headers.

@@ -79,9 +79,11 @@ template <class IsOrdered, class OnOverlap>
   if (isAlike && slot.actor == access.actor && slot.thread == access.thread &&
       slot.time == access.time)
     access.bytes |= slot.bytes;
-  // The access stands for a like one that came before it. Any other is kept if there is room.
+  // The access stands for a like one that came before it. Any other is kept if there is room,
+  // and a write sooner than a read.
   else if (!isPlainWrite && slot.actor != 0 && !(isAlike && isOrdered(slot)) &&
-           (cell.earlier.actor == 0 || isOrdered(cell.earlier)))
+           (cell.earlier.actor == 0 || slot.isWrite > cell.earlier.isWrite ||
+            isOrdered(cell.earlier)))
     cell.earlier = slot;
   slot = access;
 }

@@ -39,6 +39,15 @@ bool isConstant(uintptr_t address) {
   return dl_iterate_phdr(search, &address) != 0;
 }
 
+/// The nearest region, unless another is nearer to where an unsigned index that has wrapped below
+/// zero was meant to point.
+Region *likelyTarget(Regions &regions, uintptr_t address, size_t size) {
+  const uintptr_t meant = address - (size << 32);
+  Region *direct = regions.nearest(address), *wrapped = regions.nearest(meant);
+  return direct != nullptr && wrapped->distanceTo(meant) < direct->distanceTo(address) ? wrapped
+                                                                                       : direct;
+}
+
 /// Static locals are not registered as device memory, so those of any function but main pass.
 bool isStaticLocal(const DataSymbol &symbol) {
   return (symbol.name.starts_with("_ZZ") || symbol.name.starts_with("_ZGV")) &&
@@ -208,7 +217,8 @@ Region &GridChecker::nearestShared(uintptr_t address) {
   if (usual != nullptr && usual->kind == Region::Kind::Shared && isShared)
     region = usual;
   else if (region == nullptr && Regions::isInArena(address))
-    region = usual != nullptr && usual->slotBytes != 0 ? usual : regions.nearest(address);
+    region =
+        usual != nullptr && usual->slotBytes != 0 ? usual : likelyTarget(regions, address, size);
   else if (region == nullptr && usual != nullptr && usual->kind != Region::Kind::Unchecked &&
            usual->distanceTo(address) < kNearby)
     region = usual;

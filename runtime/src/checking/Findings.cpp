@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <unordered_map>
 
 namespace cu2cpp::runtime::checker {
@@ -118,12 +119,11 @@ bool hasNewFindings() { return anyIsNew; }
 void printNewFindings() {
   anyIsNew = false;
   auto &findings = immortal<Findings>();
-  std::vector<Finding *> fresh;
+  std::multimap<uint64_t, Finding *> fresh;
   for (; findings.printed < findings.all.size(); ++findings.printed)
     if (Finding &one = findings.all[findings.printed]; !one.isHidden && !isEchoOfRace(one))
-      fresh.push_back(&one);
-  std::ranges::stable_sort(fresh, {}, &Finding::order);
-  for (Finding *finding : fresh) {
+      fresh.emplace(one.order, &one);
+  for (const auto &[order, finding] : fresh) {
     print(*finding);
     finding->printedCount = finding->count;
     findings.reported.push_back(finding);

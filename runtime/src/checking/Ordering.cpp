@@ -1,6 +1,8 @@
 // Advances the grid's clock at each synchronisation, and keeps its releases.
 #include "checking/Ordering.h"
 
+#include <utility>
+
 namespace cu2cpp::runtime::checker {
 namespace {
 

@@ -38,6 +38,8 @@ std::string Region::describe(uintptr_t address, size_t size) const {
   const auto offset = static_cast<long long>(address - start);
   const auto width = static_cast<long long>(size);
   constexpr long long kWidestElement = 64;
+  if (size == 1)
+    return "byte " + std::to_string(offset) + " of " + title();
   if (width <= kWidestElement && offset % width == 0)
     return std::to_string(size) + "-byte element " + std::to_string(offset / width) + " of " +
            title();

@@ -1,0 +1,207 @@
+// Runs the scenario that its argument names. A comment "// SCENARIO: CHECK" marks each line where a
+// report must start; a scenario must cause no other report.
+#include <algorithm>
+#include <cooperative_groups.h>
+#include <string>
+
+constexpr unsigned ALL = 0xffffffff;
+__constant__ int table[8];
+__device__ int flag;
+float hostGlobal[32];
+
+template <class T> __device__ void fill(T *array, int count) {
+  for (int i = 0; i < count; i++)
+    array[i] = T(i); // local-pointer: out-of-bounds
+}
+__global__ void localPointer(int *out, int count) {
+  int scratch[6];
+  fill(scratch, count);
+  out[threadIdx.x] = scratch[2];
+}
+__global__ void dynamicShared(int *out) {
+  extern __shared__ int dynamic[];
+  dynamic[threadIdx.x] = 1; // dynamic-shared: out-of-bounds
+}
+template <int N> __global__ void innerIndex(int *out) {
+  __shared__ int tile[N][N];
+  tile[0][threadIdx.x] = 1;                  // inner-index: out-of-bounds
+  out[threadIdx.x] = table[threadIdx.x + 4]; // inner-index: out-of-bounds
+}
+__global__ void before(int *out) {
+  out[threadIdx.x - 1] = 1; // before: out-of-bounds
+}
+__global__ void copies(char *out) {
+  const char text[4] = "abc";
+  memcpy(out + 253, text, sizeof text); // memcpy: out-of-bounds
+}
+__global__ void heap(int *out) {
+  int *block = new int[4];
+  block[4] = 1; // heap: out-of-bounds
+  block[0] = 1;
+  delete[] block;
+  *out = block[0];                // heap: use-after-free
+  delete[] block;                 // heap: use-after-free
+  out[1] = !malloc(*out * 0 + 8); // heap: leak
+}
+__global__ void scalar(char *bytes) {
+  *(int *)(bytes + 2) = 1; // scalar: misaligned
+}
+struct Span {
+  float *data;
+};
+__global__ void throughStruct(Span span, int *out) {
+  *out = span.data[3]; // struct: host-pointer-on-device
+}
+__global__ void swaps(int *data) {
+  std::swap(data[threadIdx.x], data[threadIdx.x + 1]); // swap: global-race
+}
+__global__ void bytes(int step) {
+  __shared__ char letters[64];
+  letters[threadIdx.x / step] = threadIdx.x; // bytes: shared-race
+}
+__global__ void publish(int *data, bool fences) {
+  if (blockIdx.x == 0) {
+    data[0] = 7;
+    if (fences)
+      __threadfence();
+    else
+      __threadfence_block();
+    atomicExch(&flag, 1);
+  } else {
+    while (atomicAdd(&flag, 0) == 0) {
+    }
+    __threadfence();
+    data[1] = data[0]; // no-fence: global-race
+  }
+}
+__global__ void volatileSum(volatile int *total) {
+  *total = *total + 1; // volatile: global-race
+}
+__global__ void halfWarpSync(int *out, unsigned mask) {
+  __shared__ int slots[32];
+  slots[threadIdx.x] = 1;
+  __syncwarp(threadIdx.x < 16 ? mask : ~mask | (mask == ALL ? ALL : 0));
+  out[threadIdx.x] = slots[0]; // syncwarp: shared-race
+}
+__device__ void wait() { __syncthreads(); }
+__global__ void barrierInCallee() {
+  if (threadIdx.x < 32)
+    wait(); // callee-barrier: barrier-divergence
+  else
+    wait();
+}
+__global__ void partialSum(int *out, int count, bool guards) {
+  const unsigned mask = __ballot_sync(ALL, threadIdx.x < count);
+  if (threadIdx.x >= count)
+    return;
+  int sum = 1;
+  for (int distance = 16; distance > 0; distance /= 2)
+    if (guards) {
+      const int other = __shfl_down_sync(mask, sum, distance);
+      if (threadIdx.x + distance < count)
+        sum += other;
+    } else {
+      sum += __shfl_down_sync(mask, sum, distance); // absent-lane: warp-mask
+    }
+  if (threadIdx.x == 0)
+    *out = sum;
+}
+__global__ void halfSum(int *out) {
+  int sum = 1;
+  for (int distance = 8; distance > 0; distance /= 2)
+    sum += __shfl_down_sync(0xffff, sum, distance);
+  if (threadIdx.x == 0)
+    *out = sum;
+}
+struct Padded {
+  char tag;
+  double value;
+};
+__global__ void padding(Padded *pairs) {
+  pairs[0].tag = 'a';
+  pairs[0].value = 1;
+  pairs[1] = pairs[0];
+}
+__global__ void sameValue(int *found) { *found = 1; }
+__global__ void store(int *out) { out[threadIdx.x] = threadIdx.x; }
+
+void runClean(int *data) {
+  localPointer<<<1, 4>>>(data, 6);
+  bytes<<<1, 64>>>(1);
+  publish<<<2, 1>>>(data, true);
+  halfWarpSync<<<1, 32>>>(data, ALL);
+  partialSum<<<1, 32>>>(data, 20, true);
+  halfSum<<<1, 16>>>(data);
+  sameValue<<<4, 64>>>(data);
+  Padded *pairs, copied[2];
+  cudaMalloc(&pairs, sizeof copied);
+  padding<<<1, 1>>>(pairs);
+  cudaMemcpy(copied, pairs, sizeof copied, cudaMemcpyDeviceToHost);
+  cudaFree(pairs);
+}
+
+int main(int, char **argv) {
+  const std::string scenario = argv[1];
+  int *data, *pinned, host[65] = {};
+  cudaMalloc(&data, 64 * sizeof(int));
+  cudaMallocHost(&pinned, 64 * sizeof(int));
+  if (scenario != "copy-back")
+    cudaMemset(data, 0, 64 * sizeof(int));
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+
+  if (scenario == "clean")
+    runClean(data);
+  if (scenario == "local-pointer")
+    localPointer<<<1, 4>>>(data, 7);
+  if (scenario == "dynamic-shared")
+    dynamicShared<<<1, 32, 32>>>(data);
+  if (scenario == "inner-index")
+    innerIndex<4><<<1, 5>>>(data);
+  if (scenario == "before")
+    before<<<1, 32>>>(data);
+  if (scenario == "memcpy")
+    copies<<<1, 1>>>((char *)data);
+  if (scenario == "heap")
+    heap<<<1, 1>>>(data);
+  if (scenario == "scalar")
+    scalar<<<1, 1>>>((char *)data);
+  if (scenario == "struct")
+    throughStruct<<<1, 1>>>(Span{hostGlobal}, data);
+  if (scenario == "bytes")
+    bytes<<<1, 64>>>(2);
+  if (scenario == "no-fence")
+    publish<<<2, 1>>>(data, false);
+  if (scenario == "volatile")
+    volatileSum<<<4, 1>>>(data);
+  if (scenario == "syncwarp")
+    halfWarpSync<<<1, 32>>>(data, 0xffff);
+  if (scenario == "callee-barrier")
+    barrierInCallee<<<1, 64>>>();
+  if (scenario == "absent-lane")
+    partialSum<<<1, 32>>>(data, 20, false);
+  if (scenario == "swap")
+    swaps<<<1, 8>>>(data);
+  if (scenario == "long-copy")
+    cudaMemcpy(data, host, sizeof host, cudaMemcpyHostToDevice); // long-copy: out-of-bounds
+  if (scenario == "copy-back") {
+    store<<<1, 63>>>(data);
+    cudaMemcpy(host, data, 64 * sizeof(int), cudaMemcpyDeviceToHost); // copy-back: uninitialized
+  }
+  if (scenario == "frees") {
+    cudaFree(pinned); // frees: use-after-free
+    free(data);       // frees: use-after-free
+  }
+  if (scenario == "host-fill")
+    std::fill(data, data + 4, 1); // host-fill: device-pointer-on-host
+  if (scenario == "async-copy") {
+    cudaDeviceSynchronize();
+    cudaMemcpyAsync(data, pinned, 64 * sizeof(int), cudaMemcpyHostToDevice, stream);
+    pinned[9] = 1; // async-copy: stream-race
+  }
+  if (scenario == "non-blocking")
+    cudaMemcpyAsync(pinned, data, sizeof(int), cudaMemcpyDeviceToHost,
+                    stream); // non-blocking: stream-race
+  cudaFree(data);
+  cudaFreeHost(pinned);
+}
