@@ -40,3 +40,5 @@ foreach(library cu2cpp_runtime cu2cpp_checker)
   target_compile_options(${library} PRIVATE -fno-semantic-interposition -fno-plt)
   target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
 endforeach()
+
+add_subdirectory(libs)

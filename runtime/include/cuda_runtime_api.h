@@ -14,3 +14,4 @@
 #include "cu2cpp/api/memory.h"
 #include "cu2cpp/api/stream.h"
 #include "cu2cpp/api/texture.h"
+#include "library_types.h"

@@ -1,0 +1,6 @@
+// cuBLAS. Link with -lcublas.
+#pragma once
+
+#define CUBLAS_V2_H_
+
+#include "cublas_api.h"

@@ -1,0 +1,4 @@
+// An older name of cusparse.h.
+#pragma once
+
+#include "cusparse.h"

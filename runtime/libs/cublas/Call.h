@@ -1,0 +1,88 @@
+// A cuBLAS handle, and how a call's arguments are checked, kept until its turn, and given to CBLAS.
+#pragma once
+
+#include "blas/Cblas.h"
+#include "common/Work.h"
+
+#include <cublas_api.h>
+
+#include <algorithm>
+
+struct cublasContext {
+  cudaStream_t stream = nullptr;
+  cublasPointerMode_t pointerMode = CUBLAS_POINTER_MODE_HOST;
+  cublasMath_t mathMode = CUBLAS_DEFAULT_MATH;
+  cublasAtomicsMode_t atomicsMode = CUBLAS_ATOMICS_NOT_ALLOWED;
+
+  bool scalarsOnDevice() const { return pointerMode == CUBLAS_POINTER_MODE_DEVICE; }
+};
+
+namespace cu2cpp::blas {
+
+/// An argument, and whether cuBLAS would accept it.
+template <class T> struct Checked {
+  T value;
+  bool valid;
+};
+
+inline Checked<int> size(int value) { return {value, value >= 0}; }
+inline Checked<int> step(int value) { return {value, value != 0}; }
+inline Checked<int> leading(int value, int rows) { return {value, value >= std::max(rows, 1)}; }
+
+inline int triangleOrder(cublasSideMode_t side, int m, int n) {
+  return side == CUBLAS_SIDE_LEFT ? m : n;
+}
+inline int storedRows(cublasOperation_t op, int rows, int columns) {
+  return op == CUBLAS_OP_N ? rows : columns;
+}
+
+/// A scalar that lies where the handle's pointer mode says.
+template <class T> struct Factor {
+  const T *address;
+};
+template <class T> Factor<T> factor(const T *address) { return {address}; }
+
+template <class T> bool isValid(T) { return true; }
+template <class T> bool isValid(Checked<T> argument) { return argument.valid; }
+template <class T> bool isValid(Factor<T> argument) { return argument.address; }
+
+template <class T> struct KeptFactor : Scalar {};
+template <class T> T keep(cublasHandle_t, T argument) { return argument; }
+template <class T> T keep(cublasHandle_t, Checked<T> argument) { return argument.value; }
+template <class T> KeptFactor<T> keep(cublasHandle_t handle, Factor<T> argument) {
+  return {{argument.address, kDataType<T>, handle->scalarsOnDevice()}};
+}
+
+template <class T> T toCblas(T argument) { return argument; }
+template <class T> auto toCblas(const KeptFactor<T> &argument) {
+  return byConvention(*static_cast<const Value<T> *>(argument.address()));
+}
+
+inline cublasStatus_t statusOfWork(bool accepted) {
+  return accepted ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
+}
+
+/// Checks the arguments and queues `routine`, which receives them as CBLAS would.
+template <class Routine, class... Arguments>
+cublasStatus_t call(cublasHandle_t handle, Routine routine, Arguments... arguments) {
+  if (!handle)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!(isValid(arguments) && ...))
+    return CUBLAS_STATUS_INVALID_VALUE;
+  return statusOfWork(submit(handle->stream, [routine, ... kept = keep(handle, arguments)] {
+    routine(toCblas(kept)...);
+  }));
+}
+
+/// Runs `work`, which writes `result`: in the stream if that is on the device, or else by waiting.
+template <class Work>
+cublasStatus_t produce(cublasHandle_t handle, const void *result, const Work &work) {
+  if (!handle)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!result)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  return statusOfWork(handle->scalarsOnDevice() ? submit(handle->stream, work)
+                                                : finish(handle->stream, work));
+}
+
+} // namespace cu2cpp::blas

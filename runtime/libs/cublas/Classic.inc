@@ -1,0 +1,273 @@
+// The body of Classic.cpp, for one precision.
+
+// Level 1
+
+cublasStatus_t V2(JOIN(I, LOWER, amax))(cublasHandle_t handle, int n, const T *x, int incx,
+                                        int *result) {
+  return produce(handle, result, [=] {
+    *result = usable(n, incx) ? int(JOIN(cblas_i, LOWER, amax)(n, x, incx)) + 1 : 0;
+  });
+}
+
+cublasStatus_t V2(JOIN(I, LOWER, amin))(cublasHandle_t handle, int n, const T *x, int incx,
+                                        int *result) {
+  return produce(handle, result, [=] {
+    *result = usable(n, incx) ? int(JOIN(cblas_i, LOWER, amin)(n, x, incx)) + 1 : 0;
+  });
+}
+
+cublasStatus_t V2(CHOOSE(Sasum, Dasum, Scasum, Dzasum))(cublasHandle_t handle, int n, const T *x,
+                                                        int incx, Real *result) {
+  return produce(handle, result, [=] {
+    constexpr long kPiece = 4096; // One long chain of additions would lose more than a GPU does.
+    double sum = 0;
+    for (long first = 0; first < usable(n, incx); first += kPiece)
+      sum += JOIN(cblas_, CHOOSE(s, d, sc, dz), asum)(int(std::min(kPiece, n - first)),
+                                                      x + first * incx, incx);
+    *result = Real(sum);
+  });
+}
+
+cublasStatus_t V2(CHOOSE(Snrm2, Dnrm2, Scnrm2, Dznrm2))(cublasHandle_t handle, int n, const T *x,
+                                                        int incx, Real *result) {
+  return cublasNrm2Ex(handle, n, x, kDataType<T>, incx, result, kDataType<Real>, kDataType<Real>);
+}
+
+cublasStatus_t CUBLAS(EITHER(dot, dotu))(cublasHandle_t handle, int n, const T *x, int incx,
+                                         const T *y, int incy, T *result) {
+  constexpr cudaDataType kType = kDataType<T>;
+  return cublasDotEx(handle, n, x, kType, incx, y, kType, incy, result, kType, kType);
+}
+
+cublasStatus_t CUBLAS(axpy)(cublasHandle_t handle, int n, const T *alpha, const T *x, int incx,
+                            T *y, int incy) {
+  return call(handle, CBLAS(axpy), n, factor(alpha), x, incx, y, incy);
+}
+
+cublasStatus_t CUBLAS(copy)(cublasHandle_t handle, int n, const T *x, int incx, T *y, int incy) {
+  return call(handle, CBLAS(copy), n, x, incx, y, incy);
+}
+
+cublasStatus_t CUBLAS(scal)(cublasHandle_t handle, int n, const T *alpha, T *x, int incx) {
+  return call(handle, CBLAS(scal), n, factor(alpha), x, incx);
+}
+
+cublasStatus_t CUBLAS(swap)(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy) {
+  return call(handle, CBLAS(swap), n, x, incx, y, incy);
+}
+
+#if IS_COMPLEX
+cublasStatus_t CUBLAS(dotc)(cublasHandle_t handle, int n, const T *x, int incx, const T *y,
+                            int incy, T *result) {
+  constexpr cudaDataType kType = kDataType<T>;
+  return cublasDotcEx(handle, n, x, kType, incx, y, kType, incy, result, kType, kType);
+}
+
+cublasStatus_t CUBLAS(CHOOSE(, , sscal, dscal))(cublasHandle_t handle, int n, const Real *alpha,
+                                                T *x, int incx) {
+  return call(handle, CBLAS(CHOOSE(, , sscal, dscal)), n, factor(alpha), x, incx);
+}
+#else
+cublasStatus_t CUBLAS(rot)(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, const T *c,
+                           const T *s) {
+  return call(handle, CBLAS(rot), n, x, incx, y, incy, factor(c), factor(s));
+}
+
+cublasStatus_t CUBLAS(rotg)(cublasHandle_t handle, T *a, T *b, T *c, T *s) {
+  return produce(handle, a, [=] { CBLAS(rotg)(a, b, c, s); });
+}
+
+cublasStatus_t CUBLAS(rotm)(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy,
+                            const T *parameters) {
+  return produce(handle, parameters, [=] { CBLAS(rotm)(n, x, incx, y, incy, parameters); });
+}
+
+cublasStatus_t CUBLAS(rotmg)(cublasHandle_t handle, T *d1, T *d2, T *x1, const T *y1,
+                             T *parameters) {
+  return produce(handle, parameters, [=] { CBLAS(rotmg)(d1, d2, x1, *y1, parameters); });
+}
+#endif
+
+// Level 2
+
+cublasStatus_t CUBLAS(gemv)(cublasHandle_t handle, cublasOperation_t trans, int m, int n,
+                            const T *alpha, const T *a, int lda, const T *x, int incx,
+                            const T *beta, T *y, int incy) {
+  return call(handle, CBLAS(gemv), CblasColMajor, trans, size(m), size(n), factor(alpha), a,
+              leading(lda, m), x, step(incx), factor(beta), y, step(incy));
+}
+
+cublasStatus_t CUBLAS(gbmv)(cublasHandle_t handle, cublasOperation_t trans, int m, int n, int kl,
+                            int ku, const T *alpha, const T *a, int lda, const T *x, int incx,
+                            const T *beta, T *y, int incy) {
+  return call(handle, CBLAS(gbmv), CblasColMajor, trans, size(m), size(n), size(kl), size(ku),
+              factor(alpha), a, leading(lda, kl + ku + 1), x, step(incx), factor(beta), y,
+              step(incy));
+}
+
+cublasStatus_t CUBLAS(EITHER(ger, geru))(cublasHandle_t handle, int m, int n, const T *alpha,
+                                         const T *x, int incx, const T *y, int incy, T *a,
+                                         int lda) {
+  return call(handle, CBLAS(EITHER(ger, geru)), CblasColMajor, size(m), size(n), factor(alpha), x,
+              step(incx), y, step(incy), a, leading(lda, m));
+}
+
+cublasStatus_t CUBLAS(EITHER(symv, hemv))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
+                                          const T *alpha, const T *a, int lda, const T *x, int incx,
+                                          const T *beta, T *y, int incy) {
+  return call(handle, CBLAS(EITHER(symv, hemv)), CblasColMajor, uplo, size(n), factor(alpha), a,
+              leading(lda, n), x, step(incx), factor(beta), y, step(incy));
+}
+
+cublasStatus_t CUBLAS(EITHER(sbmv, hbmv))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
+                                          int k, const T *alpha, const T *a, int lda, const T *x,
+                                          int incx, const T *beta, T *y, int incy) {
+  return call(handle, CBLAS(EITHER(sbmv, hbmv)), CblasColMajor, uplo, size(n), size(k),
+              factor(alpha), a, leading(lda, k + 1), x, step(incx), factor(beta), y, step(incy));
+}
+
+cublasStatus_t CUBLAS(EITHER(spmv, hpmv))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
+                                          const T *alpha, const T *a, const T *x, int incx,
+                                          const T *beta, T *y, int incy) {
+  return call(handle, CBLAS(EITHER(spmv, hpmv)), CblasColMajor, uplo, size(n), factor(alpha), a, x,
+              step(incx), factor(beta), y, step(incy));
+}
+
+cublasStatus_t CUBLAS(EITHER(syr, her))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
+                                        const Real *alpha, const T *x, int incx, T *a, int lda) {
+  return call(handle, CBLAS(EITHER(syr, her)), CblasColMajor, uplo, size(n), factor(alpha), x,
+              step(incx), a, leading(lda, n));
+}
+
+cublasStatus_t CUBLAS(EITHER(spr, hpr))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
+                                        const Real *alpha, const T *x, int incx, T *a) {
+  return call(handle, CBLAS(EITHER(spr, hpr)), CblasColMajor, uplo, size(n), factor(alpha), x,
+              step(incx), a);
+}
+
+cublasStatus_t CUBLAS(EITHER(syr2, her2))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
+                                          const T *alpha, const T *x, int incx, const T *y,
+                                          int incy, T *a, int lda) {
+  return call(handle, CBLAS(EITHER(syr2, her2)), CblasColMajor, uplo, size(n), factor(alpha), x,
+              step(incx), y, step(incy), a, leading(lda, n));
+}
+
+cublasStatus_t CUBLAS(EITHER(spr2, hpr2))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
+                                          const T *alpha, const T *x, int incx, const T *y,
+                                          int incy, T *a) {
+  return call(handle, CBLAS(EITHER(spr2, hpr2)), CblasColMajor, uplo, size(n), factor(alpha), x,
+              step(incx), y, step(incy), a);
+}
+
+cublasStatus_t CUBLAS(trmv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, const T *a, int lda,
+                            T *x, int incx) {
+  return call(handle, CBLAS(trmv), CblasColMajor, uplo, trans, diag, size(n), a, leading(lda, n), x,
+              step(incx));
+}
+
+cublasStatus_t CUBLAS(trsv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, const T *a, int lda,
+                            T *x, int incx) {
+  return call(handle, CBLAS(trsv), CblasColMajor, uplo, trans, diag, size(n), a, leading(lda, n), x,
+              step(incx));
+}
+
+cublasStatus_t CUBLAS(tbmv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, int k, const T *a,
+                            int lda, T *x, int incx) {
+  return call(handle, CBLAS(tbmv), CblasColMajor, uplo, trans, diag, size(n), size(k), a,
+              leading(lda, k + 1), x, step(incx));
+}
+
+cublasStatus_t CUBLAS(tbsv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, int k, const T *a,
+                            int lda, T *x, int incx) {
+  return call(handle, CBLAS(tbsv), CblasColMajor, uplo, trans, diag, size(n), size(k), a,
+              leading(lda, k + 1), x, step(incx));
+}
+
+cublasStatus_t CUBLAS(tpmv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, const T *a, T *x,
+                            int incx) {
+  return call(handle, CBLAS(tpmv), CblasColMajor, uplo, trans, diag, size(n), a, x, step(incx));
+}
+
+cublasStatus_t CUBLAS(tpsv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, const T *a, T *x,
+                            int incx) {
+  return call(handle, CBLAS(tpsv), CblasColMajor, uplo, trans, diag, size(n), a, x, step(incx));
+}
+
+// Level 3
+
+cublasStatus_t CUBLAS(symm)(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
+                            int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb,
+                            const T *beta, T *c, int ldc) {
+  return call(handle, CBLAS(symm), CblasColMajor, side, uplo, size(m), size(n), factor(alpha), a,
+              leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m), factor(beta), c,
+              leading(ldc, m));
+}
+
+cublasStatus_t CUBLAS(syrk)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
+                            int n, int k, const T *alpha, const T *a, int lda, const T *beta, T *c,
+                            int ldc) {
+  return call(handle, CBLAS(syrk), CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C),
+              size(n), size(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)),
+              factor(beta), c, leading(ldc, n));
+}
+
+cublasStatus_t CUBLAS(syr2k)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
+                             int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,
+                             const T *beta, T *c, int ldc) {
+  const int rows = storedRows(trans, n, k);
+  return call(handle, CBLAS(syr2k), CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C),
+              size(n), size(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows),
+              factor(beta), c, leading(ldc, n));
+}
+
+cublasStatus_t CUBLAS(trsm)(cublasHandle_t handle, cublasSideMode_t side, CU2CPP_TRIANGLE, int m,
+                            int n, const T *alpha, const T *a, int lda, T *b, int ldb) {
+  return call(handle, CBLAS(trsm), CblasColMajor, side, uplo, trans, diag, size(m), size(n),
+              factor(alpha), a, leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m));
+}
+
+cublasStatus_t CUBLAS(trmm)(cublasHandle_t handle, cublasSideMode_t side, CU2CPP_TRIANGLE, int m,
+                            int n, const T *alpha, const T *a, int lda, const T *b, int ldb, T *c,
+                            int ldc) {
+  // BLAS works in place, where cuBLAS writes to C.
+  const auto routine = [=](int bLeading, auto... arguments) {
+    for (size_t column = 0; b != c && column < size_t(n); ++column)
+      std::copy_n(b + column * bLeading, m, c + column * ldc);
+    CBLAS(trmm)(CblasColMajor, arguments...);
+  };
+  return call(handle, routine, leading(ldb, m), side, uplo, trans, diag, size(m), size(n),
+              factor(alpha), a, leading(lda, triangleOrder(side, m, n)), c, leading(ldc, m));
+}
+
+#if IS_COMPLEX
+cublasStatus_t CUBLAS(gerc)(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,
+                            int incx, const T *y, int incy, T *a, int lda) {
+  return call(handle, CBLAS(gerc), CblasColMajor, size(m), size(n), factor(alpha), x, step(incx), y,
+              step(incy), a, leading(lda, m));
+}
+
+cublasStatus_t CUBLAS(hemm)(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
+                            int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb,
+                            const T *beta, T *c, int ldc) {
+  return call(handle, CBLAS(hemm), CblasColMajor, side, uplo, size(m), size(n), factor(alpha), a,
+              leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m), factor(beta), c,
+              leading(ldc, m));
+}
+
+cublasStatus_t CUBLAS(herk)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
+                            int n, int k, const Real *alpha, const T *a, int lda, const Real *beta,
+                            T *c, int ldc) {
+  return call(handle, CBLAS(herk), CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n),
+              size(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)), factor(beta), c,
+              leading(ldc, n));
+}
+
+cublasStatus_t CUBLAS(her2k)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
+                             int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,
+                             const Real *beta, T *c, int ldc) {
+  const int rows = storedRows(trans, n, k);
+  return call(handle, CBLAS(her2k), CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n),
+              size(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows), factor(beta), c,
+              leading(ldc, n));
+}
+#endif

@@ -1,0 +1,39 @@
+// The sources of numbers behind cuRAND's host generators, each in the order that cuRAND documents.
+#pragma once
+
+#include <curand.h>
+
+#include <memory>
+
+namespace cu2cpp::rng {
+
+/// What a program can set on a generator.
+struct Options {
+  curandRngType_t type = CURAND_RNG_PSEUDO_XORWOW;
+  curandOrdering_t ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
+  unsigned long long seed = 0, offset = 0;
+  unsigned dimensions = 1;
+};
+
+/// The form of the numbers that a call asks for.
+enum class Kind {
+  Bits,    ///< unsigned, or unsigned long long from the 64-bit Sobol generator
+  Uniform, ///< float
+  UniformDouble,
+  Normal, ///< float, with mean 0 and deviation 1
+  NormalDouble,
+};
+
+class Engine {
+public:
+  virtual ~Engine() = default;
+  /// Writes the next `count` numbers. The caller has checked that the engine allows this count.
+  virtual void fill(Kind kind, void *out, size_t count) = 0;
+};
+
+std::unique_ptr<Engine> makePseudoEngine(const Options &options);
+std::unique_ptr<Engine> makeSobolEngine(const Options &options);
+
+constexpr unsigned kSobolDimensions = 3667;
+
+} // namespace cu2cpp::rng

@@ -1,0 +1,196 @@
+// The pseudo-random engines.
+#include "Engine.h"
+#include "common/Work.h"
+
+#include <curand_kernel.h>
+
+#include <Random123/philox.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <random>
+#include <vector>
+
+namespace cu2cpp::rng {
+namespace {
+
+constexpr size_t kLanes = 4096, kMrgLanes = 81920, kDrawsPerTask = 16384;
+
+/// A Mersenne Twister in the shape of a device generator's state.
+struct Twister {
+  std::mt19937 engine;
+};
+unsigned curand(Twister *state) { return state->engine(); }
+
+/// Stands in for MTGP32 and MT19937, whose sequences on a GPU rest on NVIDIA's parameter tables.
+class TwisterEngine : public Engine {
+public:
+  explicit TwisterEngine(unsigned long long seed) {
+    std::seed_seq words{unsigned(seed), unsigned(seed >> 32)};
+    state_.engine.seed(words);
+  }
+
+  void fill(Kind kind, void *out, size_t count) override {
+    switch (kind) {
+    case Kind::Bits:
+      return draw(out, count, [this] { return curand(&state_); });
+    case Kind::Uniform:
+      return draw(out, count, [this] { return curand_uniform(&state_); });
+    case Kind::UniformDouble:
+      return draw(out, count, [this] { return curand_uniform_double(&state_); });
+    case Kind::Normal:
+      return draw(out, count, [this] { return curand_normal2(&state_).x; });
+    case Kind::NormalDouble:
+      return draw(out, count, [this] { return curand_normal2_double(&state_).x; });
+    }
+  }
+
+private:
+  template <class Next> static void draw(void *out, size_t count, Next next) {
+    std::generate_n(static_cast<decltype(next()) *>(out), count, next);
+  }
+
+  Twister state_;
+};
+
+/// XORWOW and MRG32k3a: subsequences, here called lanes, take turns at giving a number or a pair.
+template <class State> class LaneEngine : public Engine {
+public:
+  LaneEngine(const Options &options, size_t lanes) : states_(lanes), next_(options.offset % lanes) {
+    forRanges(lanes, kLanes / 8, [&](size_t begin, size_t end) {
+      for (size_t lane = begin; lane < end; ++lane)
+        curand_init(options.seed, lane, options.offset / lanes + (lane < next_), &states_[lane]);
+    });
+  }
+
+  void fill(Kind kind, void *out, size_t count) override {
+    switch (kind) {
+    case Kind::Bits:
+      return draw(out, count, [](State *state) { return curand(state); });
+    case Kind::Uniform:
+      return draw(out, count, [](State *state) { return curand_uniform(state); });
+    case Kind::UniformDouble:
+      return draw(out, count, [](State *state) { return curand_uniform_double(state); });
+    case Kind::Normal:
+      return draw(out, count / 2, [](State *state) { return curand_normal2(state); });
+    case Kind::NormalDouble:
+      return draw(out, count / 2, [](State *state) { return curand_normal2_double(state); });
+    }
+  }
+
+private:
+  template <class Next> void draw(void *out, size_t count, Next next) {
+    const size_t lanes = states_.size(), rounds = count / lanes + 1;
+    const size_t grain = std::max<size_t>(kDrawsPerTask / rounds, 256);
+    forRanges(std::min(count, lanes), grain, [&](size_t begin, size_t end) {
+      for (size_t round = 0; round < count; round += lanes)
+        for (size_t turn = begin; turn < std::min(end, count - round); ++turn) {
+          const size_t lane = next_ + turn - (next_ + turn < lanes ? 0 : lanes);
+          const auto value = next(&states_[lane]);
+          // A pair is not aligned as its vector type is.
+          std::memcpy(static_cast<char *>(out) + (round + turn) * sizeof value, &value,
+                      sizeof value);
+        }
+    });
+    next_ = (next_ + count) % lanes;
+  }
+
+  std::vector<State> states_;
+  size_t next_;
+};
+
+/// Subsequences take turns at giving a group of four numbers, which uses up one block of bits, or
+/// two for doubles.
+class PhiloxEngine : public Engine {
+public:
+  explicit PhiloxEngine(const Options &options) : seed_(options.seed), next_(options.offset) {
+    skipGroups(0, next_ / 4, 1);
+  }
+
+  void fill(Kind kind, void *out, size_t count) override {
+    switch (kind) {
+    case Kind::Bits:
+      return draw(out, count, [this](uint64_t group) { return bits(group); });
+    case Kind::Uniform:
+      return draw(out, count, [this](uint64_t group) { return singles(group); });
+    case Kind::UniformDouble:
+      return draw(out, count, [this](uint64_t group) { return doubles(group); });
+    case Kind::Normal:
+      return draw(out, count, [this](uint64_t group) { return normals(singles(group)); });
+    case Kind::NormalDouble:
+      return draw(out, count, [this](uint64_t group) { return normals(doubles(group)); });
+    }
+  }
+
+private:
+  static constexpr uint64_t kSubsequences = 65536;
+
+  /// Block `part` of the `parts` blocks that a group of four numbers uses up.
+  std::array<unsigned, 4> bits(uint64_t group, unsigned parts = 1, unsigned part = 0) const {
+    const uint64_t block =
+        blocks_[group % kSubsequences] + (group - next_ / 4) / kSubsequences * parts + part;
+    const auto words = r123::Philox4x32()(
+        {{unsigned(block), unsigned(block >> 32), unsigned(group % kSubsequences), 0}},
+        {{unsigned(seed_), unsigned(seed_ >> 32)}});
+    return {words[0], words[1], words[2], words[3]};
+  }
+
+  std::array<float, 4> singles(uint64_t group) const {
+    using random::uniform;
+    const auto words = bits(group);
+    return {uniform(words[0]), uniform(words[1]), uniform(words[2]), uniform(words[3])};
+  }
+
+  std::array<double, 4> doubles(uint64_t group) const {
+    using random::uniformDouble;
+    const auto first = bits(group, 2, 0), second = bits(group, 2, 1);
+    return {uniformDouble(first[0], first[1]), uniformDouble(first[2], first[3]),
+            uniformDouble(second[0], second[1]), uniformDouble(second[2], second[3])};
+  }
+
+  template <class Real> static std::array<Real, 4> normals(const std::array<Real, 4> &uniform) {
+    const auto first = random::boxMuller(uniform[0], uniform[1]);
+    const auto second = random::boxMuller(uniform[2], uniform[3]);
+    return {first.x, first.y, second.x, second.y};
+  }
+
+  template <class Group> void draw(void *out, size_t count, Group makeGroup) {
+    auto *numbers = static_cast<typename decltype(makeGroup(0))::value_type *>(out);
+    forRanges(count, kDrawsPerTask, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end;) {
+        const auto group = makeGroup((next_ + i) / 4);
+        for (size_t member = (next_ + i) % 4; member < 4 && i < end; ++member)
+          numbers[i++] = group[member];
+      }
+    });
+    skipGroups(next_ / 4, (next_ + count) / 4, sizeof *numbers / sizeof(unsigned));
+    next_ += count;
+  }
+
+  void skipGroups(uint64_t begin, uint64_t end, unsigned parts) {
+    for (uint64_t group = begin; group < std::min(end, begin + kSubsequences); ++group)
+      blocks_[group % kSubsequences] += ((end - group - 1) / kSubsequences + 1) * parts;
+  }
+
+  uint64_t seed_, next_;
+  std::vector<uint64_t> blocks_ = std::vector<uint64_t>(kSubsequences); ///< The next of each.
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makePseudoEngine(const Options &options) {
+  switch (options.type) {
+  case CURAND_RNG_PSEUDO_XORWOW:
+    return std::make_unique<LaneEngine<curandStateXORWOW>>(options, kLanes);
+  case CURAND_RNG_PSEUDO_MRG32K3A:
+    return std::make_unique<LaneEngine<curandStateMRG32k3a>>(
+        options, options.ordering == CURAND_ORDERING_PSEUDO_LEGACY ? kLanes : kMrgLanes);
+  case CURAND_RNG_PSEUDO_PHILOX4_32_10:
+    return std::make_unique<PhiloxEngine>(options);
+  default:
+    return std::make_unique<TwisterEngine>(options.seed);
+  }
+}
+
+} // namespace cu2cpp::rng

@@ -1,0 +1,215 @@
+// Products with a sparse operand or result: SpMV, SpMM and SpGEMM on Eigen, and SDDMM.
+#include "Operands.h"
+
+#include <Eigen/SparseCore>
+
+#include <functional>
+
+using namespace cu2cpp;
+using namespace cu2cpp::sparse;
+
+struct cusparseSpGEMMDescr {
+  /// Writes the product that the last compute step made.
+  std::function<void(const cusparseSpMatDescr &)> copyTo;
+};
+
+namespace {
+
+constexpr double kOperationsPerTask = 32768;
+
+template <class W> using EigenCsr = Eigen::SparseMatrix<W, Eigen::RowMajor, int>;
+
+template <class W> auto mapRows(const Csr<W> &matrix, size_t begin, size_t end, int columns) {
+  return Eigen::Map<const EigenCsr<W>>(ptrdiff_t(end - begin), columns,
+                                       matrix.offsets[end] - matrix.offsets[begin],
+                                       matrix.offsets + begin, matrix.columns, matrix.values);
+}
+
+/// `Order` picks Eigen's loop order. Either gives the right result for any steps.
+template <int Order, class W>
+auto mapDense(const Dense<W> &matrix, size_t firstRow, size_t rows, int columns) {
+  using Steps = Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>;
+  return Eigen::Map<Eigen::Matrix<W, Eigen::Dynamic, Eigen::Dynamic, Order>, 0, Steps>(
+      &matrix(ptrdiff_t(firstRow), 0), ptrdiff_t(rows), columns,
+      Order == Eigen::RowMajor ? Steps(matrix.rowStep, matrix.columnStep)
+                               : Steps(matrix.columnStep, matrix.rowStep));
+}
+
+template <class W>
+void multiply(W alpha, const Csr<W> &a, const cusparseDnMatDescr &b, W beta,
+              const cusparseDnMatDescr &c) {
+  const Dense<W> right(b, true), out(c, beta != W());
+  const int inner = b.rowsAfterOp(), columns = c.columnsAfterOp();
+  const double perRow = (double(a.offsets[a.rows]) / (a.rows + 1) + 1) * (columns + 1);
+  forRanges(a.rows, size_t(kOperationsPerTask / perRow), [&](size_t begin, size_t end) {
+    for (int column = 0; column < columns; ++column)
+      for (auto row = ptrdiff_t(begin); row < ptrdiff_t(end); ++row)
+        out(row, column) = beta == W() ? W() : beta * out(row, column);
+    const auto accumulate = [&]<int Order>() {
+      mapDense<Order>(out, begin, end - begin, columns).noalias() +=
+          (alpha * mapRows(a, begin, end, inner)) * mapDense<Order>(right, 0, inner, columns);
+    };
+    if (b.isTransposed() && columns > 1)
+      accumulate.template operator()<Eigen::RowMajor>();
+    else
+      accumulate.template operator()<Eigen::ColMajor>();
+  });
+  out.store();
+}
+
+cusparseStatus_t checkSampled(CU2CPP_TWO_OPERANDS(DnMat, DnMat), const void *beta,
+                              cusparseSpMatDescr_t c, cudaDataType computeType) {
+  if (!handle || !alpha || !beta || !a || !b || !c)
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  for (const cusparseOperation_t op : {aOp, bOp})
+    if (const cusparseStatus_t status = checkDenseOperation(op, computeType))
+      return status;
+  const cusparseDnMatDescr left = a->after(aOp), right = b->after(bOp);
+  if (left.columnsAfterOp() != right.rowsAfterOp() || left.rowsAfterOp() != c->rows ||
+      right.columnsAfterOp() != c->columns)
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  return checkTypes(computeType, {a->type, b->type, c->type});
+}
+
+template <class W>
+void sample(W alpha, const cusparseDnMatDescr &a, const cusparseDnMatDescr &b, W beta,
+            const cusparseSpMatDescr &c) {
+  const Dense<W> left(a, true), right(b, true);
+  const Pattern pattern = groupByRow(c, false);
+  const Elements stored(c.values, c.type);
+  std::vector<W> results(c.nnz);
+  if (beta != W())
+    stored.read(results.data(), results.size());
+  forRanges(c.rows, 1, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row)
+      for (int k = pattern.offsets[row]; k < pattern.offsets[row + 1]; ++k) {
+        W sum = 0;
+        for (int i = 0; i < a.columnsAfterOp(); ++i)
+          sum += left(ptrdiff_t(row), i) * right(i, pattern.columns[k]);
+        W &result = results[pattern.sources[k]];
+        result = alpha * sum + beta * result;
+      }
+  });
+  stored.write(results.data(), results.size());
+}
+
+cusparseStatus_t checkSparseProduct(CU2CPP_SPGEMM) {
+  if (!handle || !alpha || !beta || !a || !b || !c || !state || a->columns != b->rows ||
+      a->rows != c->rows || b->columns != c->columns)
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  if (aOp || bOp || c->format != CUSPARSE_FORMAT_CSR)
+    return CUSPARSE_STATUS_NOT_SUPPORTED;
+  return checkTypes(computeType, {a->type, b->type, c->type});
+}
+
+template <class W>
+void multiplySparse(W alpha, const cusparseSpMatDescr &a, const cusparseSpMatDescr &b, W beta,
+                    cusparseSpMatDescr &c, cusparseSpGEMMDescr &state) {
+  const Csr<W> left(a, {}), right(b, {});
+  const auto product = std::make_shared<EigenCsr<W>>(mapRows(left, 0, a.rows, a.columns) *
+                                                     mapRows(right, 0, b.rows, b.columns));
+  product->makeCompressed();
+  product->coeffs() *= alpha;
+  if (beta != W())
+    c.forEntries([&](int k, int row, int column) {
+      product->coeffRef(row, column) +=
+          beta * valueAs<W>(Elements(c.values, c.type).from(k).first());
+    });
+  product->makeCompressed();
+  c.nnz = int(product->nonZeros());
+  state.copyTo = [product](const cusparseSpMatDescr &out) {
+    for (int row = 0; row <= out.rows; ++row)
+      out.outer.set(row, product->outerIndexPtr()[row]);
+    for (int k = 0; k < out.nnz; ++k)
+      out.inner.set(k, product->innerIndexPtr()[k]);
+    Elements(out.values, out.type).write(product->valuePtr(), out.nnz);
+  };
+}
+
+} // namespace
+
+cusparseStatus_t cusparseSpMM_preprocess(CU2CPP_SPMM, void *) {
+  return beta ? checkProduct(handle, aOp, bOp, alpha, a, b, c, computeType)
+              : CUSPARSE_STATUS_INVALID_VALUE;
+}
+
+cusparseStatus_t cusparseSpMM_bufferSize(CU2CPP_SPMM, size_t *bytes) {
+  return answerSize(
+      cusparseSpMM_preprocess(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, nullptr),
+      bytes);
+}
+
+cusparseStatus_t cusparseSpMM(CU2CPP_SPMM, void *) {
+  if (const cusparseStatus_t status =
+          cusparseSpMM_preprocess(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, nullptr))
+    return status;
+  const Scalar ofProduct = handle->scalar(alpha, computeType),
+               ofC = handle->scalar(beta, computeType);
+  return queue(handle, {}, [=, a = *a, b = b->after(bOp), c = *c] {
+    withArithmetic(computeType, [&]<class W>(W) {
+      multiply(valueAs<W>(ofProduct.value()), Csr<W>(a, aOp), b, valueAs<W>(ofC.value()), c);
+    });
+  });
+}
+
+cusparseStatus_t cusparseSpMV_preprocess(CU2CPP_SPMV, void *buffer) {
+  return cusparseSpMM_preprocess(handle, op, {}, alpha, a, x, beta, y, computeType, {}, buffer);
+}
+
+cusparseStatus_t cusparseSpMV_bufferSize(CU2CPP_SPMV, size_t *bytes) {
+  return cusparseSpMM_bufferSize(handle, op, {}, alpha, a, x, beta, y, computeType, {}, bytes);
+}
+
+cusparseStatus_t cusparseSpMV(CU2CPP_SPMV, void *buffer) {
+  return cusparseSpMM(handle, op, {}, alpha, a, x, beta, y, computeType, {}, buffer);
+}
+
+cusparseStatus_t cusparseSDDMM_preprocess(CU2CPP_SDDMM, void *) {
+  return checkSampled(handle, aOp, bOp, alpha, a, b, beta, c, computeType);
+}
+
+cusparseStatus_t cusparseSDDMM_bufferSize(CU2CPP_SDDMM, size_t *bytes) {
+  return answerSize(checkSampled(handle, aOp, bOp, alpha, a, b, beta, c, computeType), bytes);
+}
+
+cusparseStatus_t cusparseSDDMM(CU2CPP_SDDMM, void *) {
+  if (const cusparseStatus_t status =
+          checkSampled(handle, aOp, bOp, alpha, a, b, beta, c, computeType))
+    return status;
+  const Scalar ofProduct = handle->scalar(alpha, computeType),
+               ofC = handle->scalar(beta, computeType);
+  return queue(handle, {}, [=, a = a->after(aOp), b = b->after(bOp), c = *c] {
+    withArithmetic(computeType, [&]<class W>(W) {
+      sample(valueAs<W>(ofProduct.value()), a, b, valueAs<W>(ofC.value()), c);
+    });
+  });
+}
+
+cusparseStatus_t cusparseSpGEMM_createDescr(cusparseSpGEMMDescr_t *state) { return create(state); }
+cusparseStatus_t cusparseSpGEMM_destroyDescr(cusparseSpGEMMDescr_t state) { return destroy(state); }
+
+cusparseStatus_t cusparseSpGEMM_workEstimation(CU2CPP_SPGEMM, size_t *bytes, void *) {
+  return answerSize(
+      checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state), bytes);
+}
+
+cusparseStatus_t cusparseSpGEMM_compute(CU2CPP_SPGEMM, size_t *bytes, void *buffer) {
+  const cusparseStatus_t status =
+      checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state);
+  if (status || !buffer)
+    return answerSize(status, bytes);
+  return runNow(handle, [&] {
+    withArithmetic(computeType, [&]<class W>(W) {
+      multiplySparse(valueAs<W>(Elements(alpha, computeType).first()), *a, *b,
+                     valueAs<W>(Elements(beta, computeType).first()), *c, *state);
+    });
+  });
+}
+
+cusparseStatus_t cusparseSpGEMM_copy(CU2CPP_SPGEMM) {
+  if (const cusparseStatus_t status =
+          checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state))
+    return status;
+  return queue(handle, validIf(bool(state->copyTo)),
+               [copyTo = state->copyTo, c = *c] { copyTo(c); });
+}
