@@ -1,0 +1,53 @@
+// What the device-wide algorithms share.
+#pragma once
+
+#include "../../cu2cpp/parallel/reduce.h"
+#include "../../cu2cpp/parallel/sort.h"
+#include "../thread/thread_operators.cuh"
+#include "../util_debug.cuh"
+
+#include <utility>
+
+/// How every algorithm begins: with null storage, it only says how many bytes it needs.
+#define CU2CPP_CUB_DEVICE(name) __host__ __device__ static cudaError_t name
+#define CU2CPP_CUB_STORAGE void *storage, size_t &bytes
+
+namespace cub {
+namespace detail {
+
+namespace parallel = cu2cpp::parallel;
+using parallel::Scratch;
+
+/// Calls `algorithm(scratch)` to size the storage, and again to run if there is storage.
+template <class Algorithm>
+__host__ __device__ cudaError_t run(CU2CPP_CUB_STORAGE, const Algorithm &algorithm) {
+  Scratch counted(nullptr);
+  algorithm(counted);
+  if (!storage) {
+    bytes = counted.bytes();
+    return cudaSuccess;
+  }
+  if (bytes < counted.bytes())
+    return cudaErrorInvalidValue;
+  Scratch scratch(storage);
+  algorithm(scratch);
+  return cudaPeekAtLastError();
+}
+
+/// For an algorithm that is one call of `work(index)` for each index.
+template <class Work>
+__host__ __device__ cudaError_t runEach(CU2CPP_CUB_STORAGE, size_t count, cudaStream_t stream,
+                                        Work work) {
+  return run(storage, bytes, [&](Scratch &scratch) {
+    if (!scratch.onlyCounts())
+      parallel::forEach(stream, count, work);
+  });
+}
+
+/// The type in which `op` combines an `Initial` with `Input`s.
+template <class Op, class Initial, class Input>
+using Accumulator = std::decay_t<decltype(std::declval<Op &>()(std::declval<Initial &>(),
+                                                               std::declval<Input &>()))>;
+
+} // namespace detail
+} // namespace cub

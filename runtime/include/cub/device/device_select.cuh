@@ -1,0 +1,34 @@
+// Device-wide compaction, which keeps the order of the selected elements.
+#pragma once
+
+#include "../detail/device_select.cuh"
+
+namespace cub {
+
+struct DeviceSelect : detail::Selection<false> {
+  using Selection::Flagged;
+  using Selection::If;
+
+  template <class Data, class Flags, class Count>
+  CU2CPP_CUB_DEVICE(Flagged)(CU2CPP_CUB_STORAGE, Data data, Flags flags, Count selected,
+                             size_t count, cudaStream_t stream = nullptr) {
+    return Flagged(storage, bytes, data, flags, data, selected, count, stream);
+  }
+  template <class Data, class Count, class Keep>
+  CU2CPP_CUB_DEVICE(If)(CU2CPP_CUB_STORAGE, Data data, Count selected, size_t count, Keep keep,
+                        cudaStream_t stream = nullptr) {
+    return If(storage, bytes, data, data, selected, count, keep, stream);
+  }
+
+  /// Keeps the first of each run of equal elements.
+  template <class In, class Out, class Count>
+  CU2CPP_CUB_DEVICE(Unique)(CU2CPP_CUB_STORAGE, In in, Out out, Count selected, size_t count,
+                            cudaStream_t stream = nullptr) {
+    return detail::select<false>(storage, bytes, in, out, selected, count, stream,
+                                 [](detail::ValueOf<In> *elements, ptrdiff_t index) {
+                                   return index == 0 || !(elements[index - 1] == elements[index]);
+                                 });
+  }
+};
+
+} // namespace cub
