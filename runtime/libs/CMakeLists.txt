@@ -4,8 +4,7 @@ add_library(cu2cpp_libs_common STATIC EXCLUDE_FROM_ALL common/Elements.cpp commo
 set_target_properties(cu2cpp_libs_common PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(cu2cpp_libs_common PUBLIC . ../include)
 # Complex products need no recovery of infinities, which a GPU's do not have either.
-target_compile_options(cu2cpp_libs_common PUBLIC -fvisibility=hidden -fcx-limited-range
-                                                 $<$<CONFIG:None>:-O2>)
+target_compile_options(cu2cpp_libs_common PUBLIC -fvisibility=hidden -fcx-limited-range)
 target_link_libraries(cu2cpp_libs_common PRIVATE TBB::tbb)
 # By name and not by path, which would be recorded, because the runtime has no soname.
 target_link_libraries(cu2cpp_libs_common INTERFACE -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -lcu2cpp)
@@ -26,6 +25,7 @@ function(cu2cpp_library name found package)
   add_library(cu2cpp_${name} SHARED ${sources})
   target_link_libraries(cu2cpp_${name} PRIVATE cu2cpp_libs_common ${ARGN})
   set_target_properties(cu2cpp_${name} PROPERTIES BUILD_RPATH "$ORIGIN")
+  target_link_options(cu2cpp_${name} PRIVATE LINKER:-Bsymbolic-functions)
   add_dependencies(cu2cpp_${name} cu2cpp_runtime)
   cu2cpp_toolkit_library(cu2cpp_${name} ${files})
 endfunction()
