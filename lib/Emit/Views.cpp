@@ -65,6 +65,19 @@ TokenRange extentOf(const Decl &decl, const SourceLog &log) {
   return {range.first, log.next(range.last + 1, tok::semi)};
 }
 
+/// Whether it is a class whose functions all run on the device.
+bool servesOnlyDevice(const DeclContext &scope) {
+  bool device = false;
+  for (const Decl *member : scope.decls())
+    if (const FunctionDecl *function = member->getAsFunction();
+        function && !function->isImplicit()) {
+      device = spaceOf(*function) == FunctionSpace::Device;
+      if (!device)
+        break;
+    }
+  return scope.isRecord() && device;
+}
+
 bool sameTokens(const SourceLog &a, TokenRange inA, const SourceLog &b, TokenRange inB) {
   const auto visible = [](const SourceLog &log, TokenRange range) {
     std::vector<StringRef> result;
@@ -123,10 +136,13 @@ void ViewPair::matchDeclarations() {
                    extentOf(*onDevice, device_.log)))
       continue;
     if (const auto *variable = dyn_cast<VarDecl>(onDevice)) {
-      if (spaceOf(*variable) == VariableSpace::Host)
+      if (spaceOf(*variable) == VariableSpace::Host &&
+          !servesOnlyDevice(*variable->getDeclContext()))
         unlikeHost_.insert(variable);
       else
         replaced_.emplace_back(onHost, onDevice);
+    } else if (servesOnlyDevice(*onDevice->getDeclContext())) {
+      replaced_.emplace_back(onHost, onDevice);
     } else if (const auto *values = dyn_cast<EnumDecl>(onDevice)) {
       unlikeHost_.insert(values->enumerator_begin(), values->enumerator_end());
     } else if (onDevice->isReferenced()) {

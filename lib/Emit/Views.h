@@ -42,7 +42,7 @@ private:
   std::set<std::string> unstableMacros_;
   std::set<const clang::Decl *> unlikeHost_;
   std::vector<const clang::Decl *> deviceOnly_, hostOnly_;
-  /// Device variables, as {host's, device's}, of which the output takes the second.
+  /// What only device code uses, as {host's, device's}, of which the output takes the second.
   std::vector<std::pair<const clang::Decl *, const clang::Decl *>> replaced_;
 };
 

@@ -122,7 +122,7 @@ void gatherAtomics(Plan &plan) {
     --atomics;
     const Expr &address = stmt.value->operands[0];
     const Expr *origin = originOf(address);
-    if (atomicKind(*stmt.value) == "Add" && levelOf(address) != Level::Lane && origin &&
+    if (atomicKind(*stmt.value) == "Add" && origin &&
         (!origin->variable || origin->variable->home == Variable::Parameter) &&
         !barrierFollows(plan.body, stmt)) {
       candidates.push_back(&stmt);
@@ -136,7 +136,9 @@ void gatherAtomics(Plan &plan) {
     if (uses[nameOf(*originOf(atomic.operands[0]))] > 0)
       continue;
     const std::string name = "cu2cpp_sum" + std::to_string(plan.members.size());
-    plan.members.push_back("cu2cpp::Gathered<" + atomic.type.name + "> " + name + ';');
+    const bool oneAddress = levelOf(atomic.operands[0]) != Level::Lane;
+    plan.members.push_back("cu2cpp::Gathered<" + atomic.type.name +
+                           (oneAddress ? ", 1> " : ", 1024> ") + name + ';');
     atomic.text = name + ".add" + atomic.text.substr(atomic.text.find('('));
   }
 }

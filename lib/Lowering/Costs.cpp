@@ -64,17 +64,6 @@ unsigned operationsOf(const Expr &value) {
   return count;
 }
 
-/// With constant loops written out.
-unsigned operationsOf(const Body &body) {
-  unsigned count = 0;
-  for (const Stmt &stmt : body) {
-    const unsigned own = (stmt.value ? operationsOf(*stmt.value) : 0) + operationsOf(stmt.body) +
-                         operationsOf(stmt.other);
-    count += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 20);
-  }
-  return count;
-}
-
 /// The accesses of a loop whose addresses differ between lanes and change as it goes round.
 struct Traffic {
   explicit Traffic(const Stmt &loop) {
@@ -106,6 +95,16 @@ bool hasOnlyShortLoops(const Body &body) {
 constexpr unsigned kOperationsPerGather = 12;
 
 } // namespace
+
+unsigned operationsOf(const Body &body) {
+  unsigned count = 0;
+  for (const Stmt &stmt : body) {
+    const unsigned own = (stmt.value ? operationsOf(*stmt.value) : 0) + operationsOf(stmt.body) +
+                         operationsOf(stmt.other);
+    count += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 20);
+  }
+  return count;
+}
 
 bool allowsVectors(Effects effects) {
   using namespace effect;

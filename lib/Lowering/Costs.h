@@ -5,6 +5,9 @@
 
 namespace cu2cpp::plan {
 
+/// A rough count, with constant loops written out.
+unsigned operationsOf(const Body &body);
+
 /// Whether a compiler could vectorise a loop over lanes that has these effects.
 bool allowsVectors(Effects effects);
 

@@ -1,12 +1,15 @@
 #include "Lowering/Costs.h"
 #include "Lowering/Passes.h"
+#include "Lowering/Rounds.h"
 #include "Lowering/Splitter.h"
+
+#include <span>
 
 namespace cu2cpp::plan {
 namespace {
 
 /// Lanes that go round together should be few, since all wait for the slowest.
-constexpr unsigned kLockstepWidth = 64;
+constexpr unsigned kLockstepWidth = 32;
 
 /// The condition as `Affine op limit`, if the lanes that meet it are a run. Where the value might
 /// wrap, the lanes are first cut at that point, which warp operations would notice.
@@ -95,6 +98,8 @@ private:
       stmt.value->variable = guard->variable;
       guard->variable->exchanged = true;
     }
+    if (stmt.kind == Kind::Evaluate && stmt.level == Level::Strip)
+      return out.addOuter(std::move(stmt));
     if (placeShuffle(stmt, out) || placeChoice(stmt, guard, out) ||
         (stmt.kind == Kind::If && placeGuard(stmt, guard, out)))
       return;
@@ -103,7 +108,19 @@ private:
       if (narrows(stmt, guard) && stmt.value) {
         stmt.value = adopt(boundOf(stmt, *stmt.value, guard), false);
         stmt.narrows = true;
+        // Fused blocks read long runs, which the processor foresees by itself.
+        Body ahead = enabled("prefetch") && !plan_.geometry.fused ? prefetches(stmt) : Body();
+        append(ahead, std::move(stmt.body));
+        stmt.body = std::move(ahead);
         placeUniformLoop(std::move(stmt), guard, out);
+        return;
+      }
+      if (Body parts =
+              enabled("jam") && controlLevel(stmt) != Level::Lane ? jamRounds(stmt, plan_) : Body();
+          !parts.empty()) {
+        out.addScalar(std::move(parts[0]));
+        for (Stmt &loop : std::span(parts).subspan(1))
+          placeUniformLoop(std::move(loop), guard, out);
         return;
       }
       if (controlLevel(stmt) == Level::Lane)

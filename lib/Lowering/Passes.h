@@ -31,7 +31,7 @@ void plainSharedAtomics(Plan &plan);
 /// Finds each variable's level, and keeps only the base of one that is `base + stride * tx`.
 void findUniformValues(Plan &plan);
 
-/// Sums a run of blocks' additions to one address before making one atomic of them. Legal when the
+/// Sums a run of blocks' additions to each address before making one atomic of them. Legal when the
 /// result is unused, and nothing else in the kernel can order it against another access.
 void gatherAtomics(Plan &plan);
 

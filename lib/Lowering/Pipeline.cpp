@@ -46,9 +46,9 @@ void chooseShapes(Plan &plan) {
 
 const std::vector<std::string> &optionalPasses() {
   static const std::vector<std::string> kNames = {
-      "inline",   "simplify",       "split-variables", "fuse",  "shared-atomics",
-      "affine",   "gather-atomics", "bounds",          "hoist", "unroll",
-      "lockstep", "vectorise",      "specialise"};
+      "inline",         "simplify",  "split-variables", "fuse",   "shared-atomics", "affine",
+      "gather-atomics", "bounds",    "hoist",           "unroll", "lockstep",       "jam",
+      "prefetch",       "vectorise", "specialise"};
   return kNames;
 }
 

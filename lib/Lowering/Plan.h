@@ -87,6 +87,7 @@ enum class Op {
   First,    ///< The tx at which the strip starts.
   AllLanes, ///< A pointer to the strip's values of `variable`.
   Active,   ///< A bit for each lane that runs the expression; `variable` is the mask, if any.
+  Lanes,    ///< The run of lanes that the statement serves.
   Closure,  ///< A lambda, which only inlining can use; `constant` numbers it.
 };
 

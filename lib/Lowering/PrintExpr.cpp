@@ -253,6 +253,8 @@ ExprPrinter::Text ExprPrinter::text(const Expr &value) {
     return {first, kPrimary};
   case Op::AllLanes:
     return {allLanes(*value.variable), kSum};
+  case Op::Lanes:
+    return {lanes, kPrimary};
   case Op::Active:
     return {lanes + ".bits(" + (value.variable ? allLanes(*value.variable) : "") + ')', kPrimary};
   }

@@ -1,5 +1,7 @@
 #include "Lowering/Splitter.h"
 
+#include "Lowering/Rounds.h"
+
 namespace cu2cpp::plan {
 namespace {
 
@@ -164,6 +166,9 @@ void Splitter::placeDivergentIf(Stmt branch, const Guard &guard, Output &out) {
 void Splitter::placeDivergentLoop(Stmt loop, const Guard &guard, Output &out) {
   if (!loop.exits.empty() && (effectsIn(loop.other) & effect::kReads))
     throw Declined{loop.place, "the step of this loop reads memory, and threads may skip it"};
+  const bool repeats =
+      level_ == Level::Strip && !plan_.disabled.contains("jam") && canRepeatInLane(loop);
+  const Variables seenOutside = outerTargets(loop);
   for (Stmt &own : loop.init)
     place(std::move(own), guard, out);
   const Expr condition = loop.value.value_or(literal(1, boolType()));
@@ -173,6 +178,18 @@ void Splitter::placeDivergentLoop(Stmt loop, const Guard &guard, Output &out) {
 
   Output round(level_);
   round.addScalar(evaluate(assign(read(any), literal(0, intType())), loop.place));
+  constexpr int kRoundsPerLoop = 4;
+  for (int count = 1; repeats && count <= kRoundsPerLoop; ++count) {
+    for (Stmt &stmt : copyOfRound(loop, plan_)) {
+      const bool unmasked = needsNoMask(stmt, seenOutside);
+      round.addInner(std::move(stmt), unmasked ? std::nullopt : active);
+    }
+    if (count < kRoundsPerLoop)
+      round.addInner(evaluate(assign(read(mask), condition), loop.place), active);
+    round.closeGuard();
+  }
+  if (repeats)
+    loop.body = loop.other = {};
   for (Stmt &stmt : loop.body)
     place(std::move(stmt), active, round);
   for (Variable *exit : loop.exits) {

@@ -69,21 +69,25 @@ public:
     budget_ = 6 + below(14);
     inHelper_ = false;
     std::cout << "__global__ void " << name
-              << "(const unsigned *in, unsigned *out, unsigned *alias, unsigned *total, int n, unsigned u) {\n"
+              << "(const unsigned *in, unsigned *out, unsigned *alias, unsigned *total, int n, "
+                 "unsigned u) {\n"
               << pick({"int", "unsigned", "size_t"}) << " gid = "
-              << (dimensions == 1 ? "blockIdx.x * blockDim.x + threadIdx.x" : "blockIdx.x * threads() + rank()")
+              << (dimensions == 1 ? "blockIdx.x * blockDim.x + threadIdx.x"
+                                  : "blockIdx.x * threads() + rank()")
               << ";\nunsigned a = gid, b = in[gid], local[4] = {1, a};\nPair pair = {b, u};\n"
-              << (barriers_ ? "__shared__ unsigned s[257];\ns[rank()] = a;\nif (rank() == 0) s[256] = 0;\n__syncthreads();\n"
+              << (barriers_ ? "__shared__ unsigned s[257];\ns[rank()] = a;\nif (rank() == 0) "
+                              "s[256] = 0;\n__syncthreads();\n"
                             : "unsigned *s = nullptr;\n")
-              << statements(Block, 3) << "out[gid * kSlots] += a + 3 * b + 5 * u + local[a % 4] + pair.low;\n}\n";
+              << statements(Block, 3)
+              << "out[gid * kSlots] += a + 3 * b + 5 * u + local[a % 4] + pair.low;\n}\n";
     const string shape = "dim3(" +
                          (dimensions == 1   ? pick({"1", "7", "32", "33", "64", "96", "100", "256"})
                           : dimensions == 2 ? pick({"16, 16", "32, 3", "5, 7", "64, 2", "1, 40"})
                                             : pick({"4, 4, 4", "32, 2, 2", "3, 5, 2"})) +
                          ')';
     return "  run(\"" + name + "\", [] { " + name + "<<<" + number(1, 9) + ", " +
-           (chance(4) || warps_ ? shape : "hidden(" + shape + ')') + ">>>(in, out, out, total, " + number(0, 700) +
-           ", " + number(0, 50) + "); });\n";
+           (chance(4) || warps_ ? shape : "hidden(" + shape + ')') + ">>>(in, out, out, total, " +
+           number(0, 700) + ", " + number(0, 50) + "); });\n";
   }
 
 private:
@@ -107,17 +111,23 @@ private:
     return result;
   }
 
-  string index() { return global_ ? "gid" : pick({"gid", "threadIdx.x", "rank()", "(int)threadIdx.x"}); }
+  string index() {
+    return global_ ? "gid" : pick({"gid", "threadIdx.x", "rank()", "(int)threadIdx.x"});
+  }
 
   string leaf(Reach reach) {
     const Variable &variable = variables_[below(variables_.size())];
     if (variable.reach <= reach && !chance(4))
       return "unsigned(" + variable.name + ')';
     if (reach == Thread && chance(2))
-      return "unsigned(" + (global_ || chance(2) ? index() : pick({"threadIdx.y", "threadIdx.z", "rank() % 32"})) + ')';
+      return "unsigned(" +
+             (global_ || chance(2) ? index()
+                                   : pick({"threadIdx.y", "threadIdx.z", "rank() % 32"})) +
+             ')';
     if (reach >= Warp && warps_ && chance(2))
       return "(rank() / 32)";
-    return pick({number(0, 40) + 'u', "unsigned(n)", "0xfffffff0u", "0x7ffffff8u", global_ ? "3u" : "blockIdx.x"});
+    return pick({number(0, 40) + 'u', "unsigned(n)", "0xfffffff0u", "0x7ffffff8u",
+                 global_ ? "3u" : "blockIdx.x"});
   }
 
   /// An unsigned expression without side effects.
@@ -148,18 +158,21 @@ private:
     if (reach != Thread || chance(3))
       return join({value(reach, 1), " % 5", comparison, number(0, 4)});
     const string type = pick({"int", "unsigned", "size_t", "long"});
-    return join({type, "(", number(1, 2), "u * ", index(), pick({" + ", " - "}), leaf(Block), ")", comparison, type,
-                 "(", leaf(Block), ")"});
+    return join({type, "(", number(1, 2), "u * ", index(), pick({" + ", " - "}), leaf(Block), ")",
+                 comparison, type, "(", leaf(Block), ")"});
   }
 
   /// A variable that a statement which `reach` threads run together may set.
   const Variable &target(Reach reach) {
     for (;;)
-      if (const Variable &one = variables_[below(variables_.size())]; one.writable && one.reach >= reach)
+      if (const Variable &one = variables_[below(variables_.size())];
+          one.writable && one.reach >= reach)
         return one;
   }
 
-  Reach anyReach(Reach reach) { return std::max(reach, std::array{Block, Block, Warp, Thread, Thread}[below(5)]); }
+  Reach anyReach(Reach reach) {
+    return std::max(reach, std::array{Block, Block, Warp, Thread, Thread}[below(5)]);
+  }
 
   string statements(Reach reach, unsigned depth) {
     const size_t known = variables_.size();
@@ -179,7 +192,8 @@ private:
     variables_.push_back({counter, reach, false});
     string body = statements(inside, depth);
     if (jumps)
-      body += join({"if (", condition(inside), pick({") break;\n", ") continue;\n"}), statements(inside, depth)});
+      body += join({"if (", condition(inside), pick({") break;\n", ") continue;\n"}),
+                    statements(inside, depth)});
     body += target(Thread).name + " += " + counter + ";\n";
     variables_.pop_back();
     return head + " {\n" + body + "}\n";
@@ -190,20 +204,27 @@ private:
     const string i = fresh();
     switch (below(8)) {
     case 0:
-      return loop(join({"for (int ", i, " = 0; ", i, " < int(", value(reach, 1), " % 6); ++", i, ")"}), i, reach, depth);
+      return loop(
+          join({"for (int ", i, " = 0; ", i, " < int(", value(reach, 1), " % 6); ++", i, ")"}), i,
+          reach, depth);
     case 1:
-      return loop(join({"for (unsigned ", i, " = ", number(1, 16), "; ", i, " > 0; ", i, " >>= 1)"}), i, outer, depth);
+      return loop(
+          join({"for (unsigned ", i, " = ", number(1, 16), "; ", i, " > 0; ", i, " >>= 1)"}), i,
+          outer, depth);
     case 2:
-      return loop(join({"for (", pick({"int ", "unsigned ", "size_t "}), i, " = ", index(), "; ", i, " < n; ", i, " += ",
-                        pick({"blockDim.x * gridDim.x + 50", "150"}), ")"}),
+      return loop(join({"for (", pick({"int ", "unsigned ", "size_t "}), i, " = ", index(), "; ", i,
+                        " < n; ", i, " += ", pick({"blockDim.x * gridDim.x + 50", "150"}), ")"}),
                   i, Thread, depth);
     case 3:
-      return join({"switch (", value(reach, 1), " % 5) {\ncase 1: {\n", statements(Thread, depth), pick({"}\n", "}\nbreak;\n"}),
-                   "default: {\n", statements(Thread, depth), "}\nbreak;\ncase 3:\ncase 4: {\n", statements(reach, depth), "}\n}\n"});
+      return join({"switch (", value(reach, 1), " % 5) {\ncase 1: {\n", statements(Thread, depth),
+                   pick({"}\n", "}\nbreak;\n"}), "default: {\n", statements(Thread, depth),
+                   "}\nbreak;\ncase 3:\ncase 4: {\n", statements(reach, depth), "}\n}\n"});
     case 4:
-      return join({"int ", i, " = ", value(reach, 1), " % 4;\n", loop("do", i, reach, depth), "while (--", i, " > 0);\n"});
+      return join({"int ", i, " = ", value(reach, 1), " % 4;\n", loop("do", i, reach, depth),
+                   "while (--", i, " > 0);\n"});
     case 5:
-      return join({"if (", condition(reach), ") {\n", statements(reach, depth), "} else {\n", statements(reach, depth), "}\n"});
+      return join({"if (", condition(reach), ") {\n", statements(reach, depth), "} else {\n",
+                   statements(reach, depth), "}\n"});
     default:
       return join({"if (", condition(reach), ") {\n", statements(reach, depth), "}\n"});
     }
@@ -213,9 +234,11 @@ private:
     const string v = target(Thread).name;
     if (barriers_ && reach == Block && (!warps_ || chance(2))) {
       if (chance(4))
-        return join({v, " += __syncthreads_", pick({"count", "and", "or"}), "(", condition(Thread), ");\n"});
+        return join({v, " += __syncthreads_", pick({"count", "and", "or"}), "(", condition(Thread),
+                     ");\n"});
       if (chance(4))
-        return join({"atomicAdd(&s[256], ", value(Thread, 1), ");\n__syncthreads();\n", v, " ^= s[256];\n__syncthreads();\n"});
+        return join({"atomicAdd(&s[256], ", value(Thread, 1), ");\n__syncthreads();\n", v,
+                     " ^= s[256];\n__syncthreads();\n"});
       return join({"s[rank()] = ", value(Thread, 2), ";\n__syncthreads();\n",
                    chance(2) ? join({v, " += s[", value(anyReach(Block), 1), " % threads()];\n"})
                              : "if (rank() > 0) " + v + " += s[rank() - 1];\n",
@@ -226,15 +249,39 @@ private:
     const string mask = fresh(), test = fresh();
     switch (below(4)) {
     case 0:
-      return join({v, " += ", pick({"__ballot_sync", "__any_sync", "__all_sync", "__match_any_sync", "__reduce_max_sync"}),
+      return join({v, " += ",
+                   pick({"__ballot_sync", "__any_sync", "__all_sync", "__match_any_sync",
+                         "__reduce_max_sync"}),
                    "(kAll, ", value(Thread, 1), " % 3);\n"});
     case 1:
-      return join({"const bool ", test, " = ", condition(Thread), ";\nconst unsigned ", mask, " = __ballot_sync(kAll, ", test,
-                   ");\nif (", test, ") ", v, " += __reduce_add_sync(", mask, ", unsigned(", v, ")) + __shfl_sync(", mask, ", ", v,
-                   ", __ffs(", mask, ") - 1);\n"});
+      return join({"const bool ",
+                   test,
+                   " = ",
+                   condition(Thread),
+                   ";\nconst unsigned ",
+                   mask,
+                   " = __ballot_sync(kAll, ",
+                   test,
+                   ");\nif (",
+                   test,
+                   ") ",
+                   v,
+                   " += __reduce_add_sync(",
+                   mask,
+                   ", unsigned(",
+                   v,
+                   ")) + __shfl_sync(",
+                   mask,
+                   ", ",
+                   v,
+                   ", __ffs(",
+                   mask,
+                   ") - 1);\n"});
     default:
-      return join({v, " += __shfl", pick({"", "_up", "_down", "_xor"}), "_sync(kAll, ", value(Thread, 1), ", ",
-                   chance(2) ? number(0, 31) : value(anyReach(Block), 1) + " % 32", pick({"", "", ", 8"}), ");\n"});
+      return join({v, " += __shfl", pick({"", "_up", "_down", "_xor"}), "_sync(kAll, ",
+                   value(Thread, 1), ", ",
+                   chance(2) ? number(0, 31) : value(anyReach(Block), 1) + " % 32",
+                   pick({"", "", ", 8"}), ");\n"});
     }
   }
 
@@ -246,7 +293,9 @@ private:
     switch (below(inHelper_ ? 4 : 13)) {
     case 0: {
       const Reach own = anyReach(reach);
-      const string name = fresh(), start = own == Thread && chance(2) ? join({index(), " + ", value(Block, 1)}) : value(own, 2);
+      const string name = fresh(), start = own == Thread && chance(2)
+                                               ? join({index(), " + ", value(Block, 1)})
+                                               : value(own, 2);
       const string type = pick({"unsigned", "unsigned", "size_t", "int"});
       variables_.push_back({name, own, type != "int"});
       return type + ' ' + name + " = " + start + ";\n";
@@ -255,25 +304,31 @@ private:
       // Threads may leave a kernel early, but one that leaves a helper goes on to other barriers.
       return inHelper_ && (barriers_ || warps_) ? ""
              : inHelper_ ? join({"if (", condition(Thread), ") return ", value(Thread, 1), ";\n"})
-                         : join({"if (", condition(Thread), " && ", condition(Thread), ") { out[gid * kSlots + 1] = ", v, "; return; }\n"});
+                         : join({"if (", condition(Thread), " && ", condition(Thread),
+                                 ") { out[gid * kSlots + 1] = ", v, "; return; }\n"});
     case 4:
-      return join({"out[gid * kSlots + ", number(0, 3), "] = ", value(Thread, 2), ";\n", v, " += alias[gid * kSlots + ", number(0, 3), "];\n"});
+      return join({"out[gid * kSlots + ", number(0, 3), "] = ", value(Thread, 2), ";\n", v,
+                   " += alias[gid * kSlots + ", number(0, 3), "];\n"});
     case 5:
-      return join({"local[", value(Thread, 1), " % 4] += ", value(Thread, 1), ";\n", v, " ^= local[", number(0, 3), "];\n"});
+      return join({"local[", value(Thread, 1), " % 4] += ", value(Thread, 1), ";\n", v,
+                   " ^= local[", number(0, 3), "];\n"});
     case 6:
       return join({"atomicAdd(total, ", value(Thread, 1), ");\n"});
     case 7:
-      return join({"exchange(a, ", pick({"&b", "local + 2", "&pair.high", "&local[b % 4]"}), ");\n"});
+      return join(
+          {"exchange(a, ", pick({"&b", "local + 2", "&pair.high", "&local[b % 4]"}), ");\n"});
     case 8:
       return join({v, " += pair.mix(", value(Thread, 1), ") + least(a, b);\n"});
     case 9:
       return reach == Block || !(barriers_ || warps_)
-                 ? join({v, " += ", helper_, "(in, s, n, gid, ", value(Thread, 1), ", ", value(Block, 1), ");\n"})
+                 ? join({v, " += ", helper_, "(in, s, n, gid, ", value(Thread, 1), ", ",
+                         value(Block, 1), ");\n"})
                  : "";
     case 10: {
       const string pointer = fresh();
-      return join({"unsigned *", pointer, " = ", condition(Thread), " ? &a : ", pick({"&b", "out + gid * kSlots"}), ";\n",
-                   cooperation(reach), "*", pointer, " += ", value(Thread, 1), ";\n"});
+      return join({"unsigned *", pointer, " = ", condition(Thread),
+                   " ? &a : ", pick({"&b", "out + gid * kSlots"}), ";\n", cooperation(reach), "*",
+                   pointer, " += ", value(Thread, 1), ";\n"});
     }
     default:
       return join({set.name, pick({" = ", " += ", " ^= "}), value(set.reach, 3), ";\n"});

@@ -36,37 +36,39 @@ template <class T, class E, class V> CU2CPP_INLINE T atomicCAS(T *address, E exp
 
 } // namespace plain
 
-/// Sums additions for as long as they go to one address, and then makes one atomic of them.
-template <class T> class Gathered {
+/// Sums the additions to each of up to `Slots` recent addresses, and makes one atomic of each sum.
+template <class T, unsigned Slots> class Gathered {
 public:
   Gathered() = default;
   Gathered(const Gathered &) = delete;
   Gathered &operator=(const Gathered &) = delete;
-  CU2CPP_INLINE ~Gathered() { flush(); }
+  CU2CPP_INLINE ~Gathered() {
+    for (unsigned slot = 0; slot < Slots; ++slot)
+      flush(slot);
+  }
 
   CU2CPP_INLINE void add(T *address, T value) {
-    if (address != address_) {
-      flush();
-      address_ = address;
+    const unsigned slot = uintptr_t(address) / sizeof(T) % Slots;
+    if (address != addresses_[slot]) {
+      flush(slot);
+      addresses_[slot] = address;
+      sums_[slot] = 0;
     }
-    sum_ += Sum(value);
+    sums_[slot] += Sum(value);
   }
 
 private:
-  template <class U> struct Same {
-    using type = U;
-  };
+  /// Integers wrap.
   using Sum = typename std::conditional<std::is_integral<T>::value, std::make_unsigned<T>,
-                                        Same<T>>::type::type;
+                                        std::remove_cv<T>>::type::type;
 
-  CU2CPP_INLINE void flush() {
-    if (address_)
-      ::atomicAdd(address_, T(sum_));
-    sum_ = 0;
+  CU2CPP_INLINE void flush(unsigned slot) {
+    if (addresses_[slot])
+      ::atomicAdd(addresses_[slot], T(sums_[slot]));
   }
 
-  T *address_ = nullptr;
-  Sum sum_ = 0;
+  T *addresses_[Slots] = {};
+  Sum sums_[Slots] = {};
 };
 
 } // namespace v1

@@ -116,6 +116,22 @@ template <int Most> CU2CPP_INLINE Lanes strip(int first, int width) {
   return {first, 0, width - first < Most ? width - first : Most};
 }
 
+/// Whether a counter is more than `extra` below its limit.
+template <class T> CU2CPP_INLINE bool roomFor(int extra, T counter, T limit) {
+  using Unsigned = typename std::make_unsigned<T>::type;
+  return counter < limit && Unsigned(limit) - Unsigned(counter) > Unsigned(extra);
+}
+
+/// Asks for the elements at `base + tx` as they will be when `base` has grown by two steps.
+template <class T, class Index, class Step>
+CU2CPP_INLINE void prefetch(Lanes lanes, T *array, Index base, Step step) {
+  const uintptr_t start =
+      uintptr_t(array) + (size_t(base) + 2 * size_t(step) + lanes.first) * sizeof(T);
+  for (size_t byte = lanes.begin * sizeof(T); byte < lanes.end * sizeof(T); byte += 64)
+    __builtin_prefetch(
+        reinterpret_cast<const void *>(start + byte)); // NOLINT(performance-no-int-to-ptr)
+}
+
 CU2CPP_INLINE Lanes wholeWarp(int first) { return {first, 0, 32}; }
 
 } // namespace v1
