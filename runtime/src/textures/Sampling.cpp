@@ -96,11 +96,13 @@ public:
       return {{layer_, layer_}, 0};
     if (axis == 1 && texture_.isLayeredRow)
       return {{0, 0}, 0};
-    int64_t first = texels::filterPosition(position(point, axis));
-    if (clamps(texture_.description.addressMode[axis], normalised_))
-      first = std::clamp<int64_t>(first, 0, (level_.size[axis] - 1) * kWholeWeight);
-    return {{resolve(axis, first >> kWeightBits), resolve(axis, (first >> kWeightBits) + 1)},
-            static_cast<int>(first & (kWholeWeight - 1))};
+    const int64_t first = texels::filterPosition(position(point, axis));
+    const std::array index = {resolve(axis, first >> kWeightBits),
+                              resolve(axis, (first >> kWeightBits) + 1)};
+    // It matters which of two equal texels gets the weight, since products are rounded.
+    const bool isClamped =
+        index[0] == index[1] && clamps(texture_.description.addressMode[axis], normalised_);
+    return {index, isClamped ? 0 : static_cast<int>(first & (kWholeWeight - 1))};
   }
 
   Channels linear(const Point &point) const {
