@@ -28,9 +28,15 @@ assert(#published.cu2cpp == 0 and #published.clangd == 0, vim.inspect(published)
 local definition =
   request(clients.clangd, 'textDocument/definition', { position = { line = 3, character = 13 } })
 assert(definition[1].uri:match('lane.cuh$'), vim.inspect(definition))
-local completion =
-  request(clients.clangd, 'textDocument/completion', { position = { line = 4, character = 9 } })
-assert(vim.inspect(completion):match('__syncthreads_count'), vim.inspect(completion))
+local completes = false
+for _ = 1, 100 do -- It indexes the headers in the background.
+  local completion =
+    request(clients.clangd, 'textDocument/completion', { position = { line = 4, character = 9 } })
+  completes = vim.inspect(completion):match('__syncthreads_count')
+  if completes then break end
+  vim.wait(200)
+end
+assert(completes, 'clangd does not complete __synct')
 
 -- cu2cpp sees an unsaved mistake, and its fix-it cures it.
 vim.api.nvim_buf_set_lines(0, 1, 1, false, {
