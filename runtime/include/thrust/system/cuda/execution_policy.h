@@ -1,0 +1,4 @@
+// thrust::cuda::par and par_nosync.
+#pragma once
+
+#include <thrust/execution_policy.h>
