@@ -1,6 +1,8 @@
 // Gives the errors that Clang finds our names, and our words where they are about CUDA's rules.
 #include "Rules/Rewording.h"
 
+#include "Rules/Coverage.h"
+
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -39,6 +41,13 @@ void reword(unsigned id, Message &message) {
   for (const std::string_view ours : {"cu2cpp::v1::", "cu2cpp::"})
     for (size_t at; (at = message.text.find(ours)) != std::string::npos;)
       message.text.erase(at, ours.size());
+  if (message.severity == Severity::Error)
+    if (std::optional<std::string> better =
+            explainAsUnsupported(message.text, message.place.file)) {
+      message.text = std::move(*better);
+      message.fixIts.clear();
+      return rename(message, Diag::Unsupported);
+    }
   const llvm::StringRef text = message.text, line = message.place.lineText;
   switch (id) {
   case diag::err_kern_type_not_void_return:
