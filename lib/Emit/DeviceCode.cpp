@@ -36,9 +36,10 @@ public:
     for (const auto &[range, name] : callees_)
       if (!name.empty())
         edits_.replace(range, name);
-    if (spaceOf(*function_.written) == FunctionSpace::HostDevice ? multiplies_ && adds_
-                                                                 : multiplies_ || adds_)
-      edits_.wrap({function_.body.first, function_.body.first}, "", " CU2CPP_FUSED");
+    const bool twoBodies = spaceOf(*function_.written) == FunctionSpace::HostDevice;
+    if (twoBodies ? multiplies_ && adds_ : multiplies_ || adds_)
+      edits_.wrap({function_.body.first, function_.body.first}, "",
+                  twoBodies ? " CU2CPP_FUSED_UNLIKE_HOST" : " CU2CPP_FUSED");
     // Last, since they hold the edited text of their operands.
     for (const GCCAsmStmt *assembly : assemblies_)
       rewriteAssembly(*assembly);

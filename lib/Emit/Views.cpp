@@ -207,9 +207,11 @@ void ViewPair::merge(Rewrite &hostEdits, const Rewrite &deviceEdits) const {
     if (const FunctionDecl *function = decl->getAsFunction();
         function && spaceOf(*function) == FunctionSpace::Device && !function->isReferenced())
       hostEdits.replace(extentOf(*decl, host_.log), "");
+  // What the host's edits add at the semicolon stays.
+  const auto inner = [](TokenRange range) { return TokenRange{range.first, range.last - 1}; };
   for (const auto &[onHost, onDevice] : replaced_)
-    hostEdits.replace(extentOf(*onHost, host_.log),
-                      deviceEdits.printResolved(extentOf(*onDevice, log), unstableMacros_));
+    hostEdits.replace(inner(extentOf(*onHost, host_.log)),
+                      deviceEdits.printResolved(inner(extentOf(*onDevice, log)), unstableMacros_));
 }
 
 } // namespace cu2cpp

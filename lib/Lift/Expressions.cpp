@@ -314,7 +314,7 @@ Lifter::Value Lifter::member(const MemberExpr &source) {
     return builtin(*variable, decl.getName());
   if (!isa<FieldDecl>(decl))
     return reference(decl, source);
-  const auto *parent = cast<RecordDecl>(decl.getDeclContext());
+  
   if (decl.getAccess() == AS_private || decl.getAccess() == AS_protected)
     decline("'" + decl.getNameAsString() + "' is not public");
   Value object = value(*source.getBase());
@@ -323,12 +323,7 @@ Lifter::Value Lifter::member(const MemberExpr &source) {
         plan::dereference(std::move(object), typeOf(source.getBase()->getType()->getPointeeType()));
   if (!decl.getIdentifier())
     return object;
-  // The object may be of a derived class, which hides the name.
-  const std::string owner = typeOf(ast_.getTypeDeclType(cast<TypeDecl>(parent))).name;
-  const bool inherited = !parent->isAnonymousStructOrUnion() && parent->getIdentifier() &&
-                         !owner.empty() && object.type.name != owner;
-  const std::string name =
-      (inherited ? spell(names_.qualifierOf(decl), "a base class") : "") + decl.getName().str();
+  const std::string name = decl.getName().str();
   if (!decl.getType()->isReferenceType())
     return node(Op::Member, source.getType(), name, {std::move(object)});
   Value result = node(Op::Call, source.getType(), kHole + ('.' + name), {std::move(object)});
@@ -438,14 +433,16 @@ Lifter::Value Lifter::conversion(const CastExpr &source) {
     return node(Op::Literal, type, "void()", {});
   }
   Value operand = value(*source.getSubExpr());
-  const bool written = isa<ExplicitCastExpr>(source);
+  // A derived class may hide the names of its base.
+  const bool toBase = kind == CK_DerivedToBase || kind == CK_UncheckedDerivedToBase;
+  const bool written = isa<ExplicitCastExpr>(source) || toBase;
   if (needsSaturation(source, ast_))
     return plan::call("cu2cpp::saturate<" + spell(names_.of(type.getUnqualifiedType()), "a type") +
                           '>',
                       {std::move(operand)}, typeOf(type));
   if (kind == CK_ArrayToPointerDecay)
     return node(operand.op == Op::Literal ? Op::Cast : Op::Decay, type, "", {std::move(operand)});
-  const bool samePlace = source.isGLValue() && kind != CK_LValueBitCast && kind != CK_BaseToDerived;
+  const bool samePlace = source.isGLValue() && !toBase && kind != CK_LValueBitCast && kind != CK_BaseToDerived;
   const bool sameValue = kind == CK_LValueToRValue || kind == CK_ConstructorConversion ||
                          kind == CK_UserDefinedConversion ||
                          (kind == CK_NoOp && type->isRecordType());

@@ -157,7 +157,7 @@ ExprPrinter::Text ExprPrinter::ofAffine(const Expr &value) {
   if (base.constant == 0)
     return value.type.name == "int"
                ? offset
-               : Text{"static_cast<" + value.type.name + ">(" + offset.text + ')', kPrimary};
+               : Text{(std::ranges::all_of(value.type.name, isWord) ? value.type.name : "static_cast<" + value.type.name + '>') + '(' + offset.text + ')', kPrimary};
   const bool cannotOverflow =
       value.type.kind != Type::Signed ||
       (value.exact && std::ranges::includes(plan_.requirements, *value.exact));

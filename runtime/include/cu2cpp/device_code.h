@@ -8,8 +8,11 @@
 // stands, GCC in the function that it ends up in.
 #if defined(__clang__) && !defined(CU2CPP_NO_FMAD)
 #define CU2CPP_FUSED _Pragma("clang fp contract(fast)")
+// With "fast", Clang would take the two bodies of a function for equal, and keep the host's.
+#define CU2CPP_FUSED_UNLIKE_HOST _Pragma("clang fp contract(on)")
 #else
 #define CU2CPP_FUSED
+#define CU2CPP_FUSED_UNLIKE_HOST
 #endif
 
 #if defined(__clang__) || defined(CU2CPP_NO_FMAD) || !defined(__OPTIMIZE__)

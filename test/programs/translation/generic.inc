@@ -1,0 +1,2 @@
+// Included twice, with different macros.
+__global__ void NAME(int *result) { *result = *result / DIVISOR + __LINE__; }

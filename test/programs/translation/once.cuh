@@ -1,0 +1,2 @@
+#pragma once
+inline __device__ int quotient(int a, int b) { return a / b; }
