@@ -2,13 +2,13 @@
 #include "Ptx/Instruction.h"
 
 #include <algorithm>
-#include <initializer_list>
+#include <iterator>
 
 namespace cu2cpp::ptx {
 namespace {
 
 // clang-format off
-constexpr std::initializer_list<Form> kForms = {
+constexpr Form kForms[] = {
     // Integer arithmetic.
     {"add", "i", "TTT", "ptx::wide($1) + ptx::wide($2)"},
     {"sub", "i", "TTT", "ptx::wide($1) - ptx::wide($2)"},
@@ -222,7 +222,7 @@ constexpr std::initializer_list<Form> kForms = {
     {"mma.sync.m16n8k8.row.col.tf32.tf32", "ff", "RRRR", "ptx::multiplyMatrices<16, 8, float, float, float, $N>($1, $2, $3)", "warp"},
 };
 
-constexpr std::initializer_list<Form> kSpecialRegisters = {
+constexpr Form kSpecialRegisters[] = {
     {"%tid.x", "", "", "cu2cpp::builtin::threadIdx.x", "thread"},
     {"%tid.y", "", "", "cu2cpp::builtin::threadIdx.y", "thread"},
     {"%tid.z", "", "", "cu2cpp::builtin::threadIdx.z", "thread"},
@@ -273,9 +273,9 @@ std::vector<const Form *> findForms(const Instruction &instruction) {
 }
 
 const Form *findSpecialRegister(std::string_view name) {
-  const auto *found = std::find_if(kSpecialRegisters.begin(), kSpecialRegisters.end(),
+  const auto *found = std::find_if(std::begin(kSpecialRegisters), std::end(kSpecialRegisters),
                                    [&](const Form &form) { return form.key == name; });
-  return found == kSpecialRegisters.end() ? nullptr : found;
+  return found == std::end(kSpecialRegisters) ? nullptr : found;
 }
 
 } // namespace cu2cpp::ptx

@@ -11,8 +11,9 @@ namespace {
 
 template <class T, class... Base> std::optional<T> parseWhole(std::string_view text, Base... base) {
   T value{};
-  const char *end = text.data() + text.size();
-  const std::from_chars_result result = std::from_chars(text.data(), end, value, base...);
+  const char *start = text.data();
+  const char *end = start + text.size();
+  const std::from_chars_result result = std::from_chars(start, end, value, base...);
   return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 

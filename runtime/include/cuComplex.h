@@ -11,7 +11,6 @@ typedef cuFloatComplex cuComplex;
 
 #define CU2CPP_COMPLEX_FUNCTION __host__ __device__ static __inline__ __attribute__((unused))
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_COMPLEX(Complex, Real, f)                                                           \
   CU2CPP_COMPLEX_FUNCTION Complex make_##Complex(Real real, Real imaginary) {                      \
     Complex made = {real, imaginary};                                                              \
@@ -41,7 +40,6 @@ typedef cuFloatComplex cuComplex;
     const Real square = unit.x * unit.x + unit.y * unit.y;                                         \
     return make_##Complex(product.x / square, product.y / square);                                 \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_COMPLEX(cuFloatComplex, float, f)
 CU2CPP_COMPLEX(cuDoubleComplex, double, )

@@ -42,7 +42,6 @@ CU2CPP_PURE float fromFloat8(unsigned bits, __nv_fp8_interpretation_t kind) {
 } // namespace v1
 } // namespace cu2cpp
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_TO_FP8(name, T, pairName, Pair)                                                     \
   CU2CPP_PURE __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(T x, __nv_saturation_t saturation,       \
                                                           __nv_fp8_interpretation_t kind) {        \
@@ -128,7 +127,6 @@ CU2CPP_PURE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t x,
               CU2CPP_PART(3, kind)};                                                               \
     }                                                                                              \
   };
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_FP8_TYPES(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, __NV_E4M3)
 CU2CPP_FP8_TYPES(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, __NV_E5M2)

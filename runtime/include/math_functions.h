@@ -10,7 +10,6 @@
 #include "cu2cpp/math/library.h"
 #include "cu2cpp/math/standard.h"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_EXTREMES(prefix, A, B, Result, least, most)                                         \
   CU2CPP_PURE Result prefix##min(A a, B b) { return cu2cpp::math::least<Result>(a, b); }           \
   CU2CPP_PURE Result prefix##max(A a, B b) { return cu2cpp::math::most<Result>(a, b); }
@@ -68,7 +67,6 @@ CU2CPP_EXTRA(cyl_bessel_i1, cu2cpp::math::besselI(1, x))
     *sine = sinpi(x);                                                                              \
     *cosine = cospi(x);                                                                            \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_LENGTHS(, , double, false)
 CU2CPP_LENGTHS(, f, float, false)

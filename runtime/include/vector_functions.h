@@ -9,7 +9,6 @@
 #define CU2CPP_MAKER static __inline__
 #endif
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_MAKE(Vector, parameters, ...)                                                       \
   CU2CPP_MAKER Vector make_##Vector parameters {                                                   \
     Vector made = {__VA_ARGS__};                                                                   \
@@ -24,7 +23,6 @@
   CU2CPP_MAKE_FAMILY(name, T)                                                                      \
   CU2CPP_MAKE(name##4_16a, (T x, T y, T z, T w), x, y, z, w)                                       \
   CU2CPP_MAKE(name##4_32a, (T x, T y, T z, T w), x, y, z, w)
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_MAKE_FAMILY(char, signed char)
 CU2CPP_MAKE_FAMILY(uchar, unsigned char)

@@ -3,7 +3,6 @@
 
 #include "cu2cpp/qualifiers.h"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_VECTORS(name, T)                                                                    \
   typedef struct name##1 { T x; }                                                                  \
   name##1;                                                                                         \
@@ -13,7 +12,6 @@
   name##3;                                                                                         \
   typedef struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }           \
   name##4;
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_VECTORS(char, signed char)
 CU2CPP_VECTORS(uchar, unsigned char)
@@ -29,13 +27,11 @@ CU2CPP_VECTORS(float, float)
 CU2CPP_VECTORS(double, double)
 #undef CU2CPP_VECTORS
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_ALIGNED_VECTORS(name, T)                                                            \
   typedef struct __align__(16) name##4_16a { T x, y, z, w; }                                       \
   name##4_16a;                                                                                     \
   typedef struct __align__(32) name##4_32a { T x, y, z, w; }                                       \
   name##4_32a;
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_ALIGNED_VECTORS(long, long)
 CU2CPP_ALIGNED_VECTORS(ulong, unsigned long)

@@ -92,7 +92,6 @@ __host__ __device__ CU2CPP_INLINE constexpr Assigned<A> assign(A &target, Plain<
     return target;
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and templates.
 #define CU2CPP_HAND_ON(op, Wrapper)                                                                \
   template <class A, class B, If<!kIsScalar<A>> = 0>                                               \
   __host__ __device__ CU2CPP_INLINE constexpr auto operator op(A &&a, Wrapper<B> b)                \
@@ -125,7 +124,6 @@ __host__ __device__ CU2CPP_INLINE constexpr Assigned<A> assign(A &target, Plain<
       return assign(a, Plain<A>(a op b.value));                                                    \
   }                                                                                                \
   CU2CPP_HAND_ON(op## =, Saturating)
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_OPERATOR(/, Divisor, divide)
 CU2CPP_OPERATOR(%, Divisor, remainder)
@@ -155,7 +153,6 @@ struct Unknown;
 
 } // namespace detail
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
 #define CU2CPP_WRAPPER(name, Wrapper, Applies)                                                     \
   template <class T, detail::If<detail::kIsScalar<T>> = 0> CU2CPP_PURE constexpr auto name(T x) {  \
     return std::conditional_t<Applies<T>::value, detail::Wrapper<T>, T>{x};                        \
@@ -164,7 +161,6 @@ struct Unknown;
   CU2CPP_PURE constexpr T &&name(T &&x) {                                                          \
     return static_cast<T &&>(x);                                                                   \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 /// For the right of / % /= %=. Nothing traps: by zero both give all ones, and INT_MIN / -1 wraps.
 CU2CPP_WRAPPER(divisor, Divisor, std::is_integral)

@@ -30,7 +30,6 @@ __host__ __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE T atomicUpdate(T *addr
 } // namespace v1
 } // namespace cu2cpp
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and statements.
 #define CU2CPP_SCOPES(head, name, T, parameters, ...)                                              \
   head CU2CPP_ATOMIC T name parameters { __VA_ARGS__; }                                            \
   head CU2CPP_ATOMIC T name##_block parameters { __VA_ARGS__; }                                    \
@@ -55,7 +54,6 @@ __host__ __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE T atomicUpdate(T *addr
   CU2CPP_FETCH(atomicExch, T, __atomic_exchange_n)                                                 \
   CU2CPP_COMPARE_AND_SWAP(T)                                                                       \
   CU2CPP_ORDER_AND_BITS(T)
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_INTEGER_ATOMICS(int)
 CU2CPP_INTEGER_ATOMICS(unsigned)

@@ -20,7 +20,6 @@ enum {
   __NV_THREAD_SCOPE_SYSTEM,
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameters.
 #define CU2CPP_BUILTIN(Result, name, ...)                                                          \
   template <class T, class Value = std::remove_cv_t<T>>                                            \
   CU2CPP_ATOMIC Result __nv_atomic_##name(__VA_ARGS__, int, int = 0)
@@ -33,7 +32,6 @@ enum {
   CU2CPP_BUILTIN(void, name, T *address, CU2CPP_VALUE value) {                                     \
     __nv_atomic_fetch_##name(address, value, 0);                                                   \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_FETCH(add, old + value)
 CU2CPP_FETCH(sub, old - value)

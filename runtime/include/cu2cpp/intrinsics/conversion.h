@@ -3,7 +3,6 @@
 
 #include "../math/rounding.h"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_TO_INTEGER(mode, name, From, To)                                                    \
   CU2CPP_DEVICE_PURE To name##_##mode(From x) {                                                    \
     return cu2cpp::detail::toInteger<To>(                                                          \
@@ -15,7 +14,6 @@
   }
 #define CU2CPP_REINTERPRET(name, From, To)                                                         \
   CU2CPP_DEVICE_PURE To name(From x) { return cu2cpp::detail::bitCast<To>(x); }
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __float2int, float, int)
 CU2CPP_EACH_ROUNDING(CU2CPP_TO_INTEGER, __float2uint, float, unsigned)

@@ -30,7 +30,6 @@ template <Rounding mode, class F> CU2CPP_PURE F multiplyAdd(F a, F b, F c) {
 } // namespace v1
 } // namespace cu2cpp
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_ROUNDED(function, mode) cu2cpp::math::function<cu2cpp::detail::Rounding::mode>
 #define CU2CPP_ARITHMETIC(mode, prefix, F)                                                         \
   CU2CPP_DEVICE_PURE F prefix##add_##mode(F a, F b) { return CU2CPP_ROUNDED(add, mode)(a, b); }    \
@@ -45,7 +44,6 @@ template <Rounding mode, class F> CU2CPP_PURE F multiplyAdd(F a, F b, F c) {
   CU2CPP_DEVICE_PURE F name##_##mode(F a, F b, F c) {                                              \
     return CU2CPP_ROUNDED(multiplyAdd, mode)(a, b, c);                                             \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_EACH_ROUNDING(CU2CPP_ARITHMETIC, __f, float)
 CU2CPP_EACH_ROUNDING(CU2CPP_ARITHMETIC, __d, double)

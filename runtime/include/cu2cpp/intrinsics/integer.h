@@ -90,7 +90,6 @@ CU2CPP_DEVICE_PURE unsigned __sad(int a, int b, unsigned sum) {
   return __usad(a ^ 0x80000000, b ^ 0x80000000, sum);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define CU2CPP_DOT_PRODUCTS(T, Bytes, Halves)                                                      \
   CU2CPP_DEVICE_PURE T __dp4a(Bytes a, Bytes b, T sum) {                                           \
     return T(unsigned(sum) + (a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));                     \
@@ -108,7 +107,6 @@ CU2CPP_DEVICE_PURE unsigned __sad(int a, int b, unsigned sum) {
   CU2CPP_DEVICE_PURE T name(T a, T b, T sum) {                                                     \
     return name(cu2cpp::detail::bitCast<A>(a), cu2cpp::detail::bitCast<B>(b), sum);                \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_DOT_PRODUCTS(int, char4, short2)
 CU2CPP_DOT_PRODUCTS(unsigned, uchar4, ushort2)

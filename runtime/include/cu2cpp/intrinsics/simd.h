@@ -25,7 +25,6 @@ CU2CPP_PURE int distance(int a, int b) { return a > b ? a - b : b - a; }
 } // namespace v1
 } // namespace cu2cpp
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameter lists.
 // Adds up `term` over the parts i, which are a, b and c of the words x, y and z.
 #define CU2CPP_SUM_OF_PARTS(name, parameters, Type, y, z, term)                                    \
   CU2CPP_DEVICE_PURE unsigned name parameters {                                                    \
@@ -113,7 +112,6 @@ CU2CPP_ORDERING(ge, >=)
   CU2CPP_DEVICE_PURE T __viadd##name##_##type##_relu(T a, T b, T c) {                              \
     return larger(__viadd##name##_##type(a, b, c), 0);                                             \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 CU2CPP_RELU(max, greater, >=)
 CU2CPP_RELU(min, lesser, <=)

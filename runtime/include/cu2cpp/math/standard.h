@@ -10,7 +10,6 @@
 #include <cmath>
 #include <math.h>
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 // Each name gets C's two functions and C++'s overloads. In a template the same call may also meet
 // integers, which become double, and classes, which go where the call went before.
 #define CU2CPP_OTHER_TYPES(name)                                                                   \
@@ -35,7 +34,6 @@
 #define CU2CPP_EXACT(name) CU2CPP_UNARY(name, float, double, math::name(x))
 #define CU2CPP_TO_INTEGER(name, T, rounding)                                                       \
   CU2CPP_UNARY(name, T, T, detail::toInteger<T>(math::rounding(x)))
-// NOLINTEND(bugprone-macro-parentheses)
 
 namespace cu2cpp {
 namespace device {
