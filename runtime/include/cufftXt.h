@@ -30,6 +30,12 @@ CU2CPP_BEGIN_C_API
 cufftResult cufftXtSetCallback(cufftHandle plan, void **routine, cufftXtCallbackType type,
                                void **info);
 cufftResult cufftXtClearCallback(cufftHandle plan, cufftXtCallbackType type);
+/// For float and double only.
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, cudaDataType inputType,
+                                long long *onembed, long long ostride, long long odist,
+                                cudaDataType outputType, long long batch, size_t *workBytes,
+                                cudaDataType executionType);
 /// A transform of the plan's own type.
 cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction);
 

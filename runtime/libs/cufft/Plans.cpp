@@ -131,6 +131,28 @@ cufftResult cufftMakePlanMany64(cufftHandle plan, CU2CPP_FFT_LAYOUT(long long), 
               workBytes);
 }
 
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, cudaDataType inputType,
+                                long long *onembed, long long ostride, long long odist,
+                                cudaDataType outputType, long long batch, size_t *workBytes,
+                                cudaDataType executionType) {
+  const bool isDouble = executionType == CUDA_C_64F;
+  if (!isDouble && executionType != CUDA_C_32F) {
+    cu2cpp::reportUnsupported("a cuFFT execution type other than CUDA_C_32F and CUDA_C_64F");
+    return CUFFT_NOT_SUPPORTED;
+  }
+  const cudaDataType real = isDouble ? CUDA_R_64F : CUDA_R_32F;
+  cufftType type{};
+  if (inputType == executionType && outputType == executionType)
+    type = isDouble ? CUFFT_Z2Z : CUFFT_C2C;
+  else if (inputType == real && outputType == executionType)
+    type = isDouble ? CUFFT_D2Z : CUFFT_R2C;
+  else if (inputType == executionType && outputType == real)
+    type = isDouble ? CUFFT_Z2D : CUFFT_C2R;
+  return make(plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch,
+              workBytes);
+}
+
 cufftResult cufftMakePlan1d(cufftHandle plan, int nx, cufftType type, int batch,
                             size_t *workBytes) {
   return cufftMakePlanMany(plan, 1, &nx, nullptr, 1, 0, nullptr, 1, 0, type, batch, workBytes);
