@@ -2,7 +2,8 @@
 
 add_library(cu2cpp_libs_common STATIC EXCLUDE_FROM_ALL common/Elements.cpp common/Work.cpp)
 set_target_properties(cu2cpp_libs_common PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(cu2cpp_libs_common PUBLIC . ../include)
+target_include_directories(cu2cpp_libs_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
+                                                     ${PROJECT_SOURCE_DIR}/runtime/include)
 # Complex products need no recovery of infinities, which a GPU's do not have either.
 target_compile_options(cu2cpp_libs_common PUBLIC -fvisibility=hidden -fcx-limited-range)
 target_link_libraries(cu2cpp_libs_common PRIVATE TBB::tbb)
@@ -24,7 +25,7 @@ function(cu2cpp_library name found package)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(cu2cpp_${name} SHARED ${sources})
   target_link_libraries(cu2cpp_${name} PRIVATE cu2cpp_libs_common ${ARGN})
-  set_target_properties(cu2cpp_${name} PROPERTIES BUILD_RPATH "$ORIGIN")
+  set_target_properties(cu2cpp_${name} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
   target_link_options(cu2cpp_${name} PRIVATE LINKER:-Bsymbolic-functions)
   add_dependencies(cu2cpp_${name} cu2cpp_runtime)
   cu2cpp_toolkit_library(cu2cpp_${name} ${files})
