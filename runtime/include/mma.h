@@ -39,10 +39,9 @@ template <class Use, int m, int n, int k, class T, class Order = void> struct fr
                                       kIsRight ? k : m, kIsLeft ? k : n, storage_element_type>;
 
   /// An operand of halves has 16 elements whatever its shape; the extra ones repeat the first.
-  enum {
-    num_elements = (kIsLeft || kIsRight) && std::is_same<T, __half>::value ? 16 : Layout::kCount
-  };
-  enum { num_storage_elements = num_elements };
+  static constexpr int num_elements =
+      (kIsLeft || kIsRight) && std::is_same<T, __half>::value ? 16 : Layout::kCount;
+  static constexpr int num_storage_elements = num_elements;
   storage_element_type x[num_elements];
 };
 
