@@ -42,8 +42,19 @@ cu2cpp_cases(sample ../samples/*.cu)
 set(varied barrier_live_locals host_device_paths lambdas_and_functors launch_syntax
            shared_declarations several_files/main)
 list(TRANSFORM varied REPLACE ".+" "programs/core/\\0.c*")
-cu2cpp_cases(gcc ${varied} programs/warp/group_tiles.cu)
+cu2cpp_cases(gcc ${varied} programs/warp/group_tiles.cu programs/lowering/*.cu programs/translation/*.cu)
 cu2cpp_cases(clang ${varied})
+
+# Random kernels, lowered under each host compiler, against the same kernels on fibers.
+add_executable(generate_kernels fuzz/Generate.cpp)
+set_target_properties(generate_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(seeds 1 2 3 4)
+set(compilers clang++-19 g++ clang++-19 g++)
+foreach(seed compiler IN ZIP_LISTS seeds compilers)
+  cu2cpp_test(fuzz/${seed} ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/compare $<TARGET_FILE:generate_kernels>
+              ${seed} 50 ${compiler})
+  set_tests_properties(fuzz/${seed} PROPERTIES COST 10)
+endforeach()
 
 cu2cpp_test(integration/install ${CMAKE_CURRENT_SOURCE_DIR}/install-once)
 set_tests_properties(integration/install PROPERTIES FIXTURES_SETUP installed)

@@ -32,6 +32,13 @@ bool mentions(const Stmt *root, const Variables &variables) {
   });
 }
 
+bool callsNamed(const Stmt &node, StringRef prefix) {
+  const auto *call = dyn_cast<CallExpr>(&node);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && callee->getIdentifier() && callee->getName().starts_with(prefix) &&
+         call->getNumArgs() >= 2;
+}
+
 /// The variables that `node` itself may set. A store through a pointer counts for the pointer.
 Variables targetsOf(const Stmt &node) {
   Variables result;
@@ -53,7 +60,7 @@ Variables targetsOf(const Stmt &node) {
   } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node)) {
     for (const Expr *output : assembly->outputs())
       add(output);
-  } else if (const auto *call = dyn_cast<CallExpr>(&node)) {
+  } else if (const auto *call = dyn_cast<CallExpr>(&node); call && !callsNamed(node, "atomic")) {
     for (const Expr *argument : call->arguments())
       if (argument->isLValue() || isa<UnaryOperator>(argument->IgnoreParenCasts()))
         add(argument);
@@ -76,13 +83,6 @@ const Expr *conditionOf(const Stmt &node) {
 }
 
 bool isLoop(const Stmt &node) { return isa<ForStmt, WhileStmt, DoStmt>(node); }
-
-bool callsNamed(const Stmt &node, StringRef prefix) {
-  const auto *call = dyn_cast<CallExpr>(&node);
-  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  return callee && callee->getIdentifier() && callee->getName().starts_with(prefix) &&
-         call->getNumArgs() >= 2;
-}
 
 /// Follows observed values through the variables of one loop.
 class LoopInspector {

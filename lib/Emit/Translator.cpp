@@ -2,6 +2,8 @@
 
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
+#include "Emit/Checks.h"
+#include "Emit/Convergence.h"
 #include "Emit/DeviceCode.h"
 #include "Emit/Kernels.h"
 #include "Emit/Launches.h"
@@ -11,8 +13,6 @@
 #include "Frontend/Guard.h"
 #include "Rules/Diagnostics.h"
 
-#include "Emit/Checks.h"
-#include "Emit/Convergence.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -91,6 +91,24 @@ private:
     return range;
   }
 
+  /// With its template head, if it has one.
+  static unsigned startOf(const FunctionText &function, const SourceLog &log) {
+    const Decl *generic = function.written->getDescribedFunctionTemplate();
+    return log.indexOf((generic ? generic : function.written)->getBeginLoc())
+        .value_or(function.body.first);
+  }
+
+  /// The names that the body takes from the declaration, which two arms of an #if may not share.
+  static std::string headOf(const FunctionText &function) {
+    std::string names;
+    if (const FunctionTemplateDecl *generic = function.written->getDescribedFunctionTemplate())
+      for (const NamedDecl *parameter : *generic->getTemplateParameters())
+        names += parameter->getNameAsString() + ',';
+    for (const ParmVarDecl *parameter : function.written->parameters())
+      names += parameter->getNameAsString() + ',';
+    return names;
+  }
+
   std::string deviceText(TokenRange range) const {
     return deviceEdits_.printResolved(range, views_.unstableMacros());
   }
@@ -111,13 +129,16 @@ private:
                                           device_.inventory, context_, options_));
     } else if (onHost && space == FunctionSpace::Device &&
                spaceOf(*onHost->written) == FunctionSpace::Device) {
-      const TokenRange code = codeOf(function, device_.log);
+      const bool sameHead = headOf(function) == headOf(*onHost);
+      const auto extent = [&](const FunctionText &one, const SourceLog &log) {
+        return sameHead ? codeOf(one, log) : TokenRange{startOf(one, log), one.body.last};
+      };
+      const TokenRange code = extent(function, device_.log), replaced = extent(*onHost, host_.log);
       const SourceLocation start = device_.log.tokens[code.first].location;
-      const bool moved = device_.log.spanOf(code.first).begin !=
-                         host_.log.spanOf(codeOf(*onHost, host_.log).first).begin;
-      hostEdits_.replace(codeOf(*onHost, host_.log),
-                         (moved ? lineDirective(*device_.log.sources, start) : "") +
-                             deviceText(code));
+      const bool moved =
+          device_.log.spanOf(code.first).begin != host_.log.spanOf(replaced.first).begin;
+      hostEdits_.replace(replaced, (moved ? lineDirective(*device_.log.sources, start) : "") +
+                                       deviceText(code));
     } else if (onHost) {
       addDeviceBody(function, *onHost);
     }
@@ -129,12 +150,13 @@ private:
       return;
     const TokenRange deviceCode = codeOf(function, device_.log),
                      hostCode = codeOf(onHost, host_.log);
-    if (deviceCode.first != function.body.first &&
+    if (headOf(function) != headOf(onHost) ||
         Rewrite(device_.log).printInline({deviceCode.first, function.body.first}) !=
             Rewrite(host_.log).printInline({hostCode.first, onHost.body.first}))
       report(function.written->getASTContext().getDiagnostics(), function.written->getLocation(),
              Diag::Unsupported)
-          << "member initialisers that depend on __CUDA_ARCH__ are not supported by cu2cpp";
+          << "parameter names or member initialisers that depend on __CUDA_ARCH__ are not "
+             "supported by cu2cpp";
     renameLabels(function, context_);
     const auto lineOf = [](const FunctionText &one) {
       return lineDirective(one.written->getASTContext().getSourceManager(),

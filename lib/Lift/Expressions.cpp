@@ -167,7 +167,7 @@ std::optional<Lifter::Value> Lifter::constant(const Expr &source) {
 
 Lifter::Value Lifter::value(const Expr &source) {
   if (const Expr *target = isa<CastExpr>(source) ? nullptr : volatileAccess(source))
-    decline("it uses the result of a volatile store to " + target->getType().getAsString());
+    return volatileStore(source, *target);
   // Constants keep the user's arithmetic and names where they can.
   const bool keepsForm =
       isa<BinaryOperator, UnaryOperator, ParenExpr, ImplicitCastExpr, DeclRefExpr,
@@ -182,6 +182,28 @@ Lifter::Value Lifter::value(const Expr &source) {
         llvm::all_of(result.operands, [](const Value &one) { return one.constant.has_value(); }))))
     if (const std::optional<Value> known = constant(source))
       result.constant = known->constant;
+  return result;
+}
+
+/// Old code expects a warp's loads to come before its stores, and those before the next loads.
+Lifter::Value Lifter::volatileStore(const Expr &source, const Expr &target) {
+  Value store = compound(source);
+  if (store.op == Op::Assign && !plan::isPure(store.operands[1]))
+    store.operands[1] = spill(std::move(store.operands[1]), "operand");
+  const Value place = bind(std::move(store.operands[0]), target, "target");
+  const bool replaces = store.text == "=";
+  const Value stored = spill(
+      replaces ? plan::convert(plan::explicitly(store.operands[1]), place.type) : place, "stored");
+  const Value result = store.op == Op::Step && !store.isLvalue ? spill(stored, "old") : stored;
+  if (!replaces) {
+    store.operands[0] = stored;
+    emit(plan::evaluate(std::move(store), place_));
+  }
+  plan::Stmt meet = plan::marker(plan::Kind::WarpSync, place_);
+  meet.label = 1;
+  emit(meet);
+  emit(plan::evaluate(plan::assign(place, stored), place_));
+  emit(meet);
   return result;
 }
 
@@ -314,7 +336,7 @@ Lifter::Value Lifter::member(const MemberExpr &source) {
     return builtin(*variable, decl.getName());
   if (!isa<FieldDecl>(decl))
     return reference(decl, source);
-  
+
   if (decl.getAccess() == AS_private || decl.getAccess() == AS_protected)
     decline("'" + decl.getNameAsString() + "' is not public");
   Value object = value(*source.getBase());
@@ -442,7 +464,8 @@ Lifter::Value Lifter::conversion(const CastExpr &source) {
                       {std::move(operand)}, typeOf(type));
   if (kind == CK_ArrayToPointerDecay)
     return node(operand.op == Op::Literal ? Op::Cast : Op::Decay, type, "", {std::move(operand)});
-  const bool samePlace = source.isGLValue() && !toBase && kind != CK_LValueBitCast && kind != CK_BaseToDerived;
+  const bool samePlace =
+      source.isGLValue() && !toBase && kind != CK_LValueBitCast && kind != CK_BaseToDerived;
   const bool sameValue = kind == CK_LValueToRValue || kind == CK_ConstructorConversion ||
                          kind == CK_UserDefinedConversion ||
                          (kind == CK_NoOp && type->isRecordType());

@@ -48,12 +48,13 @@ private:
   void returning(const clang::ReturnStmt &stmt);
   /// An expression whose value nobody uses.
   void discard(const clang::Expr &source);
-  void volatileStore(const clang::Expr &source, const clang::Expr &target);
+
   [[noreturn]] void decline(const std::string &reason) const;
 
   // Expressions.cpp. Whatever must happen before the value is ready is emitted.
   Value value(const clang::Expr &source);
   Value compound(const clang::Expr &source);
+  Value volatileStore(const clang::Expr &source, const clang::Expr &target);
   /// In order, even where a later one emits statements.
   std::vector<Value> values(llvm::ArrayRef<const clang::Expr *> sources);
   std::optional<Value> constant(const clang::Expr &source);

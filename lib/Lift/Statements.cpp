@@ -68,14 +68,25 @@ void Lifter::run() {
                           kernel_.getLocation().getRawEncoding()};
   for (const auto &[parameter, argument] : templateBindings(kernel_))
     plan_.reserved.insert(parameterName(*parameter));
-  if (written &&
-      llvm::any_of(written->parameters(), [](const Decl *one) { return one->isParameterPack(); }))
-    decline("it takes a parameter pack");
+  const ArrayRef<ParmVarDecl *> declared = (written ? *written : kernel_).parameters();
+  const size_t pack =
+      llvm::find_if(declared, [](const Decl *one) { return one->isParameterPack(); }) -
+      declared.begin();
   for (const ParmVarDecl *parameter : kernel_.parameters()) {
     const std::string name = parameterName(*parameter);
     if (name == "blockIdx" || name == "blockDim" || name == "gridDim" || name == "launch")
       decline("a parameter is called '" + name + "'");
     const QualType type = parameter->getType();
+    if (const size_t index = parameter->getFunctionScopeIndex(); index >= pack) {
+      if (pack + 1 != declared.size())
+        decline("a parameter follows its parameter pack");
+      const Value element = node(Op::Global, type.getNonReferenceType(),
+                                 "cu2cpp::nth<" + std::to_string(index - pack) + ">(" +
+                                     parameterName(*declared[pack]) + "...)",
+                                 {});
+      frame_.bindings[parameter] = type->isReferenceType() ? element : spill(element, name);
+      continue;
+    }
     plan::Variable &variable = plan_.add(name, typeOf(type.getNonReferenceType()));
     variable.home = plan::Variable::Parameter;
     frame_.bindings[parameter] = type->isReferenceType()
@@ -403,13 +414,12 @@ void Lifter::discard(const Expr &source) {
     discard(*operation->getLHS());
     return discard(*operation->getRHS());
   }
-  if (const Expr *target = isa<CastExpr>(bare) ? nullptr : volatileAccess(*bare))
-    return volatileStore(*bare, *target);
   // `a = b = 0` as two statements, each of which may then run once for many threads.
   if (const auto *inner = operation && operation->getOpcode() == BO_Assign
                               ? dyn_cast<BinaryOperator>(operation->getRHS()->IgnoreParenImpCasts())
                               : nullptr;
       inner && inner->getOpcode() == BO_Assign && isa<DeclRefExpr>(inner->getLHS()) &&
+      !operation->getType().isVolatileQualified() &&
       ast_.hasSameType(inner->getType(), operation->getType())) {
     discard(*inner);
     std::vector<Value> sides = values({inner->getLHS(), operation->getLHS()});
@@ -420,26 +430,6 @@ void Lifter::discard(const Expr &source) {
       value(*bare), typeOf(update ? update->getComputationResultType() : bare->getType()));
   if (!plan::isPure(result))
     emit(plan::evaluate(std::move(result), place_));
-}
-
-/// Old code expects a warp's loads to come before its stores, and those before the next loads.
-void Lifter::volatileStore(const Expr &source, const Expr &target) {
-  Value store = compound(source);
-  if (store.op == Op::Assign && !plan::isPure(store.operands[1]))
-    store.operands[1] = spill(std::move(store.operands[1]), "operand");
-  const Value place = bind(std::move(store.operands[0]), target, "target");
-  const bool replaces = store.text == "=";
-  const Value stored = spill(
-      replaces ? plan::convert(plan::explicitly(store.operands[1]), place.type) : place, "stored");
-  if (!replaces) {
-    store.operands[0] = stored;
-    emit(plan::evaluate(std::move(store), place_));
-  }
-  plan::Stmt meet = plan::marker(Kind::WarpSync, place_);
-  meet.label = 1;
-  emit(meet);
-  emit(plan::evaluate(plan::assign(place, stored), place_));
-  emit(meet);
 }
 
 } // namespace cu2cpp

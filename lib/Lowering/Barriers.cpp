@@ -82,9 +82,32 @@ private:
   std::set<const Variable *> constants_;
 };
 
+/// Puts barriers around the loops that have nothing to do with warps, so that they can run on whole
+/// rows. A barrier that all threads reach changes no result.
+void setLoopsApart(Body &body) {
+  for (size_t i = 0; i < body.size(); ++i) {
+    Stmt &stmt = body[i];
+    const bool apart = stmt.kind == Kind::Loop && !dependsOnWarps(stmt) &&
+                       !contains(stmt, Kind::Barrier) && controlLevel(stmt) == Level::Lane &&
+                       std::ranges::none_of(variablesIn(stmt), [](const Variable *one) {
+                         return one->level == Level::Strip;
+                       });
+    if (apart) {
+      const Stmt barrier = marker(Kind::Barrier, stmt.place);
+      body.insert(body.begin() + long(i++), barrier);
+      body.insert(body.begin() + long(++i), barrier);
+    } else if (controlLevel(stmt) == Level::Block) {
+      setLoopsApart(stmt.body);
+      setLoopsApart(stmt.other);
+    }
+  }
+}
+
 } // namespace
 
 void splitAtBarriers(Plan &plan) {
+  if (plan.geometry.warps && !plan.disabled.contains("hoist"))
+    setLoopsApart(plan.body);
   const Variables kept = BlockVariables(plan.body).kept;
   for (Variable &variable : plan.variables)
     if (variable.home == Variable::Local && variable.level == Level::Block && !variable.reduced &&

@@ -5,7 +5,7 @@
 namespace cu2cpp::plan {
 namespace {
 
-constexpr unsigned kMostUnrolledRounds = 32, kMostUnrolledOperations = 400;
+constexpr unsigned kMostUnrolledRounds = 32, kMostUnrolledOperations = 1000;
 
 /// A loop's counter, with the expression that gives its next value.
 struct Counter {
@@ -64,6 +64,33 @@ unsigned operationsOf(const Expr &value) {
   return count;
 }
 
+/// Whether the lanes of an access lie close together.
+bool isRegular(const Expr &access) {
+  return std::ranges::all_of(access.operands, [](const Expr &part) {
+    if (part.op == Op::Index && part.type.isArray())
+      return levelOf(part) != Level::Lane;
+    return part.op == Op::Affine ? part.stride >= -4 && part.stride <= 4
+                                 : levelOf(part) != Level::Lane;
+  });
+}
+
+/// The accesses that a vector unit makes one lane at a time, each behind a branch or with a store.
+unsigned awkwardAccesses(const Body &body, bool masked) {
+  unsigned count = 0;
+  for (const Stmt &stmt : body) {
+    const bool branches = stmt.kind == Kind::If && controlLevel(stmt) == Level::Lane;
+    count += awkwardAccesses(stmt.body, masked || branches) +
+             awkwardAccesses(stmt.other, masked || branches);
+    if (stmt.value)
+      forEachExpr(*stmt.value, [&](const Expr &node) {
+        const bool stored = stmt.value->op == Op::Assign && &node == stmt.value->operands.data();
+        count += (masked || stored) && (node.op == Op::Index || node.op == Op::Deref) &&
+                 !node.type.isArray() && !rootOf(node) && !isRegular(node);
+      });
+  }
+  return count;
+}
+
 /// The accesses of a loop whose addresses differ between lanes and change as it goes round.
 struct Traffic {
   explicit Traffic(const Stmt &loop) {
@@ -72,11 +99,7 @@ struct Traffic {
       if ((node.op != Op::Index && node.op != Op::Deref) || node.type.isArray() || rootOf(node) ||
           levelOf(node) != Level::Lane || !intersects(variablesIn(node), changing))
         return;
-      const bool regular = std::ranges::all_of(node.operands, [](const Expr &part) {
-        return part.op == Op::Affine ? part.stride >= -4 && part.stride <= 4
-                                     : levelOf(part) != Level::Lane;
-      });
-      ++(regular ? adjacent : scattered);
+      ++(isRegular(node) ? adjacent : scattered);
     });
   }
 
@@ -127,6 +150,10 @@ bool isShortLadder(const Stmt &loop) {
   return variablesIn(*counter->start->value).empty() &&
          variablesIn(loop.value->operands[1]).empty() && hasOnlyShortLoops(loop.body) &&
          operationsOf(loop.body) <= kMostOperations;
+}
+
+bool gainsFromVectors(const Stmt &lanes) {
+  return operationsOf(lanes.body) >= kOperationsPerGather * awkwardAccesses(lanes.body, false);
 }
 
 bool gainsFromHoisting(const Stmt &loop) {

@@ -18,6 +18,9 @@ bool isShortAndConstant(const Stmt &loop);
 /// once the block's size is.
 bool isShortLadder(const Stmt &loop);
 
+/// For a loop over lanes that may be vectorised: whether it should be.
+bool gainsFromVectors(const Stmt &lanes);
+
 /// For a loop that all lanes run equally often: whether the loop over lanes should go inside it.
 bool gainsFromHoisting(const Stmt &loop);
 

@@ -39,6 +39,13 @@ std::pair<Expr, std::optional<Expr>> firstTest(const Expr &condition) {
           rest ? both(std::move(*rest), condition.operands[1]) : condition.operands[1]};
 }
 
+/// As the arm that handles a border is.
+bool isCheapToCopy(const Body &arm) {
+  constexpr unsigned kMostOperations = 10;
+  return operationsOf(arm) <= kMostOperations && !contains(arm, Kind::Loop) &&
+         !contains(arm, Kind::WarpSync);
+}
+
 class LaneSplitter : public Splitter {
 public:
   explicit LaneSplitter(Plan &plan) : Splitter(plan, Level::Strip) {}
@@ -100,7 +107,7 @@ private:
     }
     if (stmt.kind == Kind::Evaluate && stmt.level == Level::Strip)
       return out.addOuter(std::move(stmt));
-    if (placeShuffle(stmt, out) || placeChoice(stmt, guard, out) ||
+    if (placeShuffle(stmt, out) || placeRuns(stmt, guard, out) || placeChoice(stmt, guard, out) ||
         (stmt.kind == Kind::If && placeGuard(stmt, guard, out)))
       return;
     if (stmt.kind == Kind::Loop && movesOut(stmt, guard)) {
@@ -137,16 +144,34 @@ private:
     return bound;
   }
 
+  bool placeRuns(Stmt &runs, const Guard &guard, Output &out) {
+    if (!runs.value || runs.value->op != Op::Cut || runs.value->operands[0].op != Op::Affine ||
+        levelOf(runs.value->operands[1]) == Level::Lane)
+      return false;
+    // A run may hold no lane that the guard lets through.
+    runs.body =
+        split(guard ? Body{when(*guard, std::move(runs.body), runs.place)} : std::move(runs.body),
+              std::nullopt);
+    out.addOuter(std::move(runs));
+    return true;
+  }
+
   /// Turns the leading tests of a condition into loop bounds, or into one test for the strip.
   bool placeGuard(Stmt &branch, const Guard &guard, Output &out) {
     if (!branch.value || controlLevel(branch) != Level::Lane)
       return false;
+    if (branch.value->text == "||" && !branch.other.empty() && isCheapToCopy(branch.body)) {
+      branch.value = negate(std::move(*branch.value));
+      std::swap(branch.body, branch.other);
+    }
     auto [first, rest] = firstTest(*branch.value);
     const std::optional<Expr> bound = boundOf(branch, first, guard);
-    if ((rest && !branch.other.empty()) || (!bound && levelOf(first) == Level::Lane))
+    if ((rest && !isCheapToCopy(branch.other)) || (!bound && levelOf(first) == Level::Lane))
       return false;
-    if (rest)
+    if (rest) {
       branch.body = {when(std::move(*rest), std::move(branch.body), branch.place)};
+      branch.body[0].other = cloned(branch.other, plan_);
+    }
     branch.value = bound ? adopt(bound, true) : std::move(first);
     branch.kind = bound ? Kind::Narrow : Kind::If;
     branch.body = split(std::move(branch.body), guard);

@@ -45,10 +45,22 @@ void chooseShapes(Plan &plan) {
 } // namespace
 
 const std::vector<std::string> &optionalPasses() {
-  static const std::vector<std::string> kNames = {
-      "inline",         "simplify",  "split-variables", "fuse",   "shared-atomics", "affine",
-      "gather-atomics", "bounds",    "hoist",           "unroll", "lockstep",       "jam",
-      "prefetch",       "vectorise", "specialise"};
+  static const std::vector<std::string> kNames = {"inline",
+                                                  "simplify",
+                                                  "split-variables",
+                                                  "fuse",
+                                                  "shared-atomics",
+                                                  "affine",
+                                                  "gather-atomics",
+                                                  "bounds",
+                                                  "hoist",
+                                                  "unroll",
+                                                  "lockstep",
+                                                  "runs",
+                                                  "jam",
+                                                  "prefetch",
+                                                  "vectorise",
+                                                  "specialise"};
   return kNames;
 }
 

@@ -79,12 +79,16 @@ enum class Op {
   Member,      ///< `text` is the name.
   Deref,
   Address,
-  Decay,    ///< An array as a pointer.
-  Cast,     ///< `text` is the type to write; empty if the conversion is implicit.
-  Call,     ///< `text`, with each kHole standing for the next operand.
-  Affine,   ///< The operand + `stride` * tx, in the wrapping arithmetic of the type.
-  Tx,       ///< An int.
-  First,    ///< The tx at which the strip starts.
+  Decay,  ///< An array as a pointer.
+  Cast,   ///< `text` is the type to write; empty if the conversion is implicit.
+  Call,   ///< `text`, with each kHole standing for the next operand.
+  Affine, ///< The operand + `stride` * tx, in the wrapping arithmetic of the type.
+  Tx,     ///< An int.
+  First,  ///< The tx at which the strip starts.
+  /// True. As the value of an If, it asks for the body to run once for each run of lanes in which
+  /// the first operand, divided by the second, is the same.
+  Cut,
+  RunFirst, ///< The tx at which such a run starts.
   AllLanes, ///< A pointer to the strip's values of `variable`.
   Active,   ///< A bit for each lane that runs the expression; `variable` is the mask, if any.
   Lanes,    ///< The run of lanes that the statement serves.
@@ -110,6 +114,7 @@ struct Expr {
   Passing passing = Read;
   bool isLvalue = false;     ///< Of a call or a cast.
   bool isPrimitive = false;  ///< A call of one of CUDA's own atomics, spelt `::atomic...`.
+  bool inRun = false;        ///< A division, remainder, shift or mask that an enclosing Cut serves.
   unsigned elementBytes = 0; ///< Of what Index, or + and - on a pointer, counts.
   int64_t stride = 0;
   /// For Affine: present if the value does not wrap within a strip, provided that these hold.
@@ -166,6 +171,7 @@ struct Stmt {
   bool unroll = false;
   bool narrows = false; ///< A Loop whose `value` is as for Narrow, and drops lanes as they fail it.
   bool vectorise = false;
+  bool wide = false; ///< A Strips whose strips are whole rows, though the kernel's are warps.
   std::vector<Variable *>
       arrays; ///< Variables whose storage is declared just ahead of the statement.
 };

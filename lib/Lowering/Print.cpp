@@ -124,7 +124,7 @@ private:
       declared_.insert(&variable);
       return;
     }
-    const unsigned count = variable.wholeBlock ? kMaxThreads : plan_.geometry.width;
+    const unsigned count = variable.wholeBlock ? kMaxThreads : stripWidth_;
     const std::string name = exprs_.storageOf(variable), size = std::to_string(count);
     if (variable.storage == Variable::Words || variable.storage == Variable::InPlace) {
       line(std::string("cu2cpp::") + (variable.storage == Variable::Words ? "Words<" : "InPlace<") +
@@ -188,6 +188,8 @@ private:
   }
 
   void printIf(const Stmt &stmt) {
+    if (stmt.value && stmt.value->op == Op::Cut)
+      return printRuns(stmt, *stmt.value);
     markLine(stmt.place);
     open("if (" + exprs_.print(stmt.value.value_or(Expr())) + ')');
     print(stmt.body);
@@ -273,15 +275,38 @@ private:
     exprs_.lanes = outer;
   }
 
+  void printRuns(const Stmt &stmt, const Expr &cut) {
+    const std::string lanes = exprs_.lanes, runFirst = exprs_.runFirst;
+    if (stmt.level == Level::Lane) {
+      // In a loop over lanes, each is a run of its own.
+      exprs_.runFirst = exprs_.tx;
+      open("");
+    } else {
+      const Expr &index = cut.operands[0];
+      const std::string &run = exprs_.lanes = exprs_.freshName("run");
+      open("for (cu2cpp::Lanes " + run + " = " + lanes + ".beforeRuns(); " + lanes + ".nextRun<" +
+               index.type.name + ">(" + run + ", " + exprs_.print(index.operands[0]) + ", " +
+               exprs_.print(cut.operands[1]) + ");)",
+           "each run of threads with one quotient");
+      exprs_.runFirst = run + ".firstTx()";
+    }
+    print(stmt.body);
+    close();
+    exprs_.lanes = lanes;
+    exprs_.runFirst = runFirst;
+  }
+
   void printStrips(const Stmt &stmt) {
     const Geometry &geometry = plan_.geometry;
     const std::string &first = exprs_.first, &ty = exprs_.ty, &tz = exprs_.tz;
-    const std::string size = std::to_string(geometry.width);
+    stripWidth_ = stmt.wide ? kMaxThreads : geometry.width;
+    const bool warps = geometry.warps && !stmt.wide;
+    const std::string size = std::to_string(stripWidth_);
     const size_t depth = indent_.size();
     const auto openCuts = [&] {
       open("for (int " + first + " = 0; " + first + " < " + width_ + "; " + first + " += " + size +
                ')',
-           geometry.warps ? "each warp" : "each strip of threads");
+           warps ? "each warp" : "each strip of threads");
     };
     // Rows that lie one above the other often read the same data.
     const bool cutsFirst = geometry.fused && geometry.width <= kMaxThreads;
@@ -304,9 +329,8 @@ private:
     if (allLanes_.empty())
       allLanes_ = exprs_.freshName("lanes");
     line("const cu2cpp::Lanes " + (exprs_.lanes = allLanes_) + " = " +
-         (geometry.warps && !geometry.flat
-              ? "cu2cpp::wholeWarp(" + first
-              : "cu2cpp::strip<" + size + ">(" + first + ", " + width_) +
+         (warps && !geometry.flat ? "cu2cpp::wholeWarp(" + first
+                                  : "cu2cpp::strip<" + size + ">(" + first + ", " + width_) +
          ");");
     printWithCopies(stmt.body, Level::Strip);
     while (indent_.size() > depth)
@@ -323,7 +347,8 @@ private:
          "each thread");
     bool usesTx = false;
     forEachExpr(stmt, [&](const Expr &node) {
-      usesTx = usesTx || node.op == Op::Affine || node.op == Op::Tx || node.text == "threadIdx.x";
+      usesTx = usesTx || node.op == Op::Affine || node.op == Op::Tx || node.op == Op::Cut ||
+               node.text == "threadIdx.x";
     });
     const bool calleesAsk = effectsIn(stmt) & effect::kThreadIdx;
     if (lane != exprs_.tx && (usesTx || calleesAsk))
@@ -393,6 +418,7 @@ private:
   const Plan &plan_;
   ExprPrinter exprs_;
   bool withLines_;
+  unsigned stripWidth_ = 0;
   std::string out_, indent_ = "  ", width_ = "width", allLanes_;
   /// Variables whose Declare statement is printed as an assignment.
   std::set<const Variable *> declared_;

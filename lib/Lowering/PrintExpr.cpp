@@ -155,9 +155,12 @@ ExprPrinter::Text ExprPrinter::ofAffine(const Expr &value) {
   const Text offset = value.stride == 1 ? Text{tx, kPrimary}
                                         : Text{std::to_string(value.stride) + " * " + tx, kProduct};
   if (base.constant == 0)
-    return value.type.name == "int"
-               ? offset
-               : Text{(std::ranges::all_of(value.type.name, isWord) ? value.type.name : "static_cast<" + value.type.name + '>') + '(' + offset.text + ')', kPrimary};
+    return value.type.name == "int" ? offset
+                                    : Text{(std::ranges::all_of(value.type.name, isWord)
+                                                ? value.type.name
+                                                : "static_cast<" + value.type.name + '>') +
+                                               '(' + offset.text + ')',
+                                           kPrimary};
   const bool cannotOverflow =
       value.type.kind != Type::Signed ||
       (value.exact && std::ranges::includes(plan_.requirements, *value.exact));
@@ -251,6 +254,10 @@ ExprPrinter::Text ExprPrinter::text(const Expr &value) {
     return {tx, kPrimary};
   case Op::First:
     return {first, kPrimary};
+  case Op::Cut:
+    return {"true", kPrimary};
+  case Op::RunFirst:
+    return {runFirst, kPrimary};
   case Op::AllLanes:
     return {allLanes(*value.variable), kSum};
   case Op::Lanes:

@@ -30,6 +30,7 @@ public:
   std::string tx, ty, tz, lane, first, thread;
   /// The innermost variable that holds the active lanes.
   std::string lanes;
+  std::string runFirst;
 
 private:
   struct Text {

@@ -7,26 +7,6 @@ namespace {
 
 constexpr unsigned kMostOperations = 40;
 
-/// A copy in which the declared variables are new ones.
-Body cloned(Body body, Plan &plan) {
-  std::map<Variable *, Variable *> copies;
-  forEachStmt(body, [&](Stmt &stmt) {
-    stmt.comment.clear();
-    if (stmt.kind != Kind::Declare)
-      return;
-    Variable &copy = plan.add("", Type());
-    const unsigned number = copy.number;
-    copy = *stmt.variable;
-    copy.number = number;
-    stmt.variable = copies[stmt.variable] = &copy;
-  });
-  forEachExpr(body, [&](Expr &node) {
-    if (const auto copy = copies.find(node.variable); copy != copies.end())
-      node.variable = copy->second;
-  });
-  return body;
-}
-
 /// Whether it is small, and changes nothing but each lane's variables.
 bool onlyAccumulates(const Body &body) {
   const Effects effects = effectsIn(body);

@@ -69,14 +69,18 @@ public:
                                               [&](Variable *one) { return sharedByLanes(*one); });
     });
     chooseWidth();
+    widenStrips();
   }
 
 private:
   /// Learns how a loop uses its variables, and whether anything but them keeps it from vectors.
   void inspect(Stmt &lanes) {
-    lanes.vectorise = !plan_.disabled.contains("vectorise") && allowsVectors(effectsIn(lanes));
+    lanes.vectorise = !plan_.disabled.contains("vectorise") && allowsVectors(effectsIn(lanes)) &&
+                      gainsFromVectors(lanes);
     forEachStmt(lanes.body, [&](const Stmt &stmt) {
       lanes.vectorise = lanes.vectorise && (stmt.kind != Kind::Loop || stmt.unroll);
+      if (stmt.unroll && stmt.value)
+        unrolledCounters_.insert(withoutIntegerCasts(stmt.value->operands[0]).variable);
       if (stmt.kind == Kind::Declare && stmt.value && stmt.variable->type.isArray())
         usedWhole_.insert(stmt.variable);
       if (stmt.value)
@@ -86,12 +90,22 @@ private:
       inVectorLoop_.merge(variablesIn(lanes));
   }
 
+  /// Whether an index is a constant once the short loops are unrolled, so that the compiler turns
+  /// the array into scalars before it vectorises.
+  bool becomesConstant(const Expr &index) const {
+    if (index.constant || index.op == Op::Variable)
+      return index.constant || unrolledCounters_.contains(index.variable);
+    return (index.op == Op::Binary || index.op == Op::Cast) &&
+           std::ranges::all_of(index.operands,
+                               [&](const Expr &one) { return becomesConstant(one); });
+  }
+
   /// `indices` says how many subscripts are applied to the value.
   void inspect(const Expr &value, size_t indices = 0) {
     if (value.op == Op::Variable && indices < value.type.extents.size())
       usedWhole_.insert(value.variable);
     if (Variable *root = value.op == Op::Index ? rootOf(value) : nullptr;
-        root && !value.operands[1].constant) {
+        root && !becomesConstant(value.operands[1])) {
       indexed_.insert(root);
       if (!root->type.isArray() || value.type.name != root->type.name)
         usedWhole_.insert(root);
@@ -189,10 +203,24 @@ private:
       throw Declined{plan_.place, "its threads keep too much local data alive at once"};
   }
 
+  /// Where nothing depends on the warps, whole rows make longer loops and longer runs of memory.
+  void widenStrips() {
+    constexpr size_t kMostBytesPerLane = 64;
+    forEachStmt(plan_.body, [&](Stmt &stmt) {
+      if (stmt.kind != Kind::Strips)
+        return;
+      stmt.wide = plan_.geometry.warps && !dependsOnWarps(stmt) &&
+                  stripBytes_ <= kMostBytesPerLane &&
+                  std::ranges::none_of(variablesIn(stmt), [](const Variable *one) {
+                    return one->level == Level::Strip && one->wholeBlock;
+                  });
+    });
+  }
+
   Plan &plan_;
   std::map<Variable *, Variables> pointees_;
   std::map<Variable *, Path> homes_;
-  Variables usedWhole_, indexed_, inVectorLoop_, declaredByLoop_;
+  Variables usedWhole_, indexed_, inVectorLoop_, declaredByLoop_, unrolledCounters_;
   size_t blockBytes_ = 0, stripBytes_ = 0;
 };
 

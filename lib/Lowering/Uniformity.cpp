@@ -1,6 +1,7 @@
 // Finds the values that threads agree on, and those that are `base + stride * tx` with such a base.
 #include "Lowering/Intervals.h"
 #include "Lowering/Passes.h"
+#include "Lowering/Runs.h"
 #include "Lowering/Walk.h"
 
 #include <cstdlib>
@@ -35,9 +36,9 @@ bool canBeAffine(const Type &type) {
   return (type.isInteger() && type.bytes >= 4 && !type.name.empty()) || type.isPointer();
 }
 
-Expr first() {
+Expr firstLane(const Expr &division) {
   Expr result;
-  result.op = Op::First;
+  result.op = division.inRun ? Op::RunFirst : Op::First;
   result.type = intType();
   return result;
 }
@@ -48,7 +49,7 @@ public:
       : plan_(plan), original_(plan.body), constants_(findConstants(original_)),
         affine_(!plan.disabled.contains("affine")) {}
 
-  void run() {
+  void solve() {
     for (Variable &variable : plan_.variables)
       if (variable.escapes || variable.exchanged)
         forms_[&variable] = varying();
@@ -60,6 +61,19 @@ public:
     });
     while (std::exchange(changed_, false))
       visit(plan_.body);
+  }
+
+  /// Returns whether it changed the plan, which must then be solved anew.
+  bool addCut() {
+    memo_.clear();
+    return cutIntoRuns(
+        plan_.body,
+        {[&](const Expr &value) { return formOf(value).isAffine() && formOf(value).stride == 1; },
+         [&](const Expr &value) { return formOf(value).agreement() != Level::Lane; },
+         [&](const Variable &variable) { return formOf(variable).level == Level::Lane; }});
+  }
+
+  void rewritePlan() {
     forEachStmt(plan_.body, [&](Stmt &stmt) { rewrite(stmt); });
     for (Variable &variable : plan_.variables) {
       const Form form = formOf(variable);
@@ -92,14 +106,17 @@ private:
                                   (inner.text == "threadIdx.x" || inner.text == "blockDim.x"));
   }
 
-  enum class PerWarp { No, Same, Counts };
+  enum class PerRun { No, Same, Counts };
 
   /// Recognises `index / 32`, `index < 64`, `index % 32` and their like, where a warp's indices are
-  /// an aligned run. What the proof needs goes to `needs`.
-  PerWarp perWarp(const Expr &value, Requirements *needs = nullptr) const {
+  /// an aligned run, and the divisions that a Cut serves. What the proof needs goes to `needs`.
+  PerRun perRun(const Expr &value, Requirements *needs = nullptr) const {
+    if (value.inRun && formOf(value.operands[0]).stride == 1 &&
+        formOf(value.operands[1]).agreement() != Level::Lane)
+      return value.text == "/" || value.text == ">>" ? PerRun::Same : PerRun::Counts;
     if (!plan_.geometry.warps || value.op != Op::Binary || !value.operands[0].type.isInteger() ||
         !isAligned(value.operands[0]))
-      return PerWarp::No;
+      return PerRun::No;
     const Expr &index = value.operands[0], &right = value.operands[1];
     const int64_t constant = right.constant.value_or(0);
     const std::string &op = value.text;
@@ -109,15 +126,15 @@ private:
     const bool masks = op == "&" && constant % kWarpSize == kWarpSize - 1;
     if ((!divides && !same && !masks) || formOf(index).stride != 1 ||
         formOf(right).agreement() == Level::Lane)
-      return PerWarp::No;
+      return PerRun::No;
     if (divides && index.type.kind == Type::Signed) {
       std::optional<Requirements> natural = naturalAtLaunch(index, constants_);
       if (!natural)
-        return PerWarp::No;
+        return PerRun::No;
       if (needs)
         needs->merge(*natural);
     }
-    return same || op == "/" ? PerWarp::Same : PerWarp::Counts;
+    return same || op == "/" ? PerRun::Same : PerRun::Counts;
   }
 
   Form formOf(const Expr &value) const {
@@ -139,11 +156,11 @@ private:
       return {Level::Block, 1};
     if (value.operands.empty())
       return {levelOf(value)};
-    if (value.op == Op::Assign || value.op == Op::Step ||
+    if (value.op == Op::Assign || value.op == Op::Step || value.op == Op::Cut ||
         (value.op == Op::Call && ((value.effects & effect::kThreadIdx) || !isPure(value))))
       return varying();
-    if (const PerWarp kind = perWarp(value); kind != PerWarp::No)
-      return {Level::Strip, kind == PerWarp::Counts ? 1 : 0};
+    if (const PerRun kind = perRun(value); kind != PerRun::No)
+      return {Level::Strip, kind == PerRun::Counts ? 1 : 0};
     Level level = Level::Block;
     bool strided = false;
     for (const Expr &operand : value.operands) {
@@ -238,7 +255,8 @@ private:
     if (const Expr *value = valueAssigned(stmt)) {
       join(*target, formOf(*value));
     } else if (target) {
-      Level level = Level::Block;
+      // Keeping an array uniform would pull the short loops that fill it out of the lanes.
+      Level level = target->type.isArray() ? Level::Lane : Level::Block;
       for (const Expr &operand : whole.operands)
         level = std::max(level, formOf(operand).agreement());
       join(*target, {level});
@@ -258,19 +276,21 @@ private:
     if (value.operands.empty())
       return formOf(value).stride != 0 ? literal(0, value.type) : value;
     Expr result = value;
-    const PerWarp kind = perWarp(value, &plan_.requirements);
+    const PerRun kind = perRun(value, &plan_.requirements);
     const bool linear =
-        kind != PerWarp::No || std::ranges::any_of(value.operands, [&](const Expr &one) {
+        kind != PerRun::No || std::ranges::any_of(value.operands, [&](const Expr &one) {
           return formOf(one).stride != 0;
         });
     for (size_t i = 0; i < value.operands.size(); ++i)
       result.operands[i] = baseOf(value.operands[i]);
     if (!linear)
       return result;
-    if (kind != PerWarp::No) {
+    if (kind != PerRun::No) {
       const Type &type = value.operands[0].type;
-      result.operands[0] = sum("+", std::move(result.operands[0]), convert(first(), type));
-      return kind == PerWarp::Same ? result : sum("-", std::move(result), convert(first(), type));
+      result.operands[0] = wrapping(std::move(result.operands[0]), firstLane(value), type);
+      return kind == PerRun::Same
+                 ? result
+                 : wrapping(std::move(result), call("-", {firstLane(value)}, intType()), type);
     }
     if (value.op == Op::Cast) {
       if (value.operands[0].type.bytes < value.type.bytes)
@@ -287,6 +307,10 @@ private:
                    (value.text == "*" && result.operands[1].constant == 0)
                ? literal(0, value.type)
                : result;
+  }
+
+  static Expr wrapping(Expr base, Expr offset, const Type &type) {
+    return call("cu2cpp::plus", {explicitly(std::move(base)), std::move(offset)}, type);
   }
 
   static Expr sum(const std::string &op, Expr left, Expr right) {
@@ -390,7 +414,14 @@ void unfoldAddresses(Plan &plan) {
 
 void findUniformValues(Plan &plan) {
   unfoldAddresses(plan);
-  Analysis(plan).run();
+  constexpr unsigned kMostCuts = 6;
+  for (unsigned cuts = 0;; ++cuts) {
+    Analysis analysis(plan);
+    analysis.solve();
+    if (cuts == kMostCuts || plan.geometry.warps || plan.disabled.contains("runs") ||
+        !analysis.addCut())
+      return analysis.rewritePlan();
+  }
 }
 
 } // namespace cu2cpp::plan

@@ -175,15 +175,43 @@ std::map<const Variable *, const Expr *> findConstants(const Body &body) {
   return result;
 }
 
+bool dependsOnWarps(const Stmt &stmt) {
+  bool depends = contains(stmt, Kind::WarpSync);
+  forEachExpr(stmt, [&](const Expr &node) {
+    depends = depends || node.op == Op::First || node.op == Op::AllLanes || node.op == Op::Active;
+  });
+  return depends;
+}
+
+Body cloned(Body body, Plan &plan) {
+  std::map<Variable *, Variable *> copies;
+  forEachStmt(body, [&](Stmt &stmt) {
+    stmt.comment.clear();
+    if (stmt.kind != Kind::Declare)
+      return;
+    Variable &copy = plan.add("", Type());
+    const unsigned number = copy.number;
+    copy = *stmt.variable;
+    copy.number = number;
+    stmt.variable = copies[stmt.variable] = &copy;
+  });
+  forEachExpr(body, [&](Expr &node) {
+    if (const auto copy = copies.find(node.variable); copy != copies.end())
+      node.variable = copy->second;
+  });
+  return body;
+}
+
 Level levelOf(const Expr &value) {
   Level level = Level::Block;
   forEachExpr(value, [&](const Expr &node) {
     if (node.op == Op::Variable)
       level = std::max(level, node.variable->level);
-    else if (node.op == Op::Affine || node.op == Op::Tx || node.text == "threadIdx.x" ||
-             (node.effects & effect::kThreadIdx))
+    else if (node.op == Op::Affine || node.op == Op::Tx || node.op == Op::Cut ||
+             node.text == "threadIdx.x" || (node.effects & effect::kThreadIdx))
       level = Level::Lane;
-    else if (node.op == Op::First || node.op == Op::AllLanes || node.op == Op::Active ||
+    else if (node.op == Op::First || node.op == Op::RunFirst || node.op == Op::AllLanes ||
+             node.op == Op::Active ||
              (node.op == Op::Builtin && node.text.starts_with("threadIdx")))
       level = std::max(level, Level::Strip);
   });

@@ -106,6 +106,12 @@ bool isPure(const Expr &value);
 /// The initial value of each variable that keeps it. Parameters map to null.
 std::map<const Variable *, const Expr *> findConstants(const Body &body);
 
+/// Whether it matters to the statement which threads form a warp.
+bool dependsOnWarps(const Stmt &stmt);
+
+/// A copy in which the declared variables are new ones.
+Body cloned(Body body, Plan &plan);
+
 /// The threads that agree on the value, going by the levels that the variables have now.
 Level levelOf(const Expr &value);
 /// The threads that take the same way through an If or a Loop.

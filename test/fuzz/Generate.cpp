@@ -135,7 +135,12 @@ private:
     if (depth == 0 || chance(4))
       return leaf(reach);
     const auto inner = [&] { return value(reach, depth - 1); };
-    switch (below(10)) {
+    switch (below(11)) {
+    case 5:
+      return reach == Thread ? join({"unsigned(", pick({"int", "unsigned", "size_t"}), "(", index(),
+                                     " + ", leaf(Block), ")", pick({" / ", " % "}),
+                                     pick({"n", "20", "(n % 40 - 3)"}), ")"})
+                             : inner();
     case 0:
       return join({"in[", inner(), " % kInputs]"});
     case 1:

@@ -21,6 +21,12 @@
 #define CU2CPP_DEVICE_OPTIONS __attribute__((optimize("O3", "fp-contract=fast")))
 #endif
 
+#if defined(__clang__) && !defined(CU2CPP_PARSING)
+// Clang gives these only in the main file, which now holds the user's headers too.
+#pragma clang diagnostic ignored "-Wunused-const-variable"
+#pragma clang diagnostic ignored "-Wunused-function"
+#endif
+
 #define CU2CPP_DEVICE_ENTRY CU2CPP_DEVICE_OPTIONS
 #ifdef __clang__
 #define CU2CPP_RARE_ENTRY __attribute__((cold, minsize, noinline))

@@ -48,6 +48,20 @@ struct Lanes {
   /// One or two runs, in each of which `base + tx` does not wrap.
   template <class T> CU2CPP_INLINE Parts cutAtWrap(T base) const;
 
+  CU2CPP_INLINE int firstTx() const { return first + begin; }
+  CU2CPP_INLINE Lanes beforeRuns() const { return {first, begin, begin}; }
+
+  /// Moves `run` on to the next lanes in which `(base + tx) / divisor` is the same and the
+  /// remainder counts up. Returns whether there are any.
+  template <class T> CU2CPP_INLINE bool nextRun(Lanes &run, T base, T divisor) const {
+    run = {first, run.end, end};
+    const T start = plus(base, run.firstTx());
+    const T length = divisor > 0 && start >= 0 ? divisor - start % divisor : 1;
+    run.end = run.wrapPoint(base);
+    run.end = length < T(run.end - run.begin) ? run.begin + int(length) : run.end;
+    return bool(run);
+  }
+
   /// Drops the lanes that fail, and returns whether any are left.
   template <Comparison Test, class T> CU2CPP_INLINE bool narrow(T base, T limit, int stride = 1) {
     return bool(*this = where<Test>(base, limit, stride));

@@ -12,6 +12,15 @@ inline namespace v1 {
 /// Makes a call choose the overload that it chose when the value was const.
 template <class T> CU2CPP_INLINE const T &asConst(const T &value) { return value; }
 
+/// One element of a parameter pack.
+template <int Index, class First, class... Rest>
+CU2CPP_INLINE auto &nth(First &first, Rest &...rest) {
+  if constexpr (Index == 0)
+    return first;
+  else
+    return nth<Index - 1>(rest...);
+}
+
 /// Small structs, with an array for each of their words, so that a loop over them vectorises.
 template <class T, int Count> class Words {
 public:

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Which form each kernel gets, what --explain says of it, and what the output looks like.
+source "$(dirname "$0")/common.bash"
+programs=$CU2CPP_SOURCE_DIR/test/programs
+
+# A kernel that fell back to fibers would still pass its program test.
+for source in "$programs"/lowering/*.cu "$programs"/platform/cub_block_and_warp.cu; do
+  cu2cpp --explain "$source" -o lowered.cpp 2>remarks
+  grep -q 'runs as' remarks || fail "no kernel of $source is explained"
+  ! grep -E 'runs (on fibers|one thread)' remarks || fail "a kernel of $source is not lowered"
+done
+
+cat >kernels.cu <<'CUDA'
+__global__ void scale(float *data, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  // Only the threads that have an element.
+  if (i < n) data[i] *= 2;
+}
+__global__ void waits(volatile int *flag) {
+  while (*flag == 0) {
+  }
+}
+__global__ void retries(int *word) {
+  for (int seen = *word, old; (old = atomicCAS(word, seen, seen * 2)) != seen;) seen = old;
+}
+__global__ void jumps(int *data) {
+again:
+  if (--data[threadIdx.x]) goto again;
+}
+template <class... T> __global__ void packed(int *sum, T... parts) {
+  __syncthreads();
+  *sum = (parts + ...);
+}
+int main() {
+  int *sum;
+  cudaMallocManaged(&sum, sizeof *sum);
+  packed<<<1, 1>>>(sum, 1, 2.5f, 4L);
+  cudaDeviceSynchronize();
+  return *sum != 7;
+}
+CUDA
+translate=(cu2cpp --explain kernels.cu -o kernels.cpp)
+expect 0 "kernels.cu:1:.* remark: kernel 'scale' runs as a loop over fused blocks" "${translate[@]}"
+expect 0 "kernel 'waits' runs on fibers, because a thread may wait" "${translate[@]}"
+expect 0 "kernels.cu:7:.* note: this keeps it" "${translate[@]}"
+expect 0 "kernel 'retries' runs as a loop" "${translate[@]}"
+expect 0 "kernel 'jumps' runs one thread at a time, because it uses goto" "${translate[@]}"
+expect 0 "kernel 'packed' runs as split loops" "${translate[@]}"
+quiet cu2cc kernels.cu --run
+
+[[ $(grep -c '// Only the threads that have an element' kernels.cpp) == 2 ]] ||
+  fail "the comment is not in both forms"
+grep -q 'data\[i_0 + tx\] \*= 2' kernels.cpp || fail "the index is not base + tx"
+cu2cpp kernels.cu -o again.cpp
+cmp kernels.cpp again.cpp || fail "the same input gave other bytes"
+
+expect 0 "kernel 'scale' runs as a loop over its threads" "${translate[@]}" --disable-pass=fuse
+expect 0 "kernel 'scale' runs on fibers" "${translate[@]}" --schedule=fibers
+expect 0 "^// after barriers" "${translate[@]}" --print-plans
+expect 2 "nonsense" "${translate[@]}" --disable-pass=nonsense
+
+# No optimisation may be needed for a right result, and neither compiler may find fault with ours.
+all=inline,simplify,split-variables,fuse,shared-atomics,affine,gather-atomics,bounds,hoist,unroll
+all+=,lockstep,runs,jam,prefetch,vectorise,specialise
+cu2cc --disable-pass=$all "$programs/lowering/indices.cu" --run | diff "$programs/lowering/indices.out" -
+read -ra package <<<"$(pkg-config --cflags cu2cpp)"
+for name in matmul_tiled reduce_shuffle; do
+  cu2cpp "$CU2CPP_SOURCE_DIR/test/bench/cuda/$name.cu" -o clean.cpp
+  for compiler in g++ clang++-19; do
+    quiet $compiler -O1 -Wall -c clean.cpp "${package[@]}"
+  done
+done
