@@ -17,7 +17,6 @@ template <class T> T &immortal() {
 /// The live objects of type T. A handle is the object's address. Safe from any thread.
 template <class Handle, class T> class HandleTable {
 public:
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): some handles are integers.
   static Handle handleOf(const T *object) {
     return reinterpret_cast<Handle>(const_cast<T *>(object));
   }

@@ -92,7 +92,7 @@ cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned fla
   }
   // A GPU's driver hands out zeros, and programs rely on it. Its pools do not.
   if (kind != MemoryKind::Pooled)
-    fillBox({block.start}, {block.usedBefore, 1, 1}, 0, 1);
+    clearBytes(block.start, block.usedBefore);
   *pointer = block.start;
   return cudaSuccess;
 }

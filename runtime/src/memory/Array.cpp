@@ -10,8 +10,6 @@
 namespace cu2cpp::runtime {
 namespace {
 
-constexpr size_t kCubeFaces = 6;
-
 bool isValidShape(const cudaExtent &extent, unsigned flags) {
   constexpr unsigned kKnown =
       cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap | cudaArrayTextureGather;
@@ -26,7 +24,7 @@ bool isValidShape(const cudaExtent &extent, unsigned flags) {
   if ((flags & cudaArrayCubemap) != 0)
     return extent.width == extent.height && extent.depth != 0 && extent.depth % kCubeFaces == 0 &&
            within(limits.maxTextureCubemap, limits.maxTextureCubemap,
-                  layered ? limits.maxTextureCubemapLayered[1] : int(kCubeFaces));
+                  layered ? limits.maxTextureCubemapLayered[1] : kCubeFaces);
   if (layered)
     return extent.depth != 0 && within(limits.maxTexture2DLayered[0], limits.maxTexture2DLayered[1],
                                        limits.maxTexture2DLayered[2]);

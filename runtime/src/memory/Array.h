@@ -9,6 +9,8 @@
 
 namespace cu2cpp::runtime {
 
+constexpr int kCubeFaces = 6;
+
 /// Texels lie in rows, then slices or layers, with no padding.
 struct Array {
   cudaChannelFormatDesc format{};

@@ -76,6 +76,18 @@ void copyBox(const Box &to, const Box &from, const cudaExtent &extent) {
   });
 }
 
+void clearBytes(std::byte *start, size_t bytes) {
+  constexpr size_t kStep = size_t(256) << 10;
+  forEachPiece({bytes, 1, 1}, [&](size_t x, size_t, size_t, size_t count) {
+    for (size_t done = 0; done < count; done += kStep) {
+      std::byte *step = start + x + done;
+      const size_t length = std::min(kStep, count - done);
+      if (*step != std::byte() || std::memcmp(step, step + 1, length - 1) != 0)
+        std::memset(step, 0, length);
+    }
+  });
+}
+
 void fillBox(const Box &to, const cudaExtent &extent, unsigned value, unsigned elementBytes) {
   forEachPiece(extent, [&](size_t x, size_t y, size_t z, size_t bytes) {
     if (elementBytes == 4)

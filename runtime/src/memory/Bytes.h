@@ -23,6 +23,9 @@ inline bool isEmpty(const cudaExtent &extent) {
 /// The extent's width counts bytes. Boxes of a single row may overlap.
 void copyBox(const Box &to, const Box &from, const cudaExtent &extent);
 
+/// Makes the bytes zero. Pages that were never written stay so, and take no memory.
+void clearBytes(std::byte *start, size_t bytes);
+
 /// Repeats the low `elementBytes` of `value`, which are 1, 2 or 4.
 void fillBox(const Box &to, const cudaExtent &extent, unsigned value, unsigned elementBytes);
 

@@ -1,20 +1,19 @@
-// The scheduler's queues and threads. One mutex guards all of it; tasks run outside the mutex.
+// The scheduler and its threads. One mutex guards all of it; tasks run outside the mutex.
 #include "streams/Scheduler.h"
 
 #include "checking/Observer.h"
 #include "device/Device.h"
 #include "errors/Errors.h"
 #include "errors/Handles.h"
+#include "streams/Queue.h"
 
 #include <boost/container/static_vector.hpp>
-#include <boost/intrusive/list.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdlib>
-#include <deque>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -23,9 +22,8 @@ namespace cu2cpp::runtime {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
+using Clock = Queue::Clock;
 using Lock = std::unique_lock<std::mutex>;
-using ListHook = boost::intrusive::list_member_hook<>;
 
 /// How long new work is left for a host to claim.
 constexpr auto kRest = 200us;
@@ -41,48 +39,10 @@ constexpr int kMaxThreads = 128;
 constexpr uint64_t kMaxQueued = 4096;
 /// Tasks taken from a queue for one turn of the mutex.
 constexpr size_t kBatch = 64;
-constexpr uint64_t kNever = UINT64_MAX;
 /// The due time of work that is not to rest.
 constexpr Clock::time_point kNow;
 
 thread_local bool insideTask = false;
-
-} // namespace
-
-struct Queue {
-  enum class State { Idle, Ready, Running, Blocked };
-
-  /// A task, or else a wait.
-  struct Entry {
-    TaskPtr task;
-    Mark awaited;
-  };
-
-  int device = 0;
-  bool isLegacy = false;
-  QueuePtr legacy;
-  uint64_t legacyAwaited = 0;   ///< How much of the legacy queue this one is ordered after.
-  uint64_t awaitedByLegacy = 0; ///< How much of this one the legacy queue is ordered after.
-
-  State state = State::Idle;
-  QueuePtr self; ///< Keeps the queue alive while it has work.
-  ListHook busyHook, readyHook;
-  Clock::time_point due; ///< When its rest ends, if it is ready.
-
-  std::deque<Entry> entries;
-  uint64_t submitted = 0;
-  std::atomic<uint64_t> completed = 0;
-
-  std::atomic<uint64_t> firstAwaited = kNever; ///< The earliest position that anyone waits for.
-  std::vector<Queue *> blocked;
-  std::condition_variable progress;
-};
-
-namespace {
-
-template <ListHook Queue::*Hook>
-using QueueList =
-    boost::intrusive::list<Queue, boost::intrusive::member_hook<Queue, ListHook, Hook>>;
 
 class Scheduler {
 public:
@@ -170,7 +130,7 @@ private:
 
   /// Lets everyone who waits for the queue look again; those who must wait on will say so.
   void wakeWaiters(Queue &queue) {
-    queue.firstAwaited = kNever;
+    queue.firstAwaited = Queue::kNever;
     queue.progress.notify_all();
     woken_.insert(woken_.end(), queue.blocked.begin(), queue.blocked.end());
     queue.blocked.clear();
@@ -178,7 +138,7 @@ private:
 
   void settleWoken(Clock::time_point due) {
     // By index, because settling one may wake more.
-    for (size_t i = 0; i < woken_.size(); ++i) // NOLINT(modernize-loop-convert)
+    for (size_t i = 0; i < woken_.size(); ++i)
       settleOne(*woken_[i], due);
     woken_.clear();
   }
@@ -322,7 +282,7 @@ private:
       while (queue) {
         if (!ready_.empty())
           summonWatcher();
-        run(*queue, kNever, /*onHost=*/false, lock);
+        run(*queue, Queue::kNever, /*onHost=*/false, lock);
         queue = nullptr;
         if (!exiting_ && !ready_.empty() && ready_.front().due == kNow) {
           queue = &ready_.front();

@@ -21,7 +21,6 @@ using Channels = std::array<double, 4>;
 using Point = std::array<float, 3>;
 
 constexpr int64_t kBorder = -1;
-constexpr int kCubeFaces = 6;
 
 struct Half {
   uint16_t bits;
