@@ -30,7 +30,7 @@ void checkRules(const Program &program, const RuleOptions &options, bool isCompl
     checkView(Survey(program.device->context()), Side::Device, options, isComplete);
 }
 
-Message describe(const Fault &fault, const std::string &input) {
+Message messageOf(const Fault &fault, const std::string &input) {
   Message message = fault.isOurs ? messageAbout(input, Diag::Internal,
                                                 "cu2cpp failed here (" + fault.cause +
                                                     "); that is its own fault, not your code's")
@@ -56,7 +56,7 @@ std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver 
   });
   std::vector<Message> messages = collector.take();
   if (fault)
-    messages.push_back(describe(*fault, options.parsing.input));
+    messages.push_back(messageOf(*fault, options.parsing.input));
   return messages;
 }
 

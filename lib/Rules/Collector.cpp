@@ -64,7 +64,7 @@ std::string format(const clang::Diagnostic &diagnostic, std::string_view text) {
   return result.str().str();
 }
 
-Message describe(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) {
+Message messageOf(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) {
   if (const std::optional<Diag> id = reportedEntry(diagnostic))
     return messageAbout("", *id, format(diagnostic, entryOf(*id).text));
   llvm::SmallString<128> text;
@@ -102,7 +102,7 @@ void Collector::settleLatest() {
 void Collector::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                  const clang::Diagnostic &diagnostic) {
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-  Message message = describe(level, diagnostic);
+  Message message = messageOf(level, diagnostic);
   if (const SourceLocation location = writtenAt(diagnostic); location.isValid()) {
     message.place = placeOfToken(diagnostic.getSourceManager(), location);
     message.fixIts = fixItsOf(diagnostic);
