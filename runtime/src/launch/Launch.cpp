@@ -3,7 +3,6 @@
 
 #include "device/Device.h"
 #include "errors/Errors.h"
-#include "fibers/Fiber.h"
 #include "launch/Dispatcher.h"
 #include "launch/Grid.h"
 #include "launch/Kernels.h"
@@ -44,11 +43,9 @@ Launch::Launch(const void *function, const Kernel &kernel, const LaunchShape &sh
   for (unsigned i = 0; i < kernel.parameterCount; ++i)
     std::memcpy(arguments_.data() + kernel.parameters[i].offset, arguments[i],
                 kernel.parameters[i].size);
-  publishToSanitizer(this);
 }
 
 void Launch::run() const {
-  receiveFromSanitizer(this);
   std::vector<TaskPtr> pending;
   runAlone(pending);
   // A loop, because a chain of tail launches can be of any length.

@@ -5,6 +5,7 @@
 #include "device/Device.h"
 #include "errors/Errors.h"
 #include "errors/Handles.h"
+#include "fibers/Fiber.h"
 #include "streams/Queue.h"
 
 #include <boost/container/static_vector.hpp>
@@ -203,6 +204,7 @@ private:
       size_t done = 0;
       while (done < batch.size() && (onHost || !exiting_)) {
         execute(std::move(batch[done++]));
+        publishToSanitizer(&queue);
         if (++queue.completed >= queue.firstAwaited) {
           const std::lock_guard guard(mutex_);
           wakeWaiters(queue);
@@ -376,7 +378,12 @@ std::vector<Mark> endsOfDevice(int device) {
   return scheduler.endsOfDevice(device);
 }
 
-bool isReached(const Mark &mark) { return !mark.queue || mark.queue->completed >= mark.position; }
+bool isReached(const Mark &mark) {
+  if (mark.queue && mark.queue->completed < mark.position)
+    return false;
+  receiveFromSanitizer(mark.queue.get());
+  return true;
+}
 
 void waitFor(const Mark &mark) {
   auto &scheduler = immortal<Scheduler>();
