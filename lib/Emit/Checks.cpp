@@ -50,6 +50,17 @@ bool isReadOnEveryPath(const VarDecl &variable, const Stmt *node) {
                       [&](const Stmt *child) { return isReadOnEveryPath(variable, child); });
 }
 
+/// Whether the node is a struct, such as a float4, that is loaded or stored whole.
+bool isCopiedThroughPointer(const Stmt &node, const ParentMap &parents) {
+  const auto *unary = dyn_cast<UnaryOperator>(&node);
+  if ((!isa<ArraySubscriptExpr>(node) && !(unary && unary->getOpcode() == UO_Deref)) ||
+      !cast<Expr>(node).getType()->isRecordType())
+    return false;
+  const Stmt *user = parents.getParentIgnoreParenCasts(&node);
+  const auto *call = dyn_cast_or_null<CXXOperatorCallExpr>(user);
+  return isa_and_nonnull<CXXConstructExpr>(user) || (call && call->getOperator() == OO_Equal);
+}
+
 class CheckInserter {
 public:
   CheckInserter(const FunctionText &function, DeviceContext &context)
@@ -97,6 +108,8 @@ private:
   }
 
   void survey(const Stmt &node, const ParentMap &parents) {
+    if (isCopiedThroughPointer(node, parents))
+      wrap(node, "cu2cpp::checking::whole(", ")", kUsedDepth);
     if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&node))
       noteSubscript(*subscript, parents);
     else if (const auto *declarations = dyn_cast<DeclStmt>(&node))

@@ -105,7 +105,7 @@ inline Thread *Block::takeNext(Warp &warp) {
   return warp.ready != 0 ? takeReady(warp) : takeFromLaterWarp(warp);
 }
 
-Thread *Block::takeFromLaterWarp(Warp &first) {
+[[gnu::noinline]] Thread *Block::takeFromLaterWarp(Warp &first) {
   Warp *warp = &first;
   do {
     // With no lane ready, none can still catch up with those that wait to converge.

@@ -9,6 +9,7 @@
 #endif
 
 #include <cfenv>
+#include <cstddef>
 
 // The library is built once, so it finds a sanitizer in the program at run time.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -49,6 +50,7 @@ size_t nextStagger() {
 const bool Fiber::sanitized = underAsan() || underTsan();
 
 Fiber::Fiber() {
+  static_assert(offsetof(Fiber, suspended_) == 0, "park() relies on it");
   if (underTsan())
     tsanFiber_ = __tsan_get_current_fiber();
 }
@@ -85,10 +87,20 @@ void Fiber::start(Transfer maker) {
   self.body_();
 }
 
+#ifdef __x86_64__
+// The processor expects a return to go to where the previous fiber called from, and is wrong
+// whenever that is another barrier. It predicts a jump well, which more than halves the cost.
+[[gnu::naked]] Fiber::Transfer Fiber::park(Transfer /*from*/) {
+  asm("mov %rdi, (%rsi)\n" // suspended_ is the first member.
+      "pop %rcx\n"
+      "jmp *%rcx");
+}
+#else
 Fiber::Transfer Fiber::park(Transfer from) {
   static_cast<Fiber *>(from.data)->suspended_ = from.fctx;
   return from;
 }
+#endif
 
 void Fiber::switchWithAnnotations(Fiber &next) {
   void *fakeStack = nullptr;

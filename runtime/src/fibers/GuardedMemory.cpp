@@ -2,6 +2,7 @@
 #include "fibers/GuardedMemory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <new>
@@ -14,14 +15,20 @@ namespace {
 constexpr int kMaxGuards = 20000;
 std::atomic<int> guards;
 
+/// Mappings lie side by side. An odd number of pages each spreads their ends over the TLB's sets.
+size_t mappedBytes(size_t bytes) {
+  const auto page = size_t(sysconf(_SC_PAGESIZE));
+  return ((bytes + page - 1) / page | 1) * page;
+}
+
 } // namespace
 
 GuardedMemory::GuardedMemory(size_t size) : size_(size), guarded_(guards < kMaxGuards) {
-  void *mapping = mmap(nullptr, kGuardBytes + size, PROT_READ | PROT_WRITE,
+  void *mapping = mmap(nullptr, mappedBytes(kGuardBytes + size), PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED)
     throw std::bad_alloc();
-  madvise(mapping, kGuardBytes + size, MADV_NOHUGEPAGE);
+  madvise(mapping, mappedBytes(kGuardBytes + size), MADV_NOHUGEPAGE);
   begin_ = static_cast<std::byte *>(mapping) + kGuardBytes;
   if (guarded_) {
     mprotect(mapping, kGuardBytes, PROT_NONE);
@@ -30,7 +37,7 @@ GuardedMemory::GuardedMemory(size_t size) : size_(size), guarded_(guards < kMaxG
 }
 
 GuardedMemory::~GuardedMemory() {
-  munmap(begin_ - kGuardBytes, kGuardBytes + size_);
+  munmap(begin_ - kGuardBytes, mappedBytes(kGuardBytes + size_));
   if (guarded_)
     --guards;
 }

@@ -45,6 +45,8 @@ __global__ void heap(int *out) {
 }
 __global__ void scalar(char *bytes) {
   *(int *)(bytes + 2) = 1; // scalar: misaligned
+  ((float4 *)(bytes + 8))[1] = float4(); // scalar: misaligned
+  *(float2 *)bytes = __ldg((float2 *)(bytes + 4)); // scalar: misaligned
 }
 struct Span {
   float *data;
