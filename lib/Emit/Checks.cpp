@@ -61,6 +61,16 @@ bool isCopiedThroughPointer(const Stmt &node, const ParentMap &parents) {
   return isa_and_nonnull<CXXConstructExpr>(user) || (call && call->getOperator() == OO_Equal);
 }
 
+/// The address that is passed to __ldg, __stcs or the like, if the node is such a call.
+const Expr *hintedAddress(const Stmt &node) {
+  const auto *call = dyn_cast<CallExpr>(&node);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  const bool isHinted =
+      callee && callee->getIdentifier() && call->getNumArgs() > 0 &&
+      (callee->getName().starts_with("__ld") || callee->getName().starts_with("__st"));
+  return isHinted && call->getArg(0)->getType()->isPointerType() ? call->getArg(0) : nullptr;
+}
+
 class CheckInserter {
 public:
   CheckInserter(const FunctionText &function, DeviceContext &context)
@@ -116,6 +126,8 @@ private:
       noteArrays(*declarations, parents);
     else if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
       noteReference(*reference, parents);
+    else if (const Expr *address = hintedAddress(node))
+      wrap(*address, "__builtin_addressof(cu2cpp::checking::whole(*(", ")))", kIndexDepth);
     else if (isShuffle(node) && isAlwaysUsed(node, parents))
       wrap(node, "cu2cpp::checking::used(", ")", kUsedDepth);
     else if (const Expr *condition = plainCondition(node);

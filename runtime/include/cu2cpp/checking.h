@@ -47,7 +47,9 @@ template <size_t Extent, class T> CU2CPP_INLINE constexpr T index(T value, const
 
 /// Wraps a struct that is copied. Clang checks alignment when a reference is bound, but not in a
 /// trivial copy.
-template <class T> CU2CPP_INLINE constexpr T &&whole(T &&object) { return static_cast<T &&>(object); }
+template <class T> CU2CPP_INLINE constexpr T &&whole(T &&object) {
+  return static_cast<T &&>(object);
+}
 
 /// Wraps the condition of a branch or loop.
 CU2CPP_INLINE constexpr bool branch(bool taken) {
