@@ -24,7 +24,8 @@ endfunction()
 # LD_LIBRARY_PATH, as after linking NVIDIA's static runtime, and can never load NVIDIA's. The
 # script also names what translated code may need, for makefiles that link with a C compiler.
 function(cu2cpp_toolkit_library target)
-  set_target_properties(${target} PROPERTIES NO_SONAME ON INSTALL_RPATH "$ORIGIN")
+  set_target_properties(${target} PROPERTIES NO_SONAME ON INSTALL_RPATH "$ORIGIN"
+                                             BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} LIBRARY DESTINATION ${CU2CPP_TOOLKIT}/lib64)
   get_target_property(name ${target} OUTPUT_NAME)
   if(NOT name)
