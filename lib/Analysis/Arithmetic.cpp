@@ -47,17 +47,19 @@ std::optional<std::string> rightOperandGuard(const BinaryOperator &operation,
   const QualType computed = compound ? compound->getComputationResultType() : operation.getType();
   if (compound && computed->isRealFloatingType() && operation.getType()->isIntegerType() &&
       !operation.getType()->isBooleanType())
-    return "cu2cpp::saturating";
+    return "cu2cpp::saturating(";
   if (!computed->isIntegerType())
     return std::nullopt;
   const BinaryOperatorKind kind =
       compound ? BinaryOperator::getOpForCompoundAssignment(operation.getOpcode())
                : operation.getOpcode();
   if ((kind == BO_Div || kind == BO_Rem) && !isSafeDivisor(*operation.getRHS(), context))
-    return "cu2cpp::divisor";
+    // A bit-field is promoted by its width, which a call would not see.
+    return operation.getRHS()->IgnoreParenImpCasts()->refersToBitField() ? "cu2cpp::divisor(+"
+                                                                         : "cu2cpp::divisor(";
   if (BinaryOperator::isShiftOp(kind) &&
       !isBelow(*operation.getRHS(), context.getIntWidth(computed), context))
-    return "cu2cpp::shift";
+    return "cu2cpp::shift(";
   return std::nullopt;
 }
 

@@ -8,8 +8,8 @@
 
 namespace cu2cpp {
 
-/// The function of cu2cpp/arithmetic.h that must wrap the right operand, if any: integer division
-/// must not trap, a shift may pass the width, and `int += float` saturates.
+/// The start of the call of cu2cpp/arithmetic.h that must wrap the right operand, if any: integer
+/// division must not trap, a shift may pass the width, and `int += float` saturates.
 std::optional<std::string> rightOperandGuard(const clang::BinaryOperator &operation,
                                              const clang::ASTContext &context);
 

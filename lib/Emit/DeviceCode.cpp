@@ -135,7 +135,7 @@ private:
 
   void rewriteOperation(const BinaryOperator &operation) {
     if (const auto guard = rightOperandGuard(operation, ast_))
-      wrap(*operation.getRHS(), *guard + "(", ")", kGuardDepth);
+      wrap(*operation.getRHS(), *guard, ")", kGuardDepth);
     if (!operation.getType()->isRealFloatingType())
       return;
     const BinaryOperatorKind kind = operation.getOpcode();

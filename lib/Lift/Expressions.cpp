@@ -172,7 +172,10 @@ Lifter::Value Lifter::value(const Expr &source) {
   const bool keepsForm =
       isa<BinaryOperator, UnaryOperator, ParenExpr, ImplicitCastExpr, DeclRefExpr,
           SubstNonTypeTemplateParmExpr, IntegerLiteral, FloatingLiteral>(source);
-  if (!keepsForm)
+  const auto *converted = dyn_cast<ImplicitCastExpr>(&source);
+  const bool unnamedEnum = converted && converted->getSubExpr()->getType()->isEnumeralType() &&
+                           !names_.of(converted->getSubExpr()->getType());
+  if (!keepsForm || unnamedEnum)
     if (std::optional<Value> known = source.isGLValue() ? std::nullopt : constant(source))
       return *known;
   Value result = compound(source);
@@ -261,6 +264,16 @@ Lifter::Value Lifter::compound(const Expr &source) {
     return construct(*operation);
   if (const auto *items = dyn_cast<InitListExpr>(&source))
     return list(*items);
+  if (const auto *block = dyn_cast<StmtExpr>(&source);
+      block && !block->getSubStmt()->body_empty()) {
+    for (const Stmt *stmt : llvm::drop_end(block->getSubStmt()->body(), type->isVoidType() ? 0 : 1))
+      statement(stmt);
+    if (const auto *last = dyn_cast<Expr>(block->getSubStmt()->body_back());
+        last && !type->isVoidType())
+      return spill(value(*last), "result");
+    if (type->isVoidType())
+      return node(Op::Literal, type, "void()", {});
+  }
   if (const auto *lambda = dyn_cast<LambdaExpr>(&source))
     return closure(*lambda);
   if (isa<CXXThisExpr>(source) && frame_.self)
@@ -393,7 +406,7 @@ Lifter::Value Lifter::binary(const BinaryOperator &source) {
   if (assigns)
     std::swap(operands[0], operands[1]);
   if (const auto guard = rightOperandGuard(source, ast_))
-    operands[1] = plan::call(*guard, {operands[1]}, operands[1].type);
+    operands[1] = node(Op::Call, source.getRHS()->getType(), *guard + kHole + ')', {operands[1]});
   return node(assigns ? Op::Assign : Op::Binary, source.getType(), source.getOpcodeStr().str(),
               std::move(operands));
 }

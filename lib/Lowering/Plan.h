@@ -88,7 +88,7 @@ enum class Op {
   /// True. As the value of an If, it asks for the body to run once for each run of lanes in which
   /// the first operand, divided by the second, is the same.
   Cut,
-  RunFirst, ///< The tx at which such a run starts.
+  RunFirst, ///< The tx at which such a run starts, or else the strip.
   AllLanes, ///< A pointer to the strip's values of `variable`.
   Active,   ///< A bit for each lane that runs the expression; `variable` is the mask, if any.
   Lanes,    ///< The run of lanes that the statement serves.

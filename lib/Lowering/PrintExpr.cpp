@@ -81,7 +81,7 @@ ExprPrinter::ExprPrinter(const Plan &plan)
   ty = geometry.dimensions > 1 && !geometry.flat ? freshName("ty") : "0u";
   tz = geometry.dimensions > 2 && !geometry.flat ? freshName("tz") : "0u";
   lane = geometry.cutsRows() ? freshName("lane") : tx;
-  first = geometry.cutsRows() ? freshName("first") : "0";
+  runFirst = first = geometry.cutsRows() ? freshName("first") : "0";
   thread = ty == "0u" ? first : freshName("thread");
 }
 

@@ -173,7 +173,12 @@ private:
     const bool expands = variable.level == Level::Lane && indexed_.contains(&variable) &&
                          storageFor(variable) == Variable::Columns &&
                          variable.type.totalBytes() <= kMostElementsToExpand * variable.type.bytes;
-    while ((expands || variable.exchanged) && home.back().level == Level::Lane)
+    // Splitting may have left the declaration inside a guard, and uses outside it.
+    const Stmt &earliest = (*home.back().body)[home.back().index];
+    const bool stranded = earliest.kind != Kind::Declare || earliest.variable != &variable;
+    const bool needsRoom = expands || variable.exchanged || (stranded && !variable.type.isScalar());
+    while (needsRoom && home.size() > 1 && home.back().level >= variable.level &&
+           variable.level == Level::Lane)
       home.pop_back();
     Stmt &first = (*home.back().body)[home.back().index];
     if (variable.level > home.back().level) {
@@ -181,9 +186,8 @@ private:
       variable.wholeBlock = home.back().level == Level::Block;
       first.arrays.push_back(&variable);
       (variable.wholeBlock ? blockBytes_ : stripBytes_) += variable.type.totalBytes();
-    } else if (first.kind != Kind::Declare || first.variable != &variable) {
-      // Splitting has left the declaration inside a guard, and uses outside it.
-      if (!variable.type.plain || usedWhole_.contains(&variable))
+    } else if (stranded) {
+      if (!variable.type.isScalar())
         throw Declined{first.place,
                        "'" + variable.name + "' cannot be declared ahead of its value"};
       first.arrays.push_back(&variable);

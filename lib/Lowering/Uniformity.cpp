@@ -295,7 +295,9 @@ private:
     if (value.op == Op::Cast) {
       if (value.operands[0].type.bytes < value.type.bytes)
         plan_.requirements.merge(formOf(value.operands[0]).exact.value_or(Requirements()));
-      return result.operands[0].constant == 0 ? literal(0, value.type) : result;
+      return widensRemainder(value) ? widenedInLane(std::move(result), formOf(value).stride)
+             : result.operands[0].constant == 0 ? literal(0, value.type)
+                                                : result;
     }
     if (value.type.isPointer())
       for (size_t i = 0; i < 2; ++i)
@@ -307,6 +309,25 @@ private:
                    (value.text == "*" && result.operands[1].constant == 0)
                ? literal(0, value.type)
                : result;
+  }
+
+  /// The base of an unsigned remainder lies below zero, and so has wrapped.
+  bool widensRemainder(const Expr &cast) const {
+    const Expr &from = cast.operands[0];
+    return from.type.kind == Type::Unsigned && from.type.bytes < cast.type.bytes &&
+           formOf(from).level == Level::Strip;
+  }
+
+  /// Widens the value that a real lane has, and goes back to the base from there.
+  static Expr widenedInLane(Expr cast, int64_t stride) {
+    Expr lane;
+    lane.op = Op::RunFirst;
+    lane.type = intType();
+    const Expr offset =
+        stride == 1 ? lane : binary("*", literal(stride, intType()), lane, intType());
+    const Type narrow = cast.operands[0].type, wide = cast.type;
+    cast.operands[0] = wrapping(std::move(cast.operands[0]), offset, narrow);
+    return binary("-", explicitly(std::move(cast)), offset, wide);
   }
 
   static Expr wrapping(Expr base, Expr offset, const Type &type) {

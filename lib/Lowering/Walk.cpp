@@ -178,7 +178,8 @@ std::map<const Variable *, const Expr *> findConstants(const Body &body) {
 bool dependsOnWarps(const Stmt &stmt) {
   bool depends = contains(stmt, Kind::WarpSync);
   forEachExpr(stmt, [&](const Expr &node) {
-    depends = depends || node.op == Op::First || node.op == Op::AllLanes || node.op == Op::Active;
+    depends = depends || node.op == Op::First || node.op == Op::RunFirst ||
+              node.op == Op::AllLanes || node.op == Op::Active;
   });
   return depends;
 }

@@ -118,7 +118,8 @@ private:
   string leaf(Reach reach) {
     const Variable &variable = variables_[below(variables_.size())];
     if (variable.reach <= reach && !chance(4))
-      return "unsigned(" + variable.name + ')';
+      return "unsigned(" + variable.name +
+             (chance(3) ? " / 3)" : ")"); // A quotient shows the high bits.
     if (reach == Thread && chance(2))
       return "unsigned(" +
              (global_ || chance(2) ? index()
@@ -299,7 +300,8 @@ private:
     case 0: {
       const Reach own = anyReach(reach);
       const string name = fresh(), start = own == Thread && chance(2)
-                                               ? join({index(), " + ", value(Block, 1)})
+                                               ? join({index(), pick({"", "", " % 32", " % 50u"}),
+                                                       " + ", value(Block, 1)})
                                                : value(own, 2);
       const string type = pick({"unsigned", "unsigned", "size_t", "int"});
       variables_.push_back({name, own, type != "int"});
