@@ -26,7 +26,7 @@ bool mayNeedRespelling(llvm::StringRef text) {
     if (c != '<' && c != '\\' && c > ' ')
       run = 0;
   }
-  return (text.contains("alignas") || text.contains("[[")) &&
+  return (text.contains("alignas") || text.contains("[[") || text.contains("asm")) &&
          llvm::any_of(kQualifiers, [&](std::string_view name) { return text.contains(name); });
 }
 
@@ -51,6 +51,7 @@ public:
         declaration_ = {};
       followLaunch(word, start);
       followDeclaration(word, start);
+      followAssembly(word, start);
       previous_ = word;
     } while (token.isNot(clang::tok::eof));
 
@@ -136,6 +137,21 @@ private:
     }
   }
 
+  /// nvcc needs no comma between two operands of an asm statement.
+  void followAssembly(std::string_view word, size_t start) {
+    if (word == "asm" || word == "__asm__" || word == ";") {
+      inAssembly_ = word != ";";
+      operandDepth_.reset();
+    } else if (inAssembly_ && word == "(" && previous_.ends_with('"')) {
+      operandDepth_ = depth_ - 1;
+    } else if (operandDepth_ &&
+               (operandDepth_ > depth_ || (operandDepth_ == depth_ && word != ")"))) {
+      if (word.starts_with('"'))
+        insertions_.emplace_back(start, ",");
+      operandDepth_.reset();
+    }
+  }
+
   /// Moves the text from `begin` to `end` back to `target`, and what lay between behind it.
   void moveBack(size_t begin, size_t end, size_t target) {
     std::rotate(result_.data() + target, result_.data() + begin, result_.data() + end);
@@ -160,6 +176,8 @@ private:
   size_t launchParameter_ = 0;
   bool inDirective_ = false;
   Declaration declaration_;
+  bool inAssembly_ = false;
+  std::optional<int> operandDepth_; ///< The depth of brackets around the operand being read.
 };
 
 } // namespace

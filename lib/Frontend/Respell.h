@@ -12,6 +12,7 @@ namespace cu2cpp {
 ///     k << <1, 1 >> > ()             k <<< 1, 1 >>>  ()
 ///     k<<<{2, 2}, 1>>>()             k<<<dim3{2, 2}, 1>>>()
 ///     operator<<<T>                  operator<< <T>
+///     asm("" :: "r"(a) "l"(b))       asm("" :: "r"(a) ,"l"(b))
 ///     __shared__ alignas(16) int x   alignas(16) __shared__ int x
 ///
 /// Returns nothing if the text needs no change. A zero byte must follow `text`.

@@ -30,6 +30,12 @@ TEST_CASE("attributes move before qualifiers") {
   CHECK(respell("__device__ [[a]] [[b(1)]] int f();") == "[[a]] [[b(1)]] __device__ int f();");
 }
 
+TEST_CASE("operands of inline PTX get their commas") {
+  CHECK(respell(
+            R"x(__device__ void f() { asm(S(a) "b" :: "r"(g(c)) "l"(d), "r"(e) : "memory"); })x") ==
+        R"x(__device__ void f() { asm(S(a) "b" :: "r"(g(c)) ,"l"(d), "r"(e) : "memory"); })x");
+}
+
 TEST_CASE("other text is left alone") {
   CHECK_FALSE(respell("k<<<dim3{1}, 2>>>(); A<B<C<int> >> c;"));
   CHECK_FALSE(respell("puts(\"<< < >> >\"); // << <\n R\"(<< <)\""));
