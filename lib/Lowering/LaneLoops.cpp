@@ -1,6 +1,7 @@
 #include "Lowering/Costs.h"
 #include "Lowering/Passes.h"
 #include "Lowering/Rounds.h"
+#include "Lowering/SharedOrder.h"
 #include "Lowering/Splitter.h"
 
 #include <span>
@@ -107,6 +108,12 @@ private:
     }
     if (stmt.kind == Kind::Evaluate && stmt.level == Level::Strip)
       return out.addOuter(std::move(stmt));
+    if (permutesShared(stmt) && stmt.value) {
+      Variable &moved = plan_.add("moved", stmt.value->operands[0].type);
+      moved.level = Level::Lane;
+      out.addInner(declare(moved, std::exchange(stmt.value->operands[1], read(moved)), stmt.place),
+                   guard);
+    }
     if (placeShuffle(stmt, out) || placeRuns(stmt, guard, out) || placeChoice(stmt, guard, out) ||
         (stmt.kind == Kind::If && placeGuard(stmt, guard, out)))
       return;

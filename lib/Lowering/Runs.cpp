@@ -10,13 +10,6 @@ namespace {
 /// Shorter runs cost more than they save.
 constexpr int64_t kShortestRun = 16;
 
-bool isSame(const Expr &a, const Expr &b) {
-  if (a.constant && b.constant)
-    return a.constant == b.constant;
-  return a.op == b.op && a.text == b.text && a.variable == b.variable &&
-         a.type.name == b.type.name && std::ranges::equal(a.operands, b.operands, isSame);
-}
-
 /// What an integer operation divides its left operand by, if it does.
 std::optional<Expr> divisorOf(const Expr &node) {
   if (node.op != Op::Binary || !node.type.isInteger() || node.inRun)

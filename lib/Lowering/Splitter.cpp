@@ -1,6 +1,7 @@
 #include "Lowering/Splitter.h"
 
 #include "Lowering/Rounds.h"
+#include "Lowering/SharedOrder.h"
 
 namespace cu2cpp::plan {
 namespace {
@@ -16,6 +17,8 @@ Stmt orInto(Variable &any, const Expr &active, const Place &place) {
 } // namespace
 
 void Splitter::Output::addInner(Stmt stmt, const Guard &guard) {
+  if (level_ == Level::Strip && meetInShared(open_, stmt))
+    close();
   if (guard && !guardIsOpen_)
     open_.push_back(when(*guard, {}, stmt.place));
   guardIsOpen_ = guard.has_value();

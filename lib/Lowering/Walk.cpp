@@ -175,6 +175,13 @@ std::map<const Variable *, const Expr *> findConstants(const Body &body) {
   return result;
 }
 
+bool isSame(const Expr &a, const Expr &b) {
+  if (a.constant && b.constant)
+    return a.constant == b.constant;
+  return a.op == b.op && a.text == b.text && a.variable == b.variable && a.stride == b.stride &&
+         a.type.name == b.type.name && std::ranges::equal(a.operands, b.operands, isSame);
+}
+
 bool dependsOnWarps(const Stmt &stmt) {
   bool depends = contains(stmt, Kind::WarpSync);
   forEachExpr(stmt, [&](const Expr &node) {

@@ -106,6 +106,9 @@ bool isPure(const Expr &value);
 /// The initial value of each variable that keeps it. Parameters map to null.
 std::map<const Variable *, const Expr *> findConstants(const Body &body);
 
+/// Whether they are written alike.
+bool isSame(const Expr &a, const Expr &b);
+
 /// Whether it matters to the statement which threads form a warp.
 bool dependsOnWarps(const Stmt &stmt);
 

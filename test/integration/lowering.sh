@@ -70,3 +70,21 @@ for name in matmul_tiled reduce_shuffle; do
     quiet $compiler -O1 -Wall -c clean.cpp "${package[@]}"
   done
 done
+
+# A race that the lanes of a warp hide by moving together. Fibers do not.
+cat >together.cu <<'CUDA'
+__managed__ int wrong;
+__global__ void permute() {
+  __shared__ int s[32];
+  const int t = threadIdx.x;
+  s[t] = t;
+  s[t * 5 % 32] = s[t ^ 1];
+  if (s[t * 5 % 32 ^ 16] != (t ^ 17)) atomicAdd(&wrong, 1);
+}
+int main() {
+  permute<<<1, 32>>>();
+  cudaDeviceSynchronize();
+  return wrong;
+}
+CUDA
+quiet cu2cc together.cu --run

@@ -1,0 +1,69 @@
+#include "Lowering/SharedOrder.h"
+
+#include "Lowering/Walk.h"
+
+namespace cu2cpp::plan {
+namespace {
+
+/// A shared variable with all its subscripts.
+struct Element {
+  const Variable *variable;
+  const Expr *place;
+  bool written;
+};
+
+void addElements(const Expr &value, bool written, std::vector<Element> &elements) {
+  const Expr *whole = &value;
+  for (; whole->op == Op::Index && whole->operands[0].type.isArray();
+       whole = whole->operands.data())
+    addElements(whole->operands[1], false, elements);
+  if (whole->op == Op::Variable && (whole->variable->home == Variable::Shared ||
+                                    whole->variable->home == Variable::DynamicShared))
+    elements.push_back({whole->variable, &value, written});
+  if (whole->op == Op::Address || whole->op == Op::Decay)
+    return;
+  for (const Expr &operand : whole->operands) {
+    const bool target =
+        &operand == whole->operands.data() &&
+        (whole->op == Op::Assign || whole->op == Op::Step || (whole->op == Op::Member && written));
+    addElements(operand, target, elements);
+  }
+}
+
+template <class S> std::vector<Element> elementsIn(const S &root) {
+  std::vector<Element> elements;
+  forEachStmt(root, [&](const Stmt &stmt) {
+    if (stmt.value)
+      addElements(*stmt.value, false, elements);
+  });
+  return elements;
+}
+
+bool meet(const std::vector<Element> &some, const std::vector<Element> &others) {
+  return std::ranges::any_of(some, [&](const Element &one) {
+    return std::ranges::any_of(others, [&](const Element &other) {
+      return one.variable == other.variable && one.written != other.written &&
+             !isSame(*one.place, *other.place);
+    });
+  });
+}
+
+} // namespace
+
+bool meetInShared(const Body &earlier, const Stmt &later) {
+  const std::vector<Element> elements = elementsIn(later);
+  return !elements.empty() && meet(elementsIn(earlier), elements);
+}
+
+bool permutesShared(const Stmt &stmt) {
+  if (stmt.kind != Kind::Evaluate || !stmt.value || stmt.value->op != Op::Assign ||
+      stmt.value->text != "=")
+    return false;
+  const Expr &target = stmt.value->operands[0];
+  const std::vector<Element> elements = elementsIn(stmt);
+  return target.op == Op::Index && target.type.plain && !target.type.name.empty() &&
+         target.operands[1].op != Op::Affine && levelOf(target.operands[1]) == Level::Lane &&
+         meet(elements, elements);
+}
+
+} // namespace cu2cpp::plan

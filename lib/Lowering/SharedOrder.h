@@ -1,0 +1,16 @@
+// On a GPU the lanes of a warp usually pass each statement together, and real programs lean on
+// that in shared memory without saying so. Such a program has a race, which --sanitize reports, but
+// it is cheap to give it the result that it expects.
+#pragma once
+
+#include "Lowering/Plan.h"
+
+namespace cu2cpp::plan {
+
+/// Whether one reads an element of a shared array that the other may write in another lane.
+bool meetInShared(const Body &earlier, const Stmt &later);
+
+/// Whether the statement is `s[index] = ...s[other]...`, with an index in no regular pattern.
+bool permutesShared(const Stmt &stmt);
+
+} // namespace cu2cpp::plan
