@@ -13,6 +13,9 @@
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#endif
 
 #include <algorithm>
 
@@ -61,9 +64,14 @@ public:
     words.reserve(command.size());
     for (const std::string &word : command)
       words.push_back(word.c_str());
+#if LLVM_VERSION_MAJOR >= 21
+    clang::DiagnosticOptions defaults;
+#else
+    auto *defaults = new clang::DiagnosticOptions; // The engine owns it.
+#endif
     clang::CreateInvocationOptions creation;
-    creation.Diags = new clang::DiagnosticsEngine(new clang::DiagnosticIDs,
-                                                  new clang::DiagnosticOptions, &consumer, false);
+    creation.Diags =
+        new clang::DiagnosticsEngine(new clang::DiagnosticIDs, defaults, &consumer, false);
     creation.Diags->setIgnoreAllWarnings(true);
     std::shared_ptr<clang::CompilerInvocation> invocation = createInvocation(words, creation);
     if (!invocation || creation.Diags->hasErrorOccurred())
@@ -72,13 +80,20 @@ public:
     // With a GPU as its second target, Clang would prefer its built-in __syncthreads to ours.
     invocation->getFrontendOpts().AuxTriple.clear();
 
-    compiler_.setInvocation(std::move(invocation));
-#if LLVM_VERSION_MAJOR >= 20
-    compiler_.createDiagnostics(*files, &consumer, false);
-#else
+#if LLVM_VERSION_MAJOR >= 22
+    compiler_.getInvocation() = *invocation;
+    compiler_.setVirtualFileSystem(files);
     compiler_.createDiagnostics(&consumer, false);
-#endif
+    compiler_.createFileManager();
+#elif LLVM_VERSION_MAJOR >= 20
+    compiler_.getInvocation() = *invocation;
+    compiler_.createDiagnostics(*files, &consumer, false);
     compiler_.createFileManager(files);
+#else
+    compiler_.setInvocation(std::move(invocation));
+    compiler_.createDiagnostics(&consumer, false);
+    compiler_.createFileManager(files);
+#endif
     action_.checkOnly = options.checkOnly;
     started_ = compiler_.createTarget() &&
                action_.BeginSourceFile(compiler_, compiler_.getFrontendOpts().Inputs.front());

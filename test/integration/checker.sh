@@ -10,9 +10,10 @@ read -ra package <<<"$(pkg-config --cflags --libs cu2cpp-sanitize)"
 g++ -std=c++20 defects.cpp "${package[@]}" -o by-gcc
 
 marks=$(grep -noP '// \K[a-z-]+: [a-z-]+$' defects.cu)
+mapfile -t scenarios < <(cut -d: -f2 <<<"$marks" | sort -u)
 for program in ./by-cu2cc ./by-gcc; do
   quiet $program clean
-  for scenario in $(cut -d: -f2 <<<"$marks" | sort -u); do
+  for scenario in "${scenarios[@]}"; do
     status=0
     $program "$scenario" 2>report || status=$?
     expected=$(sed -n "s/:$scenario://p" <<<"$marks" | sort -u)
