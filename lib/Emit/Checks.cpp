@@ -230,6 +230,7 @@ private:
   void checkSubscripts() {
     // All texts first, so that none holds another's check.
     std::vector<std::pair<std::string, std::string>> texts;
+    texts.reserve(subscripts_.size());
     for (const auto &[index, subscript] : subscripts_)
       texts.emplace_back(
           "cu2cpp::checking::index<cu2cpp::checking::extent<decltype(" +

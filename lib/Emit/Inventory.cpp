@@ -122,7 +122,7 @@ void forEachStatement(const FunctionDecl &function, llvm::function_ref<void(cons
 
 unsigned startOfDeclaration(const SourceLog &log, unsigned token) {
   constexpr unsigned kLongestAttribute = 64;
-  for (unsigned start = token; start-- > 0 && token - start < kLongestAttribute;)
+  for (unsigned start = token - 1; start < token && token - start < kLongestAttribute; --start)
     if ((log.tokens[start].kind == tok::kw___attribute ||
          log.tokens[start].kind == tok::kw_alignas) &&
         log.closing(start + 1) + 1 == token)

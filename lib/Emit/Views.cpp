@@ -96,6 +96,7 @@ ViewPair::ViewPair(View host, View device) : host_(host), device_(device) {
     return;
   const auto list = [](const View &view) {
     std::vector<const FunctionText *> result;
+    result.reserve(view.inventory.functions.size());
     for (const auto &[start, function] : view.inventory.functions)
       result.push_back(&function);
     return result;

@@ -55,7 +55,7 @@ std::optional<Lifter::Value> Lifter::collective(const CallExpr &source,
       !(effects_.of(callee) & (effect::kBarrier | effect::kWarp)))
     return std::nullopt;
   const StringRef name = callee.getName();
-  const Value nothing = node(Op::Literal, source.getType(), "void()", {});
+  Value nothing = node(Op::Literal, source.getType(), "void()", {});
   if (name == "__syncthreads" || name == "barrier") {
     emit(plan::marker(Kind::Barrier, place_));
     return nothing;

@@ -130,7 +130,7 @@ Lifter::Value Lifter::bind(Value place, const Expr &source, const std::string &n
       part->operands[1] = spill(std::move(part->operands[1]), name + "Index");
   if (part->op == Op::Index || part->op == Op::Deref) {
     for (Value &operand : part->operands)
-      operand = spill(std::move(operand), name + (operand.type.isPointer() ? "Pointer" : "Index"));
+      operand = spill(operand, name + (operand.type.isPointer() ? "Pointer" : "Index"));
   } else if (part->op != Op::Variable && part->op != Op::Global) {
     const plan::Type type = place.type;
     return plan::dereference(spill(addressOf(std::move(place), source.getType()), name), type);

@@ -85,7 +85,7 @@ Spelling Names::of(QualType type) {
   }
   const Spelling plain = ofUnqualified(type.getUnqualifiedType());
   if (!plain)
-    return plain;
+    return std::nullopt;
   const std::string qualifiers = std::string(type.isConstQualified() ? "const " : "") +
                                  (type.isVolatileQualified() ? "volatile " : "");
   return plain->ends_with('*') ? *plain + StringRef(qualifiers).rtrim().str() : qualifiers + *plain;
@@ -148,7 +148,7 @@ Spelling Names::ofTag(const TagDecl &tag) {
   const unsigned before = parametersUsed_;
   const Spelling qualifier = qualifierOf(*named);
   if (!qualifier)
-    return qualifier;
+    return std::nullopt;
   const bool dependent = parametersUsed_ != before;
   std::string result = (dependent ? "typename " : "") + *qualifier +
                        (dependent && instance ? "template " : "") + named->getName().str();
@@ -187,7 +187,7 @@ Spelling Names::ofLocalRecord(const RecordDecl &record) {
   localRecords_[&record] = "";
   const Spelling fields = fieldsOf(record);
   if (!fields)
-    return fields;
+    return std::nullopt;
   const std::string name = "Local" + std::to_string(definitions_.size()) + record.getName().str();
   definitions_.push_back(record.getKindName().str() + ' ' + name + ' ' + *fields + ';');
   return localRecords_[&record] = name;
@@ -202,7 +202,7 @@ Spelling Names::qualifierOf(const NamedDecl &decl) {
                                ? std::nullopt
                                : ofUnqualified(context_.getTypeDeclType(cast<TypeDecl>(tag)));
     if (!outer)
-      return outer;
+      return std::nullopt;
     StringRef name = *outer;
     name.consume_front("typename ");
     return name.str() + "::";
@@ -230,8 +230,8 @@ Spelling Names::of(const NamedDecl &decl) {
     return std::nullopt;
   const Spelling qualifier = qualifierOf(decl);
   if (!qualifier)
-    return qualifier;
-  const std::string name = *qualifier + decl.getNameAsString();
+    return std::nullopt;
+  std::string name = *qualifier + decl.getNameAsString();
   const auto *instance = dyn_cast<VarTemplateSpecializationDecl>(&decl);
   if (!instance)
     return name;
@@ -267,7 +267,7 @@ Spelling Names::of(ArrayRef<TemplateArgument> arguments) {
   for (const TemplateArgument &argument : arguments) {
     const Spelling one = of(argument);
     if (!one)
-      return one;
+      return std::nullopt;
     result += (result.empty() || one->empty() ? "" : ", ") + *one;
   }
   return result;

@@ -18,7 +18,7 @@ public:
 private:
   std::optional<std::string> demand(const Expr &value, bool natural) {
     const bool outer = std::exchange(subtracts_, false);
-    const std::optional<std::string> text = write(value);
+    std::optional<std::string> text = write(value);
     natural = natural || value.type.kind == Type::Unsigned;
     if (!text || (natural && subtracts_))
       return std::nullopt;

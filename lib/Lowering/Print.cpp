@@ -170,7 +170,7 @@ private:
   }
 
   std::string simple(const Stmt &stmt) {
-    const std::string value = stmt.value ? exprs_.print(*stmt.value) : "";
+    std::string value = stmt.value ? exprs_.print(*stmt.value) : "";
     if (stmt.kind == Kind::Evaluate)
       return value;
     const Variable &variable = *stmt.variable;
