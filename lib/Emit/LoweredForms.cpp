@@ -86,7 +86,11 @@ std::vector<std::string> passNames() { return plan::optionalPasses(); }
 std::vector<std::string> loweredForms(const FunctionText &kernel,
                                       const std::vector<InstanceGroup> &groups,
                                       const std::string &parameters, const Inventory &inventory,
-                                      DeviceContext &context, const TranslateOptions &options) {
+                                      DeviceContext &context, TranslateOptions options) {
+  // Each block size doubles what the host compiler has to do for every instantiation.
+  constexpr size_t kMostSpecialised = 8;
+  if (groups.size() > kMostSpecialised)
+    options.disabledPasses.insert("specialise");
   std::vector<std::string> result;
   for (const InstanceGroup &group : groups) {
     const std::vector<plan::Shape> shapes = launchShapes(group.instances, inventory);

@@ -12,6 +12,6 @@ namespace cu2cpp {
 std::vector<std::string> loweredForms(const FunctionText &kernel,
                                       const std::vector<InstanceGroup> &groups,
                                       const std::string &parameters, const Inventory &inventory,
-                                      DeviceContext &context, const TranslateOptions &options);
+                                      DeviceContext &context, TranslateOptions options);
 
 } // namespace cu2cpp

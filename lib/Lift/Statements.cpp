@@ -267,9 +267,12 @@ void Lifter::arrayVariable(plan::Variable &array, const VarDecl &decl) {
   }
   if (!isa<InitListExpr>(init) || !element->isScalarType() ||
       array.type.totalBytes() > kMostElementsToAssign * array.type.bytes) {
-    // A constructor without arguments runs by itself.
-    emit(plan::declare(
-        array, isa<CXXConstructExpr>(init) ? std::nullopt : std::optional(value(init)), place_));
+    const auto *made = dyn_cast<CXXConstructExpr>(&init);
+    Value start =
+        made ? withArguments(*made->getConstructor(), nullptr, {}, decl.getType()) : value(init);
+    if (made)
+      start.text = "{}";
+    emit(plan::declare(array, std::move(start), place_));
     return;
   }
   // Element by element, so that the array can be laid out in any way.

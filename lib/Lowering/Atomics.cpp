@@ -78,16 +78,32 @@ Variables findSharedPointers(Plan &plan) {
   return result;
 }
 
-/// Whether the kernel has a barrier after `atomic`, or in a loop around it.
-bool barrierFollows(const Body &body, const Stmt &atomic) {
-  bool seen = false, follows = false;
+/// Whether a statement could tell that an earlier addition has not reached memory yet. Two
+/// arguments may be one array, so any pointer that allows writing could.
+bool mayNotice(const Stmt &stmt) {
+  if (!stmt.value)
+    return stmt.kind == Kind::Barrier;
+  const bool adds = stmt.kind == Kind::Evaluate && atomicKind(*stmt.value) == "Add";
+  return std::ranges::any_of(
+      variablesIn(adds ? stmt.value->operands[1] : *stmt.value), [](const Variable *one) {
+        const Type &type = one->type;
+        return type.kind == Type::Pointer
+                   ? !type.name.starts_with("const ")
+                   : type.kind == Type::Record && type.bytes >= sizeof(void *) &&
+                         one->home == Variable::Parameter;
+      });
+}
+
+/// Whether such a statement comes after `atomic`, or in a loop around it.
+bool isNoticed(const Body &body, const Stmt &atomic) {
+  bool reached = false, noticed = false;
   forEachStmt(body, [&](const Stmt &stmt) {
-    seen = seen || &stmt == &atomic;
-    follows = follows || (seen && (stmt.kind == Kind::Barrier));
-    if (stmt.kind == Kind::Loop && contains(stmt, Kind::Barrier))
-      forEachStmt(stmt, [&](const Stmt &inner) { follows = follows || &inner == &atomic; });
+    if (stmt.kind == Kind::Loop)
+      forEachStmt(stmt, [&](const Stmt &inner) { reached = reached || &inner == &atomic; });
+    reached = reached || &stmt == &atomic;
+    noticed = noticed || (reached && mayNotice(stmt));
   });
-  return follows;
+  return noticed;
 }
 
 } // namespace
@@ -124,7 +140,7 @@ void gatherAtomics(Plan &plan) {
     const Expr *origin = originOf(address);
     if (atomicKind(*stmt.value) == "Add" && origin &&
         (!origin->variable || origin->variable->home == Variable::Parameter) &&
-        !barrierFollows(plan.body, stmt)) {
+        !isNoticed(plan.body, stmt)) {
       candidates.push_back(&stmt);
       --uses[nameOf(*origin)];
     }

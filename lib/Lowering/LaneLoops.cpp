@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned kLockstepWidth = 32;
 
 /// The condition as `Affine op limit`, if the lanes that meet it are a run. Where the value might
-/// wrap, the lanes are first cut at that point, which warp operations would notice.
+/// wrap, the lanes are first cut at that point, and what they guard may run twice.
 std::optional<Expr> asBound(const Expr &condition, bool mayCut) {
   static const std::map<std::string, std::string> kMirrored = {
       {"<", ">"}, {">", "<"}, {"<=", ">="}, {">=", "<="}, {"==", "=="}};
@@ -58,7 +58,8 @@ private:
     if (guard || !enabled("bounds"))
       return std::nullopt;
     std::optional<Expr> bound =
-        asBound(condition, stmt.kind == Kind::Loop || !contains(stmt, Kind::WarpSync));
+        asBound(condition,
+                stmt.kind == Kind::Loop || !(contains(stmt, Kind::WarpSync) || setsScalar(stmt)));
     const bool splitsOthers =
         bound && bound->text == "==" && (stmt.kind == Kind::Loop || !stmt.other.empty());
     const bool meetsOthers = stmt.kind == Kind::If && contains(stmt.body, Kind::WarpSync) &&

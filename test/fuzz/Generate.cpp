@@ -320,7 +320,8 @@ private:
       return join({"local[", value(Thread, 1), " % 4] += ", value(Thread, 1), ";\n", v,
                    " ^= local[", number(0, 3), "];\n"});
     case 6:
-      return join({"atomicAdd(total, ", value(Thread, 1), ");\n"});
+      return join(
+          {"atomicAdd(", pick({"total", "&alias[gid * kSlots]"}), ", ", value(Thread, 1), ");\n"});
     case 7:
       return join(
           {"exchange(a, ", pick({"&b", "local + 2", "&pair.high", "&local[b % 4]"}), ");\n"});
