@@ -4,8 +4,8 @@
 source "$(dirname "$0")/common.bash"
 cp "$CU2CPP_SOURCE_DIR"/test/integration/checker/*.cu .
 
-cu2cc --sanitize --expt-relaxed-constexpr -std=c++20 defects.cu -o by-cu2cc
-cu2cpp --sanitize --rules=nvcc --expt-relaxed-constexpr -std=c++20 defects.cu -o defects.cpp
+cu2cc --sanitize -w --expt-relaxed-constexpr -std=c++20 defects.cu -o by-cu2cc
+cu2cpp --sanitize --rules=nvcc --expt-relaxed-constexpr -std=c++20 defects.cu -o defects.cpp 2>warnings
 read -ra package <<<"$(pkg-config --cflags --libs cu2cpp-sanitize)"
 g++ -std=c++20 defects.cpp "${package[@]}" -o by-gcc
 
@@ -27,7 +27,7 @@ done
 
 printf '\xef\xbb\xbf# Known\r\n\r\n*-race defects.cu\r\nout-of-bounds defects.cu:1\r\n' >known
 CU2CPP_SUPPRESS=known quiet ./by-cu2cc swap
-CU2CPP_SUPPRESS=known expect 1 'element 4294967295 .*\[out-of-bounds\]' ./by-cu2cc before
+CU2CPP_SUPPRESS=known expect 1 'element 4294967295 of a device.*\[out-of-bounds\]' ./by-cu2cc before
 echo 'races defects.cu' >known
 CU2CPP_SUPPRESS=known expect 2 "known:1: error: there is no check named 'races'" ./by-cu2cc clean
 CU2CPP_SUPPRESS=absent expect 2 "cannot read 'absent'" ./by-cu2cc clean

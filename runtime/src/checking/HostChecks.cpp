@@ -131,7 +131,7 @@ void checkHostAccess(uintptr_t address, size_t size, AccessKind kind, Caller cal
   const WorldLock lock;
   auto &regions = immortal<Regions>();
   Region *region = Regions::isInArena(address) ? regions.nearest(address) : regions.find(address);
-  if (region == nullptr || region->kind == Region::Kind::Unchecked || isUnderDeviceLibrary(caller))
+  if (region == nullptr || region->kind == Region::Kind::Unchecked)
     return;
   const LineId line = userLineOf(caller);
   const auto report = [&](Check check, const char *why) {

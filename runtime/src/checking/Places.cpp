@@ -9,6 +9,7 @@
 #include <execinfo.h>
 #include <pthread.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <unordered_map>
@@ -35,8 +36,22 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// The file of the executable or library that holds the address.
+std::filesystem::path fileHolding(const void *address) {
+  Dl_info library;
+  return dladdr(address, &library) != 0 ? library.dli_fname : "";
+}
+
+bool isInToolkit(std::string_view file) {
+  // In a build tree the folder is a link, and GCC records where that leads.
+  static const char *const real = realpath(
+      (fileHolding(reinterpret_cast<void *>(&ignoreError)).parent_path() / "../include").c_str(),
+      nullptr);
+  return contains(file, "/cu2cpp/include/") || (real != nullptr && file.starts_with(real));
+}
+
 Origin originOf(std::string_view file) {
-  if (contains(file, "/cu2cpp/include/"))
+  if (isInToolkit(file))
     return contains(file, "/cu2cpp/intrinsics/") ? Origin::Intrinsic : Origin::Toolkit;
   const bool isSystem = file.starts_with("/usr/include/") || contains(file, "/include/c++/") ||
                         contains(file, "/lib/gcc/") || contains(file, "/lib/clang/");
@@ -44,10 +59,8 @@ Origin originOf(std::string_view file) {
 }
 
 bool isInOurLibraries(uintptr_t pc) {
-  Dl_info library;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return dladdr(reinterpret_cast<void *>(pc), &library) != 0 &&
-         std::filesystem::path(library.dli_fname).filename().string().starts_with("libcu2cpp");
+  return fileHolding(reinterpret_cast<void *>(pc)).filename().string().starts_with("libcu2cpp");
 }
 
 /// Called for each function inlined at a pc, innermost first.
@@ -60,8 +73,6 @@ int noteInlinedFunction(void *data, uintptr_t, const char *file, int line, const
     point.origin = origin;
   if (origin == Origin::User && point.userLine == 0 && line != 0)
     point.userLine = lineIdOf({file, unsigned(line)});
-  point.standsInForDevice |=
-      origin != Origin::User && (contains(file, "/thrust/") || contains(file, "/cub/"));
   return 0;
 }
 
@@ -145,12 +156,6 @@ void listUserCalls(Caller caller, std::vector<uintptr_t> &chain) {
       chain.push_back(point.pc);
     return true;
   });
-}
-
-bool isUnderDeviceLibrary(Caller caller) {
-  bool found = false;
-  walkCalls(caller, [&](const CodePoint &point) { return !(found = point.standsInForDevice); });
-  return found;
 }
 
 CallStack::CallStack() : size_(backtrace(returnAddresses_.data(), int(returnAddresses_.size()))) {}

@@ -50,8 +50,6 @@ struct CodePoint {
 
   uintptr_t pc = 0;
   Origin origin = Origin::NoSource;
-  /// Whether it is in a library that runs device work as host code.
-  bool standsInForDevice = false;
   LineId userLine = 0; ///< The innermost of the user's lines that it was inlined into.
   /// The memory that it touched last, valid while the stamp is Regions::stamp.
   Region *region = nullptr;
@@ -74,9 +72,6 @@ LineId userLineOf(Caller caller);
 
 /// Replaces `chain` with the return addresses in the user's code that led here, innermost first.
 void listUserCalls(Caller caller, std::vector<uintptr_t> &chain);
-
-/// Whether the caller runs under a library that stands in for the device.
-bool isUnderDeviceLibrary(Caller caller);
 
 /// The calls that led into the runtime's API, which has no frame pointers to follow.
 class CallStack {

@@ -201,9 +201,8 @@ int main(int, char **argv) {
     cudaMemcpyAsync(data, pinned, 64 * sizeof(int), cudaMemcpyHostToDevice, stream);
     pinned[9] = 1; // async-copy: stream-race
   }
-  if (scenario == "non-blocking")
-    cudaMemcpyAsync(pinned, data, sizeof(int), cudaMemcpyDeviceToHost,
-                    stream); // non-blocking: stream-race
+  if (scenario == "unordered")
+    cudaMemcpyAsync(pinned, data, 4, cudaMemcpyDeviceToHost, stream); // unordered: stream-race
   cudaFree(data);
   cudaFreeHost(pinned);
 }
