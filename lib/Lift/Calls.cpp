@@ -47,6 +47,25 @@ bool mayKeepAddresses(const FunctionDecl &callee, QualType result) {
          });
 }
 
+/// Such a struct is passed in vector registers, and Clang does not vectorise a loop that has those.
+bool holdsFloats(QualType type) {
+  const RecordDecl *record = type->getAsRecordDecl();
+  return record && llvm::any_of(record->fields(), [](const FieldDecl *one) {
+           return one->getType()->getBaseElementTypeUnsafe()->isSpecificBuiltinType(
+                      BuiltinType::Float) ||
+                  holdsFloats(one->getType());
+         });
+}
+
+/// As make_float2 is.
+bool makesVector(const FunctionDecl &callee) {
+  const RecordDecl *record = callee.getReturnType()->getAsRecordDecl();
+  return record && callee.getIdentifier() &&
+         callee.getName() == "make_" + record->getNameAsString() &&
+         callee.getASTContext().getSourceManager().isInSystemHeader(callee.getLocation()) &&
+         callee.getNumParams() == std::distance(record->field_begin(), record->field_end());
+}
+
 std::string holes(size_t count) {
   std::string result;
   for (size_t i = 0; i < count; ++i)
@@ -89,6 +108,15 @@ Lifter::Value Lifter::call(const CallExpr &source) {
       id == Builtin::BImove || id == Builtin::BIforward || id == Builtin::BI__builtin_expect)
     return plan::explicitly(value(*arguments[0]));
 
+  if (makesVector(*callee) && holdsFloats(source.getType())) {
+    std::vector<Value> parts = values(arguments);
+    for (Value &part : parts)
+      part = plan::explicitly(std::move(part));
+    return node(Op::Call, source.getType(),
+                typeOf(source.getType()).name + '{' + holes(arguments.size()) + '}',
+                std::move(parts));
+  }
+
   const Effects effects = effects_.of(*callee);
   const FunctionDecl *definition = callee->getDefinition();
   const bool possible = definition && definition->hasBody() && !findQualifier(*callee, "effect") &&
@@ -119,7 +147,15 @@ bool Lifter::gainsFromInlining(const FunctionDecl &callee) {
     return false;
   if (ast_.getSourceManager().isInSystemHeader(callee.getLocation()))
     return (effects & (kThreadIdx | kBlockIdx)) && !(effects & kOpaque);
-  // Arithmetic on floats is best left to the compiler, but the analysis must see into indices.
+  // The compiler is told to inline the calls that remain, but not the calls inside those.
+  const auto isUsers = [&](const Call &one) {
+    return one.callee && !ast_.getSourceManager().isInSystemHeader(one.callee->getLocation());
+  };
+  if (holdsFloats(callee.getReturnType()) || llvm::any_of(callsIn(callee), isUsers) ||
+      llvm::any_of(callee.parameters(),
+                   [](const ParmVarDecl *one) { return holdsFloats(one->getType()); }))
+    return true;
+  // Other arithmetic on floats reads better as a call, but the analysis must see into indices.
   const QualType result = callee.getReturnType();
   const auto *method = dyn_cast<CXXMethodDecl>(&callee);
   return effects != 0 || result->isIntegerType() || result->isPointerType() ||

@@ -54,7 +54,7 @@ public:
     for (const std::string &member : plan_.members)
       line(member);
     width_ = exprs_.freshName("width");
-    open("CU2CPP_INLINE void operator()(CU2CPP_BLOCK(" + width_ + ')' + rest + ')');
+    open("CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(" + width_ + ')' + rest + ')');
     prologue();
     print(plan_.body);
     close();

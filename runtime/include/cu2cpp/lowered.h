@@ -34,6 +34,9 @@
 #define CU2CPP_LOWERED_END _Pragma("GCC diagnostic pop")
 #endif
 
+/// A loop with a call in it cannot be vectorised.
+#define CU2CPP_FLATTEN __attribute__((flatten)) CU2CPP_INLINE
+
 /// The fields of cu2cpp::Geometry.
 #define CU2CPP_GEOMETRY(...)                                                                       \
   static constexpr cu2cpp::Geometry cu2cpp_geometry() { return {__VA_ARGS__}; }
