@@ -14,7 +14,7 @@ __device__ int deep(int n) {
 __global__ void wild(int *out) { out[blockIdx.x == 5 ? 1LL << 44 : 0] = 1; }
 __global__ void overflow(int *out) { *out = deep(1 << 30); }
 __global__ void asserts() {
-  __syncthreads();
+  __nanosleep(1); // Keeps it on fibers, where the thread is known.
   assert(blockIdx.x != 2 || threadIdx.x != 40);
 }
 __global__ void traps() { __trap(); }
