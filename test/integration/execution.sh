@@ -23,9 +23,9 @@ for CU2CPP_THREADS in 1 5; do
   fails assert cudaErrorAssert 'failures.cu:18: error: .*\[assert\]' \
     "'asserts', block \(2,0,0\), thread \(40,0,0\)"
   fails trap cudaErrorLaunchFailure 'failures.cu:20: error: .*\[trap\]'
-  fails stuck cudaErrorLaunchFailure 'failures.cu:23: error: .*\[deadlock\]' \
-    'failures.cu:24: note: thread \(16,0,0\) and 15 more wait at this barrier'
-  fails grid-exit cudaErrorLaunchFailure 'failures.cu:28: error: .*\[deadlock\]'
+  fails stuck cudaErrorLaunchFailure 'failures.cu:24: error: .*\[deadlock\]' \
+    'failures.cu:25: note: thread \(16,0,0\) and 15 more wait at this barrier'
+  fails grid-exit cudaErrorLaunchFailure 'failures.cu:29: error: .*\[deadlock\]'
   fails grid-plain cudaErrorLaunchFailure '\[grid-sync\]'
   fails others-wait cudaErrorAssert
   quiet ./progress

@@ -19,6 +19,7 @@ __global__ void asserts() {
 }
 __global__ void traps() { __trap(); }
 __global__ void stuck(int *out) {
+  __nanosleep(1); // A lowered form would not wait for the missing lanes.
   if (threadIdx.x < 16)
     *out = __shfl_down_sync(0xffffffff, threadIdx.x, 8);
   __syncthreads();
