@@ -2,6 +2,7 @@
 #include "launch/Grid.h"
 
 #include "checking/Observer.h"
+#include "fibers/Fiber.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -70,9 +71,17 @@ bool Grid::hasUnclaimedBlocks() {
          });
 }
 
-uint64_t Grid::arriveAtBarrier() { return arrivals_++ / blockCount_; }
+uint64_t Grid::arriveAtBarrier() {
+  publishToSanitizer(&arrivals_);
+  return arrivals_++ / blockCount_;
+}
 
-bool Grid::barrierHasOpened(uint64_t phase) const { return arrivals_ / blockCount_ > phase; }
+bool Grid::barrierHasOpened(uint64_t phase) const {
+  if (arrivals_ / blockCount_ <= phase)
+    return false;
+  receiveFromSanitizer(&arrivals_);
+  return true;
+}
 
 bool Grid::barrierCanNeverOpen(uint64_t phase) const {
   // In this order: a block may have finished because the barrier has just opened.
