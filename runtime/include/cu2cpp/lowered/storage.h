@@ -23,13 +23,23 @@ CU2CPP_INLINE auto &nth(First &first, Rest &...rest) {
 
 /// Small structs, with an array for each of their words, so that a loop over them vectorises.
 template <class T, int Count> class Words {
+  // float4 is aligned to 16 bytes and has words of 4; double2 does as well with those.
+  using Word = typename std::conditional<
+      alignof(T) == 8 && !std::is_same<T, float2>::value && !std::is_same<T, int2>::value, uint64_t,
+      typename std::conditional<sizeof(T) % 4 == 0, uint32_t, uint8_t>::type>::type;
+  static constexpr size_t kWords = sizeof(T) / sizeof(Word);
+  struct alignas(T) __attribute__((may_alias)) Value {
+    Word words[kWords];
+  };
+
 public:
-  CU2CPP_INLINE T load(int slot) const {
-    Value value;
+  /// The result lasts to the end of the statement. By value, floats would come back in a vector
+  /// register, which keeps Clang from vectorising the loop.
+  CU2CPP_INLINE const T &load(int slot, Value &&value = Value()) const {
 #pragma GCC unroll 128
     for (size_t i = 0; i < kWords; ++i)
       value.words[i] = words_[i][slot];
-    return __builtin_bit_cast(T, value);
+    return reinterpret_cast<const T &>(value);
   }
 
   CU2CPP_INLINE void store(int slot, const T &from) {
@@ -41,15 +51,6 @@ public:
   }
 
 private:
-  // float4 is aligned to 16 bytes and has words of 4; double2 does as well with those.
-  using Word = typename std::conditional<
-      alignof(T) == 8 && !std::is_same<T, float2>::value && !std::is_same<T, int2>::value, uint64_t,
-      typename std::conditional<sizeof(T) % 4 == 0, uint32_t, uint8_t>::type>::type;
-  static constexpr size_t kWords = sizeof(T) / sizeof(Word);
-  struct Value {
-    Word words[kWords];
-  };
-
   alignas(64) Word words_[kWords][Count + 16];
 };
 
