@@ -52,7 +52,8 @@ std::vector<std::string> cudaFlags(const std::string &toolkitInclude) {
       // constexpr functions take part in overload resolution like the others.
       "-Xclang", "--hipstdpar", "-Xclang", "-fno-cuda-host-device-constexpr",
       // Clang's own headers, without its CUDA wrappers.
-      "-nobuiltininc", "-isystem" + toolkitInclude, "-isystem" CU2CPP_CLANG_RESOURCE_DIR "/include",
+      "-nobuiltininc", "-isystem" + toolkitInclude,
+      std::string("-isystem") + CU2CPP_CLANG_RESOURCE_DIR + "/include",
       // Code that tests these expects Clang's CUDA dialect.
       "-U__CUDA__", "-U__NVPTX__", "-U__PTX__", "-DCU2CPP_PARSING", "-fsized-deallocation"};
   for (const char *name : kToleratedErrors)
