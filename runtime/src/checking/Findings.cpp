@@ -138,7 +138,7 @@ bool finishFindings() {
       std::fprintf(stderr, "%s: note: this happened %llu times in all [%s]\n",
                    placeText(finding->line).c_str(),
                    static_cast<unsigned long long>(finding->count),
-                   textOf(finding->check).name.data());
+                   std::string(textOf(finding->check).name).c_str());
   if (!reported.empty())
     std::fprintf(stderr, "cu2cpp: %zu defect%s found\n", reported.size(),
                  reported.size() == 1 ? "" : "s");

@@ -112,12 +112,13 @@ TEST_CASE("work starts with nobody waiting, and streams can wait for each other'
   std::atomic<int> arrived = 0;
   for (int i = 0; i < kStreams; ++i) {
     cudaStream_t stream = newStream();
-    REQUIRE_OK(cu2cpp::enqueueWork(stream, [&] {
+    const auto meet = [&] {
       ++arrived;
       arrived.notify_all();
       for (int seen = arrived; seen < kStreams; seen = arrived)
         arrived.wait(seen);
-    }));
+    };
+    REQUIRE_OK(cu2cpp::enqueueWork(stream, meet));
     REQUIRE_OK(cudaStreamDestroy(stream));
   }
   for (int seen = arrived; seen < kStreams; seen = arrived)
