@@ -35,6 +35,10 @@ void findUniformValues(Plan &plan);
 /// result is unused, and nothing else in the kernel can order it against another access.
 void gatherAtomics(Plan &plan);
 
+/// Fails the launch where a warp operation waits for lanes that have gone on to a barrier, as a GPU
+/// would never finish it.
+void detectDeadlocks(Plan &plan);
+
 /// Cuts the kernel at its barriers into Strips statements.
 void splitAtBarriers(Plan &plan);
 

@@ -27,6 +27,7 @@ constexpr Pass kPasses[] = {
     {"shared-atomics", plainSharedAtomics},
     {"uniformity", findUniformValues},
     {"gather-atomics", gatherAtomics},
+    {"deadlocks", detectDeadlocks},
     {"barriers", splitAtBarriers},
     {"lanes", formLaneLoops},
     {"storage", assignStorage},

@@ -101,8 +101,6 @@ private:
                 ? "CU2CPP_SHARED(" + name + ", " + std::to_string(variable->alignment) + ");"
                 : "CU2CPP_DYNAMIC_SHARED(" + name + ");"));
     }
-    if (effectsIn(plan_.body) & effect::kBlockIdx)
-      line("cu2cpp::setBlockIdx(blockIdx);");
   }
 
   void print(const Body &body) {

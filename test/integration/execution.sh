@@ -18,18 +18,21 @@ fails() {
 cu2cc "$warp/progress.cu" -o progress
 for CU2CPP_THREADS in 1 5; do
   export CU2CPP_THREADS
-  fails wild cudaErrorIllegalAddress 'failures.cu:14: error: .*\[illegal-address\]' "kernel 'wild'"
+  fails wild cudaErrorIllegalAddress 'failures.cu:14: error: .*\[illegal-address\]' \
+    "kernel 'wild', block \(5,0,0\)$"
   fails overflow cudaErrorIllegalAddress '\[stack-overflow\]'
   fails assert cudaErrorAssert 'failures.cu:18: error: .*\[assert\]' \
     "'asserts', block \(2,0,0\), thread \(40,0,0\)"
   fails trap cudaErrorLaunchFailure 'failures.cu:20: error: .*\[trap\]'
-  fails stuck cudaErrorLaunchFailure 'failures.cu:24: error: .*\[deadlock\]' \
-    'failures.cu:25: note: thread \(16,0,0\) and 15 more wait at this barrier'
-  fails grid-exit cudaErrorLaunchFailure 'failures.cu:29: error: .*\[deadlock\]'
+  fails stuck cudaErrorLaunchFailure 'failures.cu:23: error: .*\[deadlock\]'
+  fails grid-exit cudaErrorLaunchFailure 'failures.cu:28: error: .*\[deadlock\]'
   fails grid-plain cudaErrorLaunchFailure '\[grid-sync\]'
   fails others-wait cudaErrorAssert
   quiet ./progress
 done
+cu2cc --schedule=fibers "$here/failures.cu" -o on-fibers
+expect 0 'failures.cu:23: error: .*\[deadlock\]' ./on-fibers stuck
+expect 0 'failures.cu:24: note: thread \(16,0,0\) and 15 more wait at this barrier' ./on-fibers stuck
 expect 139 '' ./failures host-fault
 expect 42 '' ./failures host-handler
 

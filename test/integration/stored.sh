@@ -4,6 +4,6 @@ source "$(dirname "$0")/common.bash"
 
 read -ra package <<<"$(pkg-config --cflags --libs cu2cpp)"
 for source in "$CU2CPP_SOURCE_DIR"/test/stored/*/*.cc; do
-  clang++-19 -w "$source" "${package[@]}" -o program
+  clang++-19 -w -O1 -march=native "$source" "${package[@]}" -o program
   ./program | diff "${source%.cc}.out" - || fail "$source prints something else now"
 done

@@ -22,6 +22,8 @@ namespace builtin {
 #endif
 CU2CPP_BUILTIN uint3 threadIdx, blockIdx;
 CU2CPP_BUILTIN dim3 blockDim, gridDim;
+/// How many blocks after blockIdx run as one with it. Only for naming the block of a fault.
+CU2CPP_BUILTIN unsigned fusedBlocks;
 #undef CU2CPP_BUILTIN
 } // namespace builtin
 

@@ -122,6 +122,13 @@ template <unsigned Dimensions> struct AnyShape {
   }
 };
 
+/// Tells callees, and the handler of a fault, which blocks are running.
+CU2CPP_INLINE void announce(uint3 first, unsigned more) {
+  setBlockIdx(first);
+  const_cast<unsigned &>(builtin::fusedBlocks) = more;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
 template <class Form, class Arguments, class Size>
 static CU2CPP_DEVICE_ENTRY __attribute__((flatten)) void runBlocks(const void *arguments,
                                                                    uint64_t first, uint64_t count) {
@@ -138,11 +145,13 @@ static CU2CPP_DEVICE_ENTRY __attribute__((flatten)) void runBlocks(const void *a
       run = run < grid.x - cursor.index.x ? run : grid.x - cursor.index.x;
       run = run < count ? run : unsigned(count);
     }
+    announce(cursor.index, run - 1);
     Arguments::call(form, arguments, cursor.index, block, grid,
                     int(kGeometry.flat ? block.x * block.y * block.z : run * block.x));
     cursor.advance(run);
     count -= run;
   }
+  announce({}, 0);
 }
 
 } // namespace detail

@@ -100,6 +100,8 @@ std::string describe(const Failure &failure, const Launch &launch) {
   const Kernel &kernel = launch.kernel();
   std::string text = headline(failure, kernel.site) + toString(kernel.site) +
                      ": note: in kernel '" + kernel.name + "', block " + toString(failure.block);
+  if (failure.fusedBlocks > 0)
+    text += " or one of the next " + std::to_string(failure.fusedBlocks);
   if (failure.thread)
     text += ", thread " + toString(*failure.thread);
   if (launch.shape().site.file != nullptr)
@@ -138,7 +140,10 @@ void releaseSignalStack(const GuardedMemory &signalStack) {
 
 void cu2cpp::v1::failAssertion(const char *condition, const char *file, unsigned line,
                                const char *function) {
-  runtime::fail({cudaErrorAssert, "assert", nullptr, {file, line}, condition, function});
+  runtime::Failure failure{cudaErrorAssert, "assert", nullptr, {file, line}, condition, function};
+  // A loop over threads sets it ahead of any call such as this.
+  failure.thread = builtin::threadIdx;
+  runtime::fail(failure);
 }
 
 void cu2cpp::v1::failLaunch(const char *message, const char *name, Site site) {

@@ -22,6 +22,7 @@ struct Failure {
   const char *function = nullptr;  ///< That holds the assertion.
   std::optional<const void *> address = std::nullopt;
   uint3 block = {};
+  unsigned fusedBlocks = 0;                   ///< It may also be one of this many that follow.
   std::optional<uint3> thread = std::nullopt; ///< Not known where threads run as a loop.
 };
 

@@ -15,6 +15,7 @@ namespace cu2cpp {
 inline namespace v1 {
 namespace builtin {
 __thread uint3 threadIdx, blockIdx;
+__thread unsigned fusedBlocks;
 __thread dim3 blockDim, gridDim;
 } // namespace builtin
 
@@ -78,6 +79,7 @@ public:
   [[noreturn]] void abandon(const Failure &failure) {
     failure_ = failure;
     failure_->block = builtin::blockIdx;
+    failure_->fusedBlocks = std::exchange(builtin::fusedBlocks, 0);
     if (runningThread != nullptr)
       failure_->thread = runningThread->index;
     runningFiber().switchTo(scheduler_);

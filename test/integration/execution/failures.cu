@@ -14,12 +14,11 @@ __device__ int deep(int n) {
 __global__ void wild(int *out) { out[blockIdx.x == 5 ? 1LL << 44 : 0] = 1; }
 __global__ void overflow(int *out) { *out = deep(1 << 30); }
 __global__ void asserts() {
-  __nanosleep(1); // Keeps it on fibers, where the thread is known.
+  __syncthreads();
   assert(blockIdx.x != 2 || threadIdx.x != 40);
 }
 __global__ void traps() { __trap(); }
 __global__ void stuck(int *out) {
-  __nanosleep(1); // A lowered form would not wait for the missing lanes.
   if (threadIdx.x < 16)
     *out = __shfl_down_sync(0xffffffff, threadIdx.x, 8);
   __syncthreads();

@@ -29,6 +29,16 @@ template <Shuffle Mode> CU2CPP_INLINE int sourceLane(int lane, unsigned operand,
 
 } // namespace detail
 
+/// Hands on `mask`, unless it names a lane that `arrived` at a branch and went past it to a
+/// barrier.
+CU2CPP_INLINE unsigned awaited(unsigned mask, unsigned active, unsigned arrived,
+                               Site site = Site::here()) {
+  if (mask & arrived & ~active)
+    failLaunch("this warp operation waits for lanes that wait at the next barrier", "deadlock",
+               site);
+  return mask;
+}
+
 /// The result for the thread whose index is `tx`.
 template <Shuffle Mode, class T>
 CU2CPP_INLINE T shuffle(unsigned active, unsigned mask, const T *values, unsigned operand,
