@@ -28,7 +28,7 @@ template <class T, int Count> class Words {
       alignof(T) == 8 && !std::is_same<T, float2>::value && !std::is_same<T, int2>::value, uint64_t,
       typename std::conditional<sizeof(T) % 4 == 0, uint32_t, uint8_t>::type>::type;
   static constexpr size_t kWords = sizeof(T) / sizeof(Word);
-  struct alignas(T) __attribute__((may_alias)) Value {
+  struct __attribute__((aligned(alignof(T)), may_alias)) Value {
     Word words[kWords];
   };
 
