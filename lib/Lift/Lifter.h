@@ -1,5 +1,4 @@
-// The class behind liftKernel(). Statements.cpp, Expressions.cpp, Calls.cpp and Collectives.cpp
-// each hold a part of it.
+// The class behind liftKernel(). Its parts are in the files that the comments below name.
 #pragma once
 
 #include "Analysis/Effects.h"
@@ -55,8 +54,6 @@ private:
   Value value(const clang::Expr &source);
   Value compound(const clang::Expr &source);
   Value volatileStore(const clang::Expr &source, const clang::Expr &target);
-  /// In order, even where a later one emits statements.
-  std::vector<Value> values(llvm::ArrayRef<const clang::Expr *> sources);
   std::optional<Value> constant(const clang::Expr &source);
   Value reference(const clang::ValueDecl &decl, const clang::Expr &source);
   Value sharedVariable(const clang::VarDecl &decl);
@@ -67,6 +64,11 @@ private:
   Value conditional(const clang::ConditionalOperator &source);
   Value conversion(const clang::CastExpr &source);
   Value list(const clang::InitListExpr &source);
+
+  // Values.cpp
+  static bool isPlace(const Value &value);
+  /// In order, even where a later one emits statements.
+  std::vector<Value> values(llvm::ArrayRef<const clang::Expr *> sources);
   Value node(plan::Op op, clang::QualType type, std::string text, std::vector<Value> operands);
   Value addressOf(Value place, clang::QualType type);
   plan::Type typeOf(clang::QualType type);

@@ -6,7 +6,7 @@ namespace {
 
 /// Whether the lanes that skip the statement at `index` go straight on to a barrier.
 bool barrierComesNext(const Body &body, size_t index) {
-  while (++index < body.size() && !contains(body[index], Kind::WarpSync))
+  for (++index; index < body.size() && !contains(body[index], Kind::WarpSync); ++index)
     if (contains(body[index], Kind::Barrier))
       return body[index].kind == Kind::Barrier;
   return false;
