@@ -51,8 +51,8 @@ struct BlockAdjacentDifference {
     detail::findNeighbours<Offset, kThreads>(rank(), in, neighbours, outside);
     for (int item = 0; item < Items; ++item) {
       const int position = rank() * Items + item;
-      out[item] =
-          position >= begin && position < end ? Out(op(in[item], neighbours[item])) : Out(in[item]);
+      T own = in[item]; // An operator may take references that are not const.
+      out[item] = position >= begin && position < end ? Out(op(own, neighbours[item])) : Out(own);
     }
   }
 };
