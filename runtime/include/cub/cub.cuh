@@ -1,6 +1,9 @@
 // All of CUB that cu2cpp has.
 #pragma once
 
+// Programs count on what NVIDIA's header brings in.
+#include <chrono>
+
 #include "block/block_adjacent_difference.cuh"
 #include "block/block_discontinuity.cuh"
 #include "block/block_exchange.cuh"
