@@ -169,6 +169,7 @@ private:
 };
 
 void SourceLog::attach(Preprocessor &preprocessor, const std::string &toolkitInclude) {
+  *this = SourceLog();
   sources = &preprocessor.getSourceManager();
   preprocessor.addPPCallbacks(std::make_unique<Recorder>(*this, preprocessor, toolkitInclude));
   preprocessor.setTokenWatcher(

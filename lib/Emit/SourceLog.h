@@ -71,7 +71,7 @@ struct Directive {
 
 class SourceLog {
 public:
-  /// Starts to record. The log must outlive the preprocessor's work.
+  /// Starts a new record. The log must outlive the preprocessor's work.
   void attach(clang::Preprocessor &preprocessor, const std::string &toolkitInclude);
   /// Ends the record, and keeps only the files that the output takes in.
   void finish();

@@ -132,6 +132,27 @@ private:
   std::vector<FunctionDecl *> marked_;
 };
 
+/// nvcc lets `#pragma unroll` stand anywhere, and the passes decide for themselves what to unroll.
+/// With its first word taken away, Clang sees a pragma that it does not know.
+class UnrollPragmas : public PPCallbacks {
+public:
+  explicit UnrollPragmas(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
+
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
+    auto *lexer = static_cast<Lexer *>(preprocessor_.getCurrentLexer());
+    if (!lexer)
+      return;
+    const StringRef rest =
+        StringRef(lexer->getBufferLocation(), lexer->getBuffer().end() - lexer->getBufferLocation())
+            .ltrim(" \t");
+    if (Token word; rest.starts_with("unroll") || rest.starts_with("nounroll"))
+      preprocessor_.LexUnexpandedToken(word);
+  }
+
+private:
+  Preprocessor &preprocessor_;
+};
+
 /// Errors after which Clang keeps the construct in the tree, for others to judge: inline PTX,
 /// which it takes for the host's assembly, and what our rules cover.
 constexpr std::array<unsigned, 8> kIgnoredErrors = {
@@ -157,6 +178,8 @@ std::vector<ClassTemplateDecl *> legacyTemplates(ASTContext &context) {
 std::unique_ptr<ASTConsumer> adoptNvccDialect(CompilerInstance &compiler, bool checkOnly) {
   for (const unsigned id : kIgnoredErrors)
     compiler.getDiagnostics().setSeverity(id, diag::Severity::Ignored, {});
+  compiler.getPreprocessor().addPPCallbacks(
+      std::make_unique<UnrollPragmas>(compiler.getPreprocessor()));
   compiler.getFrontendOpts().SkipFunctionBodies = true; // Only those that the consumer picks.
   return std::make_unique<Consumer>(checkOnly);
 }

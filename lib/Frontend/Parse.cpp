@@ -5,6 +5,7 @@
 #include "Frontend/Flags.h"
 #include "Frontend/Guard.h"
 #include "Frontend/Limits.h"
+#include "Frontend/Repairs.h"
 #include "Frontend/SourceFiles.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -46,7 +47,7 @@ class ExpansionCounter : public clang::PPCallbacks {
 
 class ParsedUnit : public Unit {
 public:
-  ParsedUnit() = default;
+  explicit ParsedUnit(std::shared_ptr<Repairer> repairer) : repairer_(std::move(repairer)) {}
   ParsedUnit(const ParsedUnit &) = delete;
   ParsedUnit &operator=(const ParsedUnit &) = delete;
   ~ParsedUnit() override {
@@ -58,7 +59,8 @@ public:
   /// Returns whether there is a tree, with or without errors.
   bool parse(const ParseOptions &options, Side side,
              const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files,
-             clang::DiagnosticConsumer &consumer, const ParseObserver &observe) {
+             const ParseObserver &observe) {
+    clang::DiagnosticConsumer &consumer = *repairer_;
     const std::vector<std::string> command = clangCommand(options, side);
     std::vector<const char *> words;
     words.reserve(command.size());
@@ -103,7 +105,9 @@ public:
     workingOn(compiler_.getPreprocessor());
     if (observe)
       observe(side, compiler_.getPreprocessor());
+    repairer_->watch(&compiler_);
     llvm::cantFail(action_.Execute());
+    repairer_->watch(nullptr);
     return true;
   }
 
@@ -112,6 +116,7 @@ public:
   clang::DiagnosticsEngine &diagnostics() const override { return compiler_.getDiagnostics(); }
 
 private:
+  std::shared_ptr<Repairer> repairer_;
   clang::CompilerInstance compiler_;
   ParseAction action_;
   bool started_ = false;
@@ -143,14 +148,12 @@ bool needsDeviceView(const Unit &host, const ParseOptions &options) {
   return mentioned;
 }
 
-} // namespace
-
-Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
-              const ParseObserver &observe) {
-  const auto files = openSourceFiles(options.unsavedFiles);
+Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
+                   const std::shared_ptr<Repairer> &repairer, const ParseObserver &observe) {
+  const auto files = openSourceFiles(options.unsavedFiles, repaired);
   const auto parseView = [&](Side side) -> std::shared_ptr<Unit> {
-    auto unit = std::make_shared<ParsedUnit>();
-    return unit->parse(options, side, files, consumer, observe) ? unit : nullptr;
+    auto unit = std::make_shared<ParsedUnit>(repairer);
+    return unit->parse(options, side, files, observe) ? unit : nullptr;
   };
   Program program;
   program.device = program.host = parseView(Side::Host);
@@ -158,6 +161,22 @@ Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
       needsDeviceView(*program.host, options))
     program.device = parseView(Side::Device);
   return program;
+}
+
+} // namespace
+
+Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
+              const ParseObserver &observe) {
+  // One error can hide another, or the limit on errors can.
+  constexpr unsigned kMostRepairs = 4;
+  const auto repairer = std::make_shared<Repairer>(consumer);
+  RepairedFiles repaired;
+  for (unsigned repairs = 0;; ++repairs) {
+    Program program = parseViews(options, repaired, repairer, observe);
+    if (repairs == kMostRepairs || !repairer->repair(repaired))
+      return program;
+    consumer.clear();
+  }
 }
 
 std::vector<std::string> filesRead(const Program &program) {

@@ -54,7 +54,8 @@ struct Program {
 using ParseObserver = std::function<void(Side, clang::Preprocessor &)>;
 
 /// Parses the file with <cuda_runtime.h> implied. Problems go to `consumer`, which must outlive the
-/// result; a view is null if it could not be started.
+/// result; a view is null if it could not be started. If Repairs.h can mend some, the consumer is
+/// cleared and the file is parsed again.
 Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
               const ParseObserver &observe = nullptr);
 

@@ -78,7 +78,11 @@ private:
 
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
 public:
-  using ProxyFileSystem::ProxyFileSystem;
+  SourceFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, const RepairedFiles &repaired)
+      : ProxyFileSystem(std::move(files)) {
+    for (const auto &[id, text] : repaired)
+      texts_[id] = llvm::MemoryBuffer::getMemBufferCopy(text);
+  }
 
   /// The size is that of the text that opening the file gives.
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
@@ -129,7 +133,8 @@ private:
 } // namespace
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-openSourceFiles(const std::map<std::string, std::string> &unsavedFiles) {
+openSourceFiles(const std::map<std::string, std::string> &unsavedFiles,
+                const RepairedFiles &repairedFiles) {
   auto files =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   if (!unsavedFiles.empty()) {
@@ -138,7 +143,7 @@ openSourceFiles(const std::map<std::string, std::string> &unsavedFiles) {
     for (const auto &[path, text] : unsavedFiles)
       memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   }
-  return llvm::makeIntrusiveRefCnt<SourceFiles>(files);
+  return llvm::makeIntrusiveRefCnt<SourceFiles>(files, repairedFiles);
 }
 
 } // namespace cu2cpp

@@ -8,10 +8,13 @@
 
 namespace cu2cpp {
 
-/// The disk, with `unsavedFiles` in place of their namesakes and respell() applied.
-/// Each file is read once, so that both views see the same text. Opening a file that is
-/// no source text, or too large, fails with an error that says so.
+using RepairedFiles = std::map<llvm::sys::fs::UniqueID, std::string>;
+
+/// The disk, with `unsavedFiles` and `repairedFiles` in place of their originals and respell()
+/// applied. Each file is read once, so that both views see the same text. Opening a file that is no
+/// source text, or too large, fails with an error that says so.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-openSourceFiles(const std::map<std::string, std::string> &unsavedFiles);
+openSourceFiles(const std::map<std::string, std::string> &unsavedFiles,
+                const RepairedFiles &repairedFiles);
 
 } // namespace cu2cpp

@@ -115,6 +115,14 @@ void Collector::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
     addNote(std::move(message), diagnostic);
 }
 
+void Collector::clear() {
+  DiagnosticConsumer::clear();
+  settleLatest();
+  messages_.clear();
+  seen_.clear();
+  sawLibraryError_ = false;
+}
+
 void Collector::addMessage(Message message, const clang::Diagnostic &diagnostic) {
   settleLatest();
   const std::optional<Severity> severity =

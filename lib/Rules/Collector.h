@@ -19,6 +19,8 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
 
+  void clear() override;
+
   bool hasErrors() const { return cu2cpp::hasErrors(messages_); }
 
   /// What was reported, without repeats, and within a file by line.

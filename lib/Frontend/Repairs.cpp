@@ -1,0 +1,182 @@
+#include "Frontend/Repairs.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Sema/Sema.h"
+
+#include <ranges>
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+bool isAnnotated(const Decl &function, StringRef word) {
+  return llvm::any_of(function.specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr *one) { return one->getAnnotation() == word; });
+}
+
+/// The innermost function with a qualifier decides, since a lambda may have none.
+bool isDeviceOnly(const DeclContext *scope) {
+  for (; scope; scope = scope->getParent())
+    if (const auto *function = dyn_cast<FunctionDecl>(scope)) {
+      if (isAnnotated(*function, "host"))
+        return false;
+      if (function->hasAttr<CUDAGlobalAttr>() || isAnnotated(*function, "device"))
+        return true;
+    }
+  return false;
+}
+
+std::optional<Token> tokenAfter(SourceLocation location, const Sema &sema) {
+  return Lexer::findNextToken(location, sema.getSourceManager(), sema.getLangOpts());
+}
+
+/// The first token of one of these kinds after `location`, outside the brackets that open on the
+/// way.
+std::optional<Token> find(SourceLocation location, ArrayRef<tok::TokenKind> kinds,
+                          const Sema &sema) {
+  int depth = 0;
+  for (std::optional<Token> token; (token = tokenAfter(location, sema)) && token->isNot(tok::eof);
+       location = token->getLocation()) {
+    if (depth == 0 && llvm::is_contained(kinds, token->getKind()))
+      return token;
+    depth += token->isOneOf(tok::l_paren, tok::l_square, tok::l_brace) -
+             token->isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
+  }
+  return std::nullopt;
+}
+
+bool isPointerArgument(const Diagnostic &diagnostic, unsigned index) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how a diagnostic keeps a type.
+  return QualType::getFromOpaquePtr(reinterpret_cast<void *>(diagnostic.getRawArg(index)))
+      ->isPointerType();
+}
+
+} // namespace
+
+void Repairer::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
+  DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+  if (level >= DiagnosticsEngine::Error) {
+    latestError_ = diagnostic.getID();
+    latestPlace_ = diagnostic.getLocation();
+  }
+  sema_ = compiler_ && compiler_->hasSema() ? &compiler_->getSema() : nullptr;
+  if (sema_ && diagnostic.getLocation().isValid())
+    consider(diagnostic);
+  next_.HandleDiagnostic(level, diagnostic);
+}
+
+void Repairer::consider(const Diagnostic &diagnostic) {
+  const SourceManager &sources = sema_->getSourceManager();
+  const SourceLocation at = diagnostic.getLocation();
+  const unsigned id = diagnostic.getID();
+  if (id == diag::err_missing_dependent_template_keyword || id == diag::err_template_kw_missing) {
+    edit(sources.getSpellingLoc(at), 0, "template ");
+  } else if (id == diag::err_typecheck_pointer_arith_void_type) {
+    // In a template or a macro, the same text may serve other pointers.
+    if (sema_->inTemplateInstantiation() || at.isMacroID())
+      return;
+    const StringRef operation = sources.getCharacterData(at);
+    const bool assigns = operation[1] == '=' || operation[1] == operation[0];
+    for (const CharSourceRange &pointer : diagnostic.getRanges()) {
+      const CharSourceRange text = Lexer::makeFileCharRange(pointer, sources, sema_->getLangOpts());
+      edit(text.getBegin(), 0, assigns ? "((char *&)" : "((char *)");
+      edit(text.getEnd(), 0, ")");
+    }
+  } else if (id == diag::note_cuda_ovl_candidate_target_mismatch) {
+    if (latestError_ == diag::err_function_template_spec_no_match && latestPlace_.isFileID())
+      markAsKernel(latestPlace_);
+  } else if (isDeviceOnly(sema_->CurContext)) {
+    considerInDeviceCode(diagnostic);
+  }
+}
+
+void Repairer::considerInDeviceCode(const Diagnostic &diagnostic) {
+  const SourceManager &sources = sema_->getSourceManager();
+  const SourceLocation at = sources.getSpellingLoc(diagnostic.getLocation());
+  switch (diagnostic.getID()) {
+  case diag::warn_return_missing_expr:
+  case diag::ext_return_missing_expr:
+    if (!sema_->inTemplateInstantiation() && diagnostic.getLocation().isFileID())
+      edit(at.getLocWithOffset(int(StringRef("return").size())), 0, " {}");
+    return;
+  case diag::err_bad_reinterpret_cast_small_int:
+    if (const std::optional<Token> end = find(at, tok::r_paren, *sema_);
+        end && *sources.getCharacterData(at) == '(' && !sema_->inTemplateInstantiation() &&
+        diagnostic.getLocation().isFileID())
+      edit(end->getEndLoc(), 0, "(long)");
+    return;
+  case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
+    if (!sema_->inTemplateInstantiation())
+      edit(diagnostic.getRange(isPointerArgument(diagnostic, 0) ? 1 : 0).getBegin(), 0, "(void *)");
+    return;
+  case diag::note_protected_by_variable_init:
+    if (latestError_ == diag::err_switch_into_protected_scope)
+      separateInitialiser(diagnostic.getLocation());
+    return;
+  default:
+    return;
+  }
+}
+
+void Repairer::markAsKernel(SourceLocation name) {
+  const auto [file, offset] = sema_->getSourceManager().getDecomposedLoc(name);
+  const StringRef before = sema_->getSourceManager().getBufferData(file).take_front(offset);
+  const StringRef head = before.substr(before.find('>', before.rfind("template"))).substr(1);
+  if (head.trim() == "void")
+    edit(name, 0, "__global__ ");
+}
+
+void Repairer::separateInitialiser(SourceLocation name) {
+  const VarDecl *variable = nullptr;
+  for (const Decl *one : sema_->CurContext->decls())
+    if (one->getLocation() == name)
+      variable = dyn_cast<VarDecl>(one);
+  if (!variable || name.isMacroID() || !variable->getType()->isScalarType() ||
+      variable->getType()->getContainedAutoType() || variable->isConstexpr())
+    return;
+  const std::optional<Token> next = tokenAfter(name, *sema_),
+                             end = find(name, {tok::comma, tok::semi}, *sema_);
+  if (!next || next->isNot(tok::equal) || !end || end->isNot(tok::semi))
+    return;
+  const SourceManager &sources = sema_->getSourceManager();
+  if (variable->getType().isConstQualified()) {
+    // The last `const` before the name is the variable's own.
+    const SourceLocation start = sources.getExpansionLoc(variable->getBeginLoc());
+    const size_t offset = StringRef(sources.getCharacterData(start),
+                                    sources.getFileOffset(name) - sources.getFileOffset(start))
+                              .rfind("const ");
+    if (offset == StringRef::npos)
+      return;
+    edit(start.getLocWithOffset(int(offset)), StringRef("const ").size(), "");
+  }
+  edit(name, 0, variable->getNameAsString() + "; ");
+}
+
+void Repairer::edit(SourceLocation at, unsigned removed, std::string inserted) {
+  const SourceManager &sources = sema_->getSourceManager();
+  if (at.isInvalid() || at.isMacroID() || sources.isInSystemHeader(at))
+    return;
+  const auto [id, offset] = sources.getDecomposedLoc(at);
+  if (const OptionalFileEntryRef entry = sources.getFileEntryRefForID(id)) {
+    const auto [file, fresh] = files_.try_emplace(entry->getUniqueID());
+    if (fresh)
+      file->second.text = sources.getBufferData(id);
+    file->second.edits.try_emplace(offset, Edit{removed, std::move(inserted)});
+  }
+}
+
+bool Repairer::repair(RepairedFiles &texts) {
+  for (auto &[id, file] : files_) {
+    for (const auto &[offset, change] : std::views::reverse(file.edits))
+      file.text.replace(offset, change.removed, change.inserted);
+    texts[id] = std::move(file.text);
+  }
+  return !std::exchange(files_, {}).empty();
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,60 @@
+// Faults in C++ that nvcc forgives.
+#include <cassert>
+
+template <class T> struct Scale {
+  template <int N> __device__ T by(T x) { return N * x; }
+};
+
+template <class T> __device__ T tripled(T x) {
+  Scale<T> scale;
+  return scale.by<3>(x);
+}
+
+__device__ int halved(int x) {
+  if (x < 0)
+    return;
+  return x / 2;
+}
+
+__device__ int choose(int which, const int *in) {
+  switch (which) {
+  case 0:
+    int first = in[0] + 1;
+    return first;
+  case 1:
+    const int *const second = in + 1;
+    return *second;
+  default:
+    return -1;
+  }
+}
+
+template <class T> __global__ void fill(T *out) { *out = 1; }
+template <> void fill<int>(int *out) {
+  void *bytes = out;
+  bytes += sizeof(int);
+  *(int *)bytes = 20;
+  *(int *)(bytes + 4) = tripled(5);
+  out[0] = 10;
+#pragma unroll
+  out[3] = halved(9);
+#pragma unroll
+#pragma unroll 2
+  for (int i = 0; i < 3; ++i) {
+    out[4 + i] = choose(i, out);
+#pragma unroll
+  }
+  out[7] = (int)(out + 3) - (int)out;
+  out[8] = out > 0;
+}
+
+int main() {
+  int *out;
+  cudaMallocManaged(&out, 9 * sizeof(int));
+  fill<<<1, 1>>>(out);
+  cudaDeviceSynchronize();
+  const int expected[] = {10, 20, 15, 4, 11, 20, -1, 12, 1};
+  for (int i = 0; i < 9; ++i)
+    assert(out[i] == expected[i]);
+  cudaFree(out);
+}
