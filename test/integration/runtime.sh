@@ -18,7 +18,10 @@ expect 0 '^hello from the device$' timeout 100 ./load leave
   fail "a kernel did not run before or after main"
 
 expect 0 '^3 devices, access 1, result 3$' env CU2CPP_DEVICES=3 ./load devices
-expect 0 "warning: 'step' is used on several devices" env CU2CPP_DEVICES=2 ./load devices
+for wanted in '^300 2100 4100 300 100 100 $' "warning: 'total' has the same address" \
+  "peer copy of another device's __device__ variable"; do
+  expect 0 "$wanted" env CU2CPP_DEVICES=3 ./load variables
+done
 
 expect 0 '^7 workers$' env CU2CPP_THREADS=7 ./load workers
 expect 0 '^1 workers$' env OMPI_COMM_WORLD_LOCAL_SIZE="$(nproc --all)" ./load workers

@@ -116,8 +116,8 @@ cudaError_t cudaDeviceReset() {
   events().removeOnDevice(device);
   arrays().removeOnDevice(device);
   releaseAllocations(device);
+  restoreSymbols(device);
   if (deviceCount() == 1) { // Otherwise the other devices are still using these.
-    restoreSymbols();
     resetDeviceHeap();
     immortal<Limits>().reset();
   }

@@ -6,6 +6,7 @@
 #include "launch/Dispatcher.h"
 #include "launch/Grid.h"
 #include "launch/Kernels.h"
+#include "memory/Turns.h"
 
 #include <cstring>
 
@@ -46,6 +47,7 @@ Launch::Launch(const void *function, const Kernel &kernel, const LaunchShape &sh
 }
 
 void Launch::run() const {
+  const Turn turn(kernel_.mayWaitForBlocks);
   std::vector<TaskPtr> pending;
   runAlone(pending);
   // A loop, because a chain of tail launches can be of any length.

@@ -1,4 +1,4 @@
-// Registers device variables, finds them by address and restores them after a reset.
+// Registers device variables, finds them by address, and keeps their values for each device.
 #include "memory/Symbols.h"
 
 #include "checking/Observer.h"
@@ -12,9 +12,9 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <bit>
+#include <atomic>
 #include <cstdio>
-
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,18 +22,42 @@
 namespace cu2cpp::runtime {
 namespace {
 
+using Bytes = std::vector<std::byte>;
+
 struct Symbol {
   std::string name;
   size_t bytes;
   Space space;
-  std::vector<std::byte> initial; ///< Empty if it starts as zeros.
-  unsigned devices = 0;           ///< A bit for each device on which the host has named it.
+  Bytes initial;             ///< Empty if it starts as zeros.
+  std::map<int, Bytes> kept; ///< By device, the values that have made way for another device's.
+  bool addressTaken = false;
 };
 
 struct Symbols {
   std::mutex mutex;
   std::unordered_map<const void *, Symbol> byAddress;
+  int loadedDevice = 0;
 };
+
+std::atomic<bool> anyPerDevice = false;
+
+bool isPerDevice(const Symbol &symbol) {
+  return symbol.space != Space::Managed && deviceCount() > 1;
+}
+
+/// Calls `visit(start, symbol)` for each variable whose library is still open.
+template <class Visit> void forSymbols(Symbols &symbols, Visit visit) {
+  for (auto &[address, symbol] : symbols.byAddress)
+    if (Dl_info library; dladdr(address, &library) != 0)
+      visit(static_cast<std::byte *>(const_cast<void *>(address)), symbol);
+}
+
+/// Writes only what differs: the rest may be read-only, or never touched. No value means zeros.
+void overwrite(std::byte *start, size_t bytes, const Bytes &value) {
+  for (size_t i = 0; i < bytes; ++i)
+    if (const std::byte wanted = value.empty() ? std::byte() : value[i]; start[i] != wanted)
+      start[i] = wanted;
+}
 
 /// Whether the loader supplied the zeros at this address. It spares reading a huge, empty array.
 bool isZeroFilled(const void *address) {
@@ -50,13 +74,15 @@ bool isZeroFilled(const void *address) {
   return dl_iterate_phdr(search, const_cast<void *>(address)) != 0;
 }
 
-/// A GPU has a copy of the variable for each device. We have one, which can change a result.
-void warnIfSharedByDevices(Symbol &symbol) {
-  const unsigned before = std::exchange(symbol.devices, symbol.devices | 1U << currentDevice());
-  if (symbol.space != Space::Managed && std::has_single_bit(before) && before != symbol.devices)
+/// On GPUs such an address names one device's copy wherever it is used.
+void warnOfSharedAddress(const void *address) {
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  Symbol &symbol = symbols.byAddress.at(address);
+  if (isPerDevice(symbol) && !std::exchange(symbol.addressTaken, true))
     std::fprintf(stderr,
-                 "cu2cpp: warning: '%s' is used on several devices, which share one copy of it "
-                 "[shared-symbol]\n",
+                 "cu2cpp: warning: '%s' has the same address on every device, so no device can "
+                 "reach another's copy of it [shared-symbol]\n",
                  symbol.name.c_str());
 }
 
@@ -66,7 +92,6 @@ cudaError_t findSymbol(const void *address, size_t &bytes) {
   const auto found = symbols.byAddress.find(address);
   if (found == symbols.byAddress.end())
     return cudaErrorInvalidSymbol;
-  warnIfSharedByDevices(found->second);
   bytes = found->second.bytes;
   return cudaSuccess;
 }
@@ -92,19 +117,29 @@ bool isConstantSymbol(const void *address) {
   return found != symbols.byAddress.end() && found->second.space == Space::Constant;
 }
 
-void restoreSymbols() {
+bool hasSymbolsPerDevice() { return anyPerDevice; }
+
+void loadSymbols(int device) {
   auto &symbols = immortal<Symbols>();
   const std::lock_guard lock(symbols.mutex);
-  for (const auto &[address, symbol] : symbols.byAddress) {
-    if (Dl_info library; dladdr(address, &library) == 0)
-      continue; // Its library has been closed.
-    // Only what has changed is written: the rest may be read-only, or never touched.
-    auto *bytes = static_cast<std::byte *>(const_cast<void *>(address));
-    for (size_t i = 0; i < symbol.bytes; ++i)
-      if (const std::byte initial = symbol.initial.empty() ? std::byte() : symbol.initial[i];
-          bytes[i] != initial)
-        bytes[i] = initial;
-  }
+  const int previous = std::exchange(symbols.loadedDevice, device);
+  forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
+    if (!isPerDevice(symbol))
+      return;
+    symbol.kept[previous].assign(start, start + symbol.bytes);
+    const auto kept = symbol.kept.extract(device);
+    overwrite(start, symbol.bytes, kept ? kept.mapped() : symbol.initial);
+  });
+}
+
+void restoreSymbols(int device) {
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
+    symbol.kept.erase(device);
+    if (isPerDevice(symbol) ? device == symbols.loadedDevice : deviceCount() == 1)
+      overwrite(start, symbol.bytes, symbol.initial);
+  });
 }
 
 } // namespace cu2cpp::runtime
@@ -119,7 +154,9 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
     return;
   if (runtime::observer)
     runtime::observer->adopted(*findAllocation(start), name);
-  Symbol symbol{name, size, space, {}};
+  Symbol symbol{name, size, space, {}, {}};
+  if (isPerDevice(symbol))
+    anyPerDevice = true;
   if (!isZeroFilled(start))
     symbol.initial.assign(start, start + size);
   auto &symbols = immortal<Symbols>();
@@ -128,8 +165,11 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
-  return apiCall(
-      [&] { return pointer ? locateInSymbol(symbol, 0, 0, *pointer) : cudaErrorInvalidValue; });
+  return apiCall([&] {
+    CU2CPP_TRY(pointer ? locateInSymbol(symbol, 0, 0, *pointer) : cudaErrorInvalidValue);
+    warnOfSharedAddress(symbol);
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {

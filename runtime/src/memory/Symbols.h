@@ -11,7 +11,13 @@ cudaError_t locateInSymbol(const void *symbol, size_t offset, size_t bytes, void
 /// Whether a __constant__ variable starts at this address.
 bool isConstantSymbol(const void *address);
 
-/// Gives every variable the value that it had when the program started.
-void restoreSymbols();
+/// Whether there are several devices, and a variable of which each has its own copy.
+bool hasSymbolsPerDevice();
+
+/// Sets the variables' values aside, and puts this device's in their place. Only a Turn may.
+void loadSymbols(int device);
+
+/// Gives the device's variables the values that they had when the program started.
+void restoreSymbols(int device);
 
 } // namespace cu2cpp::runtime

@@ -37,11 +37,19 @@ cudaError_t copy2D(void *to, size_t toPitch, const void *from, size_t fromPitch,
   return copy3D(&copy, issue);
 }
 
+bool isOtherDevicesSymbol(const void *pointer, int device) {
+  const auto allocation = findAllocation(pointer);
+  return device != currentDevice() && allocation && allocation->kind == MemoryKind::Symbol;
+}
+
 /// A synchronous peer copy is ordered with the work of both devices.
 cudaError_t copyPeer(const cudaMemcpy3DParms &copy, int toDevice, int fromDevice, Issue issue) {
   return apiCall([&] {
     CU2CPP_TRY(checkDevice(toDevice));
     CU2CPP_TRY(checkDevice(fromDevice));
+    if (isOtherDevicesSymbol(copy.dstPtr.ptr, toDevice) ||
+        isOtherDevicesSymbol(copy.srcPtr.ptr, fromDevice))
+      return unsupported("a peer copy of another device's __device__ variable");
     if (issue.form == CallForm::Async)
       return enqueueCopy(copy, issue.stream, issue.form);
     CU2CPP_TRY(synchronizeDevice(toDevice));

@@ -6,6 +6,7 @@
 #include "memory/Array.h"
 #include "memory/Bytes.h"
 #include "memory/Symbols.h"
+#include "memory/Turns.h"
 
 namespace cu2cpp::runtime {
 namespace {
@@ -14,10 +15,15 @@ namespace {
 /// the bytes; a larger one waits for its stream.
 constexpr size_t kLargestStaged = size_t(1) << 20;
 
+std::optional<Turn> turnIf(bool needed) {
+  return needed ? std::make_optional<Turn>() : std::nullopt;
+}
+
 /// One end of a copy.
 struct Side {
   Box box{nullptr};
   cudaMemoryType type = cudaMemoryTypeUnregistered;
+  bool isSymbol = false;
   ArrayPtr array;
 
   bool isPageable() const { return type == cudaMemoryTypeUnregistered; }
@@ -68,6 +74,7 @@ public:
   }
 
   void run() const override {
+    const auto turn = turnIf(to_.isSymbol || from_.isSymbol);
     if (observer)
       observer->transferring(to_.box, &from_.box, extent_);
     copyBox(to_.box, from_.box, extent_);
@@ -123,6 +130,7 @@ private:
     if (!allocation)
       return saidToBeOnDevice ? cudaErrorInvalidValue : cudaSuccess;
     side.type = allocation->type();
+    side.isSymbol = allocation->kind == MemoryKind::Symbol;
     return allocation->holds(side.box.start, side.box.span(extent_)) ? cudaSuccess
                                                                      : cudaErrorInvalidValue;
   }
@@ -153,6 +161,7 @@ public:
     if (!allocation || !aligned || !rowsFit || !allocation->holds(fill.dst, box_.span(extent_)))
       return cudaErrorInvalidValue;
     hostCanRead_ = allocation->type() != cudaMemoryTypeDevice;
+    isSymbol_ = allocation->kind == MemoryKind::Symbol;
     return cudaSuccess;
   }
 
@@ -163,6 +172,7 @@ public:
   }
 
   void run() const override {
+    const auto turn = turnIf(isSymbol_);
     if (observer)
       observer->transferring(box_, nullptr, extent_);
     fillBox(box_, extent_, fill_.value, fill_.elementSize);
@@ -177,7 +187,7 @@ private:
   cudaMemsetParams fill_{};
   Box box_{nullptr};
   cudaExtent extent_{};
-  bool hostCanRead_ = false;
+  bool hostCanRead_ = false, isSymbol_ = false;
 };
 
 template <class Transfer, class Parameters>

@@ -2,6 +2,7 @@
 #include "streams/HostWork.h"
 
 #include "graphs/Capture.h"
+#include "memory/Turns.h"
 #include "streams/Stream.h"
 
 #include <cu2cpp/stream_work.h>
@@ -57,7 +58,10 @@ public:
   LibraryWork &operator=(const LibraryWork &) = delete;
   ~LibraryWork() override { release_(data_); }
 
-  void run() const override { run_(data_); }
+  void run() const override {
+    const Turn turn;
+    run_(data_);
+  }
 
 private:
   void (*run_)(void *);

@@ -6,6 +6,7 @@
 #include "errors/Errors.h"
 #include "errors/Handles.h"
 #include "fibers/Fiber.h"
+#include "memory/Turns.h"
 #include "streams/Queue.h"
 
 #include <boost/container/static_vector.hpp>
@@ -186,6 +187,7 @@ private:
   void run(Queue &queue, uint64_t end, bool onHost, Lock &lock) {
     queue.state = Queue::State::Running;
     ++running_;
+    setRunningDevice(queue.device);
     // A host goes on to claim what it releases. For a thread of ours nobody else will.
     const auto due = [&] { return onHost ? Clock::now() + kRest : kNow; };
     const auto mayRun = [&](const TaskPtr &task) {

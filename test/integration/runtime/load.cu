@@ -152,6 +152,45 @@ void devices() {
   printf("%d devices, access %d, result %d\n", count, canAccess, result);
 }
 
+__device__ int total = 100;
+__device__ const int kRounds = 200;
+__global__ void addStep() { total += step * kRounds / 200; }
+
+/// Each device has its own variables, though all run at once.
+void variables() {
+  const auto totalOn = [](int device) {
+    int value;
+    OK(cudaSetDevice(device));
+    OK(cudaMemcpyFromSymbol(&value, total, sizeof value));
+    return value;
+  };
+  std::vector<std::thread> all;
+  for (int device : {0, 1, 2})
+    all.emplace_back([device] {
+      OK(cudaSetDevice(device));
+      if (const int own = 10 * device)
+        OK(cudaMemcpyToSymbol(step, &own, sizeof own));
+      for (int i = 0; i < 200; i++) {
+        addStep<<<1, 1>>>();
+        if (i % 10 == 0)
+          OK(cudaDeviceSynchronize());
+      }
+    });
+  for (std::thread &thread : all)
+    thread.join();
+  for (int device : {0, 1, 2})
+    printf("%d ", totalOn(device));
+  for (int device : {1, 2}) { // The values of one are in place, and the other's are set aside.
+    OK(cudaSetDevice(device));
+    OK(cudaDeviceReset());
+  }
+  for (int device : {0, 1, 2})
+    printf("%d ", totalOn(device));
+  void *address;
+  OK(cudaGetSymbolAddress(&address, total));
+  assert(cudaMemcpyPeer(address, 0, address, 2, sizeof(int)) == cudaErrorNotSupported);
+}
+
 void leave() {
   int *flag;
   OK(cudaMallocManaged(&flag, sizeof *flag));
@@ -190,6 +229,8 @@ int main(int, char **argv) {
     idle();
   else if (what == "devices")
     devices();
+  else if (what == "variables")
+    variables();
   else if (what == "leave")
     leave();
   else
