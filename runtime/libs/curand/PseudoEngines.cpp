@@ -1,8 +1,6 @@
 // The pseudo-random engines.
-#include "Engine.h"
+#include "Draws.h"
 #include "common/Work.h"
-
-#include <curand_kernel.h>
 
 #include <Random123/philox.h>
 
@@ -15,13 +13,15 @@
 namespace cu2cpp::rng {
 namespace {
 
-constexpr size_t kLanes = 4096, kMrgLanes = 81920, kDrawsPerTask = 16384;
+constexpr size_t kLanes = 4096, kMrgLanes = 81920;
 
 /// A Mersenne Twister in the shape of a device generator's state.
 struct Twister {
   std::mt19937 engine;
 };
 unsigned curand(Twister *state) { return state->engine(); }
+float curand_normal(Twister *state) { return curand_normal2(state).x; }
+double curand_normal_double(Twister *state) { return curand_normal2_double(state).x; }
 
 /// Stands in for MTGP32 and MT19937, whose sequences on a GPU rest on NVIDIA's parameter tables.
 class TwisterEngine : public Engine {
@@ -32,25 +32,13 @@ public:
   }
 
   void fill(Kind kind, void *out, size_t count) override {
-    switch (kind) {
-    case Kind::Bits:
-      return draw(out, count, [this] { return curand(&state_); });
-    case Kind::Uniform:
-      return draw(out, count, [this] { return curand_uniform(&state_); });
-    case Kind::UniformDouble:
-      return draw(out, count, [this] { return curand_uniform_double(&state_); });
-    case Kind::Normal:
-      return draw(out, count, [this] { return curand_normal2(&state_).x; });
-    case Kind::NormalDouble:
-      return draw(out, count, [this] { return curand_normal2_double(&state_).x; });
-    }
+    drawKind<Twister>(kind, count, [&](size_t calls, auto next) {
+      std::generate_n(static_cast<decltype(next(&state_)) *>(out), calls,
+                      [&] { return next(&state_); });
+    });
   }
 
 private:
-  template <class Next> static void draw(void *out, size_t count, Next next) {
-    std::generate_n(static_cast<decltype(next()) *>(out), count, next);
-  }
-
   Twister state_;
 };
 
@@ -65,18 +53,8 @@ public:
   }
 
   void fill(Kind kind, void *out, size_t count) override {
-    switch (kind) {
-    case Kind::Bits:
-      return draw(out, count, [](State *state) { return curand(state); });
-    case Kind::Uniform:
-      return draw(out, count, [](State *state) { return curand_uniform(state); });
-    case Kind::UniformDouble:
-      return draw(out, count, [](State *state) { return curand_uniform_double(state); });
-    case Kind::Normal:
-      return draw(out, count / 2, [](State *state) { return curand_normal2(state); });
-    case Kind::NormalDouble:
-      return draw(out, count / 2, [](State *state) { return curand_normal2_double(state); });
-    }
+    drawKind<State, /*NormalsInPairs=*/true>(
+        kind, count, [&](size_t calls, auto next) { draw(out, calls, next); });
   }
 
 private:

@@ -1,8 +1,6 @@
 // Sobol sequences, from Joe and Kuo's direction numbers as Boost ships them.
-#include "Engine.h"
+#include "Draws.h"
 #include "common/Work.h"
-
-#include <curand_kernel.h>
 
 #include <boost/config.hpp>
 #include <boost/random/detail/sobol_table.hpp>
@@ -52,23 +50,11 @@ public:
       : dimensions_(options.dimensions), next_(options.offset) {}
 
   void fill(Kind kind, void *out, size_t count) override {
-    switch (kind) {
-    case Kind::Bits:
-      return draw(out, count, [](State *state) { return curand(state); });
-    case Kind::Uniform:
-      return draw(out, count, [](State *state) { return curand_uniform(state); });
-    case Kind::UniformDouble:
-      return draw(out, count, [](State *state) { return curand_uniform_double(state); });
-    case Kind::Normal:
-      return draw(out, count, [](State *state) { return curand_normal(state); });
-    case Kind::NormalDouble:
-      return draw(out, count, [](State *state) { return curand_normal_double(state); });
-    }
+    drawKind<State>(kind, count, [&](size_t calls, auto next) { draw(out, calls, next); });
   }
 
 private:
   using State = random::Sobol<Word>;
-  static constexpr size_t kDrawsPerTask = 16384;
 
   template <class Next> void draw(void *out, size_t count, Next next) {
     auto *numbers = static_cast<decltype(next(nullptr)) *>(out);
