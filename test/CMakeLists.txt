@@ -32,6 +32,7 @@ endfunction()
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/installed")
 
 add_subdirectory(unit)
+add_subdirectory(fuzz/parsers)
 
 cu2cpp_cases(schedules programs/*/*.cu programs/*/*/*.cu)
 cu2cpp_cases(rules rules/*.cu)

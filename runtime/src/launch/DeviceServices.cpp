@@ -4,6 +4,7 @@
 #include "checking/Observer.h"
 #include "device/Device.h"
 #include "errors/Handles.h"
+#include "launch/Format.h"
 #include "memory/Heap.h"
 #include "streams/Task.h"
 
@@ -15,7 +16,6 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -51,18 +51,6 @@ void releaseBlock(void *block) {
     observer->released(block);
   else
     std::free(block);
-}
-
-int countArguments(const char *format) {
-  int count = 0;
-  while ((format = std::strchr(format, '%')) != nullptr) {
-    const char *conversion = format + 1 + std::strspn(format + 1, "-+ #0123456789.*hlzjtL");
-    if (*conversion == '\0')
-      break;
-    count += int(std::count(format, conversion, '*')) + int(*conversion != '%');
-    format = conversion + 1;
-  }
-  return count;
 }
 
 } // namespace
