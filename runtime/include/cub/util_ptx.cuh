@@ -1,7 +1,8 @@
 // A thread's place in its block and warp, and shuffles of any type.
 #pragma once
 
-#include "util_type.cuh"
+#include "../cuda/ptx"
+#include "config.cuh"
 
 namespace cub {
 
@@ -9,16 +10,25 @@ __device__ inline int RowMajorTid(int blockX, int blockY, int blockZ) {
   return int((blockZ == 1 ? 0 : threadIdx.z * blockX * blockY) +
              (blockY == 1 ? 0 : threadIdx.y * blockX) + threadIdx.x);
 }
-__device__ inline unsigned LaneId() {
-  return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32;
+__device__ inline unsigned LaneId() { return ::cuda::ptx::get_sreg_laneid(); }
+__device__ inline unsigned WarpId() { return ::cuda::ptx::get_sreg_warpid(); }
+__device__ inline unsigned LaneMaskLt() { return ::cuda::ptx::get_sreg_lanemask_lt(); }
+__device__ inline unsigned LaneMaskLe() { return ::cuda::ptx::get_sreg_lanemask_le(); }
+__device__ inline unsigned LaneMaskGt() { return ::cuda::ptx::get_sreg_lanemask_gt(); }
+__device__ inline unsigned LaneMaskGe() { return ::cuda::ptx::get_sreg_lanemask_ge(); }
+
+__device__ inline void CTA_SYNC() { __syncthreads(); }
+__device__ inline void WARP_SYNC(unsigned mask) { __syncwarp(mask); }
+__device__ inline int WARP_ANY(int vote, unsigned mask) { return __any_sync(mask, vote); }
+__device__ inline int WARP_ALL(int vote, unsigned mask) { return __all_sync(mask, vote); }
+__device__ inline int WARP_BALLOT(int vote, unsigned mask) {
+  return int(__ballot_sync(mask, vote));
 }
-__device__ inline unsigned WarpId() {
-  return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / 32;
+
+/// The `count` bits from bit `first` up.
+template <class Bits> __device__ unsigned BFE(Bits bits, unsigned first, unsigned count) {
+  return unsigned(bits >> first) & (count < 32 ? (1U << count) - 1 : ~0U);
 }
-__device__ inline unsigned LaneMaskLt() { return (1U << LaneId()) - 1; }
-__device__ inline unsigned LaneMaskLe() { return (2U << LaneId()) - 1; }
-__device__ inline unsigned LaneMaskGt() { return ~LaneMaskLe(); }
-__device__ inline unsigned LaneMaskGe() { return ~LaneMaskLt(); }
 
 namespace detail {
 
@@ -70,6 +80,12 @@ template <int Lanes> struct LogicalWarp {
 };
 
 } // namespace detail
+
+/// The lanes of the logical warp that has this index within its warp.
+template <int Lanes, int = 0> __host__ __device__ unsigned WarpMask(unsigned index) {
+  using Warp = detail::LogicalWarp<Lanes>;
+  return Warp::kFirstMask << (Warp::kWidth == 32 ? 0 : index * Lanes);
+}
 
 template <int Lanes, class T> __device__ T ShuffleIndex(T value, int source, unsigned mask) {
   return detail::shuffle(value, source, Lanes, mask);

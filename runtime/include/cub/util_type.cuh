@@ -1,11 +1,11 @@
 // Small types that CUB's algorithms take and return.
 #pragma once
 
+#include "../cuda/std/limits"
 #include "../cuda_runtime.h"
 #include "version.cuh"
 
 #include <iterator>
-#include <limits>
 #include <type_traits>
 
 #define CUB_MAX(a, b) ((b) > (a) ? (b) : (a))
@@ -18,6 +18,21 @@ struct NullType {};
 template <int Value> struct Int2Type {
   enum { VALUE = Value };
 };
+
+/// Rounded up.
+template <int N> struct Log2 {
+  enum { VALUE = N > 1 ? 32 - __builtin_clz(unsigned(N - 1) | 1) : 0 };
+};
+template <int N> struct PowerOfTwo {
+  enum { VALUE = (N & (N - 1)) == 0 };
+};
+
+template <class T> struct FpLimits {
+  __host__ __device__ static T Max() { return ::cuda::std::numeric_limits<T>::max(); }
+  __host__ __device__ static T Lowest() { return ::cuda::std::numeric_limits<T>::lowest(); }
+};
+template <class T> struct Traits : FpLimits<T> {};
+template <class T> struct NumericTraits : FpLimits<T> {};
 
 template <class K, class V> struct KeyValuePair {
   using Key = K;

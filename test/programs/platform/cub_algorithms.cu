@@ -2,10 +2,14 @@
 #include "library_test.h"
 
 #include <cub/cub.cuh>
+#include <cuda_fp16.h>
 
 struct Positive { __device__ bool operator()(int v) const { return v > 0; } };
 struct Plus { __device__ int operator()(int a, int b) const { return a + b; } };
 struct BySize { __device__ bool operator()(int a, int b) const { return abs(a) < abs(b); } };
+
+struct Minus { __device__ int operator()(int a, int b) const { return a - b; } };
+struct Negate { __device__ void operator()(int &v) const { v = -v; } };
 
 #define RUN(name, result, count, ...) { \
     size_t bytes = 0; \
@@ -39,11 +43,25 @@ void run(int n) {
   RUN(DeviceSegmentedReduce::Sum, out, 3, in, out, 3, bounds, bounds + 1)
   RUN(DeviceSegmentedRadixSort::SortPairs, more, n, in, out, other, more, n, 3, bounds, bounds + 1)
   RUN(DeviceMergeSort::StableSortPairs, other, n, in, other, n, BySize())
+  RUN(DeviceMerge::MergePairs, more, n, in, other, n / 3, in + n / 2, other + n / 2, n - n / 2, out, more, BySize())
+  RUN(DeviceSegmentedSort::StableSortKeysDescending, out, n, other, out, n, 3, bounds, bounds + 1)
+  RUN(DeviceAdjacentDifference::SubtractRight, other, n, other, n, Minus())
+  RUN(DeviceScan::InclusiveScanInit, out, n, other, out, Plus(), 7, n)
+  RUN(DeviceSelect::UniqueByKey, more, *found, in, other, out, more, found, n)
+  RUN(DeviceSelect::FlaggedIf, out, *found, other, in, out, found, n, Positive())
+  RUN(DeviceRunLengthEncode::NonTrivialRuns, out, *found, in, out, more, found, n)
+  digest("  lengths", 0, more, *found);
+  RUN(DeviceFor::ForEachN, other, n, other, n, Negate())
+  RUN(DeviceMemcpy::Batched, out, n, listed<void *>({in, other}), listed<void *>({out + n / 2, out}), listed<int>({(n - n / 2) * 4, n / 2 * 4}), 2)
+  digest("DeviceTransform", cub::DeviceTransform::Transform(cuda::std::make_tuple(in, other), out, n, Minus()), out, n);
 }
 
 int main() {
   run(50021);
   run(0);
+  __half *largest = room<__half>(2);
+  int *two = listed<int>({0, 2, 2});
+  RUN(DeviceSegmentedReduce::Max, largest, 2, listed<__half>({-3, -2}), largest, 2, two, two + 1)
   size_t tooFew = 1;
   int *data = mixed<int>(100000, 1);
   STATUS(cub::DeviceScan::InclusiveSum(data, tooFew, data, data, 100000));

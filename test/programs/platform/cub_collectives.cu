@@ -1,6 +1,7 @@
 // CUB's block and warp collectives, in a block of two dimensions.
 #include "library_test.h"
 
+#include <cub/block/block_shuffle.cuh>
 #include <cub/cub.cuh>
 
 constexpr int X = 16, Y = 4, THREADS = X * Y, ITEMS = 3, TILE = THREADS * ITEMS, RESULTS = 16;
@@ -74,12 +75,39 @@ __global__ void scans(const int *in, int *out, float *sum) {
   KEEP(other)
 }
 
+#define IN_WARP(Type) __shared__ Type::TempStorage Type##Storage[THREADS / LANES]; __syncwarp(); Type(Type##Storage[t / LANES])
+
+__global__ void warpTiles(const int *in, int *out) {
+  constexpr int LANES = 8;
+  using Load = cub::WarpLoad<int, ITEMS, cub::WARP_LOAD_STRIPED, LANES>;
+  using Store = cub::WarpStore<int, ITEMS, cub::WARP_STORE_TRANSPOSE, LANES>;
+  using Exchange = cub::WarpExchange<int, ITEMS, LANES>;
+  using Merge = cub::WarpMergeSort<int, ITEMS, LANES>;
+  using Shuffle = cub::BlockShuffle<int, THREADS>;
+  const int t = threadIdx.x, first = t / LANES * LANES * ITEMS;
+  int items[ITEMS], other[ITEMS];
+  IN_WARP(Load).Load(cub::CacheModifiedInputIterator<cub::LOAD_CG, int>(in) + first, items, 22, 9);
+  IN_WARP(Exchange).StripedToBlocked(items, other);
+  KEEP(other)
+  IN_WARP(Merge).StableSort(items, BySize());
+  IN_WARP(Store).Store(out + first, items, 20);
+  out += TILE;
+  USE(Shuffle).Up(items, other);
+  KEEP(other)
+  __syncthreads();
+  Shuffle(ShuffleStorage).Rotate(cub::ThreadReduce(items, Larger()), other[0], 5);
+  cub::BlockScan<int, THREADS>().InclusiveScan(items, items, 2, Larger());
+  other[1] = cub::UpperBound(in, 1, t - 30) + items[1];
+  cub::ThreadStore<cub::STORE_CG>(out + t * ITEMS, other[0] * 2 + other[1]);
+}
+
 int main() {
   int *in = mixed<int>(TILE, 1), *out = mixed<int>(RESULTS * TILE, 2);
   float *sum = room<float>(1);
   arrangements<<<1, dim3(X, Y)>>>(in, out);
   scans<<<1, dim3(X, Y)>>>(in, out + 7 * TILE, sum);
-  for (const char *what : {"load", "store", "exchange", "difference", "heads", "radix sort", "merge sort", "running scan", "scans", "warps"})
+  warpTiles<<<1, THREADS>>>(in, out + 10 * TILE);
+  for (const char *what : {"load", "store", "exchange", "difference", "heads", "radix sort", "merge sort", "running scan", "scans", "warps", "warp exchange", "warp sort", "shift", "rotate"})
     digest(what, 0, out, TILE), out += TILE;
   printf("sum %a\n", *sum);
 }

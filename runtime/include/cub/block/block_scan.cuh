@@ -37,9 +37,20 @@ struct BlockScan {
     T total;
     scan<true>(in, out, op, total);
   }
-  template <class In, class Out, class Op, class Last>
+  template <class In, class Out, class Op, class Last,
+            class = std::enable_if_t<!std::is_convertible<Op, T>::value>>
   __device__ void InclusiveScan(const In &in, Out &out, Op op, Last &last) const {
     scan<true>(in, out, op, last);
+  }
+  template <class In, class Out, class Op>
+  __device__ void InclusiveScan(const In &in, Out &out, T initial, Op op) const {
+    T total;
+    InclusiveScan(in, out, initial, op, total);
+  }
+  template <class In, class Out, class Op>
+  __device__ void InclusiveScan(const In &in, Out &out, T initial, Op op, T &total) const {
+    scan<true>(in, out, op, total);
+    prepend<true>(initial, out, op);
   }
 
   template <class In, class Out, class Op>

@@ -19,9 +19,18 @@ __device__ CU2CPP_EFFECT("pure") CU2CPP_INLINE T *slots() {
   return static_cast<T *>(cu2cpp::sharedAddress(&variable));
 }
 
+/// The threads that hold a tile together: how they wait for each other, and `Each` slots for each.
+template <int Threads> struct BlockTeam {
+  __device__ static void sync() { __syncthreads(); }
+  template <class Owner, class T, int Each> __device__ static T *slots() {
+    return detail::slots<Owner, T, Threads * Each>();
+  }
+};
+
 /// Gives a collective its TempStorage, its two constructors and its thread's rank.
 #define CU2CPP_CUB_BLOCK(Name)                                                                     \
   static constexpr int kThreads = BlockX * BlockY * BlockZ;                                        \
+  using Team = detail::BlockTeam<kThreads>;                                                        \
   struct TempStorage {};                                                                           \
   Name() = default;                                                                                \
   __device__ explicit Name(TempStorage &) {}                                                       \

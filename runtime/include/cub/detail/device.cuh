@@ -44,6 +44,16 @@ __host__ __device__ cudaError_t runEach(CU2CPP_CUB_STORAGE, size_t count, cudaSt
   });
 }
 
+/// Queues a copy into temporary storage, for an algorithm whose output may be its input.
+template <class In>
+__host__ __device__ ValueOf<In> *copyOf(cudaStream_t stream, Scratch &scratch, In in,
+                                        size_t count) {
+  ValueOf<In> *const copy = scratch.take<ValueOf<In>>(count);
+  if (!scratch.onlyCounts())
+    parallel::forEach(stream, count, [=](ptrdiff_t index) { copy[index] = in[index]; });
+  return copy;
+}
+
 /// The type in which `op` combines an `Initial` with `Input`s.
 template <class Op, class Initial, class Input>
 using Accumulator = std::decay_t<decltype(std::declval<Op &>()(std::declval<Initial &>(),

@@ -11,13 +11,10 @@ namespace detail {
 template <bool Partitions, class In, class Out, class Count, class Keep>
 __host__ __device__ cudaError_t select(CU2CPP_CUB_STORAGE, In in, Out out, Count selected,
                                        size_t count, cudaStream_t stream, Keep keep) {
-  using T = ValueOf<In>;
   if (count == 0)
     return runEach(storage, bytes, 1, stream, [=](ptrdiff_t) mutable { selected[0] = 0; });
   return run(storage, bytes, [&](Scratch &scratch) {
-    T *const copy = scratch.take<T>(count);
-    if (!scratch.onlyCounts())
-      parallel::forEach(stream, count, [=](ptrdiff_t index) { copy[index] = in[index]; });
+    ValueOf<In> *const copy = copyOf(stream, scratch, in, count);
     parallel::select(
         stream, scratch, count, [=](ptrdiff_t index) mutable { return keep(copy, index); },
         [=, last = ptrdiff_t(count) - 1](ptrdiff_t index, bool kept, ptrdiff_t keptBefore) mutable {

@@ -38,13 +38,13 @@ struct DeviceReduce {
   CU2CPP_CUB_DEVICE(Min)(CU2CPP_CUB_STORAGE, In in, Out out, size_t count,
                          cudaStream_t stream = nullptr) {
     return extreme(storage, bytes, in, out, count, cub::Min(),
-                   std::numeric_limits<detail::ValueOf<In>>::max(), stream);
+                   ::cuda::std::numeric_limits<detail::ValueOf<In>>::max(), stream);
   }
   template <class In, class Out>
   CU2CPP_CUB_DEVICE(Max)(CU2CPP_CUB_STORAGE, In in, Out out, size_t count,
                          cudaStream_t stream = nullptr) {
     return extreme(storage, bytes, in, out, count, cub::Max(),
-                   std::numeric_limits<detail::ValueOf<In>>::lowest(), stream);
+                   ::cuda::std::numeric_limits<detail::ValueOf<In>>::lowest(), stream);
   }
 
 // One form writes a KeyValuePair, and the other a value and an index if there is any element.
@@ -63,7 +63,7 @@ struct DeviceReduce {
                           cudaStream_t stream = nullptr) {                                         \
     using Pair = detail::OutputOf<Out, KeyValuePair<int, detail::ValueOf<In>>>;                    \
     return locate(storage, bytes, in, count, cub::name(),                                          \
-                  std::numeric_limits<detail::ValueOf<In>>::ifEmpty(), stream,                     \
+                  ::cuda::std::numeric_limits<detail::ValueOf<In>>::ifEmpty(), stream,             \
                   [=](const auto &best) mutable { out[0] = Pair(best.key, best.value); });         \
   }
   CU2CPP_CUB_ARG(ArgMin, max)

@@ -32,6 +32,29 @@ struct DeviceScan {
                                   cudaStream_t stream = nullptr) {
     return ExclusiveScan(storage, bytes, in, out, Sum(), detail::ValueOf<In>(), count, stream);
   }
+  template <class In, class Out, class Op, class Initial>
+  CU2CPP_CUB_DEVICE(InclusiveScanInit)(CU2CPP_CUB_STORAGE, In in, Out out, Op op, Initial initial,
+                                       size_t count, cudaStream_t stream = nullptr) {
+    using T = detail::Accumulator<Op, Initial, detail::ValueOf<In>>;
+    return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
+      detail::parallel::scan<T>(
+          stream, scratch, count,
+          [=](ptrdiff_t index) mutable { return index ? T(in[index]) : T(op(initial, T(in[0]))); },
+          op, [=](ptrdiff_t index, const T *, const T &through) mutable { out[index] = through; });
+    });
+  }
+  template <class Data, class Op>
+  CU2CPP_CUB_DEVICE(InclusiveScan)(CU2CPP_CUB_STORAGE, Data data, Op op, size_t count,
+                                   cudaStream_t stream = nullptr) {
+    return InclusiveScan(storage, bytes, data, data, op, count, stream);
+  }
+  template <class Data, class Op, class Initial,
+            class = decltype(std::declval<Op &>()(std::declval<Initial &>(),
+                                                  std::declval<detail::ValueOf<Data> &>()))>
+  CU2CPP_CUB_DEVICE(ExclusiveScan)(CU2CPP_CUB_STORAGE, Data data, Op op, Initial initial,
+                                   size_t count, cudaStream_t stream = nullptr) {
+    return ExclusiveScan(storage, bytes, data, data, op, initial, count, stream);
+  }
   template <class Data>
   CU2CPP_CUB_DEVICE(InclusiveSum)(CU2CPP_CUB_STORAGE, Data data, size_t count,
                                   cudaStream_t stream = nullptr) {

@@ -32,13 +32,13 @@ struct DeviceSegmentedReduce {
   CU2CPP_CUB_DEVICE(name)(CU2CPP_CUB_STORAGE, CU2CPP_CUB_SEGMENTS,                                 \
                           cudaStream_t stream = nullptr) {                                         \
     return Reduce(storage, bytes, in, out, segments, begins, ends, cub::name(),                    \
-                  std::numeric_limits<detail::ValueOf<In>>::ifEmpty(), stream);                    \
+                  ::cuda::std::numeric_limits<detail::ValueOf<In>>::ifEmpty(), stream);            \
   }                                                                                                \
   template <class In, class Out, class Begins, class Ends>                                         \
   CU2CPP_CUB_DEVICE(Arg##name)(CU2CPP_CUB_STORAGE, CU2CPP_CUB_SEGMENTS,                            \
                                cudaStream_t stream = nullptr) {                                    \
     return locate(storage, bytes, in, out, segments, begins, ends, cub::Arg##name(),               \
-                  std::numeric_limits<detail::ValueOf<In>>::ifEmpty(), stream);                    \
+                  ::cuda::std::numeric_limits<detail::ValueOf<In>>::ifEmpty(), stream);            \
   }
   CU2CPP_CUB_EXTREME(Min, max)
   CU2CPP_CUB_EXTREME(Max, lowest)

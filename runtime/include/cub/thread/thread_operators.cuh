@@ -47,6 +47,35 @@ struct ArgMin {
   }
 };
 
+template <class Equal> struct InequalityWrapper {
+  __host__ __device__ InequalityWrapper(Equal op) : op(op) {}
+  template <class A, class B> __host__ __device__ bool operator()(const A &a, const B &b) {
+    return !op(a, b);
+  }
+
+  Equal op;
+};
+
+/// Combines pairs whose keys count the starts of segments, and starts again at each.
+template <class Op> struct ReduceBySegmentOp {
+  __host__ __device__ ReduceBySegmentOp(Op op = Op()) : op(op) {}
+  template <class Pair> __host__ __device__ Pair operator()(const Pair &a, const Pair &b) {
+    return Pair(a.key + b.key, b.key ? b.value : op(a.value, b.value));
+  }
+
+  Op op;
+};
+
+/// Combines the values of pairs whose keys are equal, and otherwise takes the second.
+template <class Op> struct ReduceByKeyOp {
+  __host__ __device__ ReduceByKeyOp(Op op = Op()) : op(op) {}
+  template <class Pair> __host__ __device__ Pair operator()(const Pair &a, const Pair &b) {
+    return a.key == b.key ? Pair(b.key, op(a.value, b.value)) : b;
+  }
+
+  Op op;
+};
+
 template <class To> struct CastOp {
   template <class From> __host__ __device__ To operator()(const From &value) const {
     return To(value);

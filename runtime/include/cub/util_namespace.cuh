@@ -1,0 +1,4 @@
+// A part of what config.cuh holds.
+#pragma once
+
+#include "config.cuh"
