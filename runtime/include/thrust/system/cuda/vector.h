@@ -1,6 +1,8 @@
 // Vectors in device and managed memory.
 #pragma once
 
+#include "../../../cu2cpp/thrust/vector.h"
+
 #include <thrust/detail/vector_base.h>
 #include <thrust/system/cuda/memory.h>
 
@@ -8,10 +10,8 @@ THRUST_NAMESPACE_BEGIN
 namespace system {
 namespace cuda {
 
-template <class T, class Allocator = allocator<T>>
-using vector = thrust::detail::vector_base<T, Allocator>;
-template <class T, class Allocator = universal_allocator<T>>
-using universal_vector = thrust::detail::vector_base<T, Allocator>;
+CU2CPP_THRUST_VECTOR(vector, thrust::detail::vector_base, allocator)
+CU2CPP_THRUST_VECTOR(universal_vector, thrust::detail::vector_base, universal_allocator)
 
 } // namespace cuda
 } // namespace system
