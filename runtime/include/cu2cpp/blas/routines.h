@@ -4,10 +4,14 @@
 #include "../../cuComplex.h"
 #include "types.h"
 
+#ifdef CUBLAS_H_ // There NAME is another function.
+#define CU2CPP_V2(name, ...) cublasStatus_t cublas##name##_v2(cublasHandle_t handle, __VA_ARGS__);
+#else
 /// Declares NAME and NAME_v2, which are one function.
 #define CU2CPP_V2(name, ...)                                                                       \
   cublasStatus_t cublas##name##_v2(cublasHandle_t handle, __VA_ARGS__);                            \
   cublasStatus_t cublas##name(cublasHandle_t handle, __VA_ARGS__) __asm__("cublas" #name "_v2");
+#endif
 #define CU2CPP_V1(name, ...) cublasStatus_t cublas##name(cublasHandle_t handle, __VA_ARGS__);
 #define CU2CPP_TRIANGLE cublasFillMode_t uplo, cublasOperation_t trans, cublasDiagType_t diag
 #define CU2CPP_PRODUCT cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
