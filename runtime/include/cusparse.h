@@ -5,8 +5,7 @@
 // Programs test this name to learn that cuSPARSE is in use.
 #define CUSPARSEAPI
 
-#include "cu2cpp/sparse/types.h"
-#include "cuComplex.h"
+#include "cu2cpp/sparse/routines.h"
 
 #include <stdint.h>
 
@@ -27,6 +26,32 @@
 #define CU2CPP_COO(Void)                                                                           \
   int64_t rows, int64_t columns, int64_t nnz, Void *rowIndices, Void *columnIndices, Void *values, \
       cusparseIndexType_t indexType, cusparseIndexBase_t base, cudaDataType type
+#define CU2CPP_COMPRESSED_OUT(Void)                                                                \
+  int64_t *rows, int64_t *columns, int64_t *nnz, Void **offsets, Void **indices, Void **values,    \
+      cusparseIndexType_t *offsetType, cusparseIndexType_t *indexType, cusparseIndexBase_t *base,  \
+      cudaDataType *type
+#define CU2CPP_COO_OUT(Void)                                                                       \
+  int64_t *rows, int64_t *columns, int64_t *nnz, Void **rowIndices, Void **columnIndices,          \
+      Void **values, cusparseIndexType_t *indexType, cusparseIndexBase_t *base, cudaDataType *type
+#define CU2CPP_SPARSE_VECTOR_OUT(Void)                                                             \
+  int64_t *size, int64_t *nnz, Void **indices, Void **values, cusparseIndexType_t *indexType,      \
+      cusparseIndexBase_t *base, cudaDataType *type
+#define CU2CPP_DENSE_OUT(Void)                                                                     \
+  int64_t *rows, int64_t *columns, int64_t *leading, Void **values, cudaDataType *type,            \
+      cusparseOrder_t *order
+#define CU2CPP_SPARSE_QUERIES(Const, Void)                                                         \
+  cusparseStatus_t cusparse##Const##CsrGet(cusparse##Const##SpMatDescr_t matrix,                   \
+                                           CU2CPP_COMPRESSED_OUT(Void));                           \
+  cusparseStatus_t cusparse##Const##CscGet(cusparse##Const##SpMatDescr_t matrix,                   \
+                                           CU2CPP_COMPRESSED_OUT(Void));                           \
+  cusparseStatus_t cusparse##Const##CooGet(cusparse##Const##SpMatDescr_t matrix,                   \
+                                           CU2CPP_COO_OUT(Void));                                  \
+  cusparseStatus_t cusparse##Const##SpVecGet(cusparse##Const##SpVecDescr_t vector,                 \
+                                             CU2CPP_SPARSE_VECTOR_OUT(Void));                      \
+  cusparseStatus_t cusparse##Const##DnMatGet(cusparse##Const##DnMatDescr_t matrix,                 \
+                                             CU2CPP_DENSE_OUT(Void));                              \
+  cusparseStatus_t cusparse##Const##DnVecGet(cusparse##Const##DnVecDescr_t vector, int64_t *size,  \
+                                             Void **values, cudaDataType *type);
 #define CU2CPP_SPMV                                                                                \
   cusparseHandle_t handle, cusparseOperation_t op, const void *alpha, cusparseConstSpMatDescr_t a, \
       cusparseConstDnVecDescr_t x, const void *beta, cusparseDnVecDescr_t y,                       \
@@ -63,17 +88,6 @@
   cusparseHandle_t handle, int m, int n, int nnz, const void *csrValues, const int *rowOffsets,    \
       const int *columns, void *cscValues, int *columnOffsets, int *rows, cudaDataType type,       \
       cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t
-#define CU2CPP_ILU(T)                                                                              \
-  cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t description, T *values,              \
-      const int *offsets, const int *columns, csrilu02Info_t info
-#define CU2CPP_SPARSE_PRECISION(P, T)                                                              \
-  cusparseStatus_t cusparse##P##csrilu02_bufferSize(CU2CPP_ILU(T), int *bytes);                    \
-  cusparseStatus_t cusparse##P##csrilu02_analysis(CU2CPP_ILU(const T), cusparseSolvePolicy_t,      \
-                                                  void *buffer);                                   \
-  cusparseStatus_t cusparse##P##csrilu02(CU2CPP_ILU(T), cusparseSolvePolicy_t, void *buffer);      \
-  cusparseStatus_t cusparse##P##nnz(cusparseHandle_t handle, cusparseDirection_t direction, int m, \
-                                    int n, cusparseMatDescr_t description, const T *a, int lda,    \
-                                    int *counts, int *total);
 
 CU2CPP_BEGIN_C_API
 
@@ -125,7 +139,13 @@ cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix,
 cusparseStatus_t cusparseCreateSpVec(cusparseSpVecDescr_t *vector, int64_t size, int64_t nnz,
                                      void *indices, void *values, cusparseIndexType_t indexType,
                                      cusparseIndexBase_t base, cudaDataType type);
+cusparseStatus_t cusparseCreateConstSpVec(cusparseConstSpVecDescr_t *vector, int64_t size,
+                                          int64_t nnz, const void *indices, const void *values,
+                                          cusparseIndexType_t indexType, cusparseIndexBase_t base,
+                                          cudaDataType type);
 cusparseStatus_t cusparseDestroySpVec(cusparseConstSpVecDescr_t vector);
+cusparseStatus_t cusparseSpVecGetValues(cusparseSpVecDescr_t vector, void **values);
+cusparseStatus_t cusparseSpVecSetValues(cusparseSpVecDescr_t vector, void *values);
 
 cusparseStatus_t cusparseCreateDnVec(cusparseDnVecDescr_t *vector, int64_t size, void *values,
                                      cudaDataType type);
@@ -144,6 +164,23 @@ cusparseStatus_t cusparseCreateConstDnMat(cusparseConstDnMatDescr_t *matrix, int
 cusparseStatus_t cusparseDestroyDnMat(cusparseConstDnMatDescr_t matrix);
 cusparseStatus_t cusparseDnMatGetValues(cusparseDnMatDescr_t matrix, void **values);
 cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t matrix, void *values);
+
+CU2CPP_SPARSE_QUERIES(, void)
+CU2CPP_SPARSE_QUERIES(Const, const void)
+cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t matrix, cusparseFormat_t *format);
+cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix,
+                                           cusparseIndexBase_t *base);
+
+// Batches, for SpMM and SDDMM. An operand that is no batch serves each member of the result's.
+cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix, int batches,
+                                            int64_t offsetStride, int64_t entryStride);
+cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix, int batches,
+                                            int64_t stride);
+cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t matrix, int batches,
+                                              int64_t stride);
+cusparseStatus_t cusparseSpMatGetStridedBatch(cusparseConstSpMatDescr_t matrix, int *batches);
+cusparseStatus_t cusparseDnMatGetStridedBatch(cusparseConstDnMatDescr_t matrix, int *batches,
+                                              int64_t *stride);
 
 cusparseStatus_t cusparseGather(cusparseHandle_t handle, cusparseConstDnVecDescr_t y,
                                 cusparseSpVecDescr_t x);
@@ -169,6 +206,8 @@ cusparseStatus_t cusparseSDDMM(CU2CPP_SDDMM, void *buffer);
 cusparseStatus_t cusparseSpGEMM_createDescr(cusparseSpGEMMDescr_t *state);
 cusparseStatus_t cusparseSpGEMM_destroyDescr(cusparseSpGEMMDescr_t state);
 cusparseStatus_t cusparseSpGEMM_workEstimation(CU2CPP_SPGEMM, size_t *bytes, void *buffer);
+cusparseStatus_t cusparseSpGEMM_estimateMemory(CU2CPP_SPGEMM, float fraction, size_t *bytes,
+                                               void *buffer, size_t *computeBytes);
 cusparseStatus_t cusparseSpGEMM_compute(CU2CPP_SPGEMM, size_t *bytes, void *buffer);
 cusparseStatus_t cusparseSpGEMM_copy(CU2CPP_SPGEMM);
 
@@ -206,17 +245,13 @@ cusparseStatus_t cusparseXcoosortByColumn(cusparseHandle_t handle, int m, int n,
 cusparseStatus_t cusparseXcsrsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int nnz,
                                                 const int *offsets, const int *columns,
                                                 size_t *bytes);
+cusparseStatus_t cusparseXcscsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int nnz,
+                                                const int *offsets, const int *rows, size_t *bytes);
+cusparseStatus_t cusparseXcscsort(cusparseHandle_t handle, int m, int n, int nnz,
+                                  cusparseMatDescr_t description, const int *offsets, int *rows,
+                                  int *permutation, void *buffer);
 cusparseStatus_t cusparseXcsrsort(cusparseHandle_t handle, int m, int n, int nnz,
                                   cusparseMatDescr_t description, const int *offsets, int *columns,
                                   int *permutation, void *buffer);
-
-cusparseStatus_t cusparseCreateCsrilu02Info(csrilu02Info_t *info);
-cusparseStatus_t cusparseDestroyCsrilu02Info(csrilu02Info_t info);
-cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02Info_t info,
-                                             int *position);
-CU2CPP_SPARSE_PRECISION(S, float)
-CU2CPP_SPARSE_PRECISION(D, double)
-CU2CPP_SPARSE_PRECISION(C, cuComplex)
-CU2CPP_SPARSE_PRECISION(Z, cuDoubleComplex)
 
 CU2CPP_END_C_API

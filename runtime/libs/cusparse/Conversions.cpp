@@ -239,6 +239,18 @@ cusparseStatus_t cusparseXcsrsort(cusparseHandle_t handle, int m, int n, int nnz
   });
 }
 
+cusparseStatus_t cusparseXcscsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int nnz,
+                                                const int *offsets, const int *rows,
+                                                size_t *bytes) {
+  return cusparseXcsrsort_bufferSizeExt(handle, n, m, nnz, offsets, rows, bytes);
+}
+
+cusparseStatus_t cusparseXcscsort(cusparseHandle_t handle, int m, int n, int nnz,
+                                  cusparseMatDescr_t description, const int *offsets, int *rows,
+                                  int *permutation, void *buffer) {
+  return cusparseXcsrsort(handle, n, m, nnz, description, offsets, rows, permutation, buffer);
+}
+
 #define DEFINE_NNZ(P, T)                                                                           \
   cusparseStatus_t cusparse##P##nnz(cusparseHandle_t handle, cusparseDirection_t direction, int m, \
                                     int n, cusparseMatDescr_t, const T *a, int lda, int *counts,   \
@@ -246,7 +258,4 @@ cusparseStatus_t cusparseXcsrsort(cusparseHandle_t handle, int m, int n, int nnz
     return countNonzeros(handle, direction, {a, kDataType<T>, m, n, lda}, counts, total);          \
   }
 
-DEFINE_NNZ(S, float)
-DEFINE_NNZ(D, double)
-DEFINE_NNZ(C, cuComplex)
-DEFINE_NNZ(Z, cuDoubleComplex)
+CU2CPP_EACH_SPARSE_PRECISION(DEFINE_NNZ)

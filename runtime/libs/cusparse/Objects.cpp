@@ -37,6 +37,14 @@ cusparseStatus_t setPointers(cusparseSpMatDescr_t matrix, cusparseFormat_t forma
   return CUSPARSE_STATUS_SUCCESS;
 }
 
+cusparseStatus_t setBatch(cusparseSpMatDescr_t matrix, cusparseFormat_t format, int batches,
+                          int64_t outerStride, int64_t entryStride) {
+  if (!matrix || matrix->format != format || batches <= 0 || outerStride < 0 || entryStride < 0)
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  matrix->batches = batches, matrix->outerStride = outerStride, matrix->entryStride = entryStride;
+  return CUSPARSE_STATUS_SUCCESS;
+}
+
 template <class Descriptor>
 cusparseStatus_t createDense(Descriptor **matrix, int64_t rows, int64_t columns, int64_t leading,
                              const void *values, cudaDataType type, cusparseOrder_t order) {
@@ -229,6 +237,17 @@ cusparseStatus_t cusparseCreateSpVec(cusparseSpVecDescr_t *vector, int64_t size,
     return status;
   return create(vector, {int(size), int(nnz), positions, {values, type}});
 }
+cusparseStatus_t cusparseCreateConstSpVec(cusparseConstSpVecDescr_t *vector, int64_t size,
+                                          int64_t nnz, const void *indices, const void *values,
+                                          cusparseIndexType_t indexType, cusparseIndexBase_t base,
+                                          cudaDataType type) {
+  return cusparseCreateSpVec(const_cast<cusparseSpVecDescr_t *>(vector), size, nnz,
+                             const_cast<void *>(indices), const_cast<void *>(values), indexType,
+                             base, type);
+}
+cusparseStatus_t cusparseSpVecSetValues(cusparseSpVecDescr_t vector, void *values) {
+  return set(vector ? &vector->values : nullptr, &Elements::data, values);
+}
 cusparseStatus_t cusparseDestroySpVec(cusparseConstSpVecDescr_t vector) { return destroy(vector); }
 
 cusparseStatus_t cusparseCreateDnVec(cusparseDnVecDescr_t *vector, int64_t size, void *values,
@@ -263,4 +282,20 @@ cusparseStatus_t cusparseDnMatGetValues(cusparseDnMatDescr_t matrix, void **valu
 }
 cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t matrix, void *values) {
   return set(matrix, &Matrix::data, values);
+}
+
+cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix, int batches,
+                                            int64_t offsetStride, int64_t entryStride) {
+  return setBatch(matrix, CUSPARSE_FORMAT_CSR, batches, offsetStride, entryStride);
+}
+cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix, int batches,
+                                            int64_t stride) {
+  return setBatch(matrix, CUSPARSE_FORMAT_COO, batches, stride, stride);
+}
+cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t matrix, int batches,
+                                              int64_t stride) {
+  if (!matrix || batches <= 0 || stride < 0)
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  matrix->batches = batches, matrix->batchStride = stride;
+  return CUSPARSE_STATUS_SUCCESS;
 }

@@ -39,6 +39,10 @@ struct Indices {
                                           : static_cast<const int64_t *>(data)[i]) -
            base;
   }
+  Indices from(int64_t count) const {
+    return {static_cast<const char *>(data) + count * (type == CUSPARSE_INDEX_32I ? 4 : 8), type,
+            base};
+  }
   void set(size_t i, int value) const {
     if (type == CUSPARSE_INDEX_32I)
       static_cast<int32_t *>(const_cast<void *>(data))[i] = value + base;
@@ -121,6 +125,20 @@ struct cusparseSpMatDescr {
   cudaDataType type;
   cusparseFillMode_t fill = CUSPARSE_FILL_MODE_LOWER;
   cusparseDiagType_t diagonal = CUSPARSE_DIAG_TYPE_NON_UNIT;
+  int batches = 1;
+  int64_t outerStride = 0, entryStride = 0;
+
+  cusparseSpMatDescr batch(int index) const {
+    const int64_t skipped = batches > 1 ? index : 0;
+    return {format,
+            rows,
+            columns,
+            nnz,
+            outer.from(skipped * outerStride),
+            inner.from(skipped * entryStride),
+            cu2cpp::Elements(values, type).from(skipped * entryStride).data,
+            type};
+  }
 
   int rowsAfter(cusparseOperation_t op) const { return op ? columns : rows; }
   int columnsAfter(cusparseOperation_t op) const { return op ? rows : columns; }
@@ -146,6 +164,13 @@ struct cusparseSpVecDescr {
 
 /// A row-major matrix is kept as the transpose of a column-major one.
 struct cusparseDnMatDescr : cu2cpp::Matrix {
+  int batches = 1;
+  int64_t batchStride = 0;
+
+  cusparseDnMatDescr batch(int index) const {
+    return {{column(0).from(batches > 1 ? index * batchStride : 0).data, type, rows, columns,
+             leading, op}};
+  }
   bool isTransposed() const { return op != CUBLAS_OP_N; }
   /// The same elements seen through `next`, with no conjugation.
   cusparseDnMatDescr after(cusparseOperation_t next) const {

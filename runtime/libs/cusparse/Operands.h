@@ -48,6 +48,24 @@ private:
   std::vector<W> values_;
 };
 
+/// The pattern of a CSR matrix of the older API.
+struct Rows {
+  Rows(int count, const cusparseMatDescr &description, const int *offsets, const int *columns)
+      : count(count), offsets{offsets, CUSPARSE_INDEX_32I, description.base},
+        columns{columns, CUSPARSE_INDEX_32I, description.base} {}
+
+  int count;
+  Indices offsets, columns;
+};
+
+inline cusparseStatus_t checkGeneral(cusparseMatDescr_t description) {
+  if (!description)
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  return description->type == CUSPARSE_MATRIX_TYPE_GENERAL
+             ? CUSPARSE_STATUS_SUCCESS
+             : CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED;
+}
+
 /// A dense matrix of either order with elements of type W.
 template <class W> class Dense : public Working<W> {
 public:

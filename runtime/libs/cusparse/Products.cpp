@@ -57,9 +57,12 @@ void multiply(W alpha, const Csr<W> &a, const cusparseDnMatDescr &b, W beta,
   out.store();
 }
 
+bool batchesFit(int a, int b, int c) { return (a == 1 || a == c) && (b == 1 || b == c); }
+
 cusparseStatus_t checkSampled(CU2CPP_TWO_OPERANDS(DnMat, DnMat), const void *beta,
                               cusparseSpMatDescr_t c, cudaDataType computeType) {
-  if (!handle || !alpha || !beta || !a || !b || !c)
+  if (!handle || !alpha || !beta || !a || !b || !c ||
+      !batchesFit(a->batches, b->batches, c->batches))
     return CUSPARSE_STATUS_INVALID_VALUE;
   for (const cusparseOperation_t op : {aOp, bOp})
     if (const cusparseStatus_t status = checkDenseOperation(op, computeType))
@@ -129,8 +132,8 @@ void multiplySparse(W alpha, const cusparseSpMatDescr &a, const cusparseSpMatDes
 } // namespace
 
 cusparseStatus_t cusparseSpMM_preprocess(CU2CPP_SPMM, void *) {
-  return beta ? checkProduct(handle, aOp, bOp, alpha, a, b, c, computeType)
-              : CUSPARSE_STATUS_INVALID_VALUE;
+  const cusparseStatus_t status = checkProduct(handle, aOp, bOp, alpha, a, b, c, computeType);
+  return status ? status : validIf(beta && batchesFit(a->batches, b->batches, c->batches));
 }
 
 cusparseStatus_t cusparseSpMM_bufferSize(CU2CPP_SPMM, size_t *bytes) {
@@ -145,9 +148,11 @@ cusparseStatus_t cusparseSpMM(CU2CPP_SPMM, void *) {
     return status;
   const Scalar ofProduct = handle->scalar(alpha, computeType),
                ofC = handle->scalar(beta, computeType);
-  return queue(handle, {}, [=, a = *a, b = b->after(bOp), c = *c] {
+  return queue(handle, {}, [=, a = *a, b = *b, c = *c] {
     withArithmetic(computeType, [&]<class W>(W) {
-      multiply(valueAs<W>(ofProduct.value()), Csr<W>(a, aOp), b, valueAs<W>(ofC.value()), c);
+      for (int i = 0; i < c.batches; ++i)
+        multiply(valueAs<W>(ofProduct.value()), Csr<W>(a.batch(i), aOp), b.batch(i).after(bOp),
+                 valueAs<W>(ofC.value()), c.batch(i));
     });
   });
 }
@@ -178,9 +183,11 @@ cusparseStatus_t cusparseSDDMM(CU2CPP_SDDMM, void *) {
     return status;
   const Scalar ofProduct = handle->scalar(alpha, computeType),
                ofC = handle->scalar(beta, computeType);
-  return queue(handle, {}, [=, a = a->after(aOp), b = b->after(bOp), c = *c] {
+  return queue(handle, {}, [=, a = *a, b = *b, c = *c] {
     withArithmetic(computeType, [&]<class W>(W) {
-      sample(valueAs<W>(ofProduct.value()), a, b, valueAs<W>(ofC.value()), c);
+      for (int i = 0; i < c.batches; ++i)
+        sample(valueAs<W>(ofProduct.value()), a.batch(i).after(aOp), b.batch(i).after(bOp),
+               valueAs<W>(ofC.value()), c.batch(i));
     });
   });
 }
@@ -191,6 +198,13 @@ cusparseStatus_t cusparseSpGEMM_destroyDescr(cusparseSpGEMMDescr_t state) { retu
 cusparseStatus_t cusparseSpGEMM_workEstimation(CU2CPP_SPGEMM, size_t *bytes, void *) {
   return answerSize(
       checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state), bytes);
+}
+
+cusparseStatus_t cusparseSpGEMM_estimateMemory(CU2CPP_SPGEMM, float, size_t *bytes, void *,
+                                               size_t *computeBytes) {
+  const cusparseStatus_t status = answerSize(
+      checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state), bytes);
+  return computeBytes ? answerSize(status, computeBytes) : status;
 }
 
 cusparseStatus_t cusparseSpGEMM_compute(CU2CPP_SPGEMM, size_t *bytes, void *buffer) {

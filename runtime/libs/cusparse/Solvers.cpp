@@ -1,4 +1,4 @@
-// Triangular solves and the incomplete LU factorisation.
+// Triangular solves.
 #include "Operands.h"
 
 using namespace cu2cpp;
@@ -8,11 +8,6 @@ struct cusparseSpSMDescr {
   bool analysed = false;
 };
 struct cusparseSpSVDescr : cusparseSpSMDescr {};
-
-struct csrilu02Info {
-  /// The first row with a zero or missing diagonal, in the matrix's base, or else -1.
-  std::shared_ptr<int> zeroPivot = std::make_shared<int>(-1);
-};
 
 namespace {
 
@@ -46,74 +41,6 @@ void solve(W alpha, const cusparseSpMatDescr &a, cusparseOperation_t op,
 cusparseStatus_t checkSolve(CU2CPP_SPSM) {
   const cusparseStatus_t status = checkProduct(handle, aOp, bOp, alpha, a, b, c, computeType);
   return status ? status : validIf(state && a->rows == a->columns);
-}
-
-/// A square CSR matrix whose rows are sorted.
-struct Square {
-  int order;
-  Indices offsets, columns;
-
-  /// The position of the row's diagonal entry, or -1.
-  int diagonal(int row) const {
-    for (int k = offsets[row]; k < offsets[row + 1]; ++k)
-      if (columns[k] == row)
-        return k;
-    return -1;
-  }
-};
-
-/// Gaussian elimination that drops whatever falls outside the pattern. Returns the first row whose
-/// pivot is zero, or -1.
-template <class W> int factorIncompletely(const Square &matrix, W *values) {
-  std::vector<int> diagonals(matrix.order), positionInRow(matrix.order, -1);
-  int zeroPivot = -1;
-  for (int row = 0; row < matrix.order; ++row) {
-    const int begin = matrix.offsets[row], end = matrix.offsets[row + 1];
-    for (int k = begin; k < end; ++k)
-      positionInRow[matrix.columns[k]] = k;
-    for (int k = begin; k < end && matrix.columns[k] < row; ++k) {
-      const int above = matrix.columns[k], pivot = diagonals[above];
-      if (pivot < 0)
-        continue;
-      values[k] /= values[pivot];
-      for (int j = pivot + 1; j < matrix.offsets[above + 1]; ++j)
-        if (const int target = positionInRow[matrix.columns[j]]; target >= begin)
-          values[target] -= values[k] * values[j];
-    }
-    diagonals[row] = matrix.diagonal(row);
-    if (zeroPivot < 0 && (diagonals[row] < 0 || values[diagonals[row]] == W()))
-      zeroPivot = row;
-  }
-  return zeroPivot;
-}
-
-int firstMissingDiagonal(const Square &matrix) {
-  for (int row = 0; row < matrix.order; ++row)
-    if (matrix.diagonal(row) < 0)
-      return row;
-  return -1;
-}
-
-cusparseStatus_t checkIlu(cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t description,
-                          csrilu02Info_t info) {
-  if (!handle || m < 0 || nnz < 0 || !description || !info)
-    return CUSPARSE_STATUS_INVALID_VALUE;
-  return description->type == CUSPARSE_MATRIX_TYPE_GENERAL
-             ? CUSPARSE_STATUS_SUCCESS
-             : CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED;
-}
-
-/// Queues `step`, which takes the matrix and returns the row of a zero pivot or -1.
-template <class Step>
-cusparseStatus_t queueIlu(cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t description,
-                          const int *offsets, const int *columns, csrilu02Info_t info, Step step) {
-  if (const cusparseStatus_t status = checkIlu(handle, m, nnz, description, info))
-    return status;
-  return queue(handle, {}, [=, base = description->base, zeroPivot = info->zeroPivot] {
-    const int row =
-        step(Square{m, {offsets, CUSPARSE_INDEX_32I, base}, {columns, CUSPARSE_INDEX_32I, base}});
-    *zeroPivot = row < 0 ? -1 : row + base;
-  });
 }
 
 } // namespace
@@ -159,38 +86,3 @@ cusparseStatus_t cusparseSpSV_analysis(CU2CPP_SPSV, void *buffer) {
 cusparseStatus_t cusparseSpSV_solve(CU2CPP_SPSV) {
   return cusparseSpSM_solve(handle, op, {}, alpha, a, x, y, computeType, {}, state);
 }
-
-cusparseStatus_t cusparseCreateCsrilu02Info(csrilu02Info_t *info) { return create(info); }
-cusparseStatus_t cusparseDestroyCsrilu02Info(csrilu02Info_t info) { return destroy(info); }
-
-cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02Info_t info,
-                                             int *position) {
-  if (!handle || !info || !position)
-    return CUSPARSE_STATUS_INVALID_VALUE;
-  if (const cusparseStatus_t status = runNow(handle, [&] { *position = *info->zeroPivot; }))
-    return status;
-  return *position < 0 ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_ZERO_PIVOT;
-}
-
-#define DEFINE_ILU(P, T)                                                                           \
-  cusparseStatus_t cusparse##P##csrilu02_bufferSize(                                               \
-      cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t description,                     \
-      std::add_pointer_t<T>, const int *, const int *, csrilu02Info_t info, int *bytes) {          \
-    return answerSize(checkIlu(handle, m, nnz, description, info), bytes);                         \
-  }                                                                                                \
-  cusparseStatus_t cusparse##P##csrilu02_analysis(                                                 \
-      cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t description, const T *,          \
-      const int *offsets, const int *columns, csrilu02Info_t info, cusparseSolvePolicy_t,          \
-      void *) {                                                                                    \
-    return queueIlu(handle, m, nnz, description, offsets, columns, info, firstMissingDiagonal);    \
-  }                                                                                                \
-  cusparseStatus_t cusparse##P##csrilu02(CU2CPP_ILU(T), cusparseSolvePolicy_t, void *) {           \
-    return queueIlu(                                                                               \
-        handle, m, nnz, description, offsets, columns, info,                                       \
-        [=](const Square &matrix) { return factorIncompletely(matrix, cu2cpp::values(values)); }); \
-  }
-
-DEFINE_ILU(S, float)
-DEFINE_ILU(D, double)
-DEFINE_ILU(C, cuComplex)
-DEFINE_ILU(Z, cuDoubleComplex)

@@ -114,6 +114,60 @@ void vectors() {
   show("Gather", cusparseGather(h, y, x), entries, 2);
 }
 
+void batches() {
+  cusparseSpMatDescr_t a;
+  int *twice = listed<int>({0, 2, 1, 3, 0, 2, 0, 1, 3, 1, 2, 0, 3, 1, 2, 0, 2, 3});
+  float *entries = mixed<float>(18, 4), *results = mixed<float>(16, 5);
+  cusparseCreateCsr(&a, 4, 4, 9, offsets, twice, entries, I32, I32, fromZero, F32);
+  cusparseCsrSetStridedBatch(a, 2, 0, 9);
+  auto b = matrix(mixed<float>(16, 2), 4, 2, CUSPARSE_ORDER_ROW), c = matrix(results, 4, 2, CUSPARSE_ORDER_ROW);
+  cusparseDnMatSetStridedBatch(b, 2, 8), cusparseDnMatSetStridedBatch(c, 2, 8);
+  show("batched SpMM", cusparseSpMM(h, N, N, &one, a, b, &two, c, F32, CUSPARSE_SPMM_ALG_DEFAULT, buffer), results, 16);
+  show("batched SDDMM", cusparseSDDMM(h, N, T, &one, b, c, &two, a, F32, CUSPARSE_SDDMM_ALG_DEFAULT, buffer), entries, 18);
+
+  int64_t rows, width, third;
+  void *arrays[3];
+  cusparseIndexType_t types[2];
+  cusparseIndexBase_t base;
+  cudaDataType type;
+  cusparseOrder_t order;
+  cusparseCsrGet(a, &rows, &width, &third, arrays, arrays + 1, arrays + 2, types, types + 1, &base, &type);
+  printf("CsrGet %d %d %d\n", int(third), arrays[1] == twice, types[1]);
+  cusparseDnMatGet(c, &rows, &width, &third, arrays, &type, &order);
+  printf("DnMatGet %d %d %d %d %d\n", int(rows), int(width), int(third), arrays[0] == results, order);
+}
+
+void olderRoutines() {
+  cusparseMatDescr_t kind;
+  cusparseCreateMatDescr(&kind);
+  int *starts = listed<int>({0, 2, 2, 3, 4}), *places = listed<int>({1, 2, 3, 0}), *outer = room<int>(5), *inner = room<int>(16), total;
+  cusparseXcsrgeam2Nnz(h, 4, 4, kind, 9, offsets, columns, kind, 4, starts, places, kind, outer, &total, buffer);
+  fresh();
+  show("geam", cusparseScsrgeam2(h, 4, 4, &one, kind, 9, values, offsets, columns, &two, kind, 4, mixed<float>(4, 1), starts, places, kind, out, outer, inner, buffer), out, total);
+  show("  offsets", 0, outer, 5);
+  show("  columns", 0, inner, total);
+
+  csric02Info_t info;
+  cusparseCreateCsric02Info(&info);
+  starts = listed<int>({0, 1, 3, 5, 9}), places = listed<int>({0, 0, 1, 0, 2, 0, 1, 2, 3});
+  float *factors = listed<float>({4, 2, 10, -2, 6, 1, 2, 3, 9});
+  int size;
+  cusparseScsric02_bufferSize(h, 4, 9, kind, factors, starts, places, info, &size);
+  cusparseScsric02_analysis(h, 4, 9, kind, factors, starts, places, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL, buffer);
+  show("IC", cusparseScsric02(h, 4, 9, kind, factors, starts, places, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL, buffer), factors, 9);
+  STATUS(cusparseXcsric02_zeroPivot(h, info, &size));
+
+  const auto lower = [] { return listed<float>({0, 0, 1, 2, 0, -1, 1, 2}); };
+  const auto diagonal = [] { return listed<float>({5, 6, 7, 8, 6, 5, 4, 9}); };
+  const auto upper = [] { return listed<float>({1, 2, -1, 0, 3, 1, 0, 0}); };
+  fresh();
+  show("gtsv", cusparseSgtsv2(h, 4, 2, listed<float>({0, 3, 1, 2}), listed<float>({0, 1, 4, 1}), upper(), out, 5, buffer), out, 9);
+  fresh();
+  show("strided gtsv", cusparseSgtsv2StridedBatch(h, 4, lower(), diagonal(), upper(), out, 2, 4, buffer), out, 8);
+  fresh();
+  show("interleaved gtsv", cusparseSgtsvInterleavedBatch(h, 0, 4, lower(), diagonal(), upper(), out, 2, buffer), out, 8);
+}
+
 void denseSolvers() {
   cusolverDnHandle_t dn;
   cusolverDnCreate(&dn);
@@ -166,6 +220,8 @@ int main() {
   STATUS(cusparseCreateCsr(&other, -1, 4, 9, offsets, columns, values, I32, I32, fromZero, F32));
   puts(cusparseGetErrorString(CUSPARSE_STATUS_INVALID_VALUE));
   solves(csr);
+  batches();
+  olderRoutines();
   cusparseDestroy(h);
   denseSolvers();
 }
