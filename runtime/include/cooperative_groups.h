@@ -35,6 +35,12 @@ __device__ inline auto invoke_one_broadcast(const Group &group, Function &&funct
   return group.shfl(result, 0);
 }
 
+#ifdef CU2CPP_PARSING
+struct __attribute__((unavailable("clusters are not supported by cu2cpp"))) cluster_group;
+__device__ thread_block this_cluster()
+    __attribute__((unavailable("clusters are not supported by cu2cpp")));
+#endif
+
 /// Where these were before CUDA 12.
 namespace experimental {
 using cooperative_groups::this_thread_block;

@@ -1,4 +1,5 @@
-// The 8-bit floating types E4M3 and E5M2, singly and in twos and fours. They only convert.
+// The 8-bit floating types E4M3 and E5M2, singly and in twos and fours, and the scale E8M0. They
+// only convert.
 #pragma once
 
 // Programs test these to learn that the types are declared.
@@ -7,6 +8,7 @@
 
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
+#include "device_types.h"
 
 typedef unsigned char __nv_fp8_storage_t;
 typedef unsigned short __nv_fp8x2_storage_t;
@@ -38,6 +40,17 @@ CU2CPP_PURE float fromFloat8(unsigned bits, __nv_fp8_interpretation_t kind) {
   return kind == __NV_E4M3 ? Float8<3>::widen(uint8_t(bits)) : Float8<2>::widen(uint8_t(bits));
 }
 
+/// E8M0 is a biased exponent alone, and drops the sign. It rounds upward or toward zero.
+template <class T>
+CU2CPP_PURE unsigned toExponent(T value, __nv_saturation_t saturation, cudaRoundMode rounding) {
+  const uint32_t size = bitsOf(toOddFloat(value)) & 0x7fffffff;
+  constexpr uint32_t kInfinity = 0x7f800000, kLeast = 0x400000;
+  const uint32_t exponent =
+      (size + (rounding == cudaRoundPosInf && size > kLeast ? 0x7fffff : 0)) >> 23;
+  return size > kInfinity ? 0xff
+                          : math::lesser(exponent, saturation == __NV_SATFINITE ? 0xfeu : 0xffu);
+}
+
 } // namespace narrow
 } // namespace v1
 } // namespace cu2cpp
@@ -64,6 +77,28 @@ CU2CPP_PURE __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t x,
 CU2CPP_PURE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t x,
                                                    __nv_fp8_interpretation_t kind) {
   return {__nv_cvt_fp8_to_halfraw(x & 0xff, kind).x, __nv_cvt_fp8_to_halfraw(x >> 8, kind).x};
+}
+
+#define CU2CPP_TO_E8M0(name, T, pairName, Pair)                                                    \
+  CU2CPP_PURE __nv_fp8_storage_t __nv_cvt_##name##_to_e8m0(T x, __nv_saturation_t saturation,      \
+                                                           cudaRoundMode rounding) {               \
+    return cu2cpp::narrow::toExponent(x, saturation, rounding);                                    \
+  }                                                                                                \
+  CU2CPP_PURE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_e8m0x2(                                \
+      Pair x, __nv_saturation_t saturation, cudaRoundMode rounding) {                              \
+    return cu2cpp::narrow::toExponent(x.x, saturation, rounding) |                                 \
+           cu2cpp::narrow::toExponent(x.y, saturation, rounding) << 8;                             \
+  }
+CU2CPP_TO_E8M0(float, float, float2, float2)
+CU2CPP_TO_E8M0(double, double, double2, double2)
+CU2CPP_TO_E8M0(bfloat16raw, __nv_bfloat16, bfloat162raw, __nv_bfloat162)
+#undef CU2CPP_TO_E8M0
+
+CU2CPP_PURE __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t x) {
+  return {uint16_t(x == 0xff ? cu2cpp::narrow::kNan : x == 0 ? 0x40 : x << 7)};
+}
+CU2CPP_PURE __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_storage_t x) {
+  return {__nv_cvt_e8m0_to_bf16raw(x & 0xff).x, __nv_cvt_e8m0_to_bf16raw(x >> 8).x};
 }
 
 #define CU2CPP_EXPLICIT __host__ __device__ CU2CPP_INLINE explicit
@@ -130,6 +165,17 @@ CU2CPP_PURE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t x,
 
 CU2CPP_FP8_TYPES(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, __NV_E4M3)
 CU2CPP_FP8_TYPES(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, __NV_E5M2)
+
+struct __nv_fp8_e8m0 {
+  __nv_fp8_storage_t __x;
+  __nv_fp8_e8m0() = default;
+  template <class T>
+  CU2CPP_EXPLICIT __nv_fp8_e8m0(T x)
+      : __x(cu2cpp::narrow::toExponent(x, __NV_SATFINITE, cudaRoundPosInf)) {}
+  CU2CPP_EXPLICIT operator __nv_bfloat16() const { return __nv_cvt_e8m0_to_bf16raw(__x); }
+  CU2CPP_EXPLICIT operator float() const { return __bfloat162float(__nv_cvt_e8m0_to_bf16raw(__x)); }
+  CU2CPP_EXPLICIT operator double() const { return float(*this); }
+};
 
 #undef CU2CPP_FP8_TYPES
 #undef CU2CPP_PART

@@ -79,6 +79,15 @@ cufftResult cufftGetVersion(int *version);
 
 // A plan keeps its own scratch memory, so the size of its work area is zero.
 cufftResult cufftGetSize(cufftHandle plan, size_t *workBytes);
+cufftResult cufftGetSize1d(cufftHandle plan, int nx, cufftType type, int batch, size_t *workBytes);
+cufftResult cufftGetSize2d(cufftHandle plan, int nx, int ny, cufftType type, size_t *workBytes);
+cufftResult cufftGetSize3d(cufftHandle plan, int nx, int ny, int nz, cufftType type,
+                           size_t *workBytes);
+cufftResult cufftGetSizeMany(cufftHandle plan, CU2CPP_FFT_LAYOUT(int), size_t *workBytes);
+cufftResult cufftEstimate1d(int nx, cufftType type, int batch, size_t *workBytes);
+cufftResult cufftEstimate2d(int nx, int ny, cufftType type, size_t *workBytes);
+cufftResult cufftEstimate3d(int nx, int ny, int nz, cufftType type, size_t *workBytes);
+cufftResult cufftEstimateMany(CU2CPP_FFT_LAYOUT(int), size_t *workBytes);
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int automatic);
 cufftResult cufftSetWorkArea(cufftHandle plan, void *area);
 

@@ -59,6 +59,10 @@ typedef enum curandDirectionVectorSet {
 typedef unsigned curandDirectionVectors32_t[32];
 typedef unsigned long long curandDirectionVectors64_t[64];
 typedef struct curandGenerator_st *curandGenerator_t;
+/// In device memory.
+typedef struct curandDiscreteDistribution_st {
+  double lambda;
+} *curandDiscreteDistribution_t;
 
 CU2CPP_BEGIN_C_API
 
@@ -94,6 +98,10 @@ curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double
                                              double mean, double deviation);
 curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *out, size_t count,
                                      double lambda);
+
+curandStatus_t curandCreatePoissonDistribution(double lambda,
+                                               curandDiscreteDistribution_t *distribution);
+curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t distribution);
 
 // The tables hold 3667 dimensions, and belong to the library.
 curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t **vectors,

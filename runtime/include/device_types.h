@@ -1,4 +1,6 @@
-// The types of device code, which cuda_runtime_api.h declares.
+// The types of device code.
 #pragma once
 
 #include "cuda_runtime_api.h"
+
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };

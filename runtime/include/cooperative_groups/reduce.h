@@ -24,5 +24,24 @@ template <class T, class Op> __device__ inline T reduce(coalesced_group group, T
   return group.shfl(inclusive_scan(group, value, op), group.num_threads() - 1);
 }
 
+/// Combines the group's total into a cuda::atomic or cuda::atomic_ref.
+template <class Group, class Atomic, class T, class Op>
+__device__ inline void reduce_update_async(const Group &group, Atomic &&target, T value, Op op) {
+  const T total = reduce(group, value, op);
+  if (group.thread_rank() == 0)
+    cu2cpp::groups::combineInto(target, total, op);
+}
+
+template <class Group, class Target, class T, class Op>
+__device__ inline void reduce_store_async(const Group &group, Target &&target, T value, Op op) {
+  const T total = reduce(group, value, op);
+  if (group.thread_rank() != 0)
+    return;
+  if constexpr (std::is_pointer<std::decay_t<Target>>::value)
+    *target = total;
+  else
+    target.store(total);
+}
+
 } // namespace cooperative_groups
 #endif

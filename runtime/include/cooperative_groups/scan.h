@@ -17,6 +17,24 @@ __device__ inline T scanLanes(const Group &group, T value, Op op) {
   return value;
 }
 
+/// Replaces an atomic's value with `op(value, operand)`, and returns what it held.
+template <class Atomic, class T, class Op>
+__device__ CU2CPP_EFFECT("atomic") inline T combineInto(Atomic &target, T operand, Op op) {
+  auto seen = target.load();
+  while (!target.compare_exchange_weak(seen, op(seen, operand))) {
+  }
+  return seen;
+}
+
+/// The same for the group's total, which its last thread has. Every thread gets the result.
+template <class Group, class Atomic, class T, class Op>
+__device__ inline T claim(const Group &group, Atomic &target, T inclusive, Op op) {
+  const unsigned last = group.num_threads() - 1;
+  if (group.thread_rank() == last)
+    inclusive = combineInto(target, inclusive, op);
+  return group.shfl(inclusive, last);
+}
+
 } // namespace groups
 } // namespace cu2cpp
 
@@ -60,6 +78,25 @@ __device__ inline T exclusive_scan(thread_block_tile<Size, Parent> tile, T value
       return lanes.thread_rank() == 0 ? T() : below;
     return lanes.thread_rank() == 0 ? before : static_cast<T>(op(before, below));
   }
+}
+
+// These start from the value of a cuda::atomic or cuda::atomic_ref, and leave the total there.
+
+template <class Group, class Atomic, class T, class Op = plus<T>>
+__device__ inline T inclusive_scan_update(const Group &group, Atomic &&target, T value,
+                                          Op op = Op()) {
+  const T through = inclusive_scan(group, value, op);
+  const T start = cu2cpp::groups::claim(group, target, through, op);
+  return op(start, through);
+}
+
+template <class Group, class Atomic, class T, class Op = plus<T>>
+__device__ inline T exclusive_scan_update(const Group &group, Atomic &&target, T value,
+                                          Op op = Op()) {
+  const T before = exclusive_scan(group, value, op);
+  const bool isFirst = group.thread_rank() == 0;
+  const T start = cu2cpp::groups::claim(group, target, isFirst ? value : T(op(before, value)), op);
+  return isFirst ? start : T(op(start, before));
 }
 
 } // namespace cooperative_groups

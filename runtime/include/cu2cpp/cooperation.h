@@ -61,6 +61,10 @@ __device__ inline void __barrier_sync_count(unsigned id, unsigned threads, CU2CP
   cu2cpp::namedBarrier(id % 16, threads, site);
 }
 
+// A kernel starts only when the one before it has ended, so these have nothing to wait for.
+__device__ inline void cudaGridDependencySynchronize() {}
+__device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
+
 __device__ inline void __nanosleep(unsigned nanoseconds, CU2CPP_CALLER) {
   cu2cpp::sleepFor(nanoseconds, site);
 }

@@ -9,6 +9,7 @@
 #define __shared__ __attribute__((annotate("shared"), cu2cpp_static))
 #define __constant__ __attribute__((annotate("constant")))
 #define __managed__ __attribute__((annotate("managed")))
+#define __cluster_dims__(...) _Pragma("GCC error \"__cluster_dims__ is not supported by cu2cpp\"")
 #define __launch_bounds__(...) __attribute__((annotate("launch_bounds", __VA_ARGS__)))
 /// Tells the translator what a device primitive does, in place of its body:
 ///   "pure"     the result depends on the arguments alone

@@ -22,6 +22,11 @@ namespace {
 
 constexpr size_t kNumbersPerTask = 16384;
 
+bool isPoissonMean(double lambda) {
+  constexpr double kLargest = 400000;
+  return lambda > 0 && lambda <= kLargest;
+}
+
 bool isQuasi(curandGenerator_t generator) {
   return generator->options.type >= CURAND_RNG_QUASI_DEFAULT;
 }
@@ -228,8 +233,7 @@ curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double
 
 curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *out, size_t count,
                                      double lambda) {
-  constexpr double kLargestLambda = 400000;
-  if (generator && !(lambda > 0 && lambda <= kLargestLambda))
+  if (generator && !isPoissonMean(lambda))
     return CURAND_STATUS_OUT_OF_RANGE;
   return generate(generator, Kind::Uniform, out, count, [=](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
@@ -238,4 +242,22 @@ curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *out,
       out[i] = random::poissonQuantile(quantile, lambda);
     }
   });
+}
+
+curandStatus_t curandCreatePoissonDistribution(double lambda,
+                                               curandDiscreteDistribution_t *distribution) {
+  if (!distribution)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  if (!isPoissonMean(lambda))
+    return CURAND_STATUS_OUT_OF_RANGE;
+  const curandDiscreteDistribution_st made = {lambda};
+  return cudaMalloc(distribution, sizeof made) ||
+                 cudaMemcpy(*distribution, &made, sizeof made, cudaMemcpyHostToDevice)
+             ? CURAND_STATUS_ALLOCATION_FAILED
+             : CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t distribution) {
+  return distribution && cudaFree(distribution) == cudaSuccess ? CURAND_STATUS_SUCCESS
+                                                               : CURAND_STATUS_NOT_INITIALIZED;
 }

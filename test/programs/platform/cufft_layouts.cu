@@ -37,6 +37,10 @@ int main() {
 
   STATUS(cufftDestroy(plan));
   STATUS(cufftDestroy(plan));
+  size_t bytes;
+  STATUS(cufftEstimate2d(8, 6, CUFFT_R2C, &bytes));
+  STATUS(cufftEstimate1d(0, CUFFT_C2C, 1, &bytes));
+  STATUS(cufftGetSize1d(plan, 8, CUFFT_C2C, 1, &bytes));
   STATUS(cufftPlan1d(&plan, 0, CUFFT_C2C, 1));
   STATUS(cufftPlan1d(&plan, 8, CUFFT_C2C, 0));
   STATUS(cufftPlan1d(&plan, 8, cufftType(1), 1));

@@ -71,7 +71,26 @@ void fromHost(const char *name, curandRngType_t type, unsigned long long offset)
   curandDestroyGenerator(generator);
 }
 
+__global__ void discrete(curandDiscreteDistribution_t distribution, unsigned *sum) {
+  curandStatePhilox4_32_10_t state;
+  curand_init(1, threadIdx.x, 0, &state);
+  for (int i = 0; i < 100; ++i)
+    atomicAdd(sum, curand_discrete(&state, distribution) + curand_discrete4(&state, distribution).w);
+}
+
+void poissonMean() {
+  curandDiscreteDistribution_t distribution;
+  unsigned *sum = listed<unsigned>({0});
+  STATUS(curandCreatePoissonDistribution(-1, &distribution));
+  STATUS(curandCreatePoissonDistribution(30, &distribution));
+  discrete<<<1, 100>>>(distribution, sum);
+  cudaDeviceSynchronize();
+  printf("mean %.0f\n", *sum / 20000.0);
+  STATUS(curandDestroyDistribution(distribution));
+}
+
 int main() {
+  poissonMean();
   onDevice<curandState>("XORWOW");
   onDevice<curandStatePhilox4_32_10_t>("Philox");
   onDevice<curandStateMRG32k3a>("MRG32k3a");

@@ -26,6 +26,11 @@ __host__ __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE T atomicUpdate(T *addr
   }
 }
 
+__extension__ typedef unsigned __int128 Quadword;
+CU2CPP_API __device__ Quadword compareAndSwap(void *address, Quadword expected, Quadword value);
+CU2CPP_API __device__ Quadword exchange(void *address, Quadword value);
+template <class T> using IfQuadword = std::enable_if_t<sizeof(T) == 16 && alignof(T) >= 16, T>;
+
 } // namespace detail
 } // namespace v1
 } // namespace cu2cpp
@@ -68,6 +73,14 @@ CU2CPP_UPDATE(, atomicExch, float, (void(old), value))
 CU2CPP_UPDATE(, atomicAdd, float, old + value)
 // A template, so that it gives way to the definition that programs for older GPUs bring.
 CU2CPP_UPDATE(template <class = void>, atomicAdd, double, old + value)
+
+CU2CPP_SCOPES(template <class T>, atomicCAS, cu2cpp::detail::IfQuadword<T>,
+              (T * address, T expected, T value), using namespace cu2cpp::detail;
+              return bitCast<T>(compareAndSwap(address, bitCast<Quadword>(expected),
+                                               bitCast<Quadword>(value))))
+CU2CPP_SCOPES(template <class T>, atomicExch, cu2cpp::detail::IfQuadword<T>, (T * address, T value),
+              using namespace cu2cpp::detail;
+              return bitCast<T>(exchange(address, bitCast<Quadword>(value))))
 
 // Each element is atomic on its own.
 CU2CPP_SCOPES(, atomicAdd, float2, (float2 * address, float2 value),
