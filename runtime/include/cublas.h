@@ -15,7 +15,7 @@ CU2CPP_BEGIN_C_API
 
 cublasStatus cublasInit(void);
 cublasStatus cublasShutdown(void);
-/// Returns the calling thread's latest failure, and clears it.
+/// Returns the status of the calling thread's latest routine, and clears it.
 cublasStatus cublasGetError(void);
 cublasStatus cublasGetVersion(int *version);
 cublasStatus cublasAlloc(int count, int elementBytes, void **pointer);

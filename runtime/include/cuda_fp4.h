@@ -21,9 +21,10 @@ CU2CPP_PURE float fromFloat4(unsigned bits) {
 template <class T>
 CU2CPP_PURE unsigned toFloat4(T value, cudaRoundMode rounding = cudaRoundNearest) {
   const float x = toOddFloat(value), size = math::lesser(math::fabs(x), 6.0f);
-  const float steps = size < 2 ? 2 * size : size < 4 ? size + 2 : size / 2 + 4;
+  const unsigned exponent = size < 2 ? 0 : size < 4 ? 1 : 2;
+  const float steps = 2 * size / float(1 << exponent);
   const float whole = rounding == cudaRoundZero ? __builtin_truncf(steps) : __builtin_rintf(steps);
-  return x != x ? 7 : unsigned(whole) | (bitsOf(x) >> 28 & 8);
+  return x != x ? 7 : (unsigned(whole) + 2 * exponent) | (bitsOf(x) >> 28 & 8);
 }
 template <class Pair>
 CU2CPP_PURE unsigned toFloat4Pair(Pair pair, cudaRoundMode rounding = cudaRoundNearest) {

@@ -36,12 +36,11 @@ struct Letter {
 
 template <class Result, class Routine, class... Arguments>
 Result callWithHandle(Routine routine, Arguments... arguments) {
-  const auto keep = [](cublasStatus status) { lastError = status ? status : lastError; };
   if constexpr (std::is_void_v<Result>) {
-    keep(routine(sharedHandle(), arguments...));
+    lastError = routine(sharedHandle(), arguments...);
   } else {
     Result result{};
-    keep(routine(sharedHandle(), arguments..., &result));
+    lastError = routine(sharedHandle(), arguments..., &result);
     return result;
   }
 }

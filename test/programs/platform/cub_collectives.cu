@@ -90,7 +90,10 @@ __global__ void warpTiles(const int *in, int *out) {
   IN_WARP(Exchange).StripedToBlocked(items, other);
   KEEP(other)
   IN_WARP(Merge).StableSort(items, BySize());
-  IN_WARP(Store).Store(out + first, items, 20);
+  int sorted[] = {items[0], items[1], items[2]}; // A store may rearrange what it is given.
+  IN_WARP(Store).Store(out + first, sorted, 20);
+  __syncwarp();
+  Exchange(ExchangeStorage[t / LANES]).BlockedToStriped(items, items);
   out += TILE;
   USE(Shuffle).Up(items, other);
   KEEP(other)

@@ -2,6 +2,7 @@
 // The interface of cublas.h: letters, scalars by value, and an error that is asked for afterwards.
 #include "library_test.h"
 
+#include <cassert>
 #include <cublas.h>
 
 int main() {
@@ -27,9 +28,8 @@ int main() {
   printf("%g %g %d %g %g\n", cublasSdot(16, own, 1, a, 1), cublasSasum(8, own, 2), cublasIsamax(16, own, 1), dot.x, dot.y);
   STATUS(cublasFree(own));
 
+  freopen("/dev/null", "w", stdout); // NVIDIA's library prints the bad argument there.
   cublasSgemm('N', 'N', 3, 2, 4, 2, a, 2, b, 4, -1, c, 4);
-  cublasSscal(4, 2, c, 1);
-  STATUS(cublasGetError());
-  STATUS(cublasGetError());
-  STATUS(cublasShutdown());
+  assert(cublasGetError() == CUBLAS_STATUS_INVALID_VALUE && cublasGetError() == CUBLAS_STATUS_SUCCESS);
+  return cublasShutdown();
 }
