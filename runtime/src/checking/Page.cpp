@@ -15,14 +15,19 @@ constexpr const char *kHead = R"(<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><title>cu2cpp report</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>
-body { font: 15px/1.45 system-ui, sans-serif; color: #1d2430; background: #fff; margin: 1.5em 2em; }
+body { font: 15px/1.45 system-ui, sans-serif; color: #1d2430; background: #fff; margin: 1.5em auto;
+       max-width: 72em; padding: 0 1.5em; }
 h1 { font-size: 1.4em; } h2 { font-size: 1.05em; margin-top: 1.6em; }
 table { border-collapse: collapse; width: 100%; }
-th { font-size: 12px; color: #566072; text-align: right; padding: 0 .7em; white-space: nowrap; }
+th { font-size: 12px; color: #566072; text-align: right; padding: 0 .7em; white-space: nowrap;
+     position: sticky; top: 0; background: #fff; }
+tr { scroll-margin-top: 5em; } tr:target .number { color: #fff; background: #1d2430; }
+tr:has(.code):hover { background: #f0f2f6; }
 td { padding: 0 .7em; vertical-align: top; }
 .number, .cost { text-align: right; font-size: 12px; line-height: 19px; white-space: nowrap; }
 .number { color: #6b7585; user-select: none; }
-.code { font: 13px/19px ui-monospace, monospace; white-space: pre-wrap; width: 100%; }
+.code { font: 13px/19px ui-monospace, monospace; white-space: pre-wrap; width: 100%;
+        overflow-wrap: anywhere; tab-size: 4; }
 .cost { color: #1c6b3c; } .slow { color: #7a4100; background: #ffe6bd; font-weight: 600; }
 .faulty .code { background: #ffdfdf; } .other .code { background: #dfebff; }
 .finding { border-left: 4px solid #c62828; background: #faf6f6; margin: .4em 0; padding: .5em .9em; }
@@ -103,7 +108,10 @@ void drawRace(std::ostream &out, const Finding &finding) {
     label(across.place(offset), 217, "middle", std::to_string(offset));
   for (const uint64_t thread : std::set{down.low, down.high})
     label(60, down.place(thread) + 4, "end", std::to_string(thread));
-  label(340, 232, "middle", "byte offset");
+  label(340, 232, "middle",
+        finding.count > finding.racePoints.size()
+            ? "byte offset, in the first " + std::to_string(finding.racePoints.size()) + " cases"
+            : "byte offset");
   label(60, 119, "end", "thread");
   for (const RacePoint &point : finding.racePoints) {
     const int x = across.place(point.offset);
