@@ -2,9 +2,8 @@
 #include "checking/Findings.h"
 
 #include "checking/Reports.h"
+#include "checking/Suppressions.h"
 #include "errors/Handles.h"
-
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <atomic>
@@ -18,10 +17,6 @@
 namespace cu2cpp::runtime::checker {
 namespace {
 
-struct Suppression {
-  std::string check, place; ///< Shell patterns.
-};
-
 std::atomic<bool> anyIsNew;
 
 struct Findings {
@@ -32,22 +27,12 @@ struct Findings {
   std::vector<Suppression> suppressions;
 };
 
-bool matches(const std::string &pattern, std::string_view text) {
-  return fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
-}
-
-/// A pattern may leave out the line, and leading folders.
-bool matchesPlace(const std::string &pattern, LineId line) {
-  return line != 0 &&
-         std::ranges::any_of(std::array{pattern, "*/" + pattern}, [&](const auto &one) {
-           return matches(one, sourceLine(line).file) || matches(one, placeText(line));
-         });
-}
-
 bool isSuppressed(const Finding &finding) {
   return std::ranges::any_of(immortal<Findings>().suppressions, [&](const Suppression &one) {
-    return matches(one.check, textOf(finding.check).name) &&
-           (matchesPlace(one.place, finding.line) || matchesPlace(one.place, finding.otherLine));
+    const auto covers = [&](LineId line) {
+      return line != 0 && one.covers(sourceLine(line).file, sourceLine(line).line);
+    };
+    return one.names(finding.check) && (covers(finding.line) || covers(finding.otherLine));
   });
 }
 
@@ -72,18 +57,6 @@ void print(const Finding &finding) {
     text += place + ": note: this happened " + std::to_string(finding.count) + " times\n";
   text += place + ": note: usual fix: " + std::string(textOf(finding.check).usualFix) + '\n';
   std::fputs(text.c_str(), stderr);
-}
-
-[[noreturn]] void refuse(const std::string &place, const std::string &message) {
-  std::fprintf(stderr, "%s: error: %s [suppressions]\n", place.c_str(), message.c_str());
-  std::_Exit(2);
-}
-
-std::string trimmed(const std::string &text) {
-  const size_t first = text.find_first_not_of(" \t\r");
-  return first == std::string::npos
-             ? ""
-             : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
 }
 
 /// Returns false if the variable names a file that cannot be written.
@@ -147,31 +120,6 @@ bool finishFindings() {
   return !reported.empty() || !wroteSarif || !wrotePage;
 }
 
-void loadSuppressions() {
-  const char *path = std::getenv("CU2CPP_SUPPRESS");
-  if (path == nullptr || *path == '\0')
-    return;
-  std::ifstream file(path);
-  unsigned number = 0;
-  for (std::string text; std::getline(file, text);) {
-    if (++number == 1 && text.starts_with("\xEF\xBB\xBF"))
-      text.erase(0, 3);
-    text = trimmed(text);
-    if (text.empty() || text.front() == '#')
-      continue;
-    const std::string place = std::string(path) + ':' + std::to_string(number);
-    const size_t gap = text.find_first_of(" \t");
-    if (gap == std::string::npos)
-      refuse(place, "expected 'CHECK FILE[:LINE]'");
-    const Suppression one = {text.substr(0, gap), trimmed(text.substr(gap))};
-    if (std::ranges::none_of(
-            kChecks, [&](const CheckText &check) { return matches(one.check, check.name); }))
-      refuse(place, "there is no check named '" + one.check + "'");
-    immortal<Findings>().suppressions.push_back(one);
-  }
-  if (!file.eof())
-    refuse("cu2cpp", std::string("cannot read '") + path +
-                         "', which CU2CPP_SUPPRESS names: " + std::strerror(errno));
-}
+void loadSuppressions() { immortal<Findings>().suppressions = readSuppressions(); }
 
 } // namespace cu2cpp::runtime::checker

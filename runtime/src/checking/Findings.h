@@ -51,7 +51,7 @@ void printNewFindings();
 /// Returns whether there was any finding.
 bool finishFindings();
 
-/// Reads CU2CPP_SUPPRESS. Ends the program with status 2 if the file is missing or malformed.
+/// From now on, hides the findings that CU2CPP_SUPPRESS lists.
 void loadSuppressions();
 
 } // namespace cu2cpp::runtime::checker
