@@ -27,4 +27,12 @@ if(CU2CPP_BUILD_TRANSLATOR)
   cu2cpp_component(Editor standard cu2cpp_Rules cu2cpp_Driver)
   cu2cpp_component(Lift clang cu2cpp_Analysis cu2cpp_Lowering)
   cu2cpp_component(Emit clang cu2cpp_Lift cu2cpp_Rules)
+
+  # The plugin that cu2cc has Clang load under --sanitize.
+  add_library(cu2cpp_instrument MODULE Instrument/Calls.cpp Instrument/Marks.cpp
+                                       Instrument/Plugin.cpp)
+  target_include_directories(cu2cpp_instrument PRIVATE .)
+  target_include_directories(cu2cpp_instrument SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(cu2cpp_instrument PRIVATE LLVM)
+  cu2cpp_toolkit_library(cu2cpp_instrument)
 endif()

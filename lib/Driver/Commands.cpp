@@ -51,6 +51,24 @@ Words checkerHooks(bool isClang) {
   return flags;
 }
 
+/// Checks every access of the source and then optimises, without counting on the program to be
+/// right, and without blurring which call a return address belongs to.
+Words checkerMarks(const Installation &installation) {
+  return {"-fpass-plugin=" + installation.plugin().string(),
+          "-DCU2CPP_MARKS",
+          "-include",
+          installation.include() / "cu2cpp/checking_marks.h",
+          "-fwrapv",
+          "-fno-delete-null-pointer-checks",
+          "-fno-finite-loops",
+          "-fno-optimize-sibling-calls",
+          "-fno-plt",
+          "-mllvm",
+          "-tail-dup-placement=false",
+          "-mllvm",
+          "-disable-tail-duplicate"};
+}
+
 const Words kCheckerLibrary{"-lcu2cpp_checker",
                             "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=free",
                             "-Wl,--wrap=_Znwm,--wrap=_Znam", // The forms of new and delete.
@@ -67,6 +85,11 @@ bool Commands::sanitizes() const {
   return std::ranges::any_of(request_.translatorFlags, [](const std::string &flag) {
     return flag.starts_with("--sanitize");
   });
+}
+
+bool Commands::marksAccesses() const {
+  return sanitizes() && !unoptimized() && exists(installation_.plugin()) &&
+         kernelCompiler(request_, installation_).program == installation_.clang;
 }
 
 Words Commands::preprocessorFlags(Language language) const {
@@ -116,7 +139,7 @@ Words Commands::kernelFlags() const {
   });
   if (!request_.portable && !namesProcessor)
     flags.insert(flags.begin(), "-march=native");
-  flags.emplace_back(unoptimized() || sanitizes() ? "-O0" : "-O3");
+  flags.emplace_back(marksAccesses() ? "-O2" : unoptimized() || sanitizes() ? "-O0" : "-O3");
   if (request_.debugDevice)
     flags.emplace_back("-g");
   return flags;
@@ -160,6 +183,8 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   append(command, kernelFlags());
   if (sanitizes())
     append(command, checkerHooks(compiler.isClang));
+  if (marksAccesses())
+    append(command, checkerMarks(installation_));
   append(command,
          {"-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"});
 #ifdef __x86_64__

@@ -21,6 +21,8 @@ public:
 private:
   bool unoptimized() const { return request_.debugDevice && !request_.optimizeDebugged; }
   bool sanitizes() const;
+  /// Whether our plugin places the checks, so that checked code can be optimised.
+  bool marksAccesses() const;
   Words preprocessorFlags(Language language) const;
   Words preIncludeFlags() const;
   Words compileFlags() const;

@@ -16,6 +16,8 @@ struct Installation {
 
   Path include() const { return toolkit / "include"; }
   Path libraries() const { return toolkit / "lib64"; }
+  /// For `clang` under --sanitize. It is built with the translator.
+  Path plugin() const { return libraries() / "libcu2cpp_instrument.so"; }
 };
 
 /// The installation that the running program is part of.

@@ -5,18 +5,21 @@ source "$(dirname "$0")/common.bash"
 cp "$CU2CPP_SOURCE_DIR"/test/integration/checker/*.cu .
 
 cu2cc --sanitize -w --expt-relaxed-constexpr -std=c++20 defects.cu -o by-cu2cc
+# With no race to seek, most accesses are checked inline.
+cu2cc --sanitize=memory -w --expt-relaxed-constexpr -std=c++20 defects.cu -o memory-only
 cu2cpp --sanitize --rules=nvcc --expt-relaxed-constexpr -std=c++20 defects.cu -o defects.cpp 2>warnings
 read -ra package <<<"$(pkg-config --cflags --libs cu2cpp-sanitize)"
 g++ -std=c++20 defects.cpp "${package[@]}" -o by-gcc
 
 marks=$(grep -noP '// \K[a-z-]+: [a-z-]+$' defects.cu)
 mapfile -t scenarios < <(cut -d: -f2 <<<"$marks" | sort -u)
-for program in ./by-cu2cc ./by-gcc; do
+for program in ./by-cu2cc ./memory-only ./by-gcc; do
   quiet $program clean
   for scenario in "${scenarios[@]}"; do
+    expected=$(sed -n "s/:$scenario://p" <<<"$marks" | sort -u)
+    [[ $program != ./memory-only || ! $expected =~ race|divergence|mask ]] || continue
     status=0
     $program "$scenario" 2>report || status=$?
-    expected=$(sed -n "s/:$scenario://p" <<<"$marks" | sort -u)
     found=$(sed -En 's/^defects.cu:([0-9]+): error: .*\[(.*)\]$/\1 \2/p' report | sort -u)
     [[ $status == 1 && $found == "$expected" ]] ||
       fail "$program $scenario: status $status, expected $expected, got:"$'\n'"$(cat report)"
@@ -25,11 +28,17 @@ for program in ./by-cu2cc ./by-gcc; do
   done
 done
 
+./by-cu2cc long-memset 2>report || ! grep 'this happened' report || fail 'one fill was seen twice'
+
 printf '\xef\xbb\xbf# Known\r\n\r\n*-race defects.cu\r\nout-of-bounds defects.cu:1\r\n' >known
 CU2CPP_SUPPRESS=known quiet ./by-cu2cc swap
 CU2CPP_SUPPRESS=known expect 1 'element 4294967295 of a device.*\[out-of-bounds\]' ./by-cu2cc before
 echo 'races defects.cu' >known
 CU2CPP_SUPPRESS=known expect 2 "known:1: error: there is no check named 'races'" ./by-cu2cc clean
+for text in '*\0x *' '* *\0.cu' 'leak a.cu\rleak b.cu' '\xff\xfel\0e\0a\0k\0 \0*\0'; do
+  printf '# Known\n%b\n' "$text" >known
+  CU2CPP_SUPPRESS=known expect 2 'known:2: error: .* control character' ./by-cu2cc swap
+done
 CU2CPP_SUPPRESS=absent expect 2 "cannot read 'absent'" ./by-cu2cc clean
 CU2CPP_SARIF=absent/log expect 1 "cannot write 'absent/log'" ./by-cu2cc clean
 expect 2 "'leaks' is not one of" cu2cpp --sanitize=race,leaks defects.cu

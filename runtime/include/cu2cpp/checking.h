@@ -28,6 +28,8 @@ CU2CPP_API bool enable(const char *names);
 CU2CPP_API void reportIndex(long long index, size_t extent, const char *array);
 CU2CPP_API void countBranch(bool taken);
 CU2CPP_API void noteShuffleUsed();
+/// Whether branches and accesses are counted for the page.
+extern CU2CPP_API const bool kProfiles;
 
 /// The number of elements of an array type, less `spare`; 0 for any other type.
 template <class Array, size_t Spare = 0>
@@ -37,7 +39,7 @@ constexpr size_t extent = std::extent<std::remove_reference_t<Array>>::value - S
 /// may stand for a longer one, and is not checked.
 template <size_t Extent, class T> CU2CPP_INLINE constexpr T index(T value, const char *array) {
   if constexpr (Extent > 1 && std::is_integral<T>::value) {
-    if (static_cast<size_t>(value) >= Extent) {
+    if (__builtin_expect(static_cast<size_t>(value) >= Extent, 0)) {
       reportIndex(static_cast<long long>(value), Extent, array);
       return 0;
     }
@@ -53,8 +55,12 @@ template <class T> CU2CPP_INLINE constexpr T &&whole(T &&object) {
 
 /// Wraps the condition of a branch or loop.
 CU2CPP_INLINE constexpr bool branch(bool taken) {
-  if (!__builtin_is_constant_evaluated())
+  if (!__builtin_is_constant_evaluated() && __builtin_expect(kProfiles, 0))
+#ifdef CU2CPP_MARKS
+    cu2cpp_mark_branch(taken, 0);
+#else
     countBranch(taken);
+#endif
   return taken;
 }
 

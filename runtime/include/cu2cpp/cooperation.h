@@ -41,7 +41,7 @@ __device__ inline clock_t clock() { return builtin::cycles(); }
 } // namespace device
 } // namespace cu2cpp
 
-#define CU2CPP_BARRIER __device__ CU2CPP_EFFECT("barrier") inline
+#define CU2CPP_BARRIER __device__ CU2CPP_EFFECT("barrier") CU2CPP_INLINE
 CU2CPP_BARRIER void __syncthreads(CU2CPP_CALLER) { cu2cpp::barrier(site); }
 CU2CPP_BARRIER int __syncthreads_count(int predicate, CU2CPP_CALLER) {
   return cu2cpp::countingBarrier(predicate != 0, site);

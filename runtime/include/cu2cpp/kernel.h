@@ -50,7 +50,9 @@ namespace detail {
 template <class T> class Argument {
 public:
   using Stored = T;
-  CU2CPP_INLINE explicit Argument(const char *from) { __builtin_memcpy(bytes_, from, sizeof(T)); }
+  __attribute__((no_sanitize("thread"))) CU2CPP_INLINE explicit Argument(const char *from) {
+    __builtin_memcpy(bytes_, from, sizeof(T));
+  }
   CU2CPP_INLINE T &get() { return *reinterpret_cast<T *>(bytes_); }
 
 private:

@@ -45,10 +45,10 @@ public:
   /// Takes in the actors that have started, and the order that has been learnt, since last time.
   void refresh();
 
+  bool isAlone() const { return concurrent_.empty(); }
+
   /// Whether another actor's record may have been made at the same time as this one's accesses.
-  bool isConcurrent(ActorId other) const {
-    return !concurrent_.empty() && findConcurrent(other) != nullptr;
-  }
+  bool isConcurrent(ActorId other) const { return !isAlone() && findConcurrent(other) != nullptr; }
 
   /// Deals with a concurrent record that overlaps `access`. Unless both are reads, that is a race
   /// or, between volatile or atomic accesses, a signal that orders the two actors.
@@ -62,17 +62,26 @@ private:
   std::vector<std::shared_ptr<const Actor>> concurrent_;
 };
 
-/// Checks `access` against one cell's records and then enters it. `isOrdered(record)` says whether
-/// a record comes before the access; `onOverlap(record)` is called for those that do not, if they
-/// touch the same bytes and either is a write.
-template <class IsOrdered, class OnOverlap>
-[[gnu::always_inline]] inline void enterAccess(Region::Cell cell, Record access,
-                                               IsOrdered isOrdered, OnOverlap onOverlap) {
-  for (const Record *other : {&cell.write, &cell.latest, &cell.earlier})
-    if ((other->bytes & access.bytes) != 0 && (other->isWrite | access.isWrite) != 0 &&
-        !isOrdered(*other))
-      onOverlap(*other);
+/// Calls `visit(record)` for each record of the cell that touches the same bytes as `access`, if
+/// either is a write. `isOrdered(record)` says whether a record comes before the access, and is
+/// left out.
+template <class IsOrdered, class Visit>
+[[gnu::always_inline]] inline void forEachConflict(Region::Cell cell, Record access,
+                                                   IsOrdered isOrdered, Visit visit) {
+  const auto meet = [&](const Record &other) __attribute__((always_inline)) {
+    if ((other.isWrite | access.isWrite) != 0 && (other.bytes & access.bytes) != 0 &&
+        !isOrdered(other))
+      visit(other);
+  };
+  meet(cell.write);
+  meet(cell.latest);
+  meet(cell.earlier);
+}
 
+/// Enters `access` among the cell's records.
+template <class IsOrdered>
+[[gnu::always_inline]] inline void keepAccess(Region::Cell cell, Record access,
+                                              IsOrdered isOrdered) {
   const bool isPlainWrite = access.isWrite != 0 && access.is(Manner::Plain);
   Record &slot = isPlainWrite ? cell.write : cell.latest;
   const bool isAlike = slot.isWrite == access.isWrite && slot.manner == access.manner;

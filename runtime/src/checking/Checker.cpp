@@ -130,8 +130,10 @@ class Checker final : public Observer {
     LineId line = calls.userLine();
     if (line == 0 && runningOperation != nullptr)
       line = runningOperation->calls.userLine();
-    if (GridChecker::active != nullptr)
+    if (GridChecker::active != nullptr) {
       GridChecker::active->settleOverwrite();
+      GridChecker::active->shortcuts().closeAll();
+    }
     immortal<Regions>().release(reinterpret_cast<uintptr_t>(start), line);
   }
   void releaseQueued(const void *start) override {

@@ -5,6 +5,8 @@
 #include "errors/Handles.h"
 #include "launch/Failure.h"
 
+#include <cu2cpp/checking.h>
+
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -56,7 +58,8 @@ bool isStaticLocal(const DataSymbol &symbol) {
 
 } // namespace
 
-void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller caller) {
+void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller caller,
+                         SiteId site) {
   const Thread &thread = *runningThread;
   if (localArrayCount_ != 0 && thread.fiber->stack().contains(pointerTo(address)))
     return checkLocalArrays(address, size, kind, caller);
@@ -67,10 +70,10 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
   const CodePoint &point = codePoint(caller.pc);
   Region *region = point.region;
   if (point.regionStamp != Regions::stamp || !region->holds(address, size)) [[unlikely]]
-    if ((region = locate(address, size, kind, caller)) == nullptr)
+    if ((region = locate(address, size, kind, caller, site)) == nullptr)
       return;
   if (region->kind == Region::Kind::Unchecked)
-    return;
+    return openWindow(*region, size, kind.writes, site);
 
   const auto userLine = [&] { return point.userLine != 0 ? point.userLine : userLineOf(caller); };
   BlockState &block = stateOf(*thread.block);
@@ -91,17 +94,22 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
     ordering_.acquire(block.order, thread.rank, address);
   if (isShared ? recordsShared_ : recordsGlobal_)
     checkRaces(*region, address, size,
-               {block.order.id, ordering_.now(), userLine(), thread.rank, 0, kind.writes,
+               {ordering_.now(), block.order.id, userLine(), thread.rank, 0, kind.writes,
                 uint32_t(kind.manner)},
                block);
   if (kind.manner != Manner::Plain && kind.writes)
     ordering_.release(block.order, thread.rank, address);
 
   // Variables may be __constant__, which goes through a cache with other rules.
-  if (profiles_ && kind.manner != Manner::Atomic && region->kind != Region::Kind::Variable)
-      [[unlikely]]
-    block.profile.add(isShared ? BlockProfile::Event::Shared : BlockProfile::Event::Global,
-                      caller.pc, userLine(), thread.rank, address, size);
+  if (checking::kProfiles && kind.manner != Manner::Atomic &&
+      region->kind != Region::Kind::Variable) [[unlikely]]
+    block.profile.add(isShared ? BlockProfile::Event::Shared : BlockProfile::Event::Global, site,
+                      userLine(), thread.rank, address, size);
+  if (checking::kProfiles)
+    return;
+  if (!recordsShared_ && !recordsGlobal_ && !isOn(Check::WarpMask))
+    openWindow(*region, size, kind.writes, site);
+  openShortcut(point, *region, size);
 }
 
 inline void GridChecker::checkRaces(Region &region, uintptr_t address, size_t size, Record access,
@@ -113,10 +121,13 @@ inline void GridChecker::checkRaces(Region &region, uintptr_t address, size_t si
       return isShared || !run_.isConcurrent(other.actor);
     return ordering_.precedes(other, block.order, access.thread);
   };
+  if (region.records() != nullptr && !region.hasCellsFor(address, size))
+    shortcuts_.closeAll();
   region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
     access.bytes = bytes;
-    enterAccess(cell, access, isOrdered,
-                [&](const Record &other) { onOverlap(access, other, region, address, size); });
+    forEachConflict(cell, access, isOrdered,
+                    [&](const Record &other) { onOverlap(access, other, region, address, size); });
+    keepAccess(cell, access, isOrdered);
   });
 }
 
@@ -137,6 +148,7 @@ void GridChecker::onOverlap(const Record &access, const Record &other, Region &r
     return;
   if (!bothWrite || access.manner != other.manner || size > sizeof(Overwrite::before))
     return reportRace(access, other, region, address, size);
+  shortcuts_.closeAll();
   overwrite_ = {access, other, &region, address, size, {}};
   std::memcpy(overwrite_->before.data(), pointerTo(address), size);
 }
@@ -149,6 +161,7 @@ void GridChecker::settleOverwrite() {
 
 void GridChecker::reportRace(const Record &access, const Record &other, const Region &region,
                              uintptr_t address, size_t size) {
+  stopSettlingReads();
   const Actor &grid = run_.actor();
   const Check check = region.kind == Region::Kind::Shared ? Check::SharedRace : Check::GlobalRace;
   Finding &finding = recordFinding(check, grid.order, access.line, other.line);
@@ -199,7 +212,7 @@ Region &GridChecker::nearestShared(uintptr_t address) {
 }
 
 [[gnu::noinline]] Region *GridChecker::locate(uintptr_t address, size_t size, AccessKind kind,
-                                              Caller caller) {
+                                              Caller caller, SiteId site) {
   auto &regions = immortal<Regions>();
   CodePoint &point = codePoint(caller.pc);
   const bool isShared = runningThread->block->shared().memory().contains(pointerTo(address));
@@ -207,13 +220,15 @@ Region &GridChecker::nearestShared(uintptr_t address) {
   if (region != nullptr && region->holds(address, size) && !region->isFreed) {
     point.region = region;
     point.regionStamp = Regions::stamp;
+    usualRegions_[site] = {region, Regions::stamp};
     return region;
   }
   if (region != nullptr && region->kind == Region::Kind::Unchecked)
     return nullptr;
 
-  // A stray access most likely belongs to what the same instruction touched before.
-  Region *usual = point.regionStamp == Regions::stamp ? point.region : nullptr;
+  // A stray access most likely belongs to what the same site touched before.
+  const auto [touched, stamp] = usualRegions_[site];
+  Region *usual = stamp == Regions::stamp ? touched : nullptr;
   if (usual != nullptr && usual->kind == Region::Kind::Shared && isShared)
     region = usual;
   else if (region == nullptr && Regions::isInArena(address))

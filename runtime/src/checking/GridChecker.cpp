@@ -3,6 +3,9 @@
 
 #include "checking/Regions.h"
 #include "launch/Grid.h"
+#include "launch/ThreadOwned.h"
+
+#include <cu2cpp/checking.h>
 
 #include <cstdlib>
 
@@ -22,18 +25,14 @@ Actor actorFor(const Launch &launch, const Operation &operation) {
           .idCount = uint32_t(std::min<uint64_t>(shape.blockCount(), INT32_MAX))};
 }
 
-bool wantsPage() {
-  const char *path = std::getenv("CU2CPP_REPORT");
-  return path != nullptr && *path != '\0';
-}
-
 } // namespace
 
 GridChecker::GridChecker(const Grid &grid, const Operation &operation)
     : arguments_(reinterpret_cast<uintptr_t>(grid.launch().arguments())),
       argumentBytes_(grid.launch().kernel().argumentBytes), launch_(grid.launch()),
-      run_(actorFor(launch_, operation)), recordsShared_(isOn(Check::SharedRace)),
-      recordsGlobal_(isOn(Check::GlobalRace) || isOn(Check::StreamRace)), profiles_(wantsPage()) {
+      run_(actorFor(launch_, operation)), startStamp_(stampOf(run_.actor().firstId, 0)),
+      shortcuts_(threadOwned<Shortcuts>()), recordsShared_(isOn(Check::SharedRace)),
+      recordsGlobal_(isOn(Check::GlobalRace) || isOn(Check::StreamRace)) {
   const auto [first, last] = std::minmax({reinterpret_cast<uintptr_t>(&builtin::threadIdx),
                                           reinterpret_cast<uintptr_t>(&builtin::blockIdx),
                                           reinterpret_cast<uintptr_t>(&builtin::blockDim),
@@ -47,6 +46,7 @@ GridChecker::~GridChecker() {
   settleOverwrite();
   for (auto &[block, state] : blocks_)
     state.profile.flush();
+  shortcuts_.closeAll();
   ++Regions::stamp;
 }
 
@@ -64,6 +64,7 @@ Finding &GridChecker::report(Check check, LineId line, LineId otherLine) {
 
 void GridChecker::stalled() {
   settleOverwrite();
+  shortcuts_.closeAll();
   WorldLock::giveTurn();
   ++Regions::stamp;
   run_.refresh();
@@ -71,7 +72,12 @@ void GridChecker::stalled() {
 
 void GridChecker::blockStarted(const Block &block, uint64_t linearIndex) {
   settleOverwrite();
+  // The first block shows whether the kernel orders threads by any means but block barriers.
+  settlesReads_ = maySettleReads_ && linearIndex != 0;
+  shortcuts_.clearSharedFlags();
   BlockState &state = stateOf(block);
+  if (blocks_.size() > 1)
+    stopSettlingReads();
   const auto threads = unsigned(block.threads().size());
   ordering_.startBlock(state.order, run_.actor().firstId + ActorId(linearIndex), threads);
   if (std::exchange(state.hasAbsentReads, false))
@@ -83,12 +89,15 @@ void GridChecker::blockStarted(const Block &block, uint64_t linearIndex) {
 }
 
 void GridChecker::blockMet(const Block &block, bool forGrid) {
-  if (isOn(Check::BarrierDivergence))
-    checkSameBarrier(block);
-  groupMet(block);
-  if (forGrid)
-    ordering_.gridBarrier(++gridArrivals_ % launch_.shape().blockCount() == 0);
   BlockState &state = stateOf(block);
+  if (state.astray.thread != nullptr)
+    reportDivergence(state);
+  state.first.thread = state.astray.thread = nullptr;
+  groupMet(block);
+  if (forGrid) {
+    stopSettlingReads();
+    ordering_.gridBarrier(++gridArrivals_ % launch_.shape().blockCount() == 0);
+  }
   state.profile.flush();
   if (std::exchange(state.hasAbsentReads, false))
     for (ThreadState &thread : state.threads)
@@ -96,17 +105,23 @@ void GridChecker::blockMet(const Block &block, bool forGrid) {
 }
 
 // A barrier among some warps counts for the whole block.
-void GridChecker::groupMet(const Block &block) { ordering_.barrier(stateOf(block).order); }
+void GridChecker::groupMet(const Block &block) {
+  shortcuts_.clearSharedFlags();
+  ordering_.barrier(stateOf(block).order);
+}
 
 void GridChecker::fence(Scope scope) {
+  stopSettlingReads();
+  if (!ordering_.hasFences())
+    shortcuts_.closeAll();
   ordering_.fence(stateOf(*runningThread->block).order, runningThread->rank, scope);
 }
 
-void GridChecker::branch(bool taken, Caller caller) {
-  if (profiles_)
+void GridChecker::branch(bool taken, Caller caller, SiteId site) {
+  if (checking::kProfiles)
     stateOf(*runningThread->block)
-        .profile.add(BlockProfile::Event::Branch, caller.pc, userLineOf(caller),
-                     runningThread->rank, taken ? 1 : 0, 1);
+        .profile.add(BlockProfile::Event::Branch, site, userLineOf(caller), runningThread->rank,
+                     taken ? 1 : 0, 1);
 }
 
 } // namespace cu2cpp::runtime::checker

@@ -1,10 +1,12 @@
-// Checks one running grid. Its methods are spread over three files: the life of blocks and their
-// cooperation in GridChecker.cpp and WaitChecks.cpp, and memory in DeviceAccess.cpp.
+// Checks one running grid. Its methods are spread over several files: the life of blocks and their
+// cooperation in GridChecker.cpp and WaitChecks.cpp, and memory in DeviceAccess.cpp and
+// QuickAccess.
 #pragma once
 
 #include "checking/Actors.h"
 #include "checking/Ordering.h"
 #include "checking/Profile.h"
+#include "checking/Shortcuts.h"
 #include "checking/World.h"
 #include "fibers/Block.h"
 
@@ -28,12 +30,22 @@ public:
            address - builtins_ < builtinBytes_ || address - arguments_ < argumentBytes_;
   }
 
+  Shortcuts &shortcuts() const { return shortcuts_; }
+  enum class Outcome { Refused, Entered, EnteredBesideOther };
+  /// Does all that access() would, or refuses and leaves it to access().
+  template <AccessKind Kind, Shortcut::Form Form>
+  Outcome accessQuickly(const Shortcut &shortcut, uintptr_t address);
+  /// After a read that was entered beside another. Once two reads of a word are such that any
+  /// write would race with one of them, further reads need not be recorded.
+  void settleReads(const Shortcut &shortcut, uintptr_t address, SiteId site);
+  bool settlesReads() const { return settlesReads_; }
+
   // What the running thread does.
-  void access(uintptr_t address, size_t size, AccessKind kind, Caller caller);
+  void access(uintptr_t address, size_t size, AccessKind kind, Caller caller, SiteId site);
   void fence(Scope scope);
   void misaligned(uintptr_t address, size_t alignment, Caller caller);
   void badIndex(long long index, size_t extent, const char *array, Caller caller);
-  void branch(bool taken, Caller caller);
+  void branch(bool taken, Caller caller, SiteId site);
   void pushLocalArray(uintptr_t start, size_t bytes, size_t spareBytes, const char *name);
   void popLocalArray();
   void shuffleUsed();
@@ -67,7 +79,6 @@ private:
   };
 
   struct ThreadState {
-    std::vector<uintptr_t> barrierCalls;
     std::vector<LocalArray> localArrays;
     LineId warpLine = 0;
     /// Behind the result of its latest shuffle, and behind any result that it has used.
@@ -75,10 +86,17 @@ private:
     bool receivedReplaces = false; ///< That shuffle fetched a value; it did not add to one.
   };
 
+  /// A thread at a barrier.
+  struct Arrival {
+    const Thread *thread = nullptr;
+    std::vector<uintptr_t> calls; ///< As listCalls() gives them.
+  };
+
   struct BlockState {
     BlockOrder order;
     std::vector<ThreadState> threads;
     std::deque<Region> shared; ///< The dynamic bytes, then the variables.
+    Arrival first, astray;     ///< The second is the first thread to come by other calls.
     bool hasAbsentReads = false;
     BlockProfile profile;
   };
@@ -106,7 +124,14 @@ private:
   ThreadState &stateOf(const Thread &thread) { return stateOf(*thread.block).threads[thread.rank]; }
   Finding &reportFor(const Thread &thread, Check check, LineId line, LineId otherLine = 0);
 
-  Region *locate(uintptr_t address, size_t size, AccessKind kind, Caller caller);
+  Region *locate(uintptr_t address, size_t size, AccessKind kind, Caller caller, SiteId site);
+  void openWindow(Region &region, size_t size, bool writes, SiteId site);
+  void openShortcut(const CodePoint &point, Region &region, size_t size);
+  /// For when that which makes settleReads() right no longer holds.
+  void stopSettlingReads();
+  bool isPast(const Record &record, const Shortcut &shortcut, unsigned thread) const;
+  template <AccessKind Kind>
+  Outcome enterQuickly(const Shortcut &shortcut, size_t index, unsigned bytes, unsigned thread);
   Region &nearestShared(uintptr_t address);
   void checkLocalArrays(uintptr_t address, size_t size, AccessKind kind, Caller caller);
   void checkUnknownMemory(uintptr_t address, size_t size, AccessKind kind, Caller caller);
@@ -115,7 +140,7 @@ private:
                  size_t size);
   void reportRace(const Record &access, const Record &other, const Region &region,
                   uintptr_t address, size_t size);
-  void checkSameBarrier(const Block &block);
+  void reportDivergence(const BlockState &block);
   void reportAbsentRead(LineId storeLine);
 
   WorldLock lock_;
@@ -124,13 +149,18 @@ private:
   size_t localArrayCount_ = 0;
   const Launch &launch_;
   ActorRun run_;
+  uint64_t startStamp_;
   Ordering ordering_;
-  bool recordsShared_, recordsGlobal_, profiles_;
+  Shortcuts &shortcuts_;
+  bool recordsShared_, recordsGlobal_;
+  bool settlesReads_ = false, maySettleReads_ = true;
   uint64_t gridArrivals_ = 0;
   std::map<const Block *, BlockState> blocks_;
   const Block *lastBlock_ = nullptr;
   BlockState *lastState_ = nullptr;
   std::optional<Overwrite> overwrite_;
+  /// What each site touched last, and the Regions::stamp of that time.
+  std::unordered_map<SiteId, std::pair<Region *, uint64_t>> usualRegions_;
 };
 
 /// "read" or "write".

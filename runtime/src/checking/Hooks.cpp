@@ -1,8 +1,8 @@
 // What checked code calls: the hooks that compilers insert for -fsanitize=thread,alignment, the
 // library functions that the linker redirects here, and the translator's own checks.
-#include "checking/GridChecker.h"
 #include "checking/HostChecks.h"
 #include "checking/Inside.h"
+#include "checking/QuickAccess.h"
 #include "checking/Regions.h"
 
 #include <cu2cpp/checking.h>
@@ -28,36 +28,86 @@ template <class Use> void withGrid(Use use) {
   }
 }
 
-[[gnu::noinline]] void check(uintptr_t address, size_t size, AccessKind kind, Caller caller) {
+/// `site` is 0 where there is no mark.
+[[gnu::noinline]] void check(uintptr_t address, size_t size, AccessKind kind, Caller caller,
+                             SiteId site) {
   if (Inside::now || size == 0)
     return;
   const Inside inside;
   if (runningThread != nullptr)
-    GridChecker::active->access(address, size, kind, caller);
+    GridChecker::active->access(address, size, kind, caller, site != 0 ? site : SiteId(caller.pc));
   else
     checkHostAccess(address, size, kind, caller);
 }
 
-[[gnu::always_inline]] inline void touch(const volatile void *pointer, size_t size, AccessKind kind,
-                                         const void *frame) {
-  const auto address = reinterpret_cast<uintptr_t>(pointer);
-  if (runningThread != nullptr ? !GridChecker::active->isPrivate(address)
-                               : Regions::mayHold(address))
-    check(address, size, kind, Caller::of(frame));
+template <AccessKind Kind>
+[[gnu::noinline]] void checkUnlessPrivate(uintptr_t address, size_t size, Caller caller,
+                                          SiteId site) {
+  if (!GridChecker::active->isPrivate(address))
+    check(address, size, Kind, caller, site);
 }
 
-void touchAtomically(const volatile void *pointer, size_t size, bool reads, bool writes, int order,
-                     const void *frame) {
+/// A function for each case, so that each has only its own work.
+template <AccessKind Kind, Shortcut::Form Form>
+[[gnu::noinline]] void checkByShortcut(uintptr_t address, const Shortcut &shortcut, SiteId site,
+                                       const Frame *frame, GridChecker &grid) {
+  using Outcome = GridChecker::Outcome;
+  const Outcome outcome = grid.accessQuickly<Kind, Form>(shortcut, address);
+  if (outcome == Outcome::Refused)
+    return checkUnlessPrivate<Kind>(address, shortcut.size, {shortcut.pc, frame}, site);
+  if (!Kind.writes && Kind.manner == Manner::Plain && outcome == Outcome::EnteredBesideOther &&
+      grid.settlesReads() && site != 0)
+    grid.settleReads(shortcut, address, site);
+}
+
+template <AccessKind Kind>
+[[gnu::always_inline]] inline void touch(uintptr_t address, size_t size, const void *frame,
+                                         SiteId site = 0) {
+  using enum Shortcut::Form;
+  const Caller caller = Caller::of(frame);
+  if (runningThread == nullptr) {
+    if (Regions::mayHold(address)) [[unlikely]]
+      check(address, size, Kind, caller, site);
+    return;
+  }
+  GridChecker &grid = *GridChecker::active;
+  const Shortcut &shortcut = grid.shortcuts().at(caller.pc);
+  if (shortcut.pc != caller.pc || shortcut.size != size)
+    checkUnlessPrivate<Kind>(address, size, caller, site);
+  else if (shortcut.form == OneWord)
+    checkByShortcut<Kind, OneWord>(address, shortcut, site, caller.frame, grid);
+  else if (shortcut.form == WordCells)
+    checkByShortcut<Kind, WordCells>(address, shortcut, site, caller.frame, grid);
+  else
+    checkByShortcut<Kind, ByteCells>(address, shortcut, site, caller.frame, grid);
+}
+
+template <AccessKind Kind>
+[[gnu::always_inline]] inline void touch(const volatile void *pointer, size_t size,
+                                         const void *frame) {
+  touch<Kind>(reinterpret_cast<uintptr_t>(pointer), size, frame);
+}
+
+[[gnu::noinline]] void noteAtomic(uintptr_t address, size_t size, bool releases, Caller caller) {
   withGrid([&](GridChecker &grid) {
-    const Caller caller = Caller::of(frame);
-    if (const auto address = reinterpret_cast<uintptr_t>(pointer); address % size != 0)
+    if (address % size != 0)
       grid.misaligned(address, size, caller);
     // CUDA's own atomics promise no order, though ours give one.
-    if (writes && order >= __ATOMIC_RELEASE &&
-        codePoint(caller.pc).origin != CodePoint::Origin::Intrinsic)
+    if (releases && codePoint(caller.pc).origin != CodePoint::Origin::Intrinsic)
       grid.fence(Scope::Device);
   });
-  touch(pointer, size, {reads, writes, Manner::Atomic}, frame);
+}
+
+template <bool Reads, bool Writes>
+[[gnu::always_inline]] inline void touchAtomically(const volatile void *pointer, size_t size,
+                                                   int order, const void *frame) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  const Caller caller = Caller::of(frame);
+  if (runningThread != nullptr)
+    if (const Shortcut &shortcut = GridChecker::active->shortcuts().at(caller.pc);
+        shortcut.pc != caller.pc || !shortcut.isIntrinsic || address % size != 0)
+      noteAtomic(address, size, Writes && order >= __ATOMIC_RELEASE, caller);
+  touch<AccessKind{Reads, Writes, Manner::Atomic}>(address, size, frame);
 }
 
 void *allocate(size_t size, void *(*onHost)(size_t)) {
@@ -90,7 +140,7 @@ using namespace cu2cpp::runtime::checker;
 #define FRAME __builtin_frame_address(0)
 #define ACCESS_HOOK(name, size, reads, manner)                                                     \
   void __tsan_##name(void *address) {                                                              \
-    touch(address, size, {reads, !reads, Manner::manner}, FRAME);                                  \
+    touch<AccessKind{reads, !reads, Manner::manner}>(address, size, FRAME);                        \
   }
 #define ACCESS_HOOKS(size)                                                                         \
   ACCESS_HOOK(read##size, size, true, Plain)                                                       \
@@ -106,27 +156,27 @@ using namespace cu2cpp::runtime::checker;
 #define UPDATE_HOOK(bits, name, builtin)                                                           \
   uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value,       \
                                               int order) {                                         \
-    touchAtomically(address, sizeof value, true, true, order, FRAME);                              \
+    touchAtomically<true, true>(address, sizeof value, order, FRAME);                              \
     return builtin(address, value, __ATOMIC_SEQ_CST);                                              \
   }
 #define SWAP_HOOK(bits, name)                                                                      \
   int __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t *expected,              \
                                    uint##bits##_t value, int order, int) {                         \
-    touchAtomically(address, sizeof value, true, true, order, FRAME);                              \
+    touchAtomically<true, true>(address, sizeof value, order, FRAME);                              \
     return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,          \
                                        __ATOMIC_SEQ_CST);                                          \
   }
 #define ATOMIC_HOOKS(bits, T)                                                                      \
   T __tsan_atomic##bits##_load(const T *address, int order) {                                      \
-    touchAtomically(address, sizeof(T), true, false, order, FRAME);                                \
+    touchAtomically<true, false>(address, sizeof(T), order, FRAME);                                \
     return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                             \
   }                                                                                                \
   void __tsan_atomic##bits##_store(T *address, T value, int order) {                               \
-    touchAtomically(address, sizeof(T), false, true, order, FRAME);                                \
+    touchAtomically<false, true>(address, sizeof(T), order, FRAME);                                \
     __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                            \
   }                                                                                                \
   T __tsan_atomic##bits##_compare_exchange_val(T *address, T expected, T value, int order, int) {  \
-    touchAtomically(address, sizeof(T), true, true, order, FRAME);                                 \
+    touchAtomically<true, true>(address, sizeof(T), order, FRAME);                                 \
     return __sync_val_compare_and_swap(address, expected, value);                                  \
   }                                                                                                \
   SWAP_HOOK(bits, compare_exchange_strong)                                                         \
@@ -142,13 +192,13 @@ using namespace cu2cpp::runtime::checker;
 // Clang calls the first form for every copy and fill. GCC calls the C library.
 #define BYTES_HOOKS(prefix)                                                                        \
   void *prefix##memmove(void *to, const void *from, size_t size) {                                 \
-    touch(from, size, kRead, FRAME);                                                               \
-    touch(to, size, kWrite, FRAME);                                                                \
+    touch<kRead>(from, size, FRAME);                                                               \
+    touch<kWrite>(to, size, FRAME);                                                                \
     return std::memmove(to, from, size);                                                           \
   }                                                                                                \
   [[gnu::alias(#prefix "memmove")]] void *prefix##memcpy(void *, const void *, size_t);            \
   void *prefix##memset(void *to, int value, size_t size) {                                         \
-    touch(to, size, kWrite, FRAME);                                                                \
+    touch<kWrite>(to, size, FRAME);                                                                \
     return std::memset(to, value, size);                                                           \
   }
 
@@ -167,10 +217,10 @@ ATOMIC_HOOKS(64, uint64_t)
 BYTES_HOOKS(__tsan_)
 BYTES_HOOKS(__wrap_)
 
-void __tsan_read_range(void *address, size_t size) { touch(address, size, kRead, FRAME); }
-void __tsan_write_range(void *address, size_t size) { touch(address, size, kWrite, FRAME); }
-void __tsan_vptr_read(void **address) { touch(address, sizeof(void *), kRead, FRAME); }
-void __tsan_vptr_update(void **address, void *) { touch(address, sizeof(void *), kWrite, FRAME); }
+void __tsan_read_range(void *address, size_t size) { touch<kRead>(address, size, FRAME); }
+void __tsan_write_range(void *address, size_t size) { touch<kWrite>(address, size, FRAME); }
+void __tsan_vptr_read(void **address) { touch<kRead>(address, sizeof(void *), FRAME); }
+void __tsan_vptr_update(void **address, void *) { touch<kWrite>(address, sizeof(void *), FRAME); }
 
 /// The library's constructor has done the work.
 void __tsan_init() {}
@@ -216,7 +266,27 @@ void reportIndex(long long index, size_t extent, const char *array) {
 
 void countBranch(bool taken) {
   const Caller caller = CALLER;
-  withGrid([&](GridChecker &grid) { grid.branch(taken, caller); });
+  withGrid([&](GridChecker &grid) { grid.branch(taken, caller, SiteId(caller.pc)); });
+}
+
+void countBranchAt(bool taken, unsigned site) noexcept {
+  const Caller caller = CALLER;
+  withGrid([&](GridChecker &grid) { grid.branch(taken, caller, site); });
+}
+
+void checkRead(uintptr_t address, size_t size, unsigned site) noexcept {
+  touch<kRead>(address, size, FRAME, site);
+}
+
+void checkWrite(uintptr_t address, size_t size, unsigned site) noexcept {
+  touch<kWrite>(address, size, FRAME, site);
+}
+
+void checkVolatile(uintptr_t address, size_t size, bool writes, unsigned site) noexcept {
+  if (writes)
+    touch<AccessKind{false, true, Manner::Volatile}>(address, size, FRAME, site);
+  else
+    touch<AccessKind{true, false, Manner::Volatile}>(address, size, FRAME, site);
 }
 
 void noteShuffleUsed() {

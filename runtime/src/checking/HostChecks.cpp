@@ -45,15 +45,15 @@ ActorRun &currentHostRun() {
 
 void checkStreamRaces(ActorRun &run, Region &region, uintptr_t address, size_t size,
                       AccessKind kind, LineId line, size_t reportedSize) {
-  Record access = {run.actor().firstId, 0, line, 0, 0, kind.writes, uint32_t(kind.manner)};
+  Record access = {0, run.actor().firstId, line, 0, 0, kind.writes, uint32_t(kind.manner)};
   uintptr_t at = address;
+  const auto isOrdered = [&](const Record &other) { return !run.isConcurrent(other.actor); };
   region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
     access.bytes = bytes;
-    enterAccess(
-        cell, access, [&](const Record &other) { return !run.isConcurrent(other.actor); },
-        [&](const Record &other) {
-          run.meet(access, other, region, reportedSize == size ? address : at, reportedSize);
-        });
+    forEachConflict(cell, access, isOrdered, [&](const Record &other) {
+      run.meet(access, other, region, reportedSize == size ? address : at, reportedSize);
+    });
+    keepAccess(cell, access, isOrdered);
     at += unsigned(std::popcount(bytes));
   });
 }
@@ -110,7 +110,7 @@ void checkCopiedRow(ActorRun &run, LineId line, std::byte *to, const std::byte *
   if (target != nullptr && source != nullptr)
     target->markCopied(reinterpret_cast<uintptr_t>(to), from, size);
   else if (target != nullptr)
-    target->markWritten(reinterpret_cast<uintptr_t>(to), size);
+    target->markFilled(reinterpret_cast<uintptr_t>(to), size);
 
   if (source == nullptr || (target != nullptr && target->kind != Region::Kind::Pinned) ||
       !isOn(Check::Uninitialized))

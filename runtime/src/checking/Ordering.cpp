@@ -21,11 +21,12 @@ void Ordering::startBlock(BlockOrder &block, ActorId id, unsigned threads) const
   if (block.threadsNeedClearing)
     kept.clear();
   kept.resize(threads);
-  block = {.id = id, .threads = std::move(kept)};
+  block = {.id = id, .barrierStamp = stampOf(id, 0), .threads = std::move(kept)};
 }
 
 void Ordering::barrier(BlockOrder &block) {
   block.lastBarrier = ++now_;
+  block.barrierStamp = stampOf(block.id, now_);
   block.horizon = block.highestThreadHorizon;
   for (size_t scope = 0; scope < kScopes; ++scope)
     if (std::exchange(block.hasFence[scope], false))
@@ -38,7 +39,7 @@ void Ordering::gridBarrier(bool isLastBlock) {
 }
 
 void Ordering::warpSync(BlockOrder &block, unsigned firstThread, Lanes lanes) {
-  ++now_;
+  block.lastWarpSync = ++now_;
   ThreadOrder merged;
   forEachLane(lanes, [&](unsigned lane) {
     const ThreadOrder &thread = block.threads[firstThread + lane];
@@ -65,6 +66,7 @@ void Ordering::warpSync(BlockOrder &block, unsigned firstThread, Lanes lanes) {
 void Ordering::fence(BlockOrder &block, unsigned thread, Scope scope) {
   ThreadOrder &order = block.threads[thread];
   ++now_;
+  hasFences_ = true;
   for (size_t covered = 0; covered <= size_t(scope); ++covered) {
     order.fences[covered] = {now_, order.lastWarpSync, block.lastBarrier};
     block.hasFence[covered] = true;
@@ -73,6 +75,8 @@ void Ordering::fence(BlockOrder &block, unsigned thread, Scope scope) {
 }
 
 void Ordering::release(BlockOrder &block, unsigned thread, uintptr_t address) {
+  if (!hasFences_)
+    return;
   const uint64_t number = releaseCount_ + 1;
   const auto cover = [&](unsigned unit, size_t scope, uint32_t time) {
     if (time == 0)

@@ -27,7 +27,8 @@ struct ThreadOrder {
 /// May be used again for a later block of the grid: what it holds then is too old to matter.
 struct BlockOrder {
   ActorId id = 0;
-  uint32_t lastBarrier = 0;
+  uint32_t lastBarrier = 0, lastWarpSync = 0;
+  uint64_t barrierStamp = 0; ///< Of `id` and `lastBarrier`.
   uint64_t horizon = 0, highestThreadHorizon = 0;
   std::array<bool, 2> hasFence = {};          ///< Since the last barrier, by scope.
   std::array<uint32_t, 2> fencedBarrier = {}; ///< The latest barrier that followed a fence.
@@ -51,16 +52,21 @@ public:
   void release(BlockOrder &block, unsigned thread, uintptr_t address);
   void acquire(BlockOrder &block, unsigned thread, uintptr_t address);
 
+  bool hasFences() const { return hasFences_; }
+
   /// Whether a record of this grid precedes what the thread does now.
   bool precedes(const Record &record, const BlockOrder &block, unsigned thread) const {
-    if (record.actor == block.id &&
-        (record.time < block.lastBarrier || record.thread == thread ||
-         (record.thread / kWarpSize == thread / kWarpSize &&
-          record.time < block.threads[thread].laneTimes[record.thread % kWarpSize])))
-      return true;
-    return record.time < lastGridBarrier_ ||
+    return (record.actor == block.id && precedesInBlock(record, block, thread)) ||
+           precedesGridBarrier(record) ||
            (releaseCount_ != 0 && wasReleased(record, block, thread));
   }
+  /// The same for a record of the thread's own block, leaving fences aside.
+  static bool precedesInBlock(const Record &record, const BlockOrder &block, unsigned thread) {
+    return record.time < block.lastBarrier || record.thread == thread ||
+           (record.time < block.lastWarpSync && record.thread / kWarpSize == thread / kWarpSize &&
+            record.time < block.threads[thread].laneTimes[record.thread % kWarpSize]);
+  }
+  bool precedesGridBarrier(const Record &record) const { return record.time < lastGridBarrier_; }
 
 private:
   struct Release {
@@ -71,6 +77,7 @@ private:
   bool wasReleased(const Record &record, const BlockOrder &block, unsigned thread) const;
 
   uint32_t now_ = 1, lastGridBarrier_ = 0;
+  bool hasFences_ = false;
   uint64_t releaseCount_ = 0;
   /// By block, by thread, warp or whole block, and by scope; in the order of time.
   std::unordered_map<uint64_t, std::vector<Release>> releases_;

@@ -149,11 +149,10 @@ LineId userLineOf(Caller caller) {
   return line;
 }
 
-void listUserCalls(Caller caller, std::vector<uintptr_t> &chain) {
-  chain.clear();
+void listCalls(Caller caller, std::vector<uintptr_t> &calls) {
+  calls.clear();
   walkCalls(caller, [&](const CodePoint &point) {
-    if (point.userLine != 0)
-      chain.push_back(point.pc);
+    calls.push_back(point.pc);
     return true;
   });
 }

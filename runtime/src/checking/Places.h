@@ -17,6 +17,10 @@ struct Region;
 using LineId = uint16_t;
 constexpr unsigned kLineIdBits = 15;
 
+/// Stands for one access or branch of the source: its mark's number or, in code that is not
+/// optimised, its return address.
+using SiteId = uint32_t;
+
 struct SourceLine {
   std::string file; ///< Relative to the working directory if it lies below it.
   unsigned line;
@@ -70,8 +74,20 @@ inline CodePoint &codePoint(uintptr_t pc) {
 /// The user's line that led to the caller, through any library functions.
 LineId userLineOf(Caller caller);
 
-/// Replaces `chain` with the return addresses in the user's code that led here, innermost first.
-void listUserCalls(Caller caller, std::vector<uintptr_t> &chain);
+/// Replaces `calls` with the return addresses that led here, innermost first, as far as they have
+/// source.
+void listCalls(Caller caller, std::vector<uintptr_t> &calls);
+
+/// Whether listCalls() would give these.
+inline bool cameThrough(Caller caller, const std::vector<uintptr_t> &calls) {
+  for (const uintptr_t &pc : calls) {
+    if (caller.pc != pc)
+      return false;
+    if (&pc != &calls.back())
+      caller = Caller::of(caller.frame);
+  }
+  return true;
+}
 
 /// The calls that led into the runtime's API, which has no frame pointers to follow.
 class CallStack {

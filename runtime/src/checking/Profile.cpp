@@ -3,7 +3,15 @@
 
 #include "errors/Handles.h"
 
+#include <cu2cpp/checking.h>
+
 #include <algorithm>
+#include <cstdlib>
+
+const bool cu2cpp::checking::kProfiles = [] {
+  const char *path = std::getenv("CU2CPP_REPORT");
+  return path != nullptr && *path != '\0';
+}();
 
 namespace cu2cpp::runtime::checker {
 namespace {
@@ -56,10 +64,10 @@ void countBankPasses(Cost &cost, Addresses addresses, Lanes lanes, size_t size) 
 
 const Profiles &lineProfiles() { return immortal<Profiles>(); }
 
-void BlockProfile::add(Event event, uintptr_t pc, LineId line, unsigned thread, uintptr_t value,
+void BlockProfile::add(Event event, SiteId site, LineId line, unsigned thread, uintptr_t value,
                        size_t size) {
   Instruction &instruction =
-      instructions_[{pc, line, event, std::min(size, kWidestAccess), thread / kWarpSize}];
+      instructions_[{site, line, event, std::min(size, kWidestAccess), thread / kWarpSize}];
   const unsigned lane = thread % kWarpSize;
   uint16_t &times = instruction.timesRun[lane];
   if (times == kMaxRequests)

@@ -30,7 +30,7 @@ public:
   enum class Event { Global, Shared, Branch };
 
   /// `value` is an address, or whether a branch was taken.
-  void add(Event event, uintptr_t pc, LineId line, unsigned thread, uintptr_t value, size_t size);
+  void add(Event event, SiteId site, LineId line, unsigned thread, uintptr_t value, size_t size);
   /// Adds the requests so far to the lines' totals.
   void flush();
 
@@ -40,7 +40,7 @@ private:
     std::array<uintptr_t, kWarpSize> values;
   };
   struct Key {
-    uintptr_t pc;
+    SiteId site;
     LineId line;
     Event event;
     size_t size;

@@ -1,6 +1,8 @@
 // A region's shadow memory, and the words for it in reports.
 #include "checking/Region.h"
 
+#include <sys/mman.h>
+
 #include <cstring>
 
 namespace cu2cpp::runtime::checker {
@@ -14,6 +16,12 @@ uint8_t *bytesAt(uintptr_t address) {
 }
 
 } // namespace
+
+void preferHugePages(void *start, size_t bytes) {
+  constexpr size_t kWorthHugePages = size_t(2) << 20;
+  if (bytes >= kWorthHugePages)
+    madvise(start, bytes, MADV_HUGEPAGE);
+}
 
 std::string nameOf(const Record &access) {
   const char *manner = access.is(Manner::Atomic)     ? "atomic "
@@ -48,6 +56,7 @@ std::string Region::describe(uintptr_t address, size_t size) const {
 }
 
 void Region::trackWrites() {
+  tracksWrites_ = true;
   written_ = Plane<uint8_t>(bytes / 4 + 1);
   if (kind == Kind::Shared)
     return;
@@ -61,13 +70,33 @@ void Region::forgetWrites() {
     std::fill_n(written_.data(), bytes / 4 + 1, 0);
 }
 
+void Region::markFilled(uintptr_t address, size_t size) {
+  if (size == bytes)
+    written_ = {};
+  else
+    markWritten(address, size);
+}
+
 void Region::markCopied(uintptr_t address, const std::byte *source, size_t size) {
-  if (written_.data() == nullptr)
+  if (!tracksWrites_)
     return;
-  markWritten(address, size);
-  for (size_t at = -address % 4; at + 4 <= size; at += 4)
-    if (std::memcmp(source + at, kPattern.data(), kPattern.size()) == 0)
-      written_[(address - start + at) / 4] = 0;
+  markFilled(address, size);
+  for (size_t at = -address % 4; at + 4 <= size; at += 4) {
+    if (std::memcmp(source + at, kPattern.data(), kPattern.size()) != 0)
+      continue;
+    if (written_.data() == nullptr) {
+      written_ = Plane<uint8_t>(bytes / 4 + 1);
+      markWritten(start, bytes);
+    }
+    written_[(address - start + at) / 4] = 0;
+  }
+}
+
+uint8_t *Region::settledFlags() {
+  static_assert(kFlagGroup <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+  if (settled_.data() == nullptr)
+    settled_ = Plane<uint8_t>(bytes / 4 + kFlagGroup);
+  return settled_.data();
 }
 
 bool Region::hasNoWrittenByte(size_t offset, size_t size) const {
@@ -98,6 +127,7 @@ void Region::arrangeCells(bool forBytes) {
 
 void Region::dropShadow() {
   written_ = {};
+  settled_ = {};
   records_ = {};
   cellCount_ = 0;
 }

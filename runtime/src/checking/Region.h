@@ -22,10 +22,13 @@ struct AccessKind {
 };
 constexpr AccessKind kRead = {true, false, Manner::Plain}, kWrite = {false, true, Manner::Plain};
 
+/// Grows from actor to actor, and with time within one.
+inline uint64_t stampOf(ActorId actor, uint32_t time) { return uint64_t(actor) << 32 | time; }
+
 /// A past access to one cell.
 struct Record {
-  ActorId actor;
   uint32_t time; ///< On its grid's clock.
+  ActorId actor;
   uint32_t line : kLineIdBits;
   uint32_t thread : 10;
   uint32_t bytes : 4; ///< A bit for each byte of the cell.
@@ -33,10 +36,14 @@ struct Record {
   uint32_t manner : 2;
 
   bool is(Manner wanted) const { return manner == uint32_t(wanted); }
+  uint64_t stamp() const { return stampOf(actor, time); }
 };
 
 /// "read", "atomic write" and so on.
 std::string nameOf(const Record &access);
+
+/// Has the system back large memory with pages that take fewer faults and misses.
+void preferHugePages(void *start, size_t bytes);
 
 /// Zeroed memory whose pages cost nothing until they are written.
 template <class T> class Plane {
@@ -46,6 +53,7 @@ public:
     constexpr size_t kSmallestMapped = size_t(256) << 10;
     if (count * sizeof(T) >= kSmallestMapped) {
       mapped_ = std::make_unique<GuardedMemory>(count * sizeof(T));
+      preferHugePages(mapped_->begin(), mapped_->size());
       data_ = reinterpret_cast<T *>(mapped_->begin());
     } else {
       small_.resize(count);
@@ -101,7 +109,9 @@ struct Region {
   void trackWrites();
   void forgetWrites();
   void markWritten(uintptr_t address, size_t size);
-  /// Marks the words written, except for those whose source still holds the pattern.
+  /// The same for a long range, while no window is open.
+  void markFilled(uintptr_t address, size_t size);
+  /// Likewise, except for the words whose source still holds the pattern.
   void markCopied(uintptr_t address, const std::byte *source, size_t size);
   /// Whether none of these bytes has been written.
   bool isUnwritten(uintptr_t address, size_t size) const {
@@ -110,6 +120,12 @@ struct Region {
       return false;
     return hasNoWrittenByte(offset, size);
   }
+  /// A bit for each byte of each word. Null if all count as written.
+  uint8_t *written() const { return written_.data(); }
+
+  /// A flag for each word, for Shortcuts::settle(), in aligned groups.
+  uint8_t *settledFlags();
+  static constexpr size_t kFlagGroup = 16;
 
   /// The records of a cell: its latest plain write, and two of the other accesses since then.
   struct Cell {
@@ -118,20 +134,35 @@ struct Region {
   /// Calls `visit(cell, bytes)` on each cell that the range touches. Cells are words, until part of
   /// a word is touched in a region small enough to afford a cell for each byte.
   template <class Visit> void forEachCell(uintptr_t address, size_t size, Visit visit) {
-    const size_t offset = address - start;
-    if (records_.data() == nullptr || ((offset | size) % 4 != 0 && canSplitCells())) [[unlikely]]
-      arrangeCells((offset | size) % 4 != 0);
-    forEachPart(offset, size, cellShift_, [&](size_t cell, unsigned touched) {
+    if (!hasCellsFor(address, size)) [[unlikely]]
+      arrangeCells(!isWords(address, size));
+    forEachPart(address - start, size, cellShift_, [&](size_t cell, unsigned touched) {
       visit(Cell{records_[cell], records_[cellCount_ + cell], records_[2 * cellCount_ + cell]},
             touched);
     });
   }
+  /// If not, forEachCell() will move the records.
+  bool hasCellsFor(uintptr_t address, size_t size) const {
+    return records_.data() != nullptr && (isWords(address, size) || !canSplitCells());
+  }
+  /// All the plain writes, then all the latest records, then the earlier ones.
+  Record *records() const { return records_.data(); }
+  size_t cellCount() const { return cellCount_; }
+  bool hasByteCells() const { return cellShift_ == 0; }
 
   void dropShadow();
 
 private:
+  bool isWords(uintptr_t address, size_t size) const { return ((address - start) | size) % 4 == 0; }
+
   template <class Visit>
-  static void forEachPart(size_t offset, size_t size, unsigned shift, Visit visit) {
+  [[gnu::always_inline]] static void forEachPart(size_t offset, size_t size, unsigned shift,
+                                                 Visit visit) {
+    if (shift == 2 && (offset | size) % 4 == 0) [[likely]] {
+      for (size_t word = 0; word < size / 4; ++word)
+        visit(offset / 4 + word, 0xFU);
+      return;
+    }
     const size_t cellBytes = size_t(1) << shift;
     for (const size_t end = offset + size; offset < end;) {
       const size_t within = offset & (cellBytes - 1);
@@ -148,16 +179,18 @@ private:
   void arrangeCells(bool forBytes);
   bool hasNoWrittenByte(size_t offset, size_t size) const;
 
-  Plane<uint8_t> written_; ///< A bit for each byte of each word.
+  Plane<uint8_t> written_, settled_;
+  bool tracksWrites_ = false;
   Plane<Record> records_;
   size_t cellCount_ = 0;
   unsigned cellShift_ = 2;
 };
 
-inline void Region::markWritten(uintptr_t address, size_t size) {
-  if (written_.data() != nullptr)
-    forEachPart(address - start, size, 2,
-                [&](size_t word, unsigned touched) { written_[word] |= uint8_t(touched); });
+[[gnu::always_inline]] inline void Region::markWritten(uintptr_t address, size_t size) {
+  if (uint8_t *written = written_.data())
+    forEachPart(address - start, size, 2, [&](size_t word, unsigned touched) {
+      written[word] = uint8_t((written[word] | touched) & 0xF);
+    });
 }
 
 } // namespace cu2cpp::runtime::checker

@@ -69,6 +69,7 @@ Region *Regions::allocate(size_t bytes, Region::Kind kind) {
 
   Region &region = adopt(start, bytes, kind);
   region.slotBytes = slotBytes;
+  preferHugePages(pointerTo(start), bytes);
   return &region;
 }
 

@@ -16,37 +16,54 @@ std::string maskText(Lanes mask) {
 
 bool isLive(const Thread &thread) { return (thread.warp->live & thread.bit) != 0; }
 
+std::vector<uintptr_t> userCallsOf(std::vector<uintptr_t> calls) {
+  std::erase_if(calls, [](uintptr_t pc) { return codePoint(pc).userLine == 0; });
+  return calls;
+}
+
+/// The lines at which two ways to a barrier part, which may be calls some way out from it.
+std::optional<std::pair<LineId, LineId>> findParting(const std::vector<uintptr_t> &calls,
+                                                     const std::vector<uintptr_t> &otherCalls) {
+  const std::vector<uintptr_t> one = userCallsOf(calls), other = userCallsOf(otherCalls);
+  const auto [mine, theirs] = std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend());
+  if (mine == one.rend() || theirs == other.rend())
+    return std::nullopt;
+  return {{codePoint(*mine).userLine, codePoint(*theirs).userLine}};
+}
+
+LineId innermostLineOf(const std::vector<uintptr_t> &calls) {
+  const std::vector<uintptr_t> own = userCallsOf(calls);
+  return own.empty() ? 0 : codePoint(own.front()).userLine;
+}
+
 } // namespace
 
 void GridChecker::barrierCalled(const Thread &thread, Caller caller) {
-  if (isOn(Check::BarrierDivergence))
-    listUserCalls(caller, stateOf(thread).barrierCalls);
+  if (!isOn(Check::BarrierDivergence))
+    return;
+  BlockState &block = stateOf(*thread.block);
+  if (block.first.thread == nullptr) {
+    block.first.thread = &thread;
+    listCalls(caller, block.first.calls);
+  } else if (!cameThrough(caller, block.first.calls) && block.astray.thread == nullptr) {
+    listCalls(caller, block.astray.calls);
+    if (findParting(block.first.calls, block.astray.calls))
+      block.astray.thread = &thread;
+  }
 }
 
-void GridChecker::checkSameBarrier(const Block &block) {
-  const Thread &first = *std::ranges::find_if(block.threads(), isLive);
-  const std::vector<uintptr_t> &calls = stateOf(first).barrierCalls;
-  for (const Thread &other : block.threads()) {
-    const std::vector<uintptr_t> &otherCalls = stateOf(other).barrierCalls;
-    if (!isLive(other) || otherCalls == calls)
-      continue;
-    // Report where their paths part, which may be a call some way out from the barrier.
-    const auto [mine, theirs] =
-        std::mismatch(calls.rbegin(), calls.rend(), otherCalls.rbegin(), otherCalls.rend());
-    if (mine == calls.rend() || theirs == otherCalls.rend())
-      continue;
-    const LineId line = codePoint(*mine).userLine, otherLine = codePoint(*theirs).userLine;
-    Finding &finding = reportFor(first, Check::BarrierDivergence, line, otherLine);
-    if (!finding.needsText())
-      return;
-    finding.message = "the threads of a block wait at different barriers";
-    finding.notes.push_back({otherLine, "thread " + toString(other.index) + " waits here"});
-    for (const uintptr_t barrier : {calls.front(), otherCalls.front()})
-      if (const LineId inner = codePoint(barrier).userLine;
-          inner != line && inner != otherLine && inner != finding.notes.back().line)
-        finding.notes.push_back({inner, "in a call that leads to this barrier"});
+void GridChecker::reportDivergence(const BlockState &block) {
+  const auto [line, otherLine] = *findParting(block.first.calls, block.astray.calls);
+  Finding &finding = reportFor(*block.first.thread, Check::BarrierDivergence, line, otherLine);
+  if (!finding.needsText())
     return;
-  }
+  finding.message = "the threads of a block wait at different barriers";
+  finding.notes.push_back(
+      {otherLine, "thread " + toString(block.astray.thread->index) + " waits here"});
+  for (const Arrival *arrival : {&block.first, &block.astray})
+    if (const LineId inner = innermostLineOf(arrival->calls);
+        inner != line && inner != otherLine && inner != finding.notes.back().line)
+      finding.notes.push_back({inner, "in a call that leads to this barrier"});
 }
 
 void GridChecker::warpCalled(const Thread &thread, WarpRequest request, Caller caller) {
@@ -64,8 +81,10 @@ void GridChecker::warpMet(const Warp &warp, Lanes lanes) {
   BlockState &block = stateOf(*warp.threads->block);
   const WarpOp op = warp.requests[std::countr_zero(lanes)].op;
   // CUDA promises an order of memory for __syncwarp alone.
-  if (op == WarpOp::Sync)
+  if (op == WarpOp::Sync) {
+    stopSettlingReads();
     ordering_.warpSync(block.order, warp.threads->rank, lanes);
+  }
   if (!isOn(Check::WarpMask))
     return;
   ThreadState *states = &block.threads[warp.threads->rank];
@@ -81,7 +100,8 @@ void GridChecker::warpMet(const Warp &warp, Lanes lanes) {
       return;
     const unsigned source = shuffleSource(request, lane);
     const bool isAbsent = (lanes >> source & 1) == 0;
-    block.hasAbsentReads |= isAbsent;
+    if (isAbsent && !std::exchange(block.hasAbsentReads, true))
+      shortcuts_.closeAll();
     state.received = isAbsent
                          ? AbsentRead{state.warpLine, warp.threads[lane].rank, uint16_t(source)}
                          : states[source].carried;
@@ -121,10 +141,11 @@ void GridChecker::blockDeadlocked(const Block &block) {
       finding.message = "lanes in the " + maskText(request.mask) + " never come to this call";
     return;
   }
-  const Thread &waiting = *std::ranges::find_if(block.threads(), isLive);
-  const std::vector<uintptr_t> &calls = stateOf(waiting).barrierCalls;
-  Finding &finding = reportFor(waiting, Check::BarrierDivergence,
-                               calls.empty() ? 0 : codePoint(calls.front()).userLine);
+  const Arrival &first = stateOf(block).first;
+  Finding &finding =
+      first.thread != nullptr
+          ? reportFor(*first.thread, Check::BarrierDivergence, innermostLineOf(first.calls))
+          : reportFor(*std::ranges::find_if(block.threads(), isLive), Check::BarrierDivergence, 0);
   if (finding.needsText())
     finding.message = "some of the threads that this barrier waits for never come to it";
 }

@@ -34,6 +34,9 @@ __global__ void copies(char *out) {
   const char text[4] = "abc";
   memcpy(out + 253, text, sizeof text); // memcpy: out-of-bounds
 }
+__global__ void longFill(int *out, size_t bytes) {
+  memset(out, 0, bytes); // long-memset: out-of-bounds
+}
 __global__ void heap(int *out) {
   int *block = new int[4];
   block[4] = 1; // heap: out-of-bounds
@@ -124,6 +127,55 @@ __global__ void padding(Padded *pairs) {
   pairs[0].value = 1;
   pairs[1] = pairs[0];
 }
+// Many threads read each word, which lets the checker pass over most reads. One late block races.
+__global__ void manyReaders(int *data, unsigned sharedWriter, unsigned globalWriter) {
+  __shared__ int limit;
+  if (threadIdx.x == 0)
+    limit = 0;
+  __syncthreads();
+  int sum = limit + data[0];
+  __syncthreads();
+  if (threadIdx.x > 4)
+    sum += limit;
+  if (blockIdx.x == sharedWriter && threadIdx.x == 63)
+    limit = sum; // many-readers: shared-race
+  if (blockIdx.x == globalWriter && threadIdx.x == 0)
+    data[0] = sum + 1; // many-readers: global-race
+}
+// An optimiser would drop the first three accesses, and give each branch its own barrier.
+__global__ void optimisable(int *data, int far) {
+  [[maybe_unused]] const int unused = data[far]; // optimisable: out-of-bounds
+  data[far + threadIdx.x] = 1;                   // optimisable: out-of-bounds
+  data[far + threadIdx.x] = 2;                   // optimisable: out-of-bounds
+  if (threadIdx.x % 2 == 0)
+    data[threadIdx.x] = 3;
+  __syncthreads();
+  if (threadIdx.x % 2 == 0)
+    data[threadIdx.x + 1] = 4;
+}
+__global__ void oneLine() {
+  threadIdx.x < 32 ? __syncthreads() : __syncthreads(); // one-line: barrier-divergence
+}
+// Each block leaves out one more element, and one instruction reads them all.
+__global__ void laterBlock(int *out) {
+  __shared__ short halves[32];
+  if (threadIdx.x + blockIdx.x < 32)
+    halves[threadIdx.x] = 1;
+  __syncthreads();
+  out[blockIdx.x * 32 + threadIdx.x] = halves[threadIdx.x]; // later-block: uninitialized
+}
+__global__ void freedInLoop(int *out) {
+  int *block = new int(0);
+  for (int round = 0; round < 3; round++) {
+    out[round] = *block; // freed-in-loop: use-after-free
+    if (round == 1)
+      delete block;
+  }
+}
+__global__ void sum(const int *in, int *out) {
+  for (int i = 0; i < 8; i++)
+    *out += in[i]; // copied-gap: uninitialized
+}
 __global__ void sameValue(int *found) { *found = 1; }
 __global__ void store(int *out) { out[threadIdx.x] = threadIdx.x; }
 
@@ -135,6 +187,7 @@ void runClean(int *data) {
   partialSum<<<1, 32>>>(data, 20, true);
   halfSum<<<1, 16>>>(data);
   sameValue<<<4, 64>>>(data);
+  manyReaders<<<6, 64>>>(data, 6, 6);
   Padded *pairs, copied[2];
   cudaMalloc(&pairs, sizeof copied);
   padding<<<1, 1>>>(pairs);
@@ -164,6 +217,8 @@ int main(int, char **argv) {
     before<<<1, 32>>>(data);
   if (scenario == "memcpy")
     copies<<<1, 1>>>((char *)data);
+  if (scenario == "long-memset")
+    longFill<<<1, 1>>>(data, 257);
   if (scenario == "heap")
     heap<<<1, 1>>>(data);
   if (scenario == "scalar")
@@ -182,6 +237,24 @@ int main(int, char **argv) {
     barrierInCallee<<<1, 64>>>();
   if (scenario == "absent-lane")
     partialSum<<<1, 32>>>(data, 20, false);
+  if (scenario == "many-readers")
+    manyReaders<<<6, 64>>>(data, 3, 6), manyReaders<<<6, 64>>>(data, 6, 5);
+  if (scenario == "optimisable")
+    optimisable<<<1, 8>>>(data, 64);
+  if (scenario == "one-line")
+    oneLine<<<1, 64>>>();
+  if (scenario == "later-block")
+    laterBlock<<<2, 32>>>(data);
+  if (scenario == "freed-in-loop")
+    freedInLoop<<<1, 1>>>(data);
+  if (scenario == "copied-gap") {
+    int *part;
+    cudaMalloc(&part, 8 * sizeof(int));
+    store<<<1, 7>>>(part);
+    cudaMemcpy(data, part, 8 * sizeof(int), cudaMemcpyDeviceToDevice);
+    sum<<<1, 1>>>(data, data + 8);
+    cudaFree(part);
+  }
   if (scenario == "swap")
     swaps<<<1, 8>>>(data);
   if (scenario == "long-copy")

@@ -1,0 +1,167 @@
+// Puts marks in, takes out those that prove needless, and inlines the rest.
+#include "Instrument/Passes.h"
+
+#include "llvm/Analysis/CaptureTracking.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/DJB.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace cu2cpp::instrument {
+namespace {
+
+constexpr StringLiteral kMarkPrefix = "cu2cpp_mark_";
+/// Clang makes a copy or fill of up to this many bytes without calling the C library.
+constexpr uint64_t kLargestInlineCopy = 64;
+
+SmallVector<CallInst *> marksIn(Function &function) {
+  SmallVector<CallInst *> marks;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction);
+        call && call->getCalledOperand()->getName().starts_with(kMarkPrefix))
+      marks.push_back(call);
+  return marks;
+}
+
+/// Answers for one function, as long as it does not change but for its marks.
+class Privacy {
+public:
+  /// Whether it points to a local whose address goes nowhere, or to threadIdx or its like.
+  bool isPrivate(const Value *pointer) {
+    const Value *object = getUnderlyingObject(pointer, 0);
+    if (const auto *variable = dyn_cast<GlobalVariable>(object))
+      return variable->getName().starts_with("_ZN6cu2cpp2v17builtin");
+    const auto *parameter = dyn_cast<Argument>(object);
+    if (!isa<AllocaInst>(object) && !(parameter && parameter->hasByValAttr()))
+      return false;
+    const auto [entry, isNew] = known_.try_emplace(object);
+    if (isNew)
+#if LLVM_VERSION_MAJOR < 21
+      entry->second = !PointerMayBeCaptured(object, true, true, kMostUses);
+#else
+      entry->second = !PointerMayBeCaptured(object, true, kMostUses);
+#endif
+    return entry->second;
+  }
+
+private:
+  static constexpr unsigned kMostUses = 1 << 16;
+  DenseMap<const Value *, bool> known_;
+};
+
+bool isConstant(const Value *pointer) {
+  const auto *variable = dyn_cast<GlobalVariable>(getUnderlyingObject(pointer));
+  return variable && variable->isConstant();
+}
+
+void markAccess(Instruction &access, Privacy &privacy) {
+  Module &module = *access.getModule();
+  IRBuilder<> builder(&access);
+  const auto mark = [&](Value *pointer, Value *size, bool writes) {
+    if (privacy.isPrivate(pointer) || (!writes && isConstant(pointer)))
+      return;
+    const bool isVolatile = access.isVolatile() && !isa<MemIntrinsic>(access);
+    Function *callee = module.getFunction(
+        (kMarkPrefix + (isVolatile ? "volatile_" : "") + (writes ? "write" : "read")).str());
+    CallInst *call = builder.CreateCall(
+        callee, {pointer, builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt32(0)});
+    call->setDoesNotThrow();
+  };
+  if (auto *fill = dyn_cast<MemIntrinsic>(&access)) {
+    if (auto *copy = dyn_cast<MemTransferInst>(fill))
+      mark(copy->getRawSource(), copy->getLength(), false);
+    mark(fill->getRawDest(), fill->getLength(), true);
+  } else if (Value *pointer = getLoadStorePointerOperand(&access); pointer && !access.isAtomic()) {
+    const uint64_t size = module.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+    mark(pointer, builder.getInt64(size), isa<StoreInst>(access));
+  }
+}
+
+/// A misaligned access is reported, and must not fault.
+void forgetAlignment(Instruction &access) {
+  if (auto *load = dyn_cast<LoadInst>(&access); load && !load->isAtomic())
+    load->setAlignment(Align(1));
+  if (auto *store = dyn_cast<StoreInst>(&access); store && !store->isAtomic())
+    store->setAlignment(Align(1));
+  if (auto *bytes = dyn_cast<MemIntrinsic>(&access))
+    bytes->setDestAlignment(Align(1));
+  if (auto *copy = dyn_cast<MemTransferInst>(&access))
+    copy->setSourceAlignment(Align(1));
+}
+
+/// The linker sends memcpy and memset to the checker, which would see the access a second time.
+void bypassChecker(MemIntrinsic &bytes) {
+  if (const auto *length = dyn_cast<ConstantInt>(bytes.getLength());
+      length && length->getZExtValue() <= kLargestInlineCopy)
+    return;
+  IRBuilder<> builder(&bytes);
+  const bool isFill = isa<MemSetInst>(bytes);
+  Value *from = isFill ? builder.CreateZExt(bytes.getArgOperand(1), builder.getInt32Ty())
+                       : bytes.getArgOperand(1);
+  const FunctionCallee real = bytes.getModule()->getOrInsertFunction(
+      isFill ? "__real_memset" : "__real_memmove", builder.getPtrTy(), builder.getPtrTy(),
+      from->getType(), builder.getInt64Ty());
+  builder.CreateCall(real, {bytes.getRawDest(), from,
+                            builder.CreateZExt(bytes.getLength(), builder.getInt64Ty())});
+  bytes.eraseFromParent();
+}
+
+} // namespace
+
+void markAccesses(Module &module) {
+  for (Function &function : module) {
+    if (!function.hasFnAttribute(Attribute::SanitizeThread))
+      continue;
+    function.removeFnAttr(Attribute::SanitizeThread);
+    Privacy privacy;
+    for (Instruction &instruction : instructions(function))
+      if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))
+        markAccess(instruction, privacy);
+  }
+}
+
+void numberMarks(Module &module) {
+  for (Function &function : module) {
+    uint32_t site = djbHash(function.getName()) * 0x9E3779B1U;
+    for (CallInst *mark : marksIn(function))
+      mark->setArgOperand(mark->arg_size() - 1,
+                          ConstantInt::get(Type::getInt32Ty(module.getContext()), site++));
+  }
+}
+
+bool dropPrivateMarks(Function &function) {
+  Privacy privacy;
+  bool found = false;
+  for (CallInst *mark : marksIn(function))
+    if (Value *pointer = mark->getArgOperand(0);
+        pointer->getType()->isPointerTy() && privacy.isPrivate(pointer)) {
+      mark->eraseFromParent();
+      found = true;
+    }
+  return found;
+}
+
+void expandMarks(Module &module) {
+  for (Function &function : module) {
+    if (function.getName().starts_with(kMarkPrefix))
+      continue;
+    // From the end, since each splits its block and moves what follows.
+    const SmallVector<CallInst *> marks = marksIn(function);
+    for (CallInst *mark : reverse(marks)) {
+      InlineFunctionInfo unused;
+      InlineFunction(*mark, unused);
+    }
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      forgetAlignment(instruction);
+      if (auto *bytes = dyn_cast<MemIntrinsic>(&instruction))
+        bypassChecker(*bytes);
+    }
+  }
+}
+
+} // namespace cu2cpp::instrument

@@ -1,0 +1,95 @@
+// Decides which accesses may take a shortcut, or pass through a window.
+#include "checking/GridChecker.h"
+
+#include "checking/Inside.h"
+
+namespace cu2cpp::runtime::checker {
+namespace {
+
+using checking::kLargestWindowAccess;
+using checking::kWholeWord;
+
+/// A window's sites have sizes up to the next power of two.
+size_t windowLimit(const Region &region, size_t size) {
+  return region.bytes + 1 - std::min(std::bit_ceil(size), region.bytes + 1);
+}
+
+bool isPlainReadOfWord(const Record &record) {
+  return record.isWrite == 0 && record.is(Manner::Plain) && record.bytes == kWholeWord;
+}
+
+} // namespace
+
+void GridChecker::openWindow(Region &region, size_t size, bool writes, SiteId site) {
+  if (size > kLargestWindowAccess)
+    return;
+  checking::Window window = {region.start, windowLimit(region, size), region.written(), 2};
+  if (window.written == nullptr) {
+    // Shifted this far, every offset leads to the first of these.
+    static std::array<uint8_t, kLargestWindowAccess / 4> whole;
+    whole.fill(kWholeWord);
+    window.written = whole.data();
+    window.shift = 63;
+  }
+  shortcuts_.openWindow(window, size, writes, site);
+}
+
+void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t size) {
+  const BlockState &block = stateOf(*runningThread->block);
+  const bool isShared = region.kind == Region::Kind::Shared;
+  const bool records = isShared ? recordsShared_ : recordsGlobal_;
+  if (overwrite_ || block.hasAbsentReads || ordering_.hasFences() || size > UINT8_MAX ||
+      (size > 4 && size % 4 != 0) ||
+      (records && (point.userLine == 0 || (!isShared && !run_.isAlone()))))
+    return;
+  using enum Shortcut::Form;
+  shortcuts_.open({.pc = point.pc,
+                   .start = region.start,
+                   .limit = region.bytes - size + 1,
+                   .block = runningThread->block,
+                   .written = region.written(),
+                   .records = records ? region.records() : nullptr,
+                   .cellCount = region.cellCount(),
+                   .order = &block.order,
+                   .pastBefore = isShared ? &block.order.barrierStamp : &startStamp_,
+                   .region = &region,
+                   .line = point.userLine,
+                   .size = uint8_t(size),
+                   .form = region.hasByteCells() ? ByteCells
+                           : size == 4           ? OneWord
+                                                 : WordCells,
+                   .isIntrinsic = point.origin == CodePoint::Origin::Intrinsic});
+}
+
+void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteId site) {
+  Region &region = *shortcut.region;
+  const bool isShared = region.kind == Region::Kind::Shared;
+  const size_t first = (address - shortcut.start) / 4, end = first + shortcut.size / 4;
+  for (size_t word = first; word < end; ++word) {
+    const Record &write = shortcut.records[word], &latest = (&write)[shortcut.cellCount],
+                 &earlier = (&latest)[shortcut.cellCount];
+    // Shared flags last until the next barrier, which would order two readers of one block.
+    const bool areApart =
+        isShared ? earlier.thread != latest.thread : earlier.actor != latest.actor;
+    if (!areApart || earlier.stamp() < *shortcut.pastBefore || !isPlainReadOfWord(earlier) ||
+        !run_.actor().owns(earlier.actor) || write.stamp() >= *shortcut.pastBefore ||
+        (shortcut.written != nullptr && shortcut.written[word] != kWholeWord))
+      return;
+  }
+  if (first == end || shortcut.size > kLargestWindowAccess)
+    return;
+  const Inside inside;
+  uint8_t *flags = region.settledFlags();
+  for (size_t word = first; word < end; ++word)
+    shortcuts_.settle(flags[word], isShared);
+  shortcuts_.openWindow({region.start, windowLimit(region, shortcut.size), flags, 2}, shortcut.size,
+                        false, site);
+}
+
+void GridChecker::stopSettlingReads() {
+  maySettleReads_ = false;
+  if (std::exchange(settlesReads_, false))
+    shortcuts_.closeAll();
+}
+
+} // namespace cu2cpp::runtime::checker

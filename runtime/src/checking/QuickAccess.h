@@ -1,0 +1,91 @@
+// The usual case of an access, in few instructions: it lies where the same instruction's last one
+// did, and nothing is wrong with it. It leaves the records as keepAccess() would.
+#pragma once
+
+#include "checking/GridChecker.h"
+
+namespace cu2cpp::runtime::checker {
+
+/// With no fence in the grid and no other actor at work, this is all the order that there is.
+[[gnu::always_inline]] inline bool
+GridChecker::isPast(const Record &record, const Shortcut &shortcut, unsigned thread) const {
+  if (record.stamp() < *shortcut.pastBefore) [[likely]]
+    return true;
+  return record.actor == shortcut.order->id
+             ? Ordering::precedesInBlock(record, *shortcut.order, thread)
+             : ordering_.precedesGridBarrier(record);
+}
+
+template <AccessKind Kind>
+[[gnu::always_inline]] inline GridChecker::Outcome
+GridChecker::enterQuickly(const Shortcut &shortcut, size_t index, unsigned bytes, unsigned thread) {
+  constexpr bool kIsAtomic = Kind.manner == Manner::Atomic;
+  Record &write = shortcut.records[index], &latest = (&write)[shortcut.cellCount],
+         &earlier = (&latest)[shortcut.cellCount];
+  const auto conflicts = [&](const Record &other) __attribute__((always_inline)) {
+    return !isPast(other, shortcut, thread) && (other.bytes & bytes) != 0;
+  };
+  const auto keepIn = [&](Record &slot) __attribute__((always_inline)) {
+    Record access = {ordering_.now(), shortcut.order->id, shortcut.line,        thread,
+                     bytes,           Kind.writes,        uint32_t(Kind.manner)};
+    if (bytes != 0xF && slot.stamp() == access.stamp() && slot.thread == thread)
+      access.bytes |= slot.bytes;
+    slot = access;
+  };
+
+  if (conflicts(write)) [[unlikely]]
+    return Outcome::Refused;
+  if constexpr (Kind.writes && Kind.manner == Manner::Plain) {
+    if (conflicts(latest) || conflicts(earlier)) [[unlikely]]
+      return Outcome::Refused;
+    keepIn(write);
+    return Outcome::Entered;
+  }
+  if (((latest.isWrite != Kind.writes || !latest.is(Kind.manner)) && latest.actor != 0) ||
+      ((Kind.writes || earlier.isWrite != 0) && !(kIsAtomic && earlier.is(Manner::Atomic)) &&
+       conflicts(earlier))) [[unlikely]]
+    return Outcome::Refused;
+  if (isPast(latest, shortcut, thread)) {
+    keepIn(latest);
+    return Outcome::Entered;
+  }
+  if (Kind.writes && !kIsAtomic)
+    return Outcome::Refused;
+  if (Kind.writes > earlier.isWrite || isPast(earlier, shortcut, thread))
+    earlier = latest;
+  keepIn(latest);
+  return Outcome::EnteredBesideOther;
+}
+
+template <AccessKind Kind, Shortcut::Form Form>
+[[gnu::always_inline]] inline GridChecker::Outcome
+GridChecker::accessQuickly(const Shortcut &shortcut, uintptr_t address) {
+  const size_t size = Form == Shortcut::Form::OneWord ? 4 : shortcut.size;
+  const size_t offset = address - shortcut.start;
+  const Thread &thread = *runningThread;
+  const bool isPartOfWord = size < 4;
+  if (offset >= shortcut.limit || shortcut.block != thread.block ||
+      (isPartOfWord ? offset % 4 + size > 4 : offset % 4 != 0)) [[unlikely]]
+    return Outcome::Refused;
+  const unsigned bytes = isPartOfWord ? ((1U << size) - 1) << offset % 4 : 0xF;
+  if (uint8_t *written = shortcut.written) {
+    if (Kind.reads && (written[offset / 4] & bytes) == 0) [[unlikely]]
+      return Outcome::Refused;
+    for (size_t at = offset; Kind.writes && at < offset + size; at += 4)
+      written[at / 4] = isPartOfWord ? written[at / 4] | bytes : bytes;
+  }
+  if (shortcut.records == nullptr)
+    return Outcome::Entered;
+
+  Outcome outcome = Outcome::Entered;
+  if constexpr (Form == Shortcut::Form::ByteCells) {
+    for (size_t at = 0; at < size && outcome != Outcome::Refused; ++at)
+      outcome = enterQuickly<Kind>(shortcut, offset + at, 1, thread.rank);
+    return outcome == Outcome::Refused ? outcome : Outcome::Entered;
+  }
+  for (size_t at = 0; at < size && outcome != Outcome::Refused; at += 4)
+    outcome = enterQuickly<Kind>(shortcut, (offset + at) / 4, bytes, thread.rank);
+  return outcome;
+}
+
+} // namespace cu2cpp::runtime::checker
