@@ -59,6 +59,17 @@ std::error_code checkIsText(llvm::StringRef text) {
   return controls > 2 + start.size() / 50 ? refuse(Refusal::Binary) : std::error_code();
 }
 
+/// Compilers take a carriage return on its own for a line end, and the translator counts newlines.
+std::unique_ptr<llvm::MemoryBuffer> endLinesInNewlines(std::unique_ptr<llvm::MemoryBuffer> file) {
+  if (!file->getBuffer().contains('\r'))
+    return file;
+  std::string text = file->getBuffer().str();
+  for (size_t i = 0; i < text.size(); ++i)
+    if (text[i] == '\r' && text[i + 1] != '\n')
+      text[i] = '\n';
+  return llvm::MemoryBuffer::getMemBufferCopy(text);
+}
+
 class OpenFile : public llvm::vfs::File {
 public:
   OpenFile(llvm::vfs::Status status, llvm::StringRef text)
@@ -121,6 +132,7 @@ private:
         return read.getError();
       if (std::error_code error = checkIsText((*read)->getBuffer()))
         return error;
+      *read = endLinesInNewlines(std::move(*read));
       const std::optional<std::string> respelled = respell((*read)->getBuffer());
       cached = respelled ? llvm::MemoryBuffer::getMemBufferCopy(*respelled) : std::move(*read);
     }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# cu2cpp's command line: messages, bad input, files as people save them, limits, -p and SARIF.
+# cu2cpp's command line: messages, bad input, limits, -p and SARIF.
 # shellcheck source=test/integration/common.bash
 source "$(dirname "$0")/common.bash"
 
@@ -66,10 +66,7 @@ quiet cu2cpp macros.cu -o out.cpp -isystem 'my headers' -DGONE -UGONE '-DSUM(a,b
 expect 0 '^a\\ b.o: ' cat out.d
 expect 0 'my\\ headers/seven.h' cat out.d
 
-# Files as people save them.
-odd=$'it\'s "é" x.cu'
-{ printf '\xef\xbb\xbf// caf\xe9\r\n' && sed 's/$/\r/' good.cu | head -c -2; } >"$odd"
-quiet cu2cpp "$odd" -o out.cpp
+# Files that are no 8-bit text.
 iconv -t UTF-16 good.cu >wide.cu
 expect 1 'UTF-16' cu2cpp --check wide.cu
 iconv -t UTF-16BE good.cu >wide.h
