@@ -223,7 +223,7 @@ private:
     unsigned index = 0;
     for (const Expr *operand : operandsOf(assembly)) {
       const auto range = log_.rangeOf(operand->getSourceRange());
-      text += std::string("__attribute__((unused)) ") +
+      text += std::string("__attribute__((__unused__)) ") +
               (index < assembly.getNumOutputs() ? "auto &" : "const auto ") + operandName(index) +
               " = (" + (range ? edits_.printInline(*range) : "") + "); ";
       ++index;

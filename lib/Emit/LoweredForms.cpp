@@ -1,14 +1,13 @@
 #include "Emit/LoweredForms.h"
 
 #include "Emit/LaunchShapes.h"
+#include "Emit/Shield.h"
 #include "Lift/Lift.h"
 #include "Lowering/Pipeline.h"
 #include "Lowering/Print.h"
-#include "Lowering/PrintExpr.h"
 #include "Rules/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/Lex/Preprocessor.h"
 
 #include <iostream>
 
@@ -53,22 +52,6 @@ Outcome lowerInstance(const FunctionDecl &kernel, const std::vector<plan::Shape>
                        SourceLocation::getFromRawEncoding(declined.place.location));
   }
   return {plan::printForm(plan, parameters), plan::describe(plan), {}};
-}
-
-/// The text has all macros expanded, so none of the user's may touch it again.
-std::string shieldFromMacros(const std::string &text, const Preprocessor &preprocessor) {
-  std::string before, after;
-  for (const std::string &name : plan::identifiersIn(text)) {
-    const IdentifierInfo *identifier = preprocessor.getIdentifierInfo(name);
-    const MacroDirective *latest = preprocessor.getLocalMacroDirectiveHistory(identifier);
-    const MacroInfo *macro = latest ? latest->getMacroInfo() : nullptr;
-    if (!macro || macro->isBuiltinMacro() ||
-        preprocessor.getSourceManager().isInSystemHeader(macro->getDefinitionLoc()))
-      continue;
-    before += "#pragma push_macro(\"" + name + "\")\n#undef " + name + '\n';
-    after += "#pragma pop_macro(\"" + name + "\")\n";
-  }
-  return before + text + after;
 }
 
 void explain(const FunctionDecl &kernel, const Outcome &outcome) {

@@ -1,5 +1,7 @@
 #include "Emit/Rewrite.h"
 
+#include "Emit/Shield.h"
+
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -68,12 +70,12 @@ private:
       if (const auto wraps = edits_.opening_.find(i); wraps != edits_.opening_.end())
         for (const Wrap &wrap : wraps->second)
           if (i + wrap.length <= range.last)
-            writeApart(wrap.before);
+            writeEdit(wrap.before);
       i = piece(i, range);
       if (const auto wraps = edits_.closing_.find(i); wraps != edits_.closing_.end())
         for (const Wrap &wrap : wraps->second | std::views::reverse)
           if (i - wrap.length >= range.first)
-            writeApart(wrap.after);
+            writeEdit(wrap.after);
       if (mode_ == Mode::File && i > first)
         keepDirectives({first, i});
       moveTo(log_.spanOf(i).file, log_.spanOf(i).end);
@@ -85,7 +87,7 @@ private:
   unsigned piece(unsigned index, TokenRange limit) {
     if (const auto found = edits_.replacements_.find(index);
         found != edits_.replacements_.end() && found->second.last <= limit.last) {
-      writeApart(found->second.text);
+      writeEdit(found->second.text);
       return found->second.last;
     }
     const LoggedToken &token = log_.tokens[index];
@@ -278,6 +280,10 @@ private:
     if (!out_.empty() && !text.empty() && mayPaste(out_.back(), text.front()) && !adjoins(text))
       out_ += ' ';
     write(text);
+  }
+
+  void writeEdit(const std::string &text) {
+    writeApart(mode_ == Mode::Inline ? text : shieldOurNames(text, *log_.macros));
   }
 
   /// Whether `text` is the source's own continuation of what was copied last.

@@ -171,6 +171,7 @@ private:
 void SourceLog::attach(Preprocessor &preprocessor, const std::string &toolkitInclude) {
   *this = SourceLog();
   sources = &preprocessor.getSourceManager();
+  macros = &preprocessor;
   preprocessor.addPPCallbacks(std::make_unique<Recorder>(*this, preprocessor, toolkitInclude));
   preprocessor.setTokenWatcher(
       [this, &preprocessor](const Token &token) { record(token, preprocessor); });

@@ -93,6 +93,7 @@ public:
   bool expands(const Span &span, const std::set<std::string> &names) const;
 
   const clang::SourceManager *sources = nullptr;
+  const clang::Preprocessor *macros = nullptr;
   std::vector<LoggedToken> tokens;
   std::vector<Chunk> chunks;
   std::vector<Directive> directives;

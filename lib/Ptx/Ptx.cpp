@@ -46,7 +46,7 @@ private:
       return scope_.close();
     case Statement::Kind::Label:
       labels_[statement.word].passed = true;
-      body_ += labels_[statement.word].cpp + ": __attribute__((unused)); ";
+      body_ += labels_[statement.word].cpp + ": __attribute__((__unused__)); ";
       return;
     case Statement::Kind::Registers:
       return declareRegisters(statement);

@@ -61,7 +61,7 @@ std::string Scope::declare(const std::string &name, const Type &type) {
   const std::string cpp = "ptxRegister" + std::to_string(declared_++);
   if (!registers_.back().emplace(name, cpp).second)
     fail("PTX register '" + name + "' is declared twice");
-  return "__attribute__((unused)) " + std::string(type.cpp) + " " + cpp + "{}; ";
+  return "__attribute__((__unused__)) " + std::string(type.cpp) + " " + cpp + "{}; ";
 }
 
 std::string Scope::variable(std::string_view word, bool writing) {

@@ -1,6 +1,8 @@
 // Cooperative groups: the groups, their partitions, and what applies to any of them.
 #pragma once
 
+#include "cu2cpp/hide_macros.inc"
+
 #if defined(__CUDACC__) && defined(__cplusplus)
 #include "cu2cpp/groups/tiles.h"
 
@@ -51,3 +53,5 @@ using block_tile_memory = cooperative_groups::block_tile_memory<MaxBlockSize>;
 
 } // namespace cooperative_groups
 #endif
+
+#include "cu2cpp/restore_macros.inc"

@@ -4,9 +4,11 @@
 
 #include "cu2cpp/blas/routines.h"
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && __cplusplus >= 201402L
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
+#elif defined(__cplusplus)
+struct __half;
 #endif
 
 #define CUBLAS_VER_MAJOR 13

@@ -1,5 +1,8 @@
 // __nv_bfloat16 and __nv_bfloat162: the upper 16 bits of a float, and pairs of them.
 #pragma once
+#pragma GCC system_header
+
+#include "cu2cpp/hide_macros.inc"
 
 // Programs test these to learn that the types are declared.
 #define __CUDA_BF16_H__
@@ -41,3 +44,5 @@ typedef __nv_bfloat162 nv_bfloat162;
 #define CUDART_ZERO_BF16 __ushort_as_bfloat16(0x0000)
 #define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
 #endif
+
+#include "cu2cpp/restore_macros.inc"

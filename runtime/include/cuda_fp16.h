@@ -1,5 +1,8 @@
 // __half and __half2: IEEE 754's 16-bit floating type, and pairs of it.
 #pragma once
+#pragma GCC system_header
+
+#include "cu2cpp/hide_macros.inc"
 
 // Programs test these to learn that the types are declared.
 #define __CUDA_FP16_H__
@@ -14,7 +17,9 @@ typedef struct __align__(4) {
   unsigned short x, y;
 } __half2_raw;
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && __cplusplus < 201402L
+#error "cu2cpp's half and bfloat16 types need -std=c++14 or later"
+#elif defined(__cplusplus)
 #define CU2CPP_FORMAT Half
 #define CU2CPP_WORD half
 #define CU2CPP_SCALAR __half
@@ -47,3 +52,5 @@ typedef __half2_raw __nv_half2_raw;
 #define CUDART_ZERO_FP16 __ushort_as_half(0x0000)
 #define CUDART_ONE_FP16 __ushort_as_half(0x3c00)
 #endif
+
+#include "cu2cpp/restore_macros.inc"

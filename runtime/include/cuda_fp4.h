@@ -1,5 +1,8 @@
 // The 4-bit floating type E2M1, singly and in twos and fours. It only converts.
 #pragma once
+#pragma GCC system_header
+
+#include "cu2cpp/hide_macros.inc"
 
 #include "cuda_fp8.h"
 
@@ -95,3 +98,5 @@ struct __nv_fp4x4_e2m1 {
 #undef CU2CPP_PART
 #undef CU2CPP_EXPLICIT
 #endif
+
+#include "cu2cpp/restore_macros.inc"

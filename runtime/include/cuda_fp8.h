@@ -1,6 +1,9 @@
 // The 8-bit floating types E4M3 and E5M2, singly and in twos and fours, and the scale E8M0. They
 // only convert.
 #pragma once
+#pragma GCC system_header
+
+#include "cu2cpp/hide_macros.inc"
 
 // Programs test these to learn that the types are declared.
 #define __CUDA_FP8_H__
@@ -185,3 +188,5 @@ struct __nv_fp8_e8m0 {
 #undef CU2CPP_FROM
 #undef CU2CPP_EXPLICIT
 #endif
+
+#include "cu2cpp/restore_macros.inc"

@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && __cplusplus >= 201402L
 #include "cuda_fp16.h"
 #endif
 

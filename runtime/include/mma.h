@@ -1,6 +1,8 @@
 // nvcuda::wmma: matrix tiles that a warp loads, multiplies and stores together.
 #pragma once
 
+#include "cu2cpp/hide_macros.inc"
+
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
 
@@ -131,3 +133,5 @@ mma_sync(fragment<accumulator, m, n, k, D> &d, const fragment<matrix_a, m, n, k,
 } // namespace wmma
 } // namespace nvcuda
 #endif
+
+#include "cu2cpp/restore_macros.inc"

@@ -1,6 +1,8 @@
 // Copies that a group makes together. One thread copies at once, and wait() is the group's sync().
 #pragma once
 
+#include "../cu2cpp/hide_macros.inc"
+
 #include "../cooperative_groups.h"
 
 #if defined(__CUDACC__) && defined(__cplusplus)
@@ -30,3 +32,5 @@ __device__ inline void wait_prior(const Group &group, CU2CPP_CALLER) {
 
 } // namespace cooperative_groups
 #endif
+
+#include "../cu2cpp/restore_macros.inc"

@@ -1,6 +1,8 @@
 // Reductions over a tile or a coalesced group, whose result every thread gets.
 #pragma once
 
+#include "../cu2cpp/hide_macros.inc"
+
 #include "scan.h"
 
 #if defined(__CUDACC__) && defined(__cplusplus)
@@ -45,3 +47,5 @@ __device__ inline void reduce_store_async(const Group &group, Target &&target, T
 
 } // namespace cooperative_groups
 #endif
+
+#include "../cu2cpp/restore_macros.inc"

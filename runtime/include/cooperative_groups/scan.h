@@ -1,6 +1,8 @@
 // Prefix sums and the like over a tile or a coalesced group.
 #pragma once
 
+#include "../cu2cpp/hide_macros.inc"
+
 #include "../cooperative_groups.h"
 
 #if defined(__CUDACC__) && defined(__cplusplus)
@@ -101,3 +103,5 @@ __device__ inline T exclusive_scan_update(const Group &group, Atomic &&target, T
 
 } // namespace cooperative_groups
 #endif
+
+#include "../cu2cpp/restore_macros.inc"

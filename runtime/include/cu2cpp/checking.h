@@ -2,6 +2,8 @@
 // Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "hide_macros.inc"
+
 #include "abi.h"
 
 #include <type_traits>
@@ -82,3 +84,5 @@ struct CU2CPP_API LocalArray {
 } // namespace checking
 } // namespace v1
 } // namespace cu2cpp
+
+#include "restore_macros.inc"

@@ -2,6 +2,8 @@
 // loops over its threads. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "hide_macros.inc"
+
 #include "kernel.h"
 #include "lowered/atomics.h"
 #include "lowered/lanes.h"
@@ -178,3 +180,5 @@ template <class Form, class... Shapes> struct Lowered {
 
 } // namespace v1
 } // namespace cu2cpp
+
+#include "restore_macros.inc"

@@ -13,34 +13,11 @@
 #define __CUDACC_VER_BUILD__ 0
 #endif
 
-// Our templates have parameters with these names, and builds have flags such as -DB=16.
-#pragma push_macro("A")
-#undef A
-#pragma push_macro("B")
-#undef B
-#pragma push_macro("C")
-#undef C
-#pragma push_macro("F")
-#undef F
-#pragma push_macro("I")
-#undef I
-#pragma push_macro("P")
-#undef P
-#pragma push_macro("T")
-#undef T
-#pragma push_macro("X")
-#undef X
+#include "hide_macros.inc"
 
 #include <cuda_runtime.h>
 
-#pragma pop_macro("A")
-#pragma pop_macro("B")
-#pragma pop_macro("C")
-#pragma pop_macro("F")
-#pragma pop_macro("I")
-#pragma pop_macro("P")
-#pragma pop_macro("T")
-#pragma pop_macro("X")
+#include "restore_macros.inc"
 
 #ifdef CU2CPP_PARSING
 /// Clang checks what stands between <<< and >>> as the arguments of a function with this name.

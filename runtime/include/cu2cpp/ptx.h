@@ -1,6 +1,8 @@
 // What translated inline PTX calls, beside CUDA's own intrinsics.
 #pragma once
 
+#include "hide_macros.inc"
+
 #include "../cuda_runtime.h"
 #include "narrow/formats.h"
 #include "tile.h"
@@ -262,3 +264,5 @@ __device__ inline uint64_t nanoseconds() {
 } // namespace ptx
 } // namespace v1
 } // namespace cu2cpp
+
+#include "restore_macros.inc"

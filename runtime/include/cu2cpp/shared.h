@@ -16,19 +16,19 @@
 /// Declares `name` as a reference to the running block's copy.
 #define CU2CPP_SHARED(name, alignment)                                                             \
   static cu2cpp::SharedVariable name##_variable = CU2CPP_DESCRIBE_SHARED(name, alignment);         \
-  __attribute__((unused)) name##_type &name =                                                      \
+  __attribute__((__unused__)) name##_type &name =                                                  \
       *static_cast<name##_type *>(cu2cpp::sharedAddress(&name##_variable))
 #define CU2CPP_DYNAMIC_SHARED(name)                                                                \
-  __attribute__((unused)) name##_type &name =                                                      \
+  __attribute__((__unused__)) name##_type &name =                                                  \
       *static_cast<name##_type *>(cu2cpp::dynamicSharedAddress())
 
 /// Where a reference cannot stand (at file scope, or with lambdas or jumps about), uses are
 /// written `name()`.
 #define CU2CPP_SHARED_GETTER(name, alignment)                                                      \
-  __attribute__((unused)) static cu2cpp::Shared<name##_type> name = {                              \
+  __attribute__((__unused__)) static cu2cpp::Shared<name##_type> name = {                          \
       CU2CPP_DESCRIBE_SHARED(name, alignment)}
 #define CU2CPP_DYNAMIC_SHARED_GETTER(name)                                                         \
-  __attribute__((unused)) static cu2cpp::DynamicShared<name##_type> name
+  __attribute__((__unused__)) static cu2cpp::DynamicShared<name##_type> name
 
 // NOLINTEND(bugprone-macro-parentheses)
 
