@@ -176,8 +176,9 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   if (compiler.isClang)
     append(command, kClangLikeGcc);
   else
-    command.emplace_back("-Wno-psabi");
-  append(command, {"-iquote", source.has_parent_path() ? source.parent_path() : "."});
+    append(command, {"-Wno-psabi", "-fpermissive"}); // nvcc rewrites some of what g++ would refuse.
+  // Last, or the files beside the source could take the place of a library's own.
+  append(command, {"-idirafter", source.has_parent_path() ? source.parent_path() : "."});
   append(command, preprocessorFlags(Language::Cuda));
   append(command, {"-isystem", installation_.include()});
   append(command, kernelFlags());

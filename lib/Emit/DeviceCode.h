@@ -4,6 +4,7 @@
 #include "Analysis/Effects.h"
 #include "Emit/Inventory.h"
 #include "Emit/Rewrite.h"
+#include "Lift/Access.h"
 
 #include <set>
 #include <string>
@@ -20,6 +21,7 @@ struct DeviceContext {
   std::set<std::string> &headers;
   /// Declarations that the output holds only in a form that __CUDA_ARCH__ would have changed.
   const std::set<const clang::Decl *> &unlikeHost;
+  OpenedClasses opened;
 };
 
 /// One set of edits serves all instantiations of a template.

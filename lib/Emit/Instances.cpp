@@ -12,7 +12,7 @@ namespace {
 std::vector<std::string> testsFor(const FunctionDecl &instance) {
   std::vector<std::string> tests;
   for (const auto &[parameter, argument] : templateBindings(instance)) {
-    Names names(instance, false);
+    Names names(instance);
     const Spelling value = names.of(argument);
     const std::string name = parameterName(*parameter);
     if (!value || !names.definitions().empty())

@@ -126,7 +126,7 @@ std::string formParameters(const FunctionText &kernel, const FunctionDecl &stub)
     const Spelling plain =
         parameter->getType()->isDependentType() || parameter->getType()->isRecordType()
             ? std::nullopt
-            : Names(stub, false).of(parameter->getType());
+            : Names(stub).of(parameter->getType());
     const std::string type =
         plain ? *plain + (parameter->getType().isRestrictQualified() ? " __restrict__" : "")
               : "decltype(" + parameterName(*outer) + ')';

@@ -42,15 +42,17 @@ Outcome lowerInstance(const FunctionDecl &kernel, const std::vector<plan::Shape>
     if (effects & obstacle)
       return withoutForm(effects, reason, context.effects.find(kernel, obstacle));
   plan::Plan plan;
+  OpenedClasses opened;
   plan.shapes = shapes;
   plan.disabled = options.disabledPasses;
   try {
-    liftKernel(kernel, context.effects, context.unlikeHost, plan);
+    liftKernel(kernel, context.effects, context.unlikeHost, opened, plan);
     plan::lower(plan, options.printPlans ? &std::cerr : nullptr);
   } catch (const plan::Declined &declined) {
     return withoutForm(effects, declined.reason,
                        SourceLocation::getFromRawEncoding(declined.place.location));
   }
+  context.opened.merge(opened);
   return {plan::printForm(plan, parameters), plan::describe(plan), {}};
 }
 

@@ -3,6 +3,7 @@
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
 #include "Emit/Checks.h"
+#include "Emit/Classes.h"
 #include "Emit/Convergence.h"
 #include "Emit/DeviceCode.h"
 #include "Emit/Kernels.h"
@@ -59,7 +60,8 @@ public:
                  const TranslateOptions &options)
       : host_(host), device_(device), options_(options), views_(host, device), hostEdits_(host.log),
         deviceEdits_(device.log),
-        context_{device.log, preprocessor, deviceEdits_, effects_, headers_, views_.unlikeHost()} {}
+        context_{device.log, preprocessor, deviceEdits_, effects_, headers_, views_.unlikeHost(),
+                 {}} {}
 
   /// The headers that the text needs go to `includes`.
   std::string run(std::string &includes) {
@@ -73,6 +75,8 @@ public:
       if (spaceOf(*function.written) != FunctionSpace::Host)
         translateFunction(function);
     tagRewrittenFunctions();
+    openClasses(context_.opened, host_, hostEdits_);
+    openClasses(context_.opened, device_, deviceEdits_);
     views_.merge(hostEdits_, deviceEdits_);
     for (const std::string &header : headers_)
       includes += "#include <" + header + ">\n";

@@ -74,8 +74,11 @@ void Repairer::consider(const Diagnostic &diagnostic) {
   const SourceManager &sources = sema_->getSourceManager();
   const SourceLocation at = diagnostic.getLocation();
   const unsigned id = diagnostic.getID();
-  if (id == diag::err_missing_dependent_template_keyword || id == diag::err_template_kw_missing) {
-    edit(sources.getSpellingLoc(at), 0, "template ");
+
+  if (id == diag::err_missing_dependent_template_keyword || id == diag::err_template_kw_missing ||
+      id == diag::err_ovl_unresolvable || id == diag::err_bound_member_function) {
+    // The last two come of reading `Type<T>::get<1>(x)` as comparisons.
+    markAsTemplate(sources.getSpellingLoc(at));
   } else if (id == diag::err_typecheck_pointer_arith_void_type) {
     // In a template or a macro, the same text may serve other pointers.
     if (sema_->inTemplateInstantiation() || at.isMacroID())
@@ -121,6 +124,26 @@ void Repairer::considerInDeviceCode(const Diagnostic &diagnostic) {
   default:
     return;
   }
+}
+
+void Repairer::markAsTemplate(SourceLocation start) {
+  // The name is the last before the call's parenthesis that has a scope or an object ahead of it.
+  const auto follows = [&](SourceLocation name) {
+    const std::optional<Token> next = tokenAfter(name, *sema_);
+    return next && next->is(tok::less) &&
+           StringRef(":.>").contains(sema_->getSourceManager().getCharacterData(name)[-1]);
+  };
+  SourceLocation name = follows(start) ? start : SourceLocation();
+  int depth = 0;
+  for (std::optional<Token> token = tokenAfter(start, *sema_);
+       token && !token->isOneOf(tok::l_paren, tok::semi, tok::eof);
+       token = tokenAfter(token->getLocation(), *sema_)) {
+    depth += token->is(tok::less) - token->is(tok::greater) - 2 * token->is(tok::greatergreater);
+    if (depth == 0 && token->is(tok::raw_identifier) && follows(token->getLocation()))
+      name = token->getLocation();
+  }
+  if (sema_->inTemplateInstantiation() || sema_->CurContext->isDependentContext())
+    edit(name, 0, "template ");
 }
 
 void Repairer::markAsKernel(SourceLocation name) {

@@ -53,6 +53,7 @@ private:
 
   void consider(const clang::Diagnostic &diagnostic);
   void considerInDeviceCode(const clang::Diagnostic &diagnostic);
+  void markAsTemplate(clang::SourceLocation start);
   void markAsKernel(clang::SourceLocation name);
   void separateInitialiser(clang::SourceLocation name);
   void edit(clang::SourceLocation at, unsigned removed, std::string inserted);

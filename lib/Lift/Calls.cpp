@@ -9,6 +9,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -179,9 +180,7 @@ Lifter::Value Lifter::inlined(const FunctionDecl &callee, const Expr *object,
       inner.self = bind(std::move(self), *object, "self");
   }
   for (const auto &[parameter, argument] : llvm::zip(callee.parameters(), arguments)) {
-    const std::string name = parameter->getName().ltrim('_').empty()
-                                 ? "argument"
-                                 : parameter->getName().ltrim('_').str();
+    const std::string name = localName(*parameter, "argument");
     if (parameter->getType().isDestructedType())
       decline("'" + name + "' has a destructor");
     Value given = value(*argument);
@@ -282,7 +281,7 @@ Lifter::Value Lifter::withArguments(const FunctionDecl &callee, const Expr *obje
 std::string Lifter::formOfCall(const CallExpr &source, const FunctionDecl &callee,
                                size_t arguments) {
   const std::string what = "'" + callee.getNameAsString() + "'";
-  if (callee.getAccess() == AS_private || callee.getAccess() == AS_protected)
+  if (!names_.canAccess(callee))
     decline(what + " is not public");
   const auto *method = dyn_cast<CXXMethodDecl>(&callee);
   const Expr *named = source.getCallee()->IgnoreParenImpCasts();
@@ -349,8 +348,14 @@ Lifter::Value Lifter::opaque(const CallExpr &source, const FunctionDecl &callee,
                         findQualifier(callee, "effect") &&
                         callee.getDeclContext()->getRedeclContext()->isTranslationUnit();
   if (isAtomic) {
-    result.isPrimitive = true;
+    result.role = Value::Atomic;
     result.text = (form.starts_with("::") ? "" : "::") + form;
+  } else if (callee.getIdentifier() && arguments.size() == 2 && result.type.isInteger() &&
+             ast_.getSourceManager().isInSystemHeader(callee.getLocation())) {
+    result.role = llvm::StringSwitch<Value::Role>(callee.getName())
+                      .Case("min", Value::Least)
+                      .Case("max", Value::Most)
+                      .Default(Value::Unknown);
   }
   return result;
 }

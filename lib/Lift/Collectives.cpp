@@ -35,13 +35,6 @@ const char *warpFunction(StringRef name) {
       .Default(nullptr);
 }
 
-plan::Expr leaf(Op op, const plan::Type &type) {
-  plan::Expr result;
-  result.op = op;
-  result.type = type;
-  return result;
-}
-
 plan::Expr isZero(plan::Expr value, bool wanted) {
   return plan::binary(wanted ? "==" : "!=", plan::explicitly(std::move(value)),
                       plan::literal(0, plan::intType()), plan::boolType());
@@ -111,8 +104,10 @@ Lifter::Value Lifter::warpOperation(const CallExpr &source, StringRef name,
     operands.insert(operands.end(), {given[2], given[3]});
   if (shuffles || name == "__match_any_sync")
     operands.push_back(leaf(Op::Tx, plan::intType()));
-  Value result = spill(
-      plan::call("cu2cpp::" + function, std::move(operands), typeOf(source.getType())), "received");
+  Value operation =
+      plan::call("cu2cpp::" + function, std::move(operands), typeOf(source.getType()));
+  operation.role = shuffles ? Value::Shuffle : Value::Unknown;
+  Value result = spill(std::move(operation), "received");
   if (count == 3)
     emit(plan::evaluate(
         plan::assign(plan::dereference(given[2], plan::intType()), isZero(result, false)), place_));

@@ -138,6 +138,8 @@ Lifter::Value Lifter::compound(const Expr &source) {
     return call(*operation);
   if (const auto *operation = dyn_cast<CXXConstructExpr>(&source))
     return construct(*operation);
+  if (const auto *made = dyn_cast<CompoundLiteralExpr>(&source); made && !type->isArrayType())
+    return value(*made->getInitializer());
   if (const auto *items = dyn_cast<InitListExpr>(&source))
     return list(*items);
   if (const auto *block = dyn_cast<StmtExpr>(&source);
@@ -226,7 +228,7 @@ Lifter::Value Lifter::member(const MemberExpr &source) {
   if (!isa<FieldDecl>(decl))
     return reference(decl, source);
 
-  if (decl.getAccess() == AS_private || decl.getAccess() == AS_protected)
+  if (!names_.canAccess(decl))
     decline("'" + decl.getNameAsString() + "' is not public");
   Value object = value(*source.getBase());
   if (source.isArrow())
@@ -281,8 +283,10 @@ Lifter::Value Lifter::binary(const BinaryOperator &source) {
                                         : values({source.getLHS(), source.getRHS()});
   if (assigns)
     std::swap(operands[0], operands[1]);
-  if (const auto guard = rightOperandGuard(source, ast_))
+  if (const auto guard = rightOperandGuard(source, ast_)) {
     operands[1] = node(Op::Call, source.getRHS()->getType(), *guard + kHole + ')', {operands[1]});
+    operands[1].role = Value::Guard;
+  }
   return node(assigns ? Op::Assign : Op::Binary, source.getType(), source.getOpcodeStr().str(),
               std::move(operands));
 }

@@ -13,7 +13,7 @@ namespace cu2cpp {
 class Lifter {
 public:
   Lifter(const clang::FunctionDecl &kernel, EffectAnalysis &effects,
-         const std::set<const clang::Decl *> &unlikeHost, plan::Plan &plan);
+         const std::set<const clang::Decl *> &unlikeHost, OpenedClasses &opened, plan::Plan &plan);
   void run();
 
 private:

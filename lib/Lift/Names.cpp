@@ -12,10 +12,6 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
-bool isAccessible(const Decl &decl) {
-  return decl.getAccess() != AS_private && decl.getAccess() != AS_protected;
-}
-
 std::string floatLiteral(const llvm::APFloat &value, bool single) {
   if (value.isNaN() || value.isInfinity())
     return std::string(value.isNegative() ? "(-__builtin_" : "(__builtin_") +
@@ -57,9 +53,19 @@ std::string parameterName(const NamedDecl &parameter) {
                                 : cast<TemplateTemplateParmDecl>(parameter).getIndex());
 }
 
-Names::Names(const FunctionDecl &kernel, bool useParameters)
-    : context_(kernel.getASTContext()), kernel_(&kernel) {
-  if (useParameters)
+std::string localName(const NamedDecl &variable, const std::string &ifUnnamed) {
+  const StringRef name = variable.getName().ltrim('_');
+  if (name.empty())
+    return ifUnnamed;
+  const IdentifierInfo &word = variable.getASTContext().Idents.get(name);
+  const bool isUsable = !isDigit(name[0]) && word.getTokenID() == tok::identifier &&
+                        (name == variable.getName() || !word.hadMacroDefinition());
+  return isUsable ? name.str() : "v_" + name.str();
+}
+
+Names::Names(const FunctionDecl &kernel, OpenedClasses *opened)
+    : context_(kernel.getASTContext()), kernel_(&kernel), opened_(opened) {
+  if (opened)
     bindings_ = templateBindings(kernel);
 }
 
@@ -143,7 +149,7 @@ Spelling Names::ofTag(const TagDecl &tag) {
   const NamedDecl *named =
       tag.getIdentifier() ? cast<NamedDecl>(&tag) : tag.getTypedefNameForAnonDecl();
   const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
-  if (!named || !isDeclared(tag) || !isAccessible(*named))
+  if (!named || !isDeclared(tag) || !canAccess(*named))
     return std::nullopt;
   const unsigned before = parametersUsed_;
   const Spelling qualifier = qualifierOf(*named);
@@ -161,7 +167,7 @@ Spelling Names::ofTag(const TagDecl &tag) {
 Spelling Names::fieldsOf(const RecordDecl &record) {
   const auto *type = dyn_cast<CXXRecordDecl>(&record);
   if (!type || !type->isAggregate() || type->getNumBases() > 0 || type->hasInClassInitializer() ||
-      record.hasAttrs() ||
+      llvm::any_of(record.attrs(), [](const Attr *one) { return !isa<AlignedAttr>(one); }) ||
       llvm::any_of(type->methods(), [](const CXXMethodDecl *one) { return !one->isImplicit(); }))
     return std::nullopt;
   std::string result = "{ ";
@@ -169,7 +175,7 @@ Spelling Names::fieldsOf(const RecordDecl &record) {
     const RecordDecl *inner = field->getType()->getAsRecordDecl();
     Spelling spelled;
     if (inner && inner->getDeclContext() == &record && !inner->getIdentifier()) {
-      if (const Spelling fields = fieldsOf(*inner))
+      if (const Spelling fields = inner->hasAttrs() ? std::nullopt : fieldsOf(*inner))
         spelled = inner->getKindName().str() + ' ' + *fields;
     } else {
       spelled = of(field->getType());
@@ -189,7 +195,10 @@ Spelling Names::ofLocalRecord(const RecordDecl &record) {
   if (!fields)
     return std::nullopt;
   const std::string name = "Local" + std::to_string(definitions_.size()) + record.getName().str();
-  definitions_.push_back(record.getKindName().str() + ' ' + name + ' ' + *fields + ';');
+  const unsigned alignment = record.getMaxAlignment() / 8;
+  definitions_.push_back(record.getKindName().str() +
+                         (alignment ? " __align__(" + std::to_string(alignment) + ") " : " ") +
+                         name + ' ' + *fields + ';');
   return localRecords_[&record] = name;
 }
 
@@ -226,7 +235,7 @@ Spelling Names::of(const NamedDecl &decl) {
   const Decl *first = function && function->getPrimaryTemplate()
                           ? function->getPrimaryTemplate()->getCanonicalDecl()
                           : decl.getCanonicalDecl();
-  if (!isAccessible(decl) || (!decl.isCXXClassMember() && !isDeclared(*first)))
+  if (!canAccess(decl) || (!decl.isCXXClassMember() && !isDeclared(*first)))
     return std::nullopt;
   const Spelling qualifier = qualifierOf(decl);
   if (!qualifier)

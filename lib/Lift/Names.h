@@ -2,6 +2,8 @@
 // wherever they were written. Each function gives nothing for what cannot be named there.
 #pragma once
 
+#include "Lift/Access.h"
+
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
 
@@ -21,12 +23,16 @@ templateBindings(const clang::FunctionDecl &instance);
 /// Its own name, or the one that the output gives to an unnamed parameter.
 std::string parameterName(const clang::NamedDecl &parameter);
 
+/// A name for a copy of the variable, without the leading underscores that libraries use.
+std::string localName(const clang::NamedDecl &variable, const std::string &ifUnnamed);
+
 class Names {
 public:
   /// For the end of the file, where everything has been declared.
   explicit Names(const clang::ASTContext &context) : context_(context) {}
-  /// With `useParameters`, a type may be spelt as the template parameter that stands for it.
-  Names(const clang::FunctionDecl &kernel, bool useParameters);
+  /// Lowered code passes `opened`. It may name private members, and spell a type as the template
+  /// parameter that stands for it.
+  explicit Names(const clang::FunctionDecl &kernel, OpenedClasses *opened = nullptr);
 
   /// A form that a variable's name can follow.
   Spelling of(clang::QualType type);
@@ -41,6 +47,7 @@ public:
   Spelling literalFor(const clang::Expr &value);
   Spelling literalFor(const llvm::APSInt &value, clang::QualType type);
 
+  bool canAccess(const clang::Decl &decl) { return gainAccess(decl, opened_); }
   /// Whether the kernel's body comes after a declaration of it.
   bool isDeclared(const clang::Decl &decl) const;
   /// The plain local structs and unions that were named so far, defined anew.
@@ -56,6 +63,7 @@ private:
 
   const clang::ASTContext &context_;
   const clang::FunctionDecl *kernel_ = nullptr;
+  OpenedClasses *opened_ = nullptr;
   std::vector<std::pair<const clang::NamedDecl *, clang::TemplateArgument>> bindings_;
   std::map<const clang::RecordDecl *, std::string> localRecords_;
   std::vector<std::string> definitions_;

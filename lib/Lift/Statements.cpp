@@ -53,14 +53,14 @@ plan::Expr withPlainAssignment(plan::Expr value, const plan::Type &computed) {
 } // namespace
 
 void liftKernel(const FunctionDecl &kernel, EffectAnalysis &effects,
-                const std::set<const Decl *> &unlikeHost, plan::Plan &plan) {
-  Lifter(kernel, effects, unlikeHost, plan).run();
+                const std::set<const Decl *> &unlikeHost, OpenedClasses &opened, plan::Plan &plan) {
+  Lifter(kernel, effects, unlikeHost, opened, plan).run();
 }
 
 Lifter::Lifter(const FunctionDecl &kernel, EffectAnalysis &effects,
-               const std::set<const Decl *> &unlikeHost, plan::Plan &plan)
+               const std::set<const Decl *> &unlikeHost, OpenedClasses &opened, plan::Plan &plan)
     : kernel_(kernel), ast_(kernel.getASTContext()), effects_(effects), unlikeHost_(unlikeHost),
-      plan_(plan), names_(kernel, true), out_(&plan.body) {}
+      plan_(plan), names_(kernel, &opened), out_(&plan.body) {}
 
 void Lifter::run() {
   const FunctionDecl *written = kernel_.getTemplateInstantiationPattern();
@@ -222,8 +222,7 @@ void Lifter::declaration(const Decl &decl) {
 
 void Lifter::variable(const VarDecl &decl) {
   const QualType type = decl.getType();
-  const std::string name =
-      decl.getName().ltrim('_').empty() ? "whole" : decl.getName().ltrim('_').str();
+  const std::string name = localName(decl, "whole");
   const Expr *init = decl.getInit();
   if (decl.isStaticLocal() && !(type.isConstQualified() && init && init->isEvaluatable(ast_)))
     decline("'" + name + "' is static");

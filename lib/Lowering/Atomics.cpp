@@ -1,5 +1,6 @@
 // Passes that make atomics cheaper.
 #include "Lowering/Passes.h"
+#include "Lowering/Pointers.h"
 #include "Lowering/Walk.h"
 
 namespace cu2cpp::plan {
@@ -8,155 +9,173 @@ namespace {
 /// Such as "Add" for a call of CUDA's atomicAdd or atomicAdd_block on a number; else empty.
 std::string atomicKind(const Expr &node) {
   const std::string prefix = "::atomic";
-  if (node.op != Op::Call || !node.isPrimitive || !node.type.isScalar() ||
-      !node.text.starts_with(prefix))
+  if (node.role != Expr::Atomic || !node.type.isScalar() || !node.text.starts_with(prefix))
     return "";
   return node.text.substr(prefix.size(), node.text.find_first_of("_(") - prefix.size());
 }
 
-/// The variable or global that a pointer or lvalue is derived from, by arithmetic alone.
-const Expr *originOf(const Expr &value) {
-  const auto pointerOperand = [&]() -> const Expr * {
-    for (const Expr &operand : value.operands)
-      if (operand.type.isPointer() || operand.type.isArray())
-        return &operand;
-    return nullptr;
-  };
-  if (value.op == Op::Variable || value.op == Op::Global)
-    return &value;
-  if (value.op == Op::Address || value.op == Op::Decay) {
-    const Expr *place = value.operands.data();
-    while (place->op == Op::Member || (place->op == Op::Index && place->operands[0].type.isArray()))
-      place = place->operands.data();
-    if (place->op == Op::Index || place->op == Op::Deref)
-      return originOf(place->operands[0]);
-    return place->op == Op::Variable || place->op == Op::Global ? place : nullptr;
-  }
-  const bool arithmetic = value.op == Op::Cast || value.op == Op::Binary || value.op == Op::Affine;
-  return arithmetic && pointerOperand() ? originOf(*pointerOperand()) : nullptr;
+/// For an atomic that is a whole statement and whose order among its like does not matter: its
+/// kind.
+std::string deferrableKind(const Stmt &stmt) {
+  static const std::set<std::string> kKinds = {"Add", "Sub", "Min", "Max", "And", "Or", "Xor"};
+  const std::string kind = stmt.kind == Kind::Evaluate && stmt.value ? atomicKind(*stmt.value) : "";
+  return kKinds.contains(kind) ? kind : "";
 }
 
-/// Whether `pointer` is the address of the variable it derives from, rather than a value in it.
-bool pointsInto(const Expr &pointer, const Expr &origin) {
-  bool loaded = origin.type.isPointer();
-  forEachExpr(pointer, [&](const Expr &node) {
-    if (node.op == Op::Address && node.operands.data() == &origin)
-      loaded = false;
-  });
-  return !loaded;
+const Expr &addressOf(const Stmt &atomic) {
+  return atomic.value->operands[0]; // NOLINT(bugprone-unchecked-optional-access): it is a call.
 }
 
-bool isShared(const Expr &pointer, const Variables &sharedPointers) {
-  const Expr *origin = originOf(pointer);
-  if (!origin)
-    return false;
-  if (!pointsInto(pointer, *origin))
-    return origin->variable && sharedPointers.contains(origin->variable);
-  return origin->variable ? origin->variable->home == Variable::Shared ||
-                                origin->variable->home == Variable::DynamicShared
-                          : (origin->effects & effect::kShared) != 0;
-}
+/// Holds atomics back, to make fewer of them.
+class Gatherer {
+public:
+  explicit Gatherer(Plan &plan) : plan_(plan) {}
 
-Variables findSharedPointers(Plan &plan) {
-  Variables result;
-  for (Variable &variable : plan.variables)
-    if (variable.home == Variable::Local && variable.type.isPointer() && !variable.escapes)
-      result.insert(&variable);
-  for (size_t known = 0; known != result.size();) {
-    known = result.size();
-    forEachStmt(plan.body, [&](const Stmt &stmt) {
-      const Expr *value = valueAssigned(stmt);
-      if (value && !isShared(*value, result))
-        result.erase(targetOf(stmt));
-      if (stmt.value)
-        forEachAccess(value ? *value : *stmt.value, [&](Variable &variable, Access access) {
-          if (access != Access::Read)
-            result.erase(&variable);
-        });
+  void run() {
+    size_t observed = 0;
+    forEachExpr(plan_.body, [&](const Expr &node) {
+      observed += (node.effects & effect::kAtomic) && !node.text.starts_with("cu2cpp::plain");
     });
+    std::vector<Stmt *> deferrable;
+    forEachStmt(plan_.body, [&](Stmt &stmt) {
+      // An atomic whose result is unused cannot tell this thread about another.
+      observed -= stmt.kind == Kind::Evaluate && stmt.value && !atomicKind(*stmt.value).empty();
+      if (!deferrableKind(stmt).empty())
+        deferrable.push_back(&stmt);
+    });
+    if (observed > 0)
+      return;
+    // Totals reach memory in the order of their statements. That is each thread's own order, unless
+    // a loop repeats them.
+    const bool alike = std::ranges::all_of(deferrable, [&](const Stmt *one) {
+      return deferrableKind(*one) == deferrableKind(*deferrable[0]);
+    });
+    if (!(std::ranges::all_of(
+              deferrable,
+              [&](const Stmt *one) { return hasTotal(*one) && (alike || !isInLoop(*one)); }) &&
+          holdBack(deferrable))) {
+      std::erase_if(deferrable, [](const Stmt *one) { return deferrableKind(*one) != "Add"; });
+      holdBack(deferrable);
+    }
+    for (Stmt &total : totals_)
+      plan_.body.insert(plan_.body.begin(), std::move(total));
   }
-  return result;
-}
 
-/// Whether a statement could tell that an earlier addition has not reached memory yet. Two
-/// arguments may be one array, so any pointer that allows writing could.
-bool mayNotice(const Stmt &stmt) {
-  if (!stmt.value)
-    return stmt.kind == Kind::Barrier;
-  const bool adds = stmt.kind == Kind::Evaluate && atomicKind(*stmt.value) == "Add";
-  return std::ranges::any_of(
-      variablesIn(adds ? stmt.value->operands[1] : *stmt.value), [](const Variable *one) {
-        const Type &type = one->type;
-        return type.kind == Type::Pointer
-                   ? !type.name.starts_with("const ")
-                   : type.kind == Type::Record && type.bytes >= sizeof(void *) &&
-                         one->home == Variable::Parameter;
-      });
-}
+private:
+  /// Whether all threads of a long run of blocks have the same address, known from the start.
+  bool hasTotal(const Stmt &stmt) const {
+    const Expr &address = addressOf(stmt);
+    return plan_.geometry.fused && levelOf(address) == Level::Block && effectsOf(address) == 0 &&
+           std::ranges::all_of(variablesIn(address), [](const Variable *one) {
+             return one->home == Variable::Parameter;
+           });
+  }
 
-/// Whether such a statement comes after `atomic`, or in a loop around it.
-bool isNoticed(const Body &body, const Stmt &atomic) {
-  bool reached = false, noticed = false;
-  forEachStmt(body, [&](const Stmt &stmt) {
-    if (stmt.kind == Kind::Loop)
-      forEachStmt(stmt, [&](const Stmt &inner) { reached = reached || &inner == &atomic; });
-    reached = reached || &stmt == &atomic;
-    noticed = noticed || (reached && mayNotice(stmt));
-  });
-  return noticed;
-}
+  bool isInLoop(const Stmt &atomic) const {
+    bool found = false;
+    forEachStmt(plan_.body, [&](const Stmt &stmt) {
+      if (stmt.kind == Kind::Loop)
+        forEachStmt(stmt, [&](const Stmt &inner) { found = found || &inner == &atomic; });
+    });
+    return found;
+  }
+
+  /// Whether a statement could tell that an earlier atomic has not reached memory yet. Two
+  /// arguments may be one array, so any pointer that allows writing could.
+  static bool mayNotice(const Stmt &stmt, const std::vector<Stmt *> &held) {
+    if (!stmt.value)
+      return stmt.kind == Kind::Barrier;
+    const bool isHeld = std::ranges::count(held, &stmt) > 0;
+    return std::ranges::any_of(
+        variablesIn(isHeld ? stmt.value->operands[1] : *stmt.value), [](const Variable *one) {
+          const Type &type = one->type;
+          return type.kind == Type::Pointer
+                     ? !type.name.starts_with("const ")
+                     : type.kind == Type::Record && type.bytes >= sizeof(void *) &&
+                           one->home == Variable::Parameter;
+        });
+  }
+
+  /// Whether such a statement comes after `atomic`, or in a loop around it.
+  bool isNoticed(const Stmt &atomic, const std::vector<Stmt *> &held) const {
+    bool reached = false, noticed = false;
+    forEachStmt(plan_.body, [&](const Stmt &stmt) {
+      if (stmt.kind == Kind::Loop)
+        forEachStmt(stmt, [&](const Stmt &inner) { reached = reached || &inner == &atomic; });
+      reached = reached || &stmt == &atomic;
+      noticed = noticed || (reached && mayNotice(stmt, held));
+    });
+    return noticed;
+  }
+
+  /// Whether its array is an argument or a global that only such atomics name.
+  bool hasOwnArray(const Stmt &atomic, const std::vector<Stmt *> &held) const {
+    const Expr *origin = originOf(addressOf(atomic));
+    if (!origin || (origin->variable && origin->variable->home != Variable::Parameter))
+      return false;
+    const auto isOrigin = [&](const Expr *one) {
+      return one && one->op == origin->op && one->variable == origin->variable &&
+             one->text == origin->text;
+    };
+    long uses = 0;
+    forEachExpr(plan_.body, [&](const Expr &node) { uses += isOrigin(&node); });
+    return uses == std::ranges::count_if(
+                       held, [&](const Stmt *one) { return isOrigin(originOf(addressOf(*one))); });
+  }
+
+  /// Holds back those that it can, if they are all additions, and otherwise all or none.
+  bool holdBack(const std::vector<Stmt *> &atomics) {
+    std::vector<Stmt *> held = atomics;
+    std::erase_if(held, [&](const Stmt *one) {
+      return isNoticed(*one, atomics) || !hasOwnArray(*one, atomics);
+    });
+    if (held.size() < atomics.size() &&
+        std::ranges::any_of(atomics, [](const Stmt *one) { return deferrableKind(*one) != "Add"; }))
+      return false;
+    for (Stmt *stmt : held)
+      if (stmt->value && hasTotal(*stmt))
+        addToTotal(*stmt->value, stmt->place);
+      else if (stmt->value)
+        addToTable(*stmt->value);
+    return true;
+  }
+
+  void addToTotal(Expr &atomic, const Place &place) {
+    Type type;
+    type.kind = Type::Record;
+    type.name =
+        "cu2cpp::Total<cu2cpp::Combine::" + atomicKind(atomic) + ", " + atomic.type.name + '>';
+    Variable &total = plan_.add("total", type);
+    total.reduced = true;
+    totals_.push_back(declare(total, call(type.name, {atomic.operands[0]}, type), place));
+    atomic = call(kHole + std::string(".take"), {atomic.operands[1]}, Type());
+    atomic.operands.insert(atomic.operands.begin(), read(total))->passing = Expr::Modified;
+  }
+
+  void addToTable(Expr &atomic) {
+    const std::string name = "cu2cpp_sum" + std::to_string(plan_.members.size());
+    const bool oneAddress = levelOf(atomic.operands[0]) != Level::Lane;
+    plan_.members.push_back("cu2cpp::Gathered<" + atomic.type.name +
+                            (oneAddress ? ", 1> " : ", 1024> ") + name + ';');
+    atomic.text = name + ".add" + atomic.text.substr(atomic.text.find('('));
+  }
+
+  Plan &plan_;
+  Body totals_;
+};
 
 } // namespace
 
 void plainSharedAtomics(Plan &plan) {
-  const Variables sharedPointers = findSharedPointers(plan);
   forEachExpr(plan.body, [&](Expr &node) {
-    if (const std::string kind = atomicKind(node);
-        !kind.empty() && isShared(node.operands[0], sharedPointers))
+    if (const std::string kind = atomicKind(node); !kind.empty() && isShared(node.operands[0]))
       node.text = "cu2cpp::plain::atomic" + kind + node.text.substr(node.text.find('('));
   });
 }
 
 void gatherAtomics(Plan &plan) {
-  if (effectsIn(plan.body) & (effect::kFence | effect::kVolatile | effect::kOpaque))
-    return;
-  std::vector<Stmt *> candidates;
-  size_t atomics = 0;
-  std::map<std::string, unsigned> uses;
-  const auto nameOf = [](const Expr &origin) {
-    return origin.variable ? '#' + std::to_string(origin.variable->number) : origin.text;
-  };
-  forEachExpr(plan.body, [&](const Expr &node) {
-    atomics += (node.effects & effect::kAtomic) && !node.text.starts_with("cu2cpp::plain");
-    if (node.op == Op::Variable || node.op == Op::Global)
-      ++uses[nameOf(node)];
-  });
-  forEachStmt(plan.body, [&](Stmt &stmt) {
-    if (stmt.kind != Kind::Evaluate || !stmt.value || atomicKind(*stmt.value).empty())
-      return;
-    // An atomic whose result is unused cannot tell this thread about another.
-    --atomics;
-    const Expr &address = stmt.value->operands[0];
-    const Expr *origin = originOf(address);
-    if (atomicKind(*stmt.value) == "Add" && origin &&
-        (!origin->variable || origin->variable->home == Variable::Parameter) &&
-        !isNoticed(plan.body, stmt)) {
-      candidates.push_back(&stmt);
-      --uses[nameOf(*origin)];
-    }
-  });
-  for (Stmt *stmt : candidates) {
-    if (!stmt->value || atomics > 0)
-      continue;
-    Expr &atomic = *stmt->value;
-    if (uses[nameOf(*originOf(atomic.operands[0]))] > 0)
-      continue;
-    const std::string name = "cu2cpp_sum" + std::to_string(plan.members.size());
-    const bool oneAddress = levelOf(atomic.operands[0]) != Level::Lane;
-    plan.members.push_back("cu2cpp::Gathered<" + atomic.type.name +
-                           (oneAddress ? ", 1> " : ", 1024> ") + name + ';');
-    atomic.text = name + ".add" + atomic.text.substr(atomic.text.find('('));
-  }
+  if (!(effectsIn(plan.body) & (effect::kFence | effect::kVolatile | effect::kOpaque)))
+    Gatherer(plan).run();
 }
 
 } // namespace cu2cpp::plan

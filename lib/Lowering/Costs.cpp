@@ -14,7 +14,7 @@ struct Counter {
 };
 
 std::optional<Counter> counterOf(const Stmt &loop) {
-  if (!loop.value || loop.value->op != Op::Binary)
+  if (!loop.value || (loop.value->op != Op::Binary && loop.value->op != Op::Cast))
     return std::nullopt;
   Variable *variable = withoutIntegerCasts(loop.value->operands[0]).variable;
   Counter counter;
@@ -34,7 +34,7 @@ std::optional<Counter> counterOf(const Stmt &loop) {
 
 std::optional<unsigned> roundsOf(const Stmt &loop) {
   const std::optional<Counter> counter = counterOf(loop);
-  if (!counter || !loop.value || !counter->start->value)
+  if (!counter || !loop.value || !counter->start->value || loop.value->op != Op::Binary)
     return std::nullopt;
   const std::optional<int64_t> start = counter->start->value->constant;
   const std::optional<int64_t> limit = loop.value->operands[1].constant;
@@ -106,14 +106,6 @@ struct Traffic {
   unsigned adjacent = 0, scattered = 0;
 };
 
-bool hasOnlyShortLoops(const Body &body) {
-  bool result = true;
-  forEachStmt(body, [&](const Stmt &stmt) {
-    result = result && (stmt.kind != Kind::Loop || isShortAndConstant(stmt));
-  });
-  return result;
-}
-
 /// Arithmetic hides the cost of gathering an operand once there is this much of it.
 constexpr unsigned kOperationsPerGather = 12;
 
@@ -141,15 +133,22 @@ bool isShortAndConstant(const Stmt &loop) {
          *rounds * operationsOf(loop.body) <= kMostUnrolledOperations;
 }
 
+bool hasOnlyShortLoops(const Body &body) {
+  bool result = true;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    result = result && (stmt.kind != Kind::Loop || isShortAndConstant(stmt));
+  });
+  return result;
+}
+
 bool isShortLadder(const Stmt &loop) {
   constexpr unsigned kMostOperations = 60;
   const std::optional<Counter> counter = counterOf(loop);
   if (!counter || !loop.value || !counter->start->value || counter->next->text == "+" ||
       counter->next->text == "-")
     return false;
-  return variablesIn(*counter->start->value).empty() &&
-         variablesIn(loop.value->operands[1]).empty() && hasOnlyShortLoops(loop.body) &&
-         operationsOf(loop.body) <= kMostOperations;
+  return variablesIn(*counter->start->value).empty() && variablesIn(*loop.value).size() == 1 &&
+         hasOnlyShortLoops(loop.body) && operationsOf(loop.body) <= kMostOperations;
 }
 
 bool gainsFromVectors(const Stmt &lanes) {

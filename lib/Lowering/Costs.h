@@ -14,6 +14,8 @@ bool allowsVectors(Effects effects);
 /// Whether the loop runs a small, constant number of times and is small enough to be written out.
 bool isShortAndConstant(const Stmt &loop);
 
+bool hasOnlyShortLoops(const Body &body);
+
 /// Whether it is a small loop that halves or doubles a counter, between bounds that are constant
 /// once the block's size is.
 bool isShortLadder(const Stmt &loop);

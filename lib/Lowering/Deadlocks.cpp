@@ -41,9 +41,7 @@ void check(Plan &plan, Body &body) {
     checkMasks(body[i], arrived);
     Stmt meet = marker(Kind::WarpSync, body[i].place);
     meet.label = 1;
-    Expr active;
-    active.op = Op::Active;
-    active.type = unsignedType();
+    const Expr active = leaf(Op::Active, unsignedType());
     body.insert(body.begin() + long(i), {meet, declare(arrived, active, meet.place)});
     i += 2;
   }

@@ -1,4 +1,5 @@
 // Passes that decide which threads form a strip.
+#include "Lowering/Forms.h"
 #include "Lowering/Passes.h"
 #include "Lowering/Walk.h"
 
@@ -6,9 +7,7 @@ namespace cu2cpp::plan {
 namespace {
 
 Expr builtin(std::string name) {
-  Expr result;
-  result.op = Op::Builtin;
-  result.type = unsignedType();
+  Expr result = leaf(Op::Builtin, unsignedType());
   result.text = std::move(name);
   return result;
 }
@@ -25,10 +24,7 @@ void flatten(Plan &plan) {
     if (node.op != Op::Builtin || !node.text.starts_with("threadIdx"))
       return;
     const char axis = node.text.back();
-    Expr linear;
-    linear.op = Op::Tx;
-    linear.type = intType();
-    node = convert(linear, unsignedType());
+    node = convert(leaf(Op::Tx, intType()), unsignedType());
     if (oneRow)
       return;
     if (axis != 'x')
@@ -87,6 +83,46 @@ private:
   }
 };
 
+/// What Geometry::fusedAt would be, if blocks can be fused.
+std::optional<unsigned> fusedWidth(const Plan &plan) {
+  bool legal = !plan.geometry.warps && !contains(plan.body, Kind::Barrier) &&
+               !(effectsIn(plan.body) & (effect::kThreadIdx | effect::kBlockIdx | effect::kShared));
+  for (const Variable *variable : variablesIn(plan.body))
+    legal =
+        legal && variable->home != Variable::Shared && variable->home != Variable::DynamicShared;
+  GlobalIndexFinder finder;
+  forEachStmt(plan.body, [&](const Stmt &stmt) {
+    legal = legal && (!stmt.value || finder.accepts(*stmt.value));
+  });
+  return legal ? std::optional(finder.width) : std::nullopt;
+}
+
+void exchangeAxes(Plan &plan) {
+  forEachExpr(plan.body, [](Expr &node) {
+    if (node.op == Op::Builtin && node.text.back() != 'z')
+      node.text.back() = node.text.back() == 'x' ? 'y' : 'x';
+  });
+  for (Shape &shape : plan.shapes)
+    std::swap(shape[0], shape[1]);
+  plan.geometry.transposed = !plan.geometry.transposed;
+}
+
+/// The accesses that take neighbouring lanes to neighbouring elements. Those in loops count more.
+size_t adjacentAccesses(const Body &body, const KnownForms &forms) {
+  constexpr size_t kRounds = 4;
+  size_t count = 0;
+  for (const Stmt &stmt : body) {
+    count += (stmt.kind == Kind::Loop ? kRounds : 1) * adjacentAccesses(stmt.body, forms) +
+             adjacentAccesses(stmt.other, forms);
+    if (stmt.value)
+      forEachExpr(*stmt.value, [&](const Expr &node) {
+        count +=
+            node.op == Op::Index && !node.type.isArray() && forms.countsLanes(node.operands[1]);
+      });
+  }
+  return count;
+}
+
 } // namespace
 
 void chooseGeometry(Plan &plan) {
@@ -116,20 +152,26 @@ void chooseGeometry(Plan &plan) {
     flatten(plan);
 }
 
-void fuseBlocks(Plan &plan) {
-  bool legal = !plan.geometry.warps && !contains(plan.body, Kind::Barrier) &&
-               !(effectsIn(plan.body) & (effect::kThreadIdx | effect::kBlockIdx | effect::kShared));
-  for (const Variable *variable : variablesIn(plan.body))
-    legal =
-        legal && variable->home != Variable::Shared && variable->home != Variable::DynamicShared;
-  GlobalIndexFinder finder;
-  forEachStmt(plan.body, [&](const Stmt &stmt) {
-    legal = legal && (!stmt.value || finder.accepts(*stmt.value));
-  });
-  if (!legal)
+void transposeBlocks(Plan &plan) {
+  constexpr unsigned kNarrowestRow = 8;
+  if (plan.geometry.warps || plan.geometry.dimensions < 2 ||
+      (effectsIn(plan.body) & (effect::kThreadIdx | effect::kBlockIdx)))
     return;
-  plan.geometry.fused = true;
-  plan.geometry.fusedAt = finder.width;
+  const size_t before = adjacentAccesses(plan.body, findForms(plan));
+  exchangeAxes(plan);
+  const bool hasRows =
+      (!plan.disabled.contains("fuse") && fusedWidth(plan)) ||
+      (!plan.shapes.empty() && std::ranges::all_of(plan.shapes, [](const Shape &shape) {
+        return shape[0] >= kNarrowestRow;
+      }));
+  if (!hasRows || adjacentAccesses(plan.body, findForms(plan)) <= 2 * before)
+    exchangeAxes(plan);
+}
+
+void fuseBlocks(Plan &plan) {
+  const std::optional<unsigned> width = fusedWidth(plan);
+  plan.geometry.fused = width.has_value();
+  plan.geometry.fusedAt = width.value_or(0);
 }
 
 } // namespace cu2cpp::plan

@@ -15,14 +15,12 @@ constexpr unsigned kLockstepWidth = 32;
 /// The condition as `Affine op limit`, if the lanes that meet it are a run. Where the value might
 /// wrap, the lanes are first cut at that point, and what they guard may run twice.
 std::optional<Expr> asBound(const Expr &condition, bool mayCut) {
-  static const std::map<std::string, std::string> kMirrored = {
-      {"<", ">"}, {">", "<"}, {"<=", ">="}, {">=", "<="}, {"==", "=="}};
-  if (condition.op != Op::Binary || !kMirrored.contains(condition.text))
+  if (condition.op != Op::Binary || mirror(condition.text).empty() || condition.text == "!=")
     return std::nullopt;
   Expr result = condition;
   if (result.operands[1].op == Op::Affine) {
     std::swap(result.operands[0], result.operands[1]);
-    result.text = kMirrored.at(result.text);
+    result.text = mirror(result.text);
   }
   const Expr &index = result.operands[0];
   const bool usable = index.op == Op::Affine && index.type.isInteger() &&
@@ -38,6 +36,16 @@ std::pair<Expr, std::optional<Expr>> firstTest(const Expr &condition) {
   auto [first, rest] = firstTest(condition.operands[0]);
   return {std::move(first),
           rest ? both(std::move(*rest), condition.operands[1]) : condition.operands[1]};
+}
+
+bool isInterior(const Stmt &stmt) {
+  return stmt.kind == Kind::If && stmt.value && stmt.value->op == Op::Within;
+}
+
+/// Where the lanes are not parted, the general version serves them all.
+void dropInterior(Stmt &stmt) {
+  stmt.value = literal(1, boolType());
+  stmt.body = std::exchange(stmt.other, {});
 }
 
 /// As the arm that handles a border is.
@@ -77,7 +85,8 @@ private:
     return std::ranges::any_of(body, [&](const Stmt &stmt) {
       return stmt.kind == Kind::Loop
                  ? movesOut(stmt, guard)
-                 : holdsLoopThatMoves(stmt.body, guard) || holdsLoopThatMoves(stmt.other, guard);
+                 : (!guard && isInterior(stmt)) || holdsLoopThatMoves(stmt.body, guard) ||
+                       holdsLoopThatMoves(stmt.other, guard);
     });
   }
 
@@ -87,6 +96,7 @@ private:
     const bool uniform = controlLevel(stmt) != Level::Lane;
     if (stmt.kind == Kind::If)
       return holdsLoopThatMoves(stmt.body, guard) || holdsLoopThatMoves(stmt.other, guard) ||
+             handsOnThroughShared(stmt.body) || handsOnThroughShared(stmt.other) ||
              (uniform && (effectsIn(stmt.body) | effectsIn(stmt.other)) != 0);
     if (!enabled("hoist"))
       return false;
@@ -115,8 +125,8 @@ private:
       out.addInner(declare(moved, std::exchange(stmt.value->operands[1], read(moved)), stmt.place),
                    guard);
     }
-    if (placeShuffle(stmt, out) || placeRuns(stmt, guard, out) || placeChoice(stmt, guard, out) ||
-        (stmt.kind == Kind::If && placeGuard(stmt, guard, out)))
+    if (placeShuffle(stmt, out) || placeRuns(stmt, guard, out) || placeInterior(stmt, guard, out) ||
+        placeChoice(stmt, guard, out) || (stmt.kind == Kind::If && placeGuard(stmt, guard, out)))
       return;
     if (stmt.kind == Kind::Loop && movesOut(stmt, guard)) {
       stmt.unroll = enabled("unroll") && contains(stmt, Kind::WarpSync) && isShortLadder(stmt);
@@ -156,12 +166,31 @@ private:
     if (!runs.value || runs.value->op != Op::Cut || runs.value->operands[0].op != Op::Affine ||
         levelOf(runs.value->operands[1]) == Level::Lane)
       return false;
-    // A run may hold no lane that the guard lets through.
-    runs.body =
-        split(guard ? Body{when(*guard, std::move(runs.body), runs.place)} : std::move(runs.body),
-              std::nullopt);
+    runs.body = splitPart(std::move(runs.body), guard, runs.place);
     out.addOuter(std::move(runs));
     return true;
+  }
+
+  bool placeInterior(Stmt &choice, const Guard &guard, Output &out) {
+    if (!isInterior(choice) || !choice.value)
+      return false;
+    const std::vector<Expr> &operands = choice.value->operands;
+    if (operands[0].op != Op::Affine || operands[0].stride != 1 ||
+        levelOf(operands[1]) == Level::Lane || levelOf(operands[2]) == Level::Lane) {
+      dropInterior(choice);
+      return false;
+    }
+    choice.kind = Kind::Narrow;
+    for (Body *arm : {&choice.body, &choice.other})
+      *arm = splitPart(std::move(*arm), guard, choice.place);
+    out.addOuter(std::move(choice));
+    return true;
+  }
+
+  /// For some of the lanes, among which the guard may let none through.
+  Body splitPart(Body body, const Guard &guard, const Place &place) {
+    return split(guard ? Body{when(*guard, std::move(body), place)} : std::move(body),
+                 std::nullopt);
   }
 
   /// Turns the leading tests of a condition into loop bounds, or into one test for the strip.
@@ -218,7 +247,7 @@ private:
   /// A shuffle by the same distance in every lane is one permutation of the warp's values.
   static bool placeShuffle(Stmt &stmt, Output &out) {
     const std::string name = "cu2cpp::shuffle";
-    if (stmt.kind != Kind::Declare || !stmt.value || !stmt.value->text.starts_with(name + '<') ||
+    if (stmt.kind != Kind::Declare || !stmt.value || stmt.value->role != Expr::Shuffle ||
         stmt.variable->level != Level::Lane)
       return false;
     std::vector<Expr> operands(stmt.value->operands.begin(), stmt.value->operands.end() - 1);
@@ -242,6 +271,8 @@ void formLaneLoops(Plan &plan) {
   forEachStmt(plan.body, [&](Stmt &stmt) {
     if (stmt.kind == Kind::Strips)
       stmt.body = LaneSplitter(plan).split(std::move(stmt.body), std::nullopt);
+    else if (isInterior(stmt))
+      dropInterior(stmt);
     else if (stmt.kind == Kind::Lanes && !plan.disabled.contains("unroll"))
       forEachStmt(stmt.body, [](Stmt &inner) {
         inner.unroll = inner.kind == Kind::Loop && isShortAndConstant(inner) &&

@@ -21,12 +21,26 @@ void simplify(Plan &plan);
 /// Chooses the strips: rows of the block, or warps if the kernel has warp operations.
 void chooseGeometry(Plan &plan);
 
+/// Exchanges x and y where it is the threads along y that touch neighbouring elements. Legal when
+/// warps do not matter, and no call reads a built-in variable.
+void transposeBlocks(Plan &plan);
+
 /// Lets tx run through neighbouring blocks. Legal when threads do not cooperate, and threadIdx.x
 /// and blockIdx.x appear only as the global index.
 void fuseBlocks(Plan &plan);
 
+/// Marks the local pointers that only ever point into shared memory.
+void findSharedPointers(Plan &plan);
+
 /// Makes atomics on shared memory plain: one worker runs the whole block.
 void plainSharedAtomics(Plan &plan);
+
+/// Puts the statements from a division of `base + tx` onwards in an If whose value is an Op::Cut,
+/// and marks the divisions that it serves.
+void cutIntoRuns(Plan &plan);
+
+/// Gives code that treats borders specially a version without that, under an Op::Within.
+void separateInterior(Plan &plan);
 
 /// Finds each variable's level, and keeps only the base of one that is `base + stride * tx`.
 void findUniformValues(Plan &plan);
@@ -49,5 +63,8 @@ void formLaneLoops(Plan &plan);
 /// Finds storage for the variables that outlive one loop, and marks the loops that may be
 /// vectorised.
 void assignStorage(Plan &plan);
+
+/// In loops that are to be vectorised, hides the constants that one value is tested for.
+void avoidSwitches(Plan &plan);
 
 } // namespace cu2cpp::plan

@@ -22,15 +22,20 @@ constexpr Pass kPasses[] = {
     {"split-variables", splitVariables},
     {"simplify", simplify},
     {"geometry", chooseGeometry},
-    // These two look for patterns that the next pass rewrites.
+    // These look for patterns that "uniformity" rewrites.
+    {"transpose", transposeBlocks},
     {"fuse", fuseBlocks},
+    {"pointers", findSharedPointers},
     {"shared-atomics", plainSharedAtomics},
+    {"runs", cutIntoRuns},
+    {"interior", separateInterior},
     {"uniformity", findUniformValues},
     {"gather-atomics", gatherAtomics},
     {"deadlocks", detectDeadlocks},
     {"barriers", splitAtBarriers},
     {"lanes", formLaneLoops},
     {"storage", assignStorage},
+    {"switches", avoidSwitches},
 };
 
 /// Each block size costs as much to compile as the rest of the kernel.
@@ -46,22 +51,11 @@ void chooseShapes(Plan &plan) {
 } // namespace
 
 const std::vector<std::string> &optionalPasses() {
-  static const std::vector<std::string> kNames = {"inline",
-                                                  "simplify",
-                                                  "split-variables",
-                                                  "fuse",
-                                                  "shared-atomics",
-                                                  "affine",
-                                                  "gather-atomics",
-                                                  "bounds",
-                                                  "hoist",
-                                                  "unroll",
-                                                  "lockstep",
-                                                  "runs",
-                                                  "jam",
-                                                  "prefetch",
-                                                  "vectorise",
-                                                  "specialise"};
+  static const std::vector<std::string> kNames = {
+      "inline",         "simplify",  "split-variables", "transpose",      "fuse",
+      "shared-atomics", "interior",  "affine",          "gather-atomics", "bounds",
+      "hoist",          "unroll",    "lockstep",        "runs",           "jam",
+      "prefetch",       "vectorise", "specialise"};
   return kNames;
 }
 

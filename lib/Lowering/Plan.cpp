@@ -16,9 +16,7 @@ Type scalar(Type::Kind kind, std::string name, unsigned bytes) {
 }
 
 Expr node(Op op, const Type &type, std::string text, Expr operand) {
-  Expr result;
-  result.op = op;
-  result.type = type;
+  Expr result = leaf(op, type);
   result.text = std::move(text);
   result.operands.push_back(std::move(operand));
   return result;
@@ -36,6 +34,14 @@ size_t Type::totalBytes() const {
 Type boolType() { return scalar(Type::Bool, "bool", 1); }
 Type intType() { return scalar(Type::Signed, "int", 4); }
 Type unsignedType() { return scalar(Type::Unsigned, "unsigned", 4); }
+Type longType() { return scalar(Type::Signed, "long", 8); }
+
+Expr leaf(Op op, const Type &type) {
+  Expr result;
+  result.op = op;
+  result.type = type;
+  return result;
+}
 
 Expr literal(int64_t value, const Type &type) {
   Expr result;
@@ -109,6 +115,12 @@ Expr negate(Expr condition) {
     return binary(kOpposites.at(condition.text), std::move(condition.operands[0]),
                   std::move(condition.operands[1]), boolType());
   return node(Op::Prefix, boolType(), "!", std::move(condition));
+}
+
+std::string mirror(const std::string &op) {
+  static const std::map<std::string, std::string> kMirrored = {
+      {"<", ">"}, {">", "<"}, {"<=", ">="}, {">=", "<="}, {"==", "=="}, {"!=", "!="}};
+  return kMirrored.contains(op) ? kMirrored.at(op) : "";
 }
 
 Expr both(Expr left, Expr right) {

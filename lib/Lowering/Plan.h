@@ -37,6 +37,7 @@ struct Type {
 Type boolType();
 Type intType();
 Type unsignedType();
+Type longType();
 
 /// The largest set of threads that agree on a value, or that one run of a statement serves.
 enum class Level { Block, Strip, Lane };
@@ -60,6 +61,7 @@ struct Variable {
   bool escapes = false;   ///< A pointer to it may outlive the expression that makes it.
   bool reduced = false;   ///< Lanes add to it, whatever its level.
   bool exchanged = false; ///< Other lanes read it.
+  bool pointsToShared = false;
   unsigned alignment = 1;
   Storage storage = None;
   bool wholeBlock = false; ///< Its storage has a place for each thread of the block, not a strip.
@@ -88,6 +90,9 @@ enum class Op {
   /// True. As the value of an If, it asks for the body to run once for each run of lanes in which
   /// the first operand, divided by the second, is the same.
   Cut,
+  /// As the value of an If: whether the first operand lies from the second to the third. The body
+  /// is a shorter version of the other arm, which is right for any lane.
+  Within,
   RunFirst, ///< The tx at which such a run starts, or else the strip.
   AllLanes, ///< A pointer to the strip's values of `variable`.
   Active,   ///< A bit for each lane that runs the expression; `variable` is the mask, if any.
@@ -103,6 +108,15 @@ using Requirements = std::set<std::string>;
 struct Expr {
   /// What a call may do to this operand, or to what it points to if it is an address.
   enum Passing { Read, Modified, Retained };
+  /// The calls whose meaning a pass knows.
+  enum Role {
+    Unknown,
+    Atomic, ///< One of CUDA's own, spelt `::atomic...`.
+    Least,  ///< Of two integers.
+    Most,   ///< Likewise.
+    Guard,  ///< Wraps a divisor or a shift count, to give the operator a GPU's results.
+    Shuffle,
+  };
 
   Op op = Op::Literal;
   Type type;
@@ -112,8 +126,8 @@ struct Expr {
   std::optional<int64_t> constant;
   Effects effects = 0; ///< Of a call, apart from its operands.
   Passing passing = Read;
-  bool isLvalue = false;     ///< Of a call or a cast.
-  bool isPrimitive = false;  ///< A call of one of CUDA's own atomics, spelt `::atomic...`.
+  bool isLvalue = false; ///< Of a call or a cast.
+  Role role = Unknown;
   bool inRun = false;        ///< A division, remainder, shift or mask that an enclosing Cut serves.
   unsigned elementBytes = 0; ///< Of what Index, or + and - on a pointer, counts.
   int64_t stride = 0;
@@ -121,6 +135,7 @@ struct Expr {
   std::optional<Requirements> exact;
 };
 
+Expr leaf(Op op, const Type &type);
 Expr literal(int64_t value, const Type &type);
 Expr read(Variable &variable);
 Expr binary(std::string op, Expr left, Expr right, const Type &type);
@@ -131,6 +146,8 @@ Expr convert(Expr value, const Type &type);
 /// Writes out an implicit conversion at the top, so that the type holds in any context.
 Expr explicitly(Expr value);
 Expr negate(Expr condition);
+/// The comparison that holds with the operands exchanged; empty for any other operator.
+std::string mirror(const std::string &op);
 Expr both(Expr left, Expr right);
 Expr dereference(Expr pointer, const Type &type);
 
@@ -192,6 +209,7 @@ struct Geometry {
   unsigned dimensions = 1;      ///< Those beyond must have one thread, unless `flat`.
   bool fused = false;           ///< tx runs on through blocks that are neighbours in x...
   unsigned fusedAt = 0;         ///< ...if blockDim.x is this, or always if this is 0.
+  bool transposed = false;      ///< x and y have changed places in all the built-in variables.
 
   bool cutsRows() const { return fused || width < kMaxThreads; }
 };

@@ -44,7 +44,7 @@ public:
     open("struct cu2cpp_block");
     line("CU2CPP_GEOMETRY(" + std::to_string(geometry.dimensions) + flag(geometry.warps) +
          flag(geometry.flat) + flag(geometry.fused) + ", " + std::to_string(geometry.fusedAt) +
-         ')');
+         (geometry.transposed ? ", true) // Here x and y have changed places." : ")"));
     open("static bool cu2cpp_accepts(const cu2cpp::Extents &launch" + rest + ')');
     std::string conditions;
     for (const std::string &one : plan_.requirements)
@@ -163,7 +163,8 @@ private:
     case Kind::Lanes:
       return printLanes(stmt);
     case Kind::Narrow:
-      return printNarrow(stmt);
+      return stmt.value && stmt.value->op == Op::Within ? printInterior(stmt, *stmt.value)
+                                                        : printNarrow(stmt);
     }
   }
 
@@ -270,6 +271,23 @@ private:
     }
     if (!index.exact)
       close();
+    exprs_.lanes = outer;
+  }
+
+  void printInterior(const Stmt &stmt, const Expr &test) {
+    const std::string outer = exprs_.lanes, inside = exprs_.freshName("interior");
+    markLine(stmt.place);
+    line("const cu2cpp::Lanes " + inside + " = " + outer + ".within<" + test.operands[0].type.name +
+         ">(" + exprs_.print(test.operands[0].operands[0]) + ", " + exprs_.print(test.operands[1]) +
+         ", " + exprs_.print(test.operands[2]) + ");");
+    open("if (" + (exprs_.lanes = inside) + ')', "the threads that no border affects");
+    print(stmt.body);
+    close();
+    exprs_.lanes = exprs_.freshName("border");
+    open("for (const cu2cpp::Lanes " + exprs_.lanes + " : " + outer + ".around(" + inside + "))",
+         "those on either side");
+    print(stmt.other);
+    close();
     exprs_.lanes = outer;
   }
 

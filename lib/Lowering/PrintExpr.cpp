@@ -169,10 +169,19 @@ ExprPrinter::Text ExprPrinter::ofAffine(const Expr &value) {
   return {atLeast(base, kSum) + " + " + offset.text, kSum};
 }
 
+std::string ExprPrinter::ofSubscript(const Expr &index) {
+  if (index.op != Op::Affine || index.type.name != "int" || index.exact != Requirements() ||
+      index.operands[0].constant == 0)
+    return print(index);
+  // Compilers reorder a sum of ints, forget that it cannot overflow, and gather the elements.
+  return atLeast(index.operands[0], kSum) + " + " +
+         (index.stride == 1 ? "long(" + tx + ')' : std::to_string(index.stride) + "L * " + tx);
+}
+
 ExprPrinter::Text ExprPrinter::ofIndex(const Expr &value) {
   const Variable *root = rootOf(value);
   const bool lastOfColumn = root && root->storage == Variable::Columns && !value.type.isArray();
-  return {atLeast(value.operands[0], kPrimary) + '[' + print(value.operands[1]) + ']' +
+  return {atLeast(value.operands[0], kPrimary) + '[' + ofSubscript(value.operands[1]) + ']' +
               (lastOfColumn ? '[' + slotOf(*root) + ']' : ""),
           kPrimary};
 }
@@ -256,6 +265,10 @@ ExprPrinter::Text ExprPrinter::text(const Expr &value) {
     return {first, kPrimary};
   case Op::Cut:
     return {"true", kPrimary};
+  case Op::Within:
+    return {"within(" + print(value.operands[0]) + ", " + print(value.operands[1]) + ", " +
+                print(value.operands[2]) + ')',
+            kPrimary};
   case Op::RunFirst:
     return {runFirst, kPrimary};
   case Op::AllLanes:

@@ -43,6 +43,7 @@ private:
   Text ofBinary(const Expr &value);
   Text ofAssignment(const Expr &value);
   Text ofAffine(const Expr &value);
+  std::string ofSubscript(const Expr &index);
   Text ofIndex(const Expr &value);
   Text ofCall(const Expr &value);
   Text ofCast(const Expr &value);

@@ -5,18 +5,16 @@
 namespace cu2cpp::plan {
 namespace {
 
-constexpr unsigned kMostOperations = 40;
-
 /// Whether it is small, and changes nothing but each lane's variables.
-bool onlyAccumulates(const Body &body) {
+bool onlyAccumulates(const Body &body, unsigned mostOperations) {
   const Effects effects = effectsIn(body);
   Variables changed = writtenIn(body);
   forEachStmt(body, [&](const Stmt &stmt) {
     if (stmt.kind == Kind::Declare)
       changed.erase(stmt.variable);
   });
-  return allowsVectors(effects) && !(effects & effect::kWrites) && !contains(body, Kind::Loop) &&
-         !contains(body, Kind::WarpSync) && operationsOf(body) <= kMostOperations &&
+  return allowsVectors(effects) && !(effects & effect::kWrites) && hasOnlyShortLoops(body) &&
+         !contains(body, Kind::WarpSync) && operationsOf(body) <= mostOperations &&
          std::ranges::all_of(changed,
                              [](const Variable *one) { return one->level == Level::Lane; });
 }
@@ -45,9 +43,10 @@ template <class S> void advance(S &root, Variable &counter, const Expr &amount) 
 
 Body jamRounds(const Stmt &loop, Plan &plan) {
   constexpr int64_t kRounds = 4;
+  constexpr unsigned kMostOperations = 200;
   const Expr *amount = amountOf(loop);
   if (!amount || !loop.value || !loop.exits.empty() || loop.init.size() != 1 ||
-      !onlyAccumulates(loop.body) || contains(loop.body, Kind::If))
+      !onlyAccumulates(loop.body, kMostOperations) || contains(loop.body, Kind::If))
     return {};
   Variable &counter = *loop.init[0].variable;
   const int64_t step = amount->constant.value_or(0);
@@ -81,14 +80,15 @@ Body jamRounds(const Stmt &loop, Plan &plan) {
 }
 
 bool canRepeatInLane(const Stmt &loop) {
+  constexpr unsigned kMostOperations = 40;
   Body round = loop.body;
   append(round, loop.other);
   bool laneOnly = true;
   forEachStmt(round, [&](const Stmt &stmt) {
     laneOnly = laneOnly && (stmt.kind != Kind::Declare || stmt.variable->level == Level::Lane);
   });
-  return loop.value && loop.exits.empty() && laneOnly && onlyAccumulates(round) &&
-         !contains(round, Kind::If);
+  return loop.value && loop.exits.empty() && laneOnly && onlyAccumulates(round, kMostOperations) &&
+         !contains(round, Kind::Loop) && !contains(round, Kind::If);
 }
 
 Body copyOfRound(const Stmt &loop, Plan &plan) {
@@ -131,8 +131,7 @@ Body prefetches(const Stmt &loop) {
         withoutIntegerCasts(node.operands[1].operands[0]).variable != counter ||
         !inside.insert(node.operands[0].variable).second)
       return;
-    Expr lanes;
-    lanes.op = Op::Lanes;
+    const Expr lanes = leaf(Op::Lanes, Type());
     result.push_back(evaluate(
         call("cu2cpp::prefetch", {lanes, node.operands[0], read(*counter), *amount}, Type()),
         loop.place));

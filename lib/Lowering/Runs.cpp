@@ -1,5 +1,8 @@
-#include "Lowering/Runs.h"
-
+// Kernels often take a flat index apart, as in `row = i / width, column = i % width`. Among lanes
+// with one quotient, that is uniform and the remainder is `base + tx`, so strips are cut into such
+// runs.
+#include "Lowering/Forms.h"
+#include "Lowering/Passes.h"
 #include "Lowering/Walk.h"
 
 #include <bit>
@@ -23,7 +26,7 @@ std::optional<Expr> divisorOf(const Expr &node) {
     return literal(constant + 1, intType());
   if (node.text != "/" && node.text != "%")
     return std::nullopt;
-  return right.text.starts_with("cu2cpp::divisor") ? right.operands[0] : right;
+  return withoutGuard(right);
 }
 
 std::optional<Expr> findCut(const Stmt &stmt, const KnownForms &forms) {
@@ -42,9 +45,8 @@ std::optional<Expr> findCut(const Stmt &stmt, const KnownForms &forms) {
   return result;
 }
 
-} // namespace
-
-bool cutIntoRuns(Body &body, const KnownForms &forms) {
+/// Returns whether it changed anything, and stops at the first change.
+bool addCut(Body &body, const KnownForms &forms) {
   for (auto stmt = body.begin(); stmt != body.end(); ++stmt) {
     const std::optional<Expr> cut = findCut(*stmt, forms);
     Stmt rest = cut ? when(*cut, Body(stmt, body.end()), stmt->place) : Stmt();
@@ -52,8 +54,7 @@ bool cutIntoRuns(Body &body, const KnownForms &forms) {
     if (!cut || contains(rest, Kind::Barrier) || intersects(variablesIn(*cut), writtenIn(rest)) ||
         !std::ranges::all_of(outerTargets(rest),
                              [&](const Variable *one) { return forms.varies(*one); })) {
-      if (cutIntoRuns(stmt->body, forms) ||
-          (stmt->kind == Kind::If && cutIntoRuns(stmt->other, forms)))
+      if (addCut(stmt->body, forms) || (stmt->kind == Kind::If && addCut(stmt->other, forms)))
         return true;
       continue;
     }
@@ -68,6 +69,15 @@ bool cutIntoRuns(Body &body, const KnownForms &forms) {
     return true;
   }
   return false;
+}
+
+} // namespace
+
+void cutIntoRuns(Plan &plan) {
+  constexpr unsigned kMostCuts = 6;
+  for (unsigned cuts = 0; cuts < kMostCuts && !plan.geometry.warps; ++cuts)
+    if (!addCut(plan.body, findForms(plan)))
+      return;
 }
 
 } // namespace cu2cpp::plan

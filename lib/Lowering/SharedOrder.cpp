@@ -1,5 +1,6 @@
 #include "Lowering/SharedOrder.h"
 
+#include "Lowering/Pointers.h"
 #include "Lowering/Walk.h"
 
 namespace cu2cpp::plan {
@@ -7,7 +8,7 @@ namespace {
 
 /// A shared variable with all its subscripts.
 struct Element {
-  const Variable *variable;
+  const Variable *variable; ///< Null for any of them, reached through a pointer.
   const Expr *place;
   bool written;
 };
@@ -20,6 +21,8 @@ void addElements(const Expr &value, bool written, std::vector<Element> &elements
   if (whole->op == Op::Variable && (whole->variable->home == Variable::Shared ||
                                     whole->variable->home == Variable::DynamicShared))
     elements.push_back({whole->variable, &value, written});
+  else if ((whole->op == Op::Index || whole->op == Op::Deref) && isShared(whole->operands[0]))
+    elements.push_back({nullptr, &value, written});
   if (whole->op == Op::Address || whole->op == Op::Decay)
     return;
   for (const Expr &operand : whole->operands) {
@@ -42,8 +45,8 @@ template <class S> std::vector<Element> elementsIn(const S &root) {
 bool meet(const std::vector<Element> &some, const std::vector<Element> &others) {
   return std::ranges::any_of(some, [&](const Element &one) {
     return std::ranges::any_of(others, [&](const Element &other) {
-      return one.variable == other.variable && one.written != other.written &&
-             !isSame(*one.place, *other.place);
+      return (one.variable == other.variable || !one.variable || !other.variable) &&
+             one.written != other.written && !isSame(*one.place, *other.place);
     });
   });
 }
@@ -53,6 +56,18 @@ bool meet(const std::vector<Element> &some, const std::vector<Element> &others) 
 bool meetInShared(const Body &earlier, const Stmt &later) {
   const std::vector<Element> elements = elementsIn(later);
   return !elements.empty() && meet(elementsIn(earlier), elements);
+}
+
+bool handsOnThroughShared(const Body &body) {
+  std::vector<Element> written;
+  for (const Stmt &stmt : body) {
+    const std::vector<Element> elements = elementsIn(stmt);
+    if (meet(written, elements) || (stmt.kind == Kind::If && (handsOnThroughShared(stmt.body) ||
+                                                              handsOnThroughShared(stmt.other))))
+      return true;
+    std::ranges::copy_if(elements, std::back_inserter(written), &Element::written);
+  }
+  return false;
 }
 
 bool permutesShared(const Stmt &stmt) {

@@ -1,10 +1,11 @@
 // Finds the values that threads agree on, and those that are `base + stride * tx` with such a base.
+#include "Lowering/Forms.h"
 #include "Lowering/Intervals.h"
 #include "Lowering/Passes.h"
-#include "Lowering/Runs.h"
 #include "Lowering/Walk.h"
 
 #include <cstdlib>
+#include <memory>
 
 namespace cu2cpp::plan {
 namespace {
@@ -37,10 +38,7 @@ bool canBeAffine(const Type &type) {
 }
 
 Expr firstLane(const Expr &division) {
-  Expr result;
-  result.op = division.inRun ? Op::RunFirst : Op::First;
-  result.type = intType();
-  return result;
+  return leaf(division.inRun ? Op::RunFirst : Op::First, intType());
 }
 
 class Analysis {
@@ -63,14 +61,15 @@ public:
       visit(plan_.body);
   }
 
-  /// Returns whether it changed the plan, which must then be solved anew.
-  bool addCut() {
+  /// For a value that need not be part of the plan.
+  Form formOfAny(const Expr &value) const {
     memo_.clear();
-    return cutIntoRuns(
-        plan_.body,
-        {[&](const Expr &value) { return formOf(value).isAffine() && formOf(value).stride == 1; },
-         [&](const Expr &value) { return formOf(value).agreement() != Level::Lane; },
-         [&](const Variable &variable) { return formOf(variable).level == Level::Lane; }});
+    return formOf(value);
+  }
+
+  Form formOf(const Variable &variable) const {
+    const auto known = forms_.find(&variable);
+    return known == forms_.end() ? Form() : known->second;
   }
 
   void rewritePlan() {
@@ -86,11 +85,6 @@ public:
   }
 
 private:
-  Form formOf(const Variable &variable) const {
-    const auto known = forms_.find(&variable);
-    return known == forms_.end() ? Form() : known->second;
-  }
-
   /// Whether the value is a multiple of the warp's size in the first lane of each warp.
   bool isAligned(const Expr &value) const {
     const Expr &inner = withoutIntegerCasts(value);
@@ -157,6 +151,7 @@ private:
     if (value.operands.empty())
       return {levelOf(value)};
     if (value.op == Op::Assign || value.op == Op::Step || value.op == Op::Cut ||
+        value.op == Op::Within ||
         (value.op == Op::Call && ((value.effects & effect::kThreadIdx) || !isPure(value))))
       return varying();
     if (const PerRun kind = perRun(value); kind != PerRun::No)
@@ -183,6 +178,12 @@ private:
       const bool keepsValue = from.kind == value.type.kind ? from.bytes <= value.type.bytes
                                                            : widens && from.kind == Type::Unsigned;
       return {level, left.stride, keepsValue ? left.exact : std::nullopt};
+    }
+    if (value.op == Op::Conditional) {
+      const Form yes = formOf(value.operands[1]), no = formOf(value.operands[2]);
+      return left.stride == 0 && yes.stride == no.stride
+                 ? Form{level, yes.stride, together(yes.exact, no.exact)}
+                 : varying();
     }
     if (value.op != Op::Binary || (value.type.isInteger() && value.operands[0].type.isPointer()))
       return varying();
@@ -283,7 +284,7 @@ private:
         });
     for (size_t i = 0; i < value.operands.size(); ++i)
       result.operands[i] = baseOf(value.operands[i]);
-    if (!linear)
+    if (!linear || value.op == Op::Conditional)
       return result;
     if (kind != PerRun::No) {
       const Type &type = value.operands[0].type;
@@ -320,9 +321,7 @@ private:
 
   /// Widens the value that a real lane has, and goes back to the base from there.
   static Expr widenedInLane(Expr cast, int64_t stride) {
-    Expr lane;
-    lane.op = Op::RunFirst;
-    lane.type = intType();
+    const Expr lane = leaf(Op::RunFirst, intType());
     const Expr offset =
         stride == 1 ? lane : binary("*", literal(stride, intType()), lane, intType());
     const Type narrow = cast.operands[0].type, wide = cast.type;
@@ -433,16 +432,23 @@ void unfoldAddresses(Plan &plan) {
 
 } // namespace
 
+KnownForms findForms(Plan &plan) {
+  const auto analysis = std::make_shared<Analysis>(plan);
+  analysis->solve();
+  return {
+      [=](const Expr &value) {
+        const Form form = analysis->formOfAny(value);
+        return form.isAffine() && form.stride == 1;
+      },
+      [=](const Expr &value) { return analysis->formOfAny(value).agreement() != Level::Lane; },
+      [=](const Variable &variable) { return analysis->formOf(variable).level == Level::Lane; }};
+}
+
 void findUniformValues(Plan &plan) {
   unfoldAddresses(plan);
-  constexpr unsigned kMostCuts = 6;
-  for (unsigned cuts = 0;; ++cuts) {
-    Analysis analysis(plan);
-    analysis.solve();
-    if (cuts == kMostCuts || plan.geometry.warps || plan.disabled.contains("runs") ||
-        !analysis.addCut())
-      return analysis.rewritePlan();
-  }
+  Analysis analysis(plan);
+  analysis.solve();
+  analysis.rewritePlan();
 }
 
 } // namespace cu2cpp::plan

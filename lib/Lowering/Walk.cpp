@@ -207,6 +207,10 @@ Body cloned(Body body, Plan &plan) {
     if (const auto copy = copies.find(node.variable); copy != copies.end())
       node.variable = copy->second;
   });
+  forEachStmt(body, [&](Stmt &stmt) {
+    for (Variable *&exit : stmt.exits)
+      exit = copies.contains(exit) ? copies[exit] : exit;
+  });
   return body;
 }
 
@@ -216,7 +220,8 @@ Level levelOf(const Expr &value) {
     if (node.op == Op::Variable)
       level = std::max(level, node.variable->level);
     else if (node.op == Op::Affine || node.op == Op::Tx || node.op == Op::Cut ||
-             node.text == "threadIdx.x" || (node.effects & effect::kThreadIdx))
+             node.op == Op::Within || node.text == "threadIdx.x" ||
+             (node.effects & effect::kThreadIdx))
       level = Level::Lane;
     else if (node.op == Op::First || node.op == Op::RunFirst || node.op == Op::AllLanes ||
              node.op == Op::Active ||
@@ -253,6 +258,10 @@ std::optional<int64_t> compute(const std::string &op, int64_t left, int64_t righ
   const auto found = results.find(op);
   return found != results.end() && fits(found->second) ? std::optional(found->second)
                                                        : std::nullopt;
+}
+
+const Expr &withoutGuard(const Expr &operand) {
+  return operand.role == Expr::Guard ? operand.operands[0] : operand;
 }
 
 const Expr &withoutIntegerCasts(const Expr &value) {

@@ -124,6 +124,9 @@ Level controlLevel(const Stmt &stmt);
 /// arithmetic is done in.
 std::optional<int64_t> compute(const std::string &op, int64_t left, int64_t right);
 
+/// The right operand of an operator, as the user wrote it.
+const Expr &withoutGuard(const Expr &operand);
+
 /// Looks through conversions between integers of at least 32 bits.
 const Expr &withoutIntegerCasts(const Expr &value);
 

@@ -29,13 +29,14 @@ const char *const kMain = R"(
 unsigned *in, *out, *total, host[kInputs];
 template <class Launch> void run(const char *name, Launch launch) {
   cudaMemset(out, 0, sizeof host);
-  cudaMemset(total, 0, sizeof host[0]);
+  cudaMemset(total, 0x55, kSlots * sizeof host[0]);
   launch();
   unsigned hash = cudaDeviceSynchronize();
   cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
   for (unsigned value : host) hash = hash * 31 + value;
-  cudaMemcpy(host, total, sizeof host[0], cudaMemcpyDeviceToHost);
-  printf("%s %08x %08x %s\n", name, hash, host[0], cudaGetErrorName(cudaGetLastError()));
+  cudaMemcpy(host, total, kSlots * sizeof host[0], cudaMemcpyDeviceToHost);
+  printf("%s %08x %x %x %x %x %s\n", name, hash, host[0], host[1], host[2], host[3],
+         cudaGetErrorName(cudaGetLastError()));
 }
 dim3 hidden(dim3 shape) { return shape; }
 int main() {
@@ -54,7 +55,8 @@ public:
     barriers_ = style >= 3 && style != 6;
     warps_ = style >= 6;
     global_ = style < 2;
-    const unsigned dimensions = global_ || chance(2) ? 1 : 2 + below(2);
+    const bool columns = !warps_ && chance(5); // Neighbours in y have neighbouring data.
+    const unsigned dimensions = columns ? 2 : global_ || chance(2) ? 1 : 2 + below(2);
     helper_.clear();
     variables_ = {{"p", Thread}, {"q", Block}};
     budget_ = 4;
@@ -72,22 +74,25 @@ public:
               << "(const unsigned *in, unsigned *out, unsigned *alias, unsigned *total, int n, "
                  "unsigned u) {\n"
               << pick({"int", "unsigned", "size_t"}) << " gid = "
-              << (dimensions == 1 ? "blockIdx.x * blockDim.x + threadIdx.x"
-                                  : "blockIdx.x * threads() + rank()")
+              << (columns ? "(blockIdx.x * blockDim.x + threadIdx.x) * gridDim.y * blockDim.y + "
+                            "blockIdx.y * blockDim.y + threadIdx.y"
+                  : dimensions == 1 ? "blockIdx.x * blockDim.x + threadIdx.x"
+                                    : "blockIdx.x * threads() + rank()")
               << ";\nunsigned a = gid, b = in[gid], local[4] = {1, a};\nPair pair = {b, u};\n"
               << (barriers_ ? "__shared__ unsigned s[257];\ns[rank()] = a;\nif (rank() == 0) "
                               "s[256] = 0;\n__syncthreads();\n"
                             : "unsigned *s = nullptr;\n")
               << statements(Block, 3)
-              << "out[gid * kSlots] += a + 3 * b + 5 * u + local[a % 4] + pair.low;\n}\n";
+              << "out[gid * kSlots] += a + 3 * b + 5 * u + local[a % 4] + pair.low;\n"
+              << lastAtomics() << "}\n";
     const string shape = "dim3(" +
                          (dimensions == 1   ? pick({"1", "7", "32", "33", "64", "96", "100", "256"})
                           : dimensions == 2 ? pick({"16, 16", "32, 3", "5, 7", "64, 2", "1, 40"})
                                             : pick({"4, 4, 4", "32, 2, 2", "3, 5, 2"})) +
                          ')';
-    return "  run(\"" + name + "\", [] { " + name + "<<<" + number(1, 9) + ", " +
-           (chance(4) || warps_ ? shape : "hidden(" + shape + ')') + ">>>(in, out, out, total, " +
-           number(0, 700) + ", " + number(0, 50) + "); });\n";
+    return "  run(\"" + name + "\", [] { " + name + "<<<dim3(" + number(1, 9) +
+           (columns ? ", 3), " : "), ") + (chance(4) || warps_ ? shape : "hidden(" + shape + ')') +
+           ">>>(in, out, out, total, " + number(0, 700) + ", " + number(0, 50) + "); });\n";
   }
 
 private:
@@ -205,10 +210,72 @@ private:
     return head + " {\n" + body + "}\n";
   }
 
+  /// Each word gets one kind, so that the order does not matter.
+  string lastAtomics() {
+    string result;
+    for (unsigned count = below(3); count > 0; --count)
+      result += join({chance(2) ? "if (" + condition(Thread) + ") " : "",
+                      pick({"atomicAdd(total", "atomicSub(total", "atomicMax(total + 1",
+                            "atomicMin(total + 2", "atomicXor(&total[3]"}),
+                      ", ", value(Thread, 1), ");\n"});
+    return result;
+  }
+
+  /// Reads around an index, with one of the usual treatments of the border.
+  string stencil() {
+    const string type = pick({"int", "int", "unsigned"}), x = fresh(), d = fresh(), at = fresh(),
+                 w = fresh(), radius = pick({"1", "2", "n % 4"});
+    const string use =
+        join({target(Thread).name, " += in[unsigned(", at, ") % kInputs] * (", d, " + 9);\n"});
+    const string border = pick(
+        {join({at, " = min(max(", at, ", ", type, "(0)), ", w, " - 1);\n", use}),
+         join({at, " = ", at, " < 0 ? 0 : ", at, " >= ", w, " ? ", w, " - 1 : ", at, ";\n", use}),
+         join({"if (", at, " < 0) ", at, " += ", w, ";\nelse if (", w, " <= ", at, ") ", at,
+               " -= ", w, ";\n", use}),
+         join({at, " = (", at, pick({"", " + " + w}), ") % ", w, ";\n", use}),
+         join({at, " = ", x, " == 0 || ", x, " == ", w, " - 1 ? ", x, " : ", at, ";\n", use}),
+         join({"if (", at, " < 2 || ", at, " > ", w, " - 3) continue;\n", use}),
+         join({"if (", at, " >= 0 && ", condition(Block), " && ", at, " < ", w, ") ", use}),
+         join({at, " = min(", at, ", ", w, ");\n", x, " += ", d, " == 1;\n", use})});
+    return join({type,
+                 " ",
+                 x,
+                 " = ",
+                 index(),
+                 pick({"", "", " - 5", " % 50", " + n / 4"}),
+                 ", ",
+                 w,
+                 " = ",
+                 pick({"n + 1", "40", "n / 8 + 1"}),
+                 ";\nfor (int ",
+                 d,
+                 " = -(",
+                 radius,
+                 "); ",
+                 d,
+                 pick({" <= ", " < "}),
+                 radius,
+                 "; ++",
+                 d,
+                 ") {\n",
+                 type,
+                 " ",
+                 at,
+                 " = ",
+                 x,
+                 pick({" + ", " - ", " + 2 * "}),
+                 d,
+                 ";\n",
+                 border,
+                 "}\n"});
+  }
+
   string compound(Reach outer, unsigned depth) {
     const Reach reach = anyReach(outer);
     const string i = fresh();
-    switch (below(8)) {
+    switch (below(9)) {
+    case 8:
+      return stencil();
     case 0:
       return loop(
           join({"for (int ", i, " = 0; ", i, " < int(", value(reach, 1), " % 6); ++", i, ")"}), i,

@@ -50,7 +50,7 @@ quiet cu2cc kernels.cu --run
 
 [[ $(grep -c '// Only the threads that have an element' kernels.cpp) == 2 ]] ||
   fail "the comment is not in both forms"
-grep -q 'data\[i_0 + tx\] \*= 2' kernels.cpp || fail "the index is not base + tx"
+grep -q 'data\[i_0 + long(tx)\] \*= 2' kernels.cpp || fail "the index is not base + tx"
 cu2cpp kernels.cu -o again.cpp
 cmp kernels.cpp again.cpp || fail "the same input gave other bytes"
 
@@ -61,7 +61,7 @@ expect 2 "nonsense" "${translate[@]}" --disable-pass=nonsense
 
 # No optimisation may be needed for a right result, and neither compiler may find fault with ours.
 all=inline,simplify,split-variables,fuse,shared-atomics,affine,gather-atomics,bounds,hoist,unroll
-all+=,lockstep,runs,jam,prefetch,vectorise,specialise
+all+=,transpose,interior,lockstep,runs,jam,prefetch,vectorise,specialise
 cu2cc --disable-pass=$all "$programs/lowering/indices.cu" --run | diff "$programs/lowering/indices.out" -
 read -ra package <<<"$(pkg-config --cflags cu2cpp)"
 for name in matmul_tiled reduce_shuffle; do
@@ -81,8 +81,17 @@ __global__ void permute() {
   s[t * 5 % 32] = s[t ^ 1];
   if (s[t * 5 % 32 ^ 16] != (t ^ 17)) atomicAdd(&wrong, 1);
 }
+__global__ void turn(int rows) {
+  __shared__ int s[8 * 9];
+  const int t = threadIdx.x;
+  if ((t ^ 1) >= rows) return;
+  int *column = &s[t], *row = &s[9 * t];
+  for (int i = 0; i < 8; ++i) column[9 * i] = 10 * t + i;
+  for (int i = 0; i < 8; ++i) atomicAdd(&wrong, row[i] != 10 * i + t);
+}
 int main() {
   permute<<<1, 32>>>();
+  turn<<<1, 32>>>(8);
   cudaDeviceSynchronize();
   return wrong;
 }

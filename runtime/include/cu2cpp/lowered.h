@@ -52,11 +52,17 @@ inline namespace v1 {
 
 /// The launches that a form can run, and how it numbers their threads.
 struct Geometry {
-  unsigned dimensions; ///< A block has one thread in each of the others.
-  bool warps;          ///< Rows must be whole warps, unless `flat`.
-  bool flat;           ///< tx runs through the whole block.
-  bool fused;          ///< tx runs on through blocks that are neighbours in x...
-  unsigned fusedAt;    ///< ...if blockDim.x is this, or always if this is 0.
+  unsigned dimensions;     ///< A block has one thread in each of the others.
+  bool warps;              ///< Rows must be whole warps, unless `flat`.
+  bool flat;               ///< tx runs through the whole block.
+  bool fused;              ///< tx runs on through blocks that are neighbours in x...
+  unsigned fusedAt;        ///< ...if blockDim.x is this, or always if this is 0.
+  bool transposed = false; ///< The form sees x and y exchanged, also in the fields above.
+
+  /// Between the launch's axes and the form's, in either direction.
+  template <class Axes> CU2CPP_INLINE Axes view(Axes axes) const {
+    return transposed ? Axes{axes.y, axes.x, axes.z} : axes;
+  }
 };
 
 /// A block size to compile a version for.
@@ -109,6 +115,11 @@ inline bool intCanIndex(size_t elementBytes) {
   return largestAllocation() / elementBytes < (size_t(1) << 31) - (size_t(1) << 27);
 }
 
+/// The constant, where the compiler cannot see it. No grid has 2^31 blocks in a row.
+template <class T> CU2CPP_INLINE T unseen(T constant, dim3 grid) {
+  return T(constant ^ T(grid.x >> 31));
+}
+
 CU2CPP_INLINE uint3 threadAt(unsigned linear, dim3 block) {
   return {linear % block.x, linear / block.x % block.y, linear / block.x / block.y};
 }
@@ -137,7 +148,8 @@ static CU2CPP_DEVICE_ENTRY __attribute__((flatten)) void runBlocks(const void *a
   constexpr Geometry kGeometry = Form::cu2cpp_geometry();
   constexpr unsigned kMostFusedThreads = 1 << 20;
   assumeOnDevice();
-  const dim3 block = Size::of(builtin::blockDim), grid = builtin::gridDim;
+  const dim3 block = Size::of(kGeometry.view(builtin::blockDim)),
+             grid = kGeometry.view(builtin::gridDim);
   const bool fused = kGeometry.fused && (kGeometry.fusedAt == 0 || kGeometry.fusedAt == block.x);
   Form form;
   for (BlockCursor cursor(first, grid); count > 0;) {
@@ -147,7 +159,7 @@ static CU2CPP_DEVICE_ENTRY __attribute__((flatten)) void runBlocks(const void *a
       run = run < grid.x - cursor.index.x ? run : grid.x - cursor.index.x;
       run = run < count ? run : unsigned(count);
     }
-    announce(cursor.index, run - 1);
+    announce(kGeometry.view(cursor.index), (run - 1) * (kGeometry.transposed ? grid.y : 1));
     Arguments::call(form, arguments, cursor.index, block, grid,
                     int(kGeometry.flat ? block.x * block.y * block.z : run * block.x));
     cursor.advance(run);
@@ -163,6 +175,8 @@ template <class Form, class... Shapes> struct Lowered {
   template <class Arguments>
   static CU2CPP_INLINE RunBlocks choose(const void *arguments, dim3 grid, dim3 block) {
     constexpr Geometry kGeometry = Form::cu2cpp_geometry();
+    grid = kGeometry.view(grid);
+    block = kGeometry.view(block);
     using Any = detail::AnyShape<kGeometry.dimensions>;
     const auto matches = [&](dim3 size) {
       return size.x == block.x && size.y == block.y && size.z == block.z;

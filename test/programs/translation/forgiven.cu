@@ -3,11 +3,12 @@
 
 template <class T> struct Scale {
   template <int N> __device__ T by(T x) { return N * x; }
+  template <int N> __device__ static T sum(T x, T y) { return N + x + y; }
 };
 
 template <class T> __device__ T tripled(T x) {
   Scale<T> scale;
-  return scale.by<3>(x);
+  return Scale<T>::sum<0>(scale.by<2>(x), x);
 }
 
 __device__ int halved(int x) {

@@ -24,7 +24,7 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   __device__ static constexpr unsigned size() { return Size; }
   __device__ static unsigned thread_rank() { return cu2cpp::groups::rankInBlock() % Size; }
   __device__ unsigned meta_group_rank() const {
-    return (cu2cpp::groups::rankInBlock() & parentBits) / Size;
+    return cu2cpp::groups::rankInBlock() / Size & parentBits / Size;
   }
   __device__ unsigned meta_group_size() const {
     return (parentBits == ~0U ? cu2cpp::groups::blockSize() + Size - 1 : parentBits + 1) / Size;

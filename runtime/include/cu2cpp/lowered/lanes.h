@@ -16,7 +16,20 @@ template <class T> CU2CPP_INLINE T plus(T base, int offset) {
   return T(Unsigned(base) + Unsigned(offset));
 }
 
+/// Of no numbers, one that any 32-bit index passes.
+CU2CPP_INLINE long greatestOf() { return -(1L << 32); }
+CU2CPP_INLINE long leastOf() { return 1L << 32; }
+template <class... More> CU2CPP_INLINE long greatestOf(long one, More... more) {
+  const long rest = greatestOf(more...);
+  return one > rest ? one : rest;
+}
+template <class... More> CU2CPP_INLINE long leastOf(long one, More... more) {
+  const long rest = leastOf(more...);
+  return one < rest ? one : rest;
+}
+
 struct Parts;
+struct Sides;
 
 /// The lanes [begin, end) of the strip whose lane 0 has tx equal to `first`.
 struct Lanes {
@@ -44,6 +57,17 @@ struct Lanes {
   CU2CPP_INLINE Lanes without(Lanes part) const {
     return part.begin > begin ? Lanes{first, begin, part.begin} : Lanes{first, part.end, end};
   }
+
+  /// Those for which the 32-bit `base + tx` lies from `low` to `high`, up to where it wraps.
+  template <class T> CU2CPP_INLINE Lanes within(T base, long low, long high) const {
+    const long start = plus(base, first + begin), count = wrapPoint(base) - begin;
+    const long skipped = leastOf(greatestOf(low - start, 0), count);
+    return {first, begin + int(skipped),
+            begin + int(leastOf(greatestOf(high - start + 1, skipped), count))};
+  }
+
+  /// The runs before and after `part` that are not empty.
+  CU2CPP_INLINE Sides around(Lanes part) const;
 
   /// One or two runs, in each of which `base + tx` does not wrap.
   template <class T> CU2CPP_INLINE Parts cutAtWrap(T base) const;
@@ -120,6 +144,23 @@ struct Parts {
   CU2CPP_INLINE Lanes operator*() const { return current; }
   CU2CPP_INLINE void operator++() { current = {current.first, current.end, last}; }
 };
+
+/// Is its own iterator.
+struct Sides {
+  Lanes current, next;
+
+  CU2CPP_INLINE Sides begin() const { return *this; }
+  CU2CPP_INLINE Sides end() const { return *this; }
+  CU2CPP_INLINE bool operator!=(const Sides & /*end*/) const { return bool(current); }
+  CU2CPP_INLINE Lanes operator*() const { return current; }
+  CU2CPP_INLINE void operator++() { *this = {next, {}}; }
+};
+
+Sides Lanes::around(Lanes part) const {
+  const Lanes before{first, begin, part ? part.begin : end},
+      after{first, part ? part.end : end, end};
+  return before ? Sides{before, after} : Sides{after, {}};
+}
 
 template <class T> Parts Lanes::cutAtWrap(T base) const {
   return {{first, begin, wrapPoint(base)}, end};

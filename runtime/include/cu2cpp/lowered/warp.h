@@ -12,8 +12,11 @@ enum class Reduce { Add, Min, Max, And, Or, Xor };
 
 namespace detail {
 
-template <Shuffle Mode> CU2CPP_INLINE int sourceLane(int lane, unsigned operand, int width) {
-  const int step = int(operand % 32), start = lane & -width, end = start + width;
+/// For one lane, or a vector of them.
+template <Shuffle Mode, class Lane>
+CU2CPP_INLINE Lane sourceLane(Lane lane, unsigned operand, int width) {
+  const int step = int(operand % 32);
+  const Lane start = lane & -width, end = start + width;
   switch (Mode) {
   case Shuffle::Index:
     return start + (step & (width - 1));
@@ -26,6 +29,52 @@ template <Shuffle Mode> CU2CPP_INLINE int sourceLane(int lane, unsigned operand,
   }
   return lane;
 }
+
+#ifdef __AVX2__
+#ifdef __AVX512F__
+constexpr int kVectorWords = 16;
+#else
+constexpr int kVectorWords = 8;
+#endif
+using Vector = int __attribute__((vector_size(4 * kVectorWords)));
+
+/// Goes by the low bits of each index.
+CU2CPP_INLINE Vector permute(Vector words, Vector indices) {
+#ifndef __clang__
+  return __builtin_shuffle(words, indices);
+#elif defined(__AVX512F__)
+  return __builtin_ia32_permvarsi512(words, indices);
+#else
+  return __builtin_ia32_permvarsi256(words, indices);
+#endif
+}
+
+/// shuffleAll() in vector registers, for values of `Words` words. Through memory it would be a
+/// gather of what was just stored, which takes many times as long.
+template <Shuffle Mode, int Words>
+CU2CPP_INLINE void permuteWarp(unsigned members, const void *values, unsigned operand, int width,
+                               void *results) {
+  constexpr int kVectors = 32 * Words / kVectorWords;
+  Vector in[kVectors], count{};
+  __builtin_memcpy(in, values, sizeof in);
+#pragma GCC unroll 16
+  for (int i = 0; i < kVectorWords; ++i)
+    count[i] = i;
+#pragma GCC unroll 8
+  for (int part = 0; part < kVectors; ++part) {
+    const Vector word = count + part * kVectorWords;
+    const Vector lane = sourceLane<Mode>(word >> (Words - 1), operand, width) & 31;
+    const Vector source = lane * Words + (word & (Words - 1));
+    Vector out = permute(in[0], source);
+#pragma GCC unroll 8
+    for (int from = 1; from < kVectors; ++from)
+      out = source >= from * kVectorWords ? permute(in[from], source) : out;
+    if (members != ~0U)
+      out &= -((Vector{} + int(members)) >> lane & 1);
+    __builtin_memcpy(static_cast<Vector *>(results) + part, &out, sizeof out);
+  }
+}
+#endif
 
 } // namespace detail
 
@@ -51,6 +100,10 @@ CU2CPP_INLINE T shuffle(unsigned active, unsigned mask, const T *values, unsigne
 template <Shuffle Mode, class T>
 CU2CPP_INLINE void shuffleAll(unsigned active, unsigned mask, const T *values, unsigned operand,
                               int width, T *results) {
+#ifdef __AVX2__
+  if constexpr (sizeof(T) == 4 || (sizeof(T) == 8 && detail::kVectorWords == 16))
+    return detail::permuteWarp<Mode, sizeof(T) / 4>(active & mask, values, operand, width, results);
+#endif
 #pragma GCC unroll 32
   for (int lane = 0; lane < 32; ++lane)
     results[lane] = shuffle<Mode>(active, mask, values, operand, width, lane);

@@ -4,3 +4,6 @@
 #include_next <thrust/system/detail/generic/select_system.h>
 
 #include <thrust/system/cuda/error.h>
+
+// With NVIDIA's back end, each algorithm brings thrust::device along.
+#include <thrust/execution_policy.h>

@@ -1,0 +1,43 @@
+// Clang joins tests of one value against several constants into a switch, and up to version 19
+// cannot vectorise a loop that has one.
+#include "Lowering/Passes.h"
+#include "Lowering/Walk.h"
+
+namespace cu2cpp::plan {
+namespace {
+
+bool testsForConstant(const Expr &node) {
+  return node.op == Op::Binary && (node.text == "==" || node.text == "!=") &&
+         node.operands[0].type.isInteger() && node.operands[1].constant &&
+         levelOf(node.operands[0]) == Level::Lane;
+}
+
+void hideConstants(Stmt &lanes) {
+  std::vector<Expr *> tests;
+  forEachExpr(lanes, [&](Expr &node) {
+    if (testsForConstant(node))
+      tests.push_back(&node);
+  });
+  std::vector<Expr *> constants;
+  for (auto test = tests.begin(); test != tests.end(); ++test)
+    if (std::any_of(tests.begin(), test, [&](const Expr *earlier) {
+          return isSame(earlier->operands[0], (*test)->operands[0]) &&
+                 earlier->operands[1].constant != (*test)->operands[1].constant;
+        }))
+      constants.push_back(&(*test)->operands[1]);
+  Expr grid = leaf(Op::Builtin, Type());
+  grid.text = "gridDim";
+  for (Expr *constant : constants)
+    *constant = call("cu2cpp::unseen", {explicitly(*constant), grid}, constant->type);
+}
+
+} // namespace
+
+void avoidSwitches(Plan &plan) {
+  forEachStmt(plan.body, [](Stmt &stmt) {
+    if (stmt.vectorise)
+      hideConstants(stmt);
+  });
+}
+
+} // namespace cu2cpp::plan
