@@ -49,17 +49,19 @@ std::vector<Choice> choose(const std::vector<InstanceGroup> &groups,
   std::vector<Choice> result;
   // Conditions with as many tests exclude each other, so their order is free.
   size_t firstOfRank = 0, rank = 0;
+  std::map<StringRef, size_t> latestWithText;
   for (const auto &[group, text] : llvm::zip(groups, texts)) {
     const size_t tests = group.condition.empty() ? 0 : StringRef(group.condition).count(" && ") + 1;
     if (std::exchange(rank, tests) != tests)
       firstOfRank = result.empty() ? 0 : result.size() - 1;
     const std::string test = group.condition.empty() ? "true" : '(' + group.condition + ')';
-    const auto equal = std::find_if(result.begin() + long(firstOfRank), result.end(),
-                                    [&](const Choice &one) { return one.text == text; });
-    if (equal != result.end())
-      equal->condition += " || " + test;
-    else
+    const auto [equal, isNew] = latestWithText.try_emplace(text);
+    if (!isNew && equal->second >= firstOfRank) {
+      result[equal->second].condition += " || " + test;
+    } else {
+      equal->second = result.size();
       result.push_back({test, text});
+    }
   }
   if (!result.empty())
     result.back().condition.clear();

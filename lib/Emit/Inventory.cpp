@@ -106,6 +106,9 @@ Inventory takeInventory(const ASTContext &context, const SourceLog &log) {
   };
   Walker(enter, visit).TraverseDecl(context.getTranslationUnitDecl());
   dropNestedFunctions(inventory);
+  for (const CUDAKernelCallExpr *launch : inventory.launches)
+    if (const FunctionDecl *callee = launch->getDirectCallee())
+      inventory.launchesOf.emplace(callee->getDefinition(), launch);
   addDeclarations(inventory, *context.getTranslationUnitDecl(), log);
   return inventory;
 }

@@ -23,6 +23,8 @@ struct Inventory {
   /// By the index of the opening brace. Functions inside device code are part of that code.
   std::map<unsigned, FunctionText> functions;
   std::vector<const clang::CUDAKernelCallExpr *> launches;
+  /// The same, by the definition of the kernel, where that is known.
+  std::multimap<const clang::FunctionDecl *, const clang::CUDAKernelCallExpr *> launchesOf;
   /// As written in namespaces and classes.
   std::vector<const clang::Decl *> declarations;
 };

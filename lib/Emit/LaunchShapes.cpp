@@ -61,15 +61,15 @@ std::optional<plan::Shape> guessShape(const Expr &source, const ASTContext &cont
 std::vector<plan::Shape> launchShapes(const std::vector<const FunctionDecl *> &kernels,
                                       const Inventory &inventory) {
   std::vector<plan::Shape> result;
-  for (const CUDAKernelCallExpr *launch : inventory.launches) {
-    const FunctionDecl *callee = launch->getDirectCallee();
-    if (!callee || !llvm::is_contained(kernels, callee->getDefinition()) ||
-        launch->getConfig()->getNumArgs() < 2)
-      continue;
-    if (const auto shape = guessShape(*launch->getConfig()->getArg(1), callee->getASTContext());
-        shape && !llvm::is_contained(result, *shape))
-      result.push_back(*shape);
-  }
+  for (const FunctionDecl *kernel : kernels)
+    for (const auto &[callee, launch] :
+         llvm::make_range(inventory.launchesOf.equal_range(kernel))) {
+      if (launch->getConfig()->getNumArgs() < 2)
+        continue;
+      if (const auto shape = guessShape(*launch->getConfig()->getArg(1), callee->getASTContext());
+          shape && !llvm::is_contained(result, *shape))
+        result.push_back(*shape);
+    }
   return result;
 }
 

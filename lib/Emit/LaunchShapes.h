@@ -6,7 +6,7 @@
 
 namespace cu2cpp {
 
-/// Without repeats, in the order of the launches.
+/// Without repeats, in the order of the kernels and of their launches.
 std::vector<plan::Shape> launchShapes(const std::vector<const clang::FunctionDecl *> &kernels,
                                       const Inventory &inventory);
 

@@ -221,10 +221,8 @@ private:
 
   void leave() {
     finishFile();
-    const auto entry = std::ranges::find_if(log_.directives, [&](const Directive &one) {
-      return one.kind == Kind::Enter && one.included == file_;
-    });
-    if (entry == log_.directives.end())
+    const Directive *entry = log_.inclusions.lookup(file_);
+    if (!entry)
       return;
     if (entry->span.end == 0) {
       enter(entry->span.file);

@@ -263,6 +263,9 @@ void SourceLog::finish() {
   hideAnnotations();
   for (unsigned i = 0; i < tokens.size(); ++i)
     indices_[tokens[i].location] = i;
+  for (const Directive &one : directives)
+    if (one.kind == Directive::Kind::Enter)
+      inclusions.try_emplace(one.included, &one);
 }
 
 std::optional<unsigned> SourceLog::indexOf(SourceLocation location) const {

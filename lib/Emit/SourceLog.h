@@ -97,6 +97,8 @@ public:
   std::vector<LoggedToken> tokens;
   std::vector<Chunk> chunks;
   std::vector<Directive> directives;
+  /// The Enter of each file that is taken in.
+  llvm::DenseMap<clang::FileID, const Directive *> inclusions;
 
 private:
   class Recorder;

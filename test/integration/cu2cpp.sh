@@ -41,6 +41,8 @@ expect 2 'no warning has this name' cu2cpp -Wno-such good.cu
 expect 2 'rules' cu2cpp --rules=other good.cu
 expect 2 'pentium' cu2cpp -arch=pentium good.cu
 expect 1 'missing.cu.*No such file' cu2cpp missing.cu
+echo '#include <vectr>' >header.cu
+expect 1 "^header.cu:1:.*'vectr' file not found" cu2cpp header.cu
 expect 1 'directory' cu2cpp --check .
 expect 1 'cannot write.*No such file' cu2cpp good.cu -o missing/out.cpp
 ln -s good.cu link.cu
@@ -91,6 +93,12 @@ refused '\[limit\]' self.cu
   echo 'M40'
 } >macro_bomb.cu
 refused '^macro_bomb.cu:42:.*\[limit\]' macro_bomb.cu
+
+# A fault of our own, which Clang stages on request.
+printf 'int x;\n#pragma clang __debug crash\n' >crash.cu
+expect 1 '^crash.cu:2:.*its own fault.*\[internal' cu2cpp crash.cu -o crash.cpp
+expect 1 '^crash.cu:2:.*its own fault' cu2cc -c crash.cu
+[[ ! -e crash.cpp && ! -e crash.o ]] || fail "a crash left an output"
 
 # Compilation databases.
 mkdir build
