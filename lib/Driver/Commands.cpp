@@ -181,6 +181,9 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   append(command, {"-idirafter", source.has_parent_path() ? source.parent_path() : "."});
   append(command, preprocessorFlags(Language::Cuda));
   append(command, {"-isystem", installation_.include()});
+  // Host code is optimised with the kernels, and programs count on the overflow that they have
+  // seen.
+  command.emplace_back("-fwrapv");
   append(command, kernelFlags());
   if (sanitizes())
     append(command, checkerHooks(compiler.isClang));

@@ -69,6 +69,7 @@ bool suitsClang(const std::string &flag) {
                               "-fstrict-aliasing",
                               "-fno-strict-aliasing",
                               "-fwrapv",
+                              "-fno-wrapv",
                               "-ffast-math",
                               "-fno-fast-math",
                               "-fno-math-errno",

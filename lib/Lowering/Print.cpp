@@ -374,7 +374,9 @@ private:
            (plan_.geometry.flat
                 ? "cu2cpp::threadAt(" + exprs_.tx + ", blockDim));"
                 : "{unsigned(" + exprs_.tx + "), " + exprs_.ty + ", " + exprs_.tz + "});"));
+    exprs_.inVectorLoop = stmt.vectorise;
     printWithCopies(stmt.body, Level::Lane);
+    exprs_.inVectorLoop = false;
     close();
   }
 

@@ -169,11 +169,17 @@ ExprPrinter::Text ExprPrinter::ofAffine(const Expr &value) {
   return {atLeast(base, kSum) + " + " + offset.text, kSum};
 }
 
+/// Sums of ints wrap, and a compiler that must allow for that can neither step a pointer through
+/// the elements nor load them as a vector. Those that it gathers do better with ints.
 std::string ExprPrinter::ofSubscript(const Expr &index) {
+  if (!inVectorLoop && index.op == Op::Binary && (index.text == "+" || index.text == "-") &&
+      index.type.name == "int" && !index.constant)
+    return "long(" + print(index.operands[0]) + ") " + index.text + ' ' +
+           atLeast(index.operands[1], kProduct);
   if (index.op != Op::Affine || index.type.name != "int" || index.exact != Requirements() ||
       index.operands[0].constant == 0)
     return print(index);
-  // Compilers reorder a sum of ints, forget that it cannot overflow, and gather the elements.
+
   return atLeast(index.operands[0], kSum) + " + " +
          (index.stride == 1 ? "long(" + tx + ')' : std::to_string(index.stride) + "L * " + tx);
 }

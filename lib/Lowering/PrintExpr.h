@@ -31,6 +31,7 @@ public:
   /// The innermost variable that holds the active lanes.
   std::string lanes;
   std::string runFirst;
+  bool inVectorLoop = false;
 
 private:
   struct Text {
