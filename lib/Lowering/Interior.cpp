@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMostCopiedStatements = 200;
 /// An index is compared with a constant up to this to find the lower border.
-constexpr int64_t kWidestBorder = 16;
+constexpr int64_t kWidestBorder = 8;
 
 /// The values of one `base + tx` for which the shorter version holds.
 class Window {
@@ -32,6 +32,13 @@ public:
       return;
     demandAtLeast(index, {{}, type.kind == Type::Signed ? INT32_MIN : 0});
     demandAtMost(index, {{}, INT32_MAX});
+  }
+
+  /// Whether it is about a thread's place in its block, not in the data.
+  bool isLocal() const {
+    const auto isConstant = [](const Sum &bound) { return bound.terms.empty(); };
+    return lane_ && lane_->op == Op::Builtin && std::ranges::all_of(lows_, isConstant) &&
+           std::ranges::all_of(highs_, isConstant);
   }
 
   Expr test() const {
@@ -350,7 +357,8 @@ private:
       return false;
     Folder folder(stretch, forms_);
     folder.fold(choice.body);
-    if (folder.gain < Folder::kWorthwhile)
+    // Parting every row of a block would leave too little of it for a vector.
+    if (folder.gain < Folder::kWorthwhile || folder.window.isLocal())
       return false;
     copied_ += size;
     choice.value = folder.window.test();

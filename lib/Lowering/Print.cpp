@@ -356,7 +356,7 @@ private:
   void printLanes(const Stmt &stmt) {
     const std::string &lane = exprs_.lane, &lanes = exprs_.lanes;
     if (stmt.vectorise)
-      line("CU2CPP_SIMD");
+      line(stripWidth_ == kWarpSize ? "CU2CPP_SIMD_WARP" : "CU2CPP_SIMD");
     markLine(stmt.place);
     open("for (int " + lane + " = " + lanes + ".begin; " + lane + " < " + lanes + ".end; ++" +
              lane + ')',

@@ -13,13 +13,17 @@
 #ifdef __clang__
 // A loop that cannot be vectorised after all is no fault of the user's.
 #pragma clang diagnostic ignored "-Wpass-failed"
-#define CU2CPP_SIMD _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+// A short row would be unrolled before it can be vectorised. A warp's two vectors should be, after.
+#define CU2CPP_SIMD                                                                                \
+  _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
+#define CU2CPP_SIMD_WARP _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #define CU2CPP_UNROLL _Pragma("clang loop unroll(full)")
 #define CU2CPP_LOWERED_BEGIN                                                                       \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
 #define CU2CPP_LOWERED_END _Pragma("clang diagnostic pop")
 #else
 #define CU2CPP_SIMD _Pragma("GCC ivdep")
+#define CU2CPP_SIMD_WARP CU2CPP_SIMD
 #define CU2CPP_UNROLL _Pragma("GCC unroll 32")
 // The user's own text stands beside the lowered form, and draws any warning that is due.
 #define CU2CPP_LOWERED_BEGIN                                                                       \
