@@ -144,7 +144,8 @@ void GridChecker::onOverlap(const Record &access, const Record &other, Region &r
         (!bothWrite && region.kind != Region::Kind::Shared))
       return;
   }
-  if (overwrite_ && overwrite_->address == address && access.isWrite != 0)
+  if (ordering_.wasAcquired(other, address, stateOf(*runningThread->block).order, access.thread) ||
+      (overwrite_ && overwrite_->address == address && access.isWrite != 0))
     return;
   if (!bothWrite || access.manner != other.manner || size > sizeof(Overwrite::before))
     return reportRace(access, other, region, address, size);

@@ -107,6 +107,13 @@ void Ordering::acquire(BlockOrder &block, unsigned thread, uintptr_t address) {
   }
 }
 
+bool Ordering::wasAcquired(Record record, uintptr_t address, const BlockOrder &block,
+                           unsigned thread) const {
+  record.time = 0; // It came after the fence, and so after all that the release covers.
+  return !record.is(Manner::Plain) && lastReleaseAt_.contains(address) &&
+         wasReleased(record, block, thread);
+}
+
 bool Ordering::wasReleased(const Record &record, const BlockOrder &block, unsigned thread) const {
   const uint64_t horizon = std::max(block.horizon, block.threads[thread].horizon);
   const Scope scope = record.actor == block.id ? Scope::Block : Scope::Device;

@@ -66,6 +66,10 @@ public:
            (record.time < block.lastWarpSync && record.thread / kWarpSize == thread / kWarpSize &&
             record.time < block.threads[thread].laneTimes[record.thread % kWarpSize]);
   }
+  /// Whether an atomic or volatile record of the word at `address` is part of a release that the
+  /// thread has acquired, as the tickets are that the last block of a grid has counted.
+  bool wasAcquired(Record record, uintptr_t address, const BlockOrder &block,
+                   unsigned thread) const;
   bool precedesGridBarrier(const Record &record) const { return record.time < lastGridBarrier_; }
 
 private:

@@ -79,6 +79,13 @@ __global__ void publish(int *data, bool fences) {
     data[1] = data[0]; // no-fence: global-race
   }
 }
+__global__ void lastBlockResets(unsigned *tickets, bool counts) {
+  __threadfence();
+  if (counts ? atomicInc(tickets, gridDim.x) == gridDim.x - 1 : blockIdx.x == gridDim.x - 1)
+    *tickets = 0; // no-ticket: global-race
+  else if (!counts)
+    atomicInc(tickets, gridDim.x);
+}
 __global__ void volatileSum(volatile int *total) {
   *total = *total + 1; // volatile: global-race
 }
@@ -183,6 +190,7 @@ void runClean(int *data) {
   localPointer<<<1, 4>>>(data, 6);
   bytes<<<1, 64>>>(1);
   publish<<<2, 1>>>(data, true);
+  lastBlockResets<<<4, 1>>>((unsigned *)data + 40, true);
   halfWarpSync<<<1, 32>>>(data, ALL);
   partialSum<<<1, 32>>>(data, 20, true);
   halfSum<<<1, 16>>>(data);
@@ -229,6 +237,8 @@ int main(int, char **argv) {
     bytes<<<1, 64>>>(2);
   if (scenario == "no-fence")
     publish<<<2, 1>>>(data, false);
+  if (scenario == "no-ticket")
+    lastBlockResets<<<4, 1>>>((unsigned *)data, false);
   if (scenario == "volatile")
     volatileSum<<<4, 1>>>(data);
   if (scenario == "syncwarp")
