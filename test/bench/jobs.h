@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
 #include <numeric>
 #include <vector>
 
@@ -45,10 +46,19 @@ template <class Ok> bool every(int n, int step, Ok ok) {
   return ok(n - 1);
 }
 
+// In ms. The processor time of all threads is the steadier measure on a busy machine.
+inline double now() {
+#ifdef BENCH_CPU_TIME
+  return 1e3 * double(std::clock()) / CLOCKS_PER_SEC;
+#else
+  const auto elapsed = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration<double, std::milli>(elapsed).count();
+#endif
+}
+
 // Warms up and verifies with one run, then prints the best of up to 20 more.
 // `run` returns when the work is complete. The result is the exit status.
 template <class Run, class Verify> int measure(const char *name, Run run, Verify verify) {
-  using Clock = std::chrono::steady_clock;
   run();
   if (!verify()) {
     std::printf("%s MISMATCH\n", name);
@@ -56,9 +66,9 @@ template <class Run, class Verify> int measure(const char *name, Run run, Verify
   }
   double best = 1e30, total = 0;
   for (int rep = 0; rep < 20 && total < 300; ++rep) {
-    const auto start = Clock::now();
+    const double start = now();
     run();
-    const double ms = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+    const double ms = now() - start;
     best = std::min(best, ms);
     total += ms;
   }

@@ -15,9 +15,9 @@ namespace checking {
 /// Memory in which a write needs no check, nor does a read of words that are flagged kWholeWord.
 struct Window {
   uintptr_t start;
+  size_t freeLimit; ///< An access at a lower offset fits, and has no flags to mind.
   size_t limit;     ///< An access at a lower offset fits.
   uint8_t *written; ///< A byte for each word, in which a write sets a bit for each of its bytes.
-  size_t shift;     ///< From an offset to its place in `written`.
 };
 
 constexpr uint8_t kWholeWord = 0xF;
@@ -68,8 +68,10 @@ CU2CPP_MARK void cu2cpp_mark_read(CU2CPP_MARKED pointer, size_t size, unsigned s
   if (size - 1 < kLargestWindowAccess) {
     const Window &window = windows[windowIndex(size, false, site)];
     const size_t offset = address - window.start;
+    if (offset < window.freeLimit)
+      return;
     if (__builtin_expect(offset < window.limit, 1)) {
-      const uint8_t *flags = window.written + (offset >> window.shift);
+      const uint8_t *flags = window.written + offset / 4;
       if (size <= 4    ? areWholeWords<uint8_t>(flags)
           : size <= 8  ? areWholeWords<uint16_t>(flags)
           : size <= 16 ? areWholeWords<uint32_t>(flags)
@@ -85,8 +87,10 @@ CU2CPP_MARK void cu2cpp_mark_write(CU2CPP_MARKED pointer, size_t size, unsigned 
   if (size - 1 < kLargestWindowAccess) {
     const Window &window = windows[windowIndex(size, true, site)];
     const size_t offset = address - window.start;
+    if (offset < window.freeLimit)
+      return;
     if (__builtin_expect(offset < window.limit, 1)) {
-      uint8_t *written = window.written + (offset >> window.shift);
+      uint8_t *written = window.written + offset / 4;
       if (__builtin_expect((offset | size) % 4 == 0, 1))
         return void(__builtin_memset(written, kWholeWord, size / 4));
       if (offset % 4 + size <= 4)

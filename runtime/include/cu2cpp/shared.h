@@ -16,8 +16,8 @@
 /// Declares `name` as a reference to the running block's copy.
 #define CU2CPP_SHARED(name, alignment)                                                             \
   static cu2cpp::SharedVariable name##_variable = CU2CPP_DESCRIBE_SHARED(name, alignment);         \
-  __attribute__((__unused__)) name##_type &name =                                                  \
-      *static_cast<name##_type *>(cu2cpp::sharedAddress(&name##_variable))
+  __attribute__((__unused__)) name##_type &name = *static_cast<name##_type *>(                     \
+      __builtin_assume_aligned(cu2cpp::sharedAddress(&name##_variable), 64))
 #define CU2CPP_DYNAMIC_SHARED(name)                                                                \
   __attribute__((__unused__)) name##_type &name =                                                  \
       *static_cast<name##_type *>(cu2cpp::dynamicSharedAddress())

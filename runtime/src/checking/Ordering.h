@@ -61,7 +61,8 @@ public:
            (releaseCount_ != 0 && wasReleased(record, block, thread));
   }
   /// The same for a record of the thread's own block, leaving fences aside.
-  static bool precedesInBlock(const Record &record, const BlockOrder &block, unsigned thread) {
+  [[gnu::always_inline]] static bool precedesInBlock(const Record &record, const BlockOrder &block,
+                                                     unsigned thread) {
     return record.time < block.lastBarrier || record.thread == thread ||
            (record.time < block.lastWarpSync && record.thread / kWarpSize == thread / kWarpSize &&
             record.time < block.threads[thread].laneTimes[record.thread % kWarpSize]);

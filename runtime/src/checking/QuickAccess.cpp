@@ -23,15 +23,10 @@ bool isPlainReadOfWord(const Record &record) {
 void GridChecker::openWindow(Region &region, size_t size, bool writes, SiteId site) {
   if (size > kLargestWindowAccess)
     return;
-  checking::Window window = {region.start, windowLimit(region, size), region.written(), 2};
-  if (window.written == nullptr) {
-    // Shifted this far, every offset leads to the first of these.
-    static std::array<uint8_t, kLargestWindowAccess / 4> whole;
-    whole.fill(kWholeWord);
-    window.written = whole.data();
-    window.shift = 63;
-  }
-  shortcuts_.openWindow(window, size, writes, site);
+  const size_t limit = windowLimit(region, size);
+  shortcuts_.openWindow(
+      {region.start, region.written() == nullptr ? limit : 0, limit, region.written()}, size,
+      writes, site);
 }
 
 void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t size) {
@@ -82,7 +77,7 @@ void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteI
   uint8_t *flags = region.settledFlags();
   for (size_t word = first; word < end; ++word)
     shortcuts_.settle(flags[word], isShared);
-  shortcuts_.openWindow({region.start, windowLimit(region, shortcut.size), flags, 2}, shortcut.size,
+  shortcuts_.openWindow({region.start, 0, windowLimit(region, shortcut.size), flags}, shortcut.size,
                         false, site);
 }
 

@@ -22,6 +22,11 @@ GridChecker::enterQuickly(const Shortcut &shortcut, size_t index, unsigned bytes
   constexpr bool kIsAtomic = Kind.manner == Manner::Atomic;
   Record &write = shortcut.records[index], &latest = (&write)[shortcut.cellCount],
          &earlier = (&latest)[shortcut.cellCount];
+  // The next threads will most likely want the next cells, but jump about too much for the
+  // processor to see it.
+  constexpr size_t kAhead = 16;
+  for (const Record *plane : {&write, &latest, &earlier})
+    __builtin_prefetch(plane + kAhead);
   const auto conflicts = [&](const Record &other) __attribute__((always_inline)) {
     return !isPast(other, shortcut, thread) && (other.bytes & bytes) != 0;
   };

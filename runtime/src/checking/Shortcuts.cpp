@@ -26,7 +26,7 @@ void Shortcuts::open(const Shortcut &shortcut) {
 
 void Shortcuts::openWindow(const checking::Window &window, size_t size, bool writes, SiteId site) {
   checking::Window &slot = windows_[checking::windowIndex(size, writes, site)];
-  if (slot.written == nullptr)
+  if (slot.start == 0)
     openWindows_.push_back(&slot);
   slot = window;
 }
