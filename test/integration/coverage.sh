@@ -14,6 +14,12 @@ grep -oP '^HAS\(\Kcu(blas|rand|fft|sparse|solver)[A-Z]\w*' \
   "$CU2CPP_SOURCE_DIR/lib/Rules/Coverage.def" >declared
 ! grep -vxFf defined declared || fail "those functions are declared but not defined"
 
+# A program pays for no library's header that it does not include.
+touch empty.cu
+cu2cpp empty.cu -o empty.cpp -MF empty.d
+expect 0 'cuda_runtime.h' cat empty.d
+expect 1 '' grep -E 'include/(cub|thrust|cuda/|cuda_[bf]|cu(blas|fft|rand|s)|mma|coop|cu2cpp/narrow)' empty.d
+
 cat >lacking.cu <<'END'
 #include <cub/warp/warp_scan.cuh>
 void f() {
