@@ -76,10 +76,20 @@ std::vector<std::string> loweredForms(const FunctionText &kernel,
   constexpr size_t kMostSpecialised = 8;
   if (groups.size() > kMostSpecialised)
     options.disabledPasses.insert("specialise");
+  // About half a minute of the host compiler's time. Tables of dispatch can ask for far more.
+  constexpr size_t kMostLines = 20000;
+  size_t lines = 0;
   std::vector<std::string> result;
   for (const InstanceGroup &group : groups) {
+    const FunctionDecl &first = *group.instances.front();
     const std::vector<plan::Shape> shapes = launchShapes(group.instances, inventory);
-    Outcome outcome = lowerInstance(*group.instances.front(), shapes, parameters, context, options);
+    Outcome outcome = lines > kMostLines && !options.disabledPasses.contains("budget")
+                          ? withoutForm(context.effects.of(first),
+                                        "its other instantiations take long enough to compile; "
+                                        "--disable-pass=budget lowers them all",
+                                        {})
+                          : lowerInstance(first, shapes, parameters, context, options);
+    lines += llvm::count(outcome.text, '\n');
     for (const FunctionDecl *instance : llvm::drop_begin(group.instances))
       if (!outcome.text.empty() &&
           lowerInstance(*instance, shapes, parameters, context, options).text != outcome.text)

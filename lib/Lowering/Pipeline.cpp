@@ -55,7 +55,7 @@ const std::vector<std::string> &optionalPasses() {
       "inline",         "simplify",  "split-variables", "transpose",      "fuse",
       "shared-atomics", "interior",  "affine",          "gather-atomics", "bounds",
       "hoist",          "unroll",    "lockstep",        "runs",           "jam",
-      "prefetch",       "vectorise", "specialise"};
+      "prefetch",       "vectorise", "specialise",      "budget"};
   return kNames;
 }
 

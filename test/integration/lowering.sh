@@ -59,6 +59,25 @@ expect 0 "kernel 'scale' runs on fibers" "${translate[@]}" --schedule=fibers
 expect 0 "^// after barriers" "${translate[@]}" --print-plans
 expect 2 "nonsense" "${translate[@]}" --disable-pass=nonsense
 
+# A template with very many instantiations is lowered only so far.
+cat >table.cu <<'CUDA'
+template <int N> __global__ void step(int *data) {
+  data[threadIdx.x] += N;
+  __syncthreads();
+  data[threadIdx.x ^ 1] *= N;
+}
+template <int N> void all(int *data) {
+  step<N><<<1, 32>>>(data);
+  if constexpr (N > 0) all<N - 1>(data);
+}
+void launch(int *data) { all<800>(data); }
+CUDA
+translate=(cu2cpp --explain table.cu -o table.cpp)
+expect 0 "kernel 'step' runs as split loops" "${translate[@]}"
+expect 0 "kernel 'step' runs on fibers, because its other instantiations" "${translate[@]}"
+"${translate[@]}" --disable-pass=budget 2>remarks
+! grep 'on fibers' remarks || fail "the budget still holds"
+
 # No optimisation may be needed for a right result, and neither compiler may find fault with ours.
 all=inline,simplify,split-variables,fuse,shared-atomics,affine,gather-atomics,bounds,hoist,unroll
 all+=,transpose,interior,lockstep,runs,jam,prefetch,vectorise,specialise

@@ -42,6 +42,11 @@ enum class Rounding { rn, rz, ru, rd };
 #define CU2CPP_EACH_ROUNDING(define, ...)                                                          \
   define(rn, __VA_ARGS__) define(rz, __VA_ARGS__) define(ru, __VA_ARGS__) define(rd, __VA_ARGS__)
 
+/// Of the eight bytes of two words, the one that the last three bits of `index` name.
+CU2CPP_PURE constexpr unsigned byteOfPair(unsigned low, unsigned high, unsigned index) {
+  return (index & 4 ? high : low) >> 8 * (index & 3) & 0xff;
+}
+
 } // namespace detail
 } // namespace v1
 } // namespace cu2cpp

@@ -131,13 +131,20 @@ template <int count, class A, class B> CU2CPP_DEVICE_PURE uint32_t dot(A a, B b,
   return sum;
 }
 
-/// Any function of three bits, given by its truth table.
+CU2CPP_DEVICE_PURE uint32_t pickBits(uint32_t which, uint32_t ifSet, uint32_t ifClear) {
+  return (which & ifSet) | (~which & ifClear);
+}
+
+/// Any function of two bits, given by its truth table.
+CU2CPP_DEVICE_PURE uint32_t lookUpBits(uint32_t a, uint32_t b, uint32_t table) {
+  return pickBits(a, pickBits(b, -(table >> 3 & 1), -(table >> 2 & 1)),
+                  pickBits(b, -(table >> 1 & 1), -(table & 1)));
+}
+
+/// The same for three. Hashes inline it thousands of times, and as many loops take minutes to
+/// compile.
 CU2CPP_DEVICE_PURE uint32_t lookUpBits(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
-  uint32_t result = 0;
-#pragma GCC unroll 8
-  for (int row = 0; row < 8; ++row)
-    result |= -(table >> row & 1) & (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
-  return result;
+  return pickBits(a, lookUpBits(b, c, table >> 4), lookUpBits(b, c, table));
 }
 
 /// The top bit of a selector fills the byte with its sign.

@@ -26,13 +26,9 @@ CU2CPP_PURE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
 CU2CPP_PURE unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
 
 CU2CPP_DEVICE_PURE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
-  unsigned result = 0;
-#pragma GCC unroll 4
-  for (int i = 0; i < 4; ++i) {
-    const unsigned index = selector >> 4 * i;
-    result |= ((index & 4 ? y : x) >> 8 * (index & 3) & 0xff) << 8 * i;
-  }
-  return result;
+  using cu2cpp::detail::byteOfPair;
+  return byteOfPair(x, y, selector) | byteOfPair(x, y, selector >> 4) << 8 |
+         byteOfPair(x, y, selector >> 8) << 16 | byteOfPair(x, y, selector >> 12) << 24;
 }
 
 /// The position of the `offset`th set bit from `base`, upward or downward; all ones if none.
