@@ -151,8 +151,15 @@ bool isShortLadder(const Stmt &loop) {
          hasOnlyShortLoops(loop.body) && operationsOf(loop.body) <= kMostOperations;
 }
 
-bool gainsFromVectors(const Stmt &lanes) {
-  return operationsOf(lanes.body) >= kOperationsPerGather * awkwardAccesses(lanes.body, false);
+bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry) {
+  // A few interleaved lanes are too few to pay for any gather.
+  return operationsOf(lanes.body) >=
+         kOperationsPerGather * awkwardAccesses(lanes.body, geometry.width < kWarpSize);
+}
+
+bool fitsRegistersAsWarp(const Stmt &lanes) {
+  constexpr unsigned kMostOperations = 16;
+  return operationsOf(lanes.body) <= kMostOperations && awkwardAccesses(lanes.body, true) == 0;
 }
 
 bool gainsFromHoisting(const Stmt &loop) {
@@ -161,6 +168,16 @@ bool gainsFromHoisting(const Stmt &loop) {
     return true;
   return allowsVectors(effectsIn(loop)) && hasOnlyShortLoops(loop.body) &&
          operationsOf(loop.body) >= kOperationsPerGather * traffic.scattered;
+}
+
+bool gainsFromInterleaving(const Stmt &loop) {
+  const Effects effects = effectsIn(loop);
+  return allowsVectors(effects) && !(effects & effect::kWrites) && !roundsOf(loop) &&
+         !contains(loop.body, Kind::Loop) && !contains(loop.body, Kind::If) &&
+         !gainsFromHoisting(loop) &&
+         std::ranges::any_of(outerTargets(loop), [](const Variable *one) {
+           return one->type.kind == Type::Float && one->level == Level::Lane;
+         });
 }
 
 bool gainsFromLockstep(const Stmt &loop) {

@@ -21,12 +21,19 @@ bool hasOnlyShortLoops(const Body &body);
 bool isShortLadder(const Stmt &loop);
 
 /// For a loop over lanes that may be vectorised: whether it should be.
-bool gainsFromVectors(const Stmt &lanes);
+bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry);
+
+/// For a vectorised loop over a whole warp: whether it should be one round of 32 lanes.
+bool fitsRegistersAsWarp(const Stmt &lanes);
 
 /// For a loop that all lanes run equally often: whether the loop over lanes should go inside it.
 bool gainsFromHoisting(const Stmt &loop);
 
-/// For one that they do not: whether they should go round together, under a mask.
+/// For such a loop in which each lane sums a row of its own: whether a few lanes should go round
+/// together, so that one's additions fill the time in which another's are under way.
+bool gainsFromInterleaving(const Stmt &loop);
+
+/// For a loop that lanes run unequally often: whether they should go round together, under a mask.
 bool gainsFromLockstep(const Stmt &loop);
 
 } // namespace cu2cpp::plan

@@ -10,8 +10,9 @@ namespace cu2cpp::plan {
 namespace {
 
 constexpr size_t kMostCopiedStatements = 200;
-/// An index is compared with a constant up to this to find the lower border.
 constexpr int64_t kWidestBorder = 8;
+
+bool isLowerBorder(const Expr &limit) { return limit.constant && *limit.constant <= kWidestBorder; }
 
 /// The values of one `base + tx` for which the shorter version holds.
 class Window {
@@ -34,6 +35,9 @@ public:
     demandAtMost(index, {{}, INT32_MAX});
   }
 
+  /// For what all the lanes agree on: without it, none of them is in the window.
+  void demandNatural(const Sum &sum) { tighten(naturals_, sum, -1); }
+
   /// Whether it is about a thread's place in its block, not in the data.
   bool isLocal() const {
     const auto isConstant = [](const Sum &bound) { return bound.terms.empty(); };
@@ -42,16 +46,18 @@ public:
   }
 
   Expr test() const {
-    const auto all = [](const char *function, const std::vector<Sum> &sums) {
-      std::vector<Expr> operands;
-      operands.reserve(sums.size());
+    const auto all = [](const char *function, const std::vector<Sum> &sums,
+                        std::vector<Expr> operands = {}) {
       for (const Sum &sum : sums)
         operands.push_back(sum.written());
       return operands.size() == 1 ? operands[0] : call(function, std::move(operands), longType());
     };
+    std::vector<Expr> veto;
+    if (!naturals_.empty())
+      veto = {call("cu2cpp::allUnlessNegative", {all("cu2cpp::leastOf", naturals_)}, longType())};
     Expr result = leaf(Op::Within, boolType());
     result.operands = {explicitly(lane_.value_or(Expr())), all("cu2cpp::greatestOf", lows_),
-                       all("cu2cpp::leastOf", highs_)};
+                       all("cu2cpp::leastOf", highs_, std::move(veto))};
     return result;
   }
 
@@ -66,7 +72,7 @@ private:
   }
 
   std::optional<Expr> lane_;
-  std::vector<Sum> lows_, highs_;
+  std::vector<Sum> lows_, highs_, naturals_;
 };
 
 /// As `x = 0` is in `if (x < 0) x = 0;`.
@@ -244,15 +250,30 @@ private:
     const bool mirrored = ranges_.ofLimit(test.operands[0]).has_value();
     const Expr &index = test.operands[mirrored ? 1 : 0], &limit = test.operands[mirrored ? 0 : 1];
     const std::string op = mirrored ? mirror(test.text) : test.text;
-    const bool isLowerBorder = limit.constant && *limit.constant <= kWidestBorder;
     if (op == "==" || op == "!=")
-      return wanted != (op == "==") && demand(index, isLowerBorder ? ">" : "<", limit)
+      return wanted != (op == "==") && demand(index, isLowerBorder(limit) ? ">" : "<", limit)
                  ? Outcome(op == "!=")
                  : std::nullopt;
-    const bool holds = wanted.value_or((op[0] == '>') == isLowerBorder);
+    const bool holds = wanted.value_or((op[0] == '>') == isLowerBorder(limit));
     return demand(index, holds ? op : negate(binary(op, index, limit, boolType())).text, limit)
                ? Outcome(holds)
                : std::nullopt;
+  }
+
+  /// A test of the row, as `y + dy < height` is, would mask each load. Most rows pass it.
+  Outcome decideForRow(const Expr &test, Outcome wanted) {
+    const std::optional<Range> row = ranges_.ofLimit(test.operands[0]),
+                               limit = ranges_.ofLimit(test.operands[1]);
+    if (!row || !limit || row->low.terms.empty() || !row->low.hasSameTerms(row->high) ||
+        row->low.constant == row->high.constant ||
+        row->high.constant - row->low.constant > 2 * kWidestBorder || test.text == "==" ||
+        test.text == "!=")
+      return std::nullopt;
+    const bool holds = wanted.value_or((test.text[0] == '>') == isLowerBorder(test.operands[1]));
+    const std::string op = holds ? test.text : negate(test).text;
+    const Sum room = op[0] == '<' ? limit->low.plus(row->high, -1) : row->low.plus(limit->high, -1);
+    window.demandNatural(room.plus({{}, op.size() == 1 ? -1 : 0}));
+    return holds;
   }
 
   /// Settles what it can of a pure condition, towards `wanted` if that is given.
@@ -265,10 +286,11 @@ private:
     if (condition.op != Op::Binary)
       return std::nullopt;
     if (condition.text != "&&" && condition.text != "||") {
-      const Outcome outcome =
-          mirror(condition.text).empty() ? std::nullopt : decideComparison(condition, wanted);
+      if (mirror(condition.text).empty())
+        return std::nullopt;
+      const Outcome outcome = decideComparison(condition, wanted);
       gain += outcome ? worth : 0;
-      return outcome;
+      return outcome ? outcome : decideForRow(condition, wanted);
     }
     // A chain of && says what is inside, and a chain of || what is outside.
     const bool neutral = condition.text == "&&";

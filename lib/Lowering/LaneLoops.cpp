@@ -11,6 +11,8 @@ namespace {
 
 /// Lanes that go round together should be few, since all wait for the slowest.
 constexpr unsigned kLockstepWidth = 32;
+/// Lanes that each read a row of their own should be no more than a set of the cache has ways.
+constexpr unsigned kInterleavedWidth = 8;
 
 /// The condition as `Affine op limit`, if the lanes that meet it are a run. Where the value might
 /// wrap, the lanes are first cut at that point, and what they guard may run twice.
@@ -53,6 +55,12 @@ bool isCheapToCopy(const Body &arm) {
   constexpr unsigned kMostOperations = 10;
   return operationsOf(arm) <= kMostOperations && !contains(arm, Kind::Loop) &&
          !contains(arm, Kind::WarpSync);
+}
+
+/// Whether it only picks among values that lanes hold. Under a mask, a warp's can stay in
+/// registers.
+bool isMereChoice(const Stmt &branch) {
+  return effectsIn(branch) == 0 && isCheapToCopy(branch.body) && isCheapToCopy(branch.other);
 }
 
 class LaneSplitter : public Splitter {
@@ -102,8 +110,13 @@ private:
       return false;
     if (uniform)
       return !staysUnrolled(stmt) &&
-             (gainsFromHoisting(stmt) || holdsLoopThatMoves(stmt.body, guard));
+             (gainsFromHoisting(stmt) || interleaves(stmt) || holdsLoopThatMoves(stmt.body, guard));
     return narrows(stmt, guard) || (enabled("lockstep") && gainsFromLockstep(stmt));
+  }
+
+  bool interleaves(const Stmt &loop) const {
+    return enabled("interleave") && !plan_.geometry.warps && controlLevel(loop) != Level::Lane &&
+           gainsFromInterleaving(loop);
   }
 
   bool staysUnrolled(const Stmt &loop) const {
@@ -128,30 +141,42 @@ private:
     if (placeShuffle(stmt, out) || placeRuns(stmt, guard, out) || placeInterior(stmt, guard, out) ||
         placeChoice(stmt, guard, out) || (stmt.kind == Kind::If && placeGuard(stmt, guard, out)))
       return;
-    if (stmt.kind == Kind::Loop && movesOut(stmt, guard)) {
-      stmt.unroll = enabled("unroll") && contains(stmt, Kind::WarpSync) && isShortLadder(stmt);
-      if (narrows(stmt, guard) && stmt.value) {
-        stmt.value = adopt(boundOf(stmt, *stmt.value, guard), false);
-        stmt.narrows = true;
-        // Fused blocks read long runs, which the processor foresees by itself.
-        Body ahead = enabled("prefetch") && !plan_.geometry.fused ? prefetches(stmt) : Body();
-        append(ahead, std::move(stmt.body));
-        stmt.body = std::move(ahead);
-        placeUniformLoop(std::move(stmt), guard, out);
-        return;
-      }
-      if (Body parts =
-              enabled("jam") && controlLevel(stmt) != Level::Lane ? jamRounds(stmt, plan_) : Body();
-          !parts.empty()) {
-        out.addScalar(std::move(parts[0]));
-        for (Stmt &loop : std::span(parts).subspan(1))
-          placeUniformLoop(std::move(loop), guard, out);
-        return;
-      }
-      if (controlLevel(stmt) == Level::Lane)
-        plan_.geometry.width = std::min(plan_.geometry.width, kLockstepWidth);
+    if (stmt.kind == Kind::Loop && movesOut(stmt, guard))
+      placeLoop(std::move(stmt), guard, out);
+    else
+      Splitter::place(std::move(stmt), guard, out);
+  }
+
+  /// For a loop that moves out.
+  void placeLoop(Stmt loop, const Guard &guard, Output &out) {
+    loop.unroll = enabled("unroll") && contains(loop, Kind::WarpSync) && isShortLadder(loop);
+    const bool uniform = controlLevel(loop) != Level::Lane;
+    Body parts;
+    if (narrows(loop, guard) && loop.value) {
+      loop.value = adopt(boundOf(loop, *loop.value, guard), false);
+      loop.narrows = true;
+      // Fused blocks read long runs, which the processor foresees by itself.
+      Body ahead = enabled("prefetch") && !plan_.geometry.fused ? prefetches(loop) : Body();
+      append(ahead, std::move(loop.body));
+      loop.body = std::move(ahead);
+      if (enabled("peel") && plan_.geometry.warps)
+        parts = peelWholeWarp(loop, plan_);
+    } else {
+      if (!uniform || interleaves(loop))
+        plan_.geometry.width =
+            std::min(plan_.geometry.width, uniform ? kInterleavedWidth : kLockstepWidth);
+      if (uniform && enabled("jam"))
+        parts = jamRounds(loop, plan_);
     }
-    Splitter::place(std::move(stmt), guard, out);
+    if (!parts.empty()) {
+      out.addScalar(std::move(parts[0]));
+      for (Stmt &part : std::span(parts).subspan(1))
+        placeUniformLoop(std::move(part), guard, out);
+    } else if (loop.narrows) {
+      placeUniformLoop(std::move(loop), guard, out);
+    } else {
+      Splitter::place(std::move(loop), guard, out);
+    }
   }
 
   std::optional<Expr> adopt(std::optional<Expr> bound, bool useProof) {
@@ -195,7 +220,8 @@ private:
 
   /// Turns the leading tests of a condition into loop bounds, or into one test for the strip.
   bool placeGuard(Stmt &branch, const Guard &guard, Output &out) {
-    if (!branch.value || controlLevel(branch) != Level::Lane)
+    if (!branch.value || controlLevel(branch) != Level::Lane ||
+        (plan_.geometry.warps && isMereChoice(branch)))
       return false;
     if (branch.value->text == "||" && !branch.other.empty() && isCheapToCopy(branch.body)) {
       branch.value = negate(std::move(*branch.value));

@@ -60,6 +60,9 @@ void splitAtBarriers(Plan &plan);
 /// bounds, and at loops that do better outside.
 void formLaneLoops(Plan &plan);
 
+/// Where a loop over lanes only serves those whose index is a multiple of something, makes it step.
+void stepOverLanes(Plan &plan);
+
 /// Finds storage for the variables that outlive one loop, and marks the loops that may be
 /// vectorised.
 void assignStorage(Plan &plan);

@@ -34,6 +34,7 @@ constexpr Pass kPasses[] = {
     {"deadlocks", detectDeadlocks},
     {"barriers", splitAtBarriers},
     {"lanes", formLaneLoops},
+    {"steps", stepOverLanes},
     {"storage", assignStorage},
     {"switches", avoidSwitches},
 };
@@ -52,10 +53,10 @@ void chooseShapes(Plan &plan) {
 
 const std::vector<std::string> &optionalPasses() {
   static const std::vector<std::string> kNames = {
-      "inline",         "simplify",  "split-variables", "transpose",      "fuse",
-      "shared-atomics", "interior",  "affine",          "gather-atomics", "bounds",
-      "hoist",          "unroll",    "lockstep",        "runs",           "jam",
-      "prefetch",       "vectorise", "specialise",      "budget"};
+      "inline",     "simplify",  "split-variables", "transpose", "fuse",  "shared-atomics",
+      "interior",   "affine",    "gather-atomics",  "bounds",    "steps", "hoist",
+      "interleave", "unroll",    "lockstep",        "runs",      "jam",   "peel",
+      "prefetch",   "vectorise", "specialise",      "budget"};
   return kNames;
 }
 

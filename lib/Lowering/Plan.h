@@ -171,7 +171,7 @@ enum class Kind {
   Barrier,  ///< All earlier statements of the block's threads come before all later ones.
   WarpSync, ///< The same for a warp. `label` is 1 if only lanes at this very place meet.
   Strips,   ///< Runs `body` for each strip.
-  Lanes,    ///< Runs `body` for each active lane of the strip.
+  Lanes,    ///< Runs `body` for each active lane of the strip, or for the cu2cpp::Steps in `value`.
   Narrow, ///< Runs `body` with only the lanes active that pass `value`, a comparison of an Affine.
 };
 

@@ -1,5 +1,6 @@
 #include "Lowering/Print.h"
 
+#include "Lowering/Costs.h"
 #include "Lowering/PrintExpr.h"
 #include "Lowering/Walk.h"
 
@@ -353,14 +354,25 @@ private:
       close();
   }
 
+  const char *hintFor(const Stmt &lanes) const {
+    if (stripWidth_ != kWarpSize)
+      return "CU2CPP_SIMD";
+    const bool whole = plan_.geometry.warps && !plan_.geometry.flat && exprs_.lanes == allLanes_;
+    return whole && fitsRegistersAsWarp(lanes) ? "CU2CPP_SIMD_32" : "CU2CPP_SIMD_WARP";
+  }
+
   void printLanes(const Stmt &stmt) {
     const std::string &lane = exprs_.lane, &lanes = exprs_.lanes;
     if (stmt.vectorise)
-      line(stripWidth_ == kWarpSize ? "CU2CPP_SIMD_WARP" : "CU2CPP_SIMD");
+      line(hintFor(stmt));
     markLine(stmt.place);
-    open("for (int " + lane + " = " + lanes + ".begin; " + lane + " < " + lanes + ".end; ++" +
-             lane + ')',
-         "each thread");
+    if (stmt.value)
+      open("for (const int " + lane + " : " + exprs_.print(*stmt.value) + ')',
+           "each thread that passes");
+    else
+      open("for (int " + lane + " = " + lanes + ".begin; " + lane + " < " + lanes + ".end; ++" +
+               lane + ')',
+           "each thread");
     bool usesTx = false;
     forEachExpr(stmt, [&](const Expr &node) {
       usesTx = usesTx || node.op == Op::Affine || node.op == Op::Tx || node.op == Op::Cut ||

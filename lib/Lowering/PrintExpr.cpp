@@ -176,12 +176,15 @@ std::string ExprPrinter::ofSubscript(const Expr &index) {
       index.type.name == "int" && !index.constant)
     return "long(" + print(index.operands[0]) + ") " + index.text + ' ' +
            atLeast(index.operands[1], kProduct);
-  if (index.op != Op::Affine || index.type.name != "int" || index.exact != Requirements() ||
-      index.operands[0].constant == 0)
+  if (index.op != Op::Affine || index.type.name != "int" || index.exact != Requirements())
     return print(index);
-
-  return atLeast(index.operands[0], kSum) + " + " +
-         (index.stride == 1 ? "long(" + tx + ')' : std::to_string(index.stride) + "L * " + tx);
+  const std::string base =
+      index.operands[0].constant == 0 ? "" : atLeast(index.operands[0], kSum) + " + ";
+  if (lane == tx)
+    return base +
+           (index.stride == 1 ? "long(" + tx + ')' : std::to_string(index.stride) + "L * " + tx);
+  const std::string wide = "long(" + first + ") + " + lane;
+  return base + (index.stride == 1 ? wide : std::to_string(index.stride) + " * (" + wide + ')');
 }
 
 ExprPrinter::Text ExprPrinter::ofIndex(const Expr &value) {

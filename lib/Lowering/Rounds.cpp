@@ -79,6 +79,32 @@ Body jamRounds(const Stmt &loop, Plan &plan) {
   return result;
 }
 
+Body peelWholeWarp(const Stmt &loop, Plan &plan) {
+  constexpr unsigned kMostOperations = 60;
+  const Expr *amount = amountOf(loop);
+  if (!amount || !loop.value || loop.value->text != "<" || !loop.exits.empty() ||
+      loop.init.size() != 1 || loop.init[0].variable != targetOf(loop.other[0]) ||
+      loop.init[0].variable->level == Level::Lane || !hasOnlyShortLoops(loop.body) ||
+      operationsOf(loop.body) > kMostOperations)
+    return {};
+  const Expr &index = loop.value->operands[0];
+  if (amount->constant != kWarpSize * index.stride)
+    return {};
+
+  Stmt rest = loop, whole = marker(Kind::Loop, loop.place);
+  Body result = std::exchange(rest.init, {});
+  whole.comment =
+      std::exchange(rest.comment, "") + "// The whole warp's rounds, and then the rest.\n";
+  whole.value = call("cu2cpp::allBelow<" + index.type.name + '>',
+                     {leaf(Op::Lanes, Type()), index.operands[0], loop.value->operands[1],
+                      literal(index.stride, intType())},
+                     boolType());
+  whole.body = cloned(loop.body, plan);
+  whole.other = loop.other;
+  append(result, {std::move(whole), std::move(rest)});
+  return result;
+}
+
 bool canRepeatInLane(const Stmt &loop) {
   constexpr unsigned kMostOperations = 40;
   Body round = loop.body;

@@ -6,9 +6,13 @@
 
 namespace cu2cpp::plan {
 
-/// For a counted loop that only accumulates: one that does several rounds at a time, followed by
-/// the original for the rest. Empty for any other loop.
+/// For a counted loop that only accumulates: its counter, a loop that does several rounds at a
+/// time, and the original for the rest. Empty for any other loop.
 Body jamRounds(const Stmt &loop, Plan &plan);
+
+/// For a small loop that narrows, and steps by a warp: its counter, a loop for the rounds that all
+/// 32 lanes take, and the original for the rest. Empty for any other loop.
+Body peelWholeWarp(const Stmt &loop, Plan &plan);
 
 /// Whether a loop that runs in lockstep can do several rounds in one loop over lanes.
 bool canRepeatInLane(const Stmt &loop);

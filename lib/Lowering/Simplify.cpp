@@ -25,11 +25,21 @@ void foldAddress(Expr &node) {
   }
 }
 
+/// `!i` is `i == 0`, which the later passes know.
+void spellOutTest(Expr &node) {
+  if (node.op != Op::Prefix || node.text != "!" || node.constant || node.operands[0].op != Op::Cast)
+    return;
+  Expr value = node.operands[0].operands[0];
+  if (const Type type = value.type; type.isInteger() && type.bytes >= 4 && !value.constant)
+    node = binary("==", std::move(value), literal(0, type), boolType());
+}
+
 /// Finds the constants that forwarding has uncovered. The text stays as it was.
 void fold(Expr &node) {
   for (Expr &operand : node.operands)
     fold(operand);
   foldAddress(node);
+  spellOutTest(node);
   if (node.constant || node.operands.empty() || !node.operands[0].constant)
     return;
   const int64_t left = node.operands[0].constant.value_or(0);

@@ -75,8 +75,8 @@ public:
 private:
   /// Learns how a loop uses its variables, and whether anything but them keeps it from vectors.
   void inspect(Stmt &lanes) {
-    lanes.vectorise = !plan_.disabled.contains("vectorise") && allowsVectors(effectsIn(lanes)) &&
-                      gainsFromVectors(lanes);
+    lanes.vectorise = !plan_.disabled.contains("vectorise") && !lanes.value &&
+                      allowsVectors(effectsIn(lanes)) && gainsFromVectors(lanes, plan_.geometry);
     forEachStmt(lanes.body, [&](const Stmt &stmt) {
       lanes.vectorise = lanes.vectorise && (stmt.kind != Kind::Loop || stmt.unroll);
       if (stmt.unroll && stmt.value)

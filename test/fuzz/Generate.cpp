@@ -116,6 +116,13 @@ private:
     return result;
   }
 
+  static string fill(string text, std::initializer_list<std::pair<string, string>> blanks) {
+    for (const auto &[blank, part] : blanks)
+      for (size_t at = 0; (at = text.find(blank, at)) != string::npos;)
+        text.replace(at, blank.size(), part);
+    return text;
+  }
+
   string index() {
     return global_ ? "gid" : pick({"gid", "threadIdx.x", "rank()", "(int)threadIdx.x"});
   }
@@ -169,6 +176,9 @@ private:
     if (reach != Thread || chance(3))
       return join({value(reach, 1), " % 5", comparison, number(0, 4)});
     const string type = pick({"int", "unsigned", "size_t", "long"});
+    if (chance(6))
+      return join({pick({"", "!", "!"}), "(", type, "(", index(), pick({"", "", " - 9"}), ")",
+                   pick({"", " % 12", " % (n % 20 - 4)", " % (n % 3)"}), ")"});
     return join({type, "(", number(1, 2), "u * ", index(), pick({" + ", " - "}), leaf(Block), ")",
                  comparison, type, "(", leaf(Block), ")"});
   }
@@ -223,57 +233,54 @@ private:
 
   /// Reads around an index, with one of the usual treatments of the border.
   string stencil() {
-    const string type = pick({"int", "int", "unsigned"}), x = fresh(), d = fresh(), at = fresh(),
-                 w = fresh(), radius = pick({"1", "2", "n % 4"});
-    const string use =
-        join({target(Thread).name, " += in[unsigned(", at, ") % kInputs] * (", d, " + 9);\n"});
     const string border = pick(
-        {join({at, " = min(max(", at, ", ", type, "(0)), ", w, " - 1);\n", use}),
-         join({at, " = ", at, " < 0 ? 0 : ", at, " >= ", w, " ? ", w, " - 1 : ", at, ";\n", use}),
-         join({"if (", at, " < 0) ", at, " += ", w, ";\nelse if (", w, " <= ", at, ") ", at,
-               " -= ", w, ";\n", use}),
-         join({at, " = (", at, pick({"", " + " + w}), ") % ", w, ";\n", use}),
-         join({at, " = ", x, " == 0 || ", x, " == ", w, " - 1 ? ", x, " : ", at, ";\n", use}),
-         join({"if (", at, " < 2 || ", at, " > ", w, " - 3) continue;\n", use}),
-         join({"if (", at, " >= 0 && ", condition(Block), " && ", at, " < ", w, ") ", use}),
-         join({at, " = min(", at, ", ", w, ");\n", x, " += ", d, " == 1;\n", use})});
-    return join({type,
-                 " ",
-                 x,
-                 " = ",
-                 index(),
-                 pick({"", "", " - 5", " % 50", " + n / 4"}),
-                 ", ",
-                 w,
-                 " = ",
-                 pick({"n + 1", "40", "n / 8 + 1"}),
-                 ";\nfor (int ",
-                 d,
-                 " = -(",
-                 radius,
-                 "); ",
-                 d,
-                 pick({" <= ", " < "}),
-                 radius,
-                 "; ++",
-                 d,
-                 ") {\n",
-                 type,
-                 " ",
-                 at,
-                 " = ",
-                 x,
-                 pick({" + ", " - ", " + 2 * "}),
-                 d,
-                 ";\n",
-                 border,
-                 "}\n"});
+        {"$at = min(max($at, $type(0)), $w - 1);", "$at = $at < 0 ? 0 : $at >= $w ? $w - 1 : $at;",
+         "if ($at < 0) $at += $w;\nelse if ($w <= $at) $at -= $w;", "$at = $at % $w;",
+         "$at = ($at + $w) % $w;", "$at = $x == 0 || $x == $w - 1 ? $x : $at;",
+         "if ($at < 2 || $at > $w - 3) continue;", "if ($at >= 0 && $test && $at < $w)",
+         "if ($y + $d >= 0 && $at >= 0 && $at < $w && $y - $d < 7)",
+         "if ($at < 0 || $y + $d <= 1 || $y + $d > $w) continue;",
+         "$at = min($at, $w);\n$x += $d == 1;"});
+    return fill("$type $x = $index, $w = $size;\nint $y = $row % 9;\n"
+                "for (int $d = -($radius); $d $below $radius; ++$d) {\n"
+                "$type $at = $x $plus $d;\n" +
+                    border + "\n$sum += in[unsigned($at) % kInputs] * ($d + 9);\n}\n",
+                {{"$type", pick({"int", "int", "unsigned"})},
+                 {"$x", fresh()},
+                 {"$y", fresh()},
+                 {"$d", fresh()},
+                 {"$at", fresh()},
+                 {"$w", fresh()},
+                 {"$index", join({index(), pick({"", "", " - 5", " % 50", " + n / 4"})})},
+                 {"$size", pick({"n + 1", "40", "n / 8 + 1"})},
+                 {"$row", chance(2) ? "threadIdx.y" : value(Block, 1)},
+                 {"$radius", pick({"1", "2", "n % 4"})},
+                 {"$below", pick({"<=", "<"})},
+                 {"$plus", pick({"+", "-", "+ 2 *"})},
+                 {"$test", condition(Block)},
+                 {"$sum", target(Thread).name}});
+  }
+
+  /// Each thread adds up a row of its own, exactly.
+  string rowSum() {
+    return fill(
+        "float $f = 0;\nfor (int $i = 0; $i < n % 37; ++$i)\n"
+        "$f += in[($row * 37 + $i) % kInputs] & 255;\n$sum += unsigned($f);\n",
+        {{"$f", fresh()}, {"$i", fresh()}, {"$row", index()}, {"$sum", target(Thread).name}});
   }
 
   string compound(Reach outer, unsigned depth) {
     const Reach reach = anyReach(outer);
     const string i = fresh();
-    switch (below(9)) {
+    switch (below(10)) {
+    case 9:
+      return warps_ ? loop(fill("for ($type $i = threadIdx.x % 32 + $start; $i < $end; $i += 32)",
+                                {{"$type", pick({"int", "unsigned", "size_t"})},
+                                 {"$i", i},
+                                 {"$start", pick({"0", "3", "n % 7"})},
+                                 {"$end", pick({"n / 4", "64", "70"})}}),
+                           i, Thread, depth)
+                    : rowSum();
     case 8:
       return stencil();
     case 0:
@@ -310,6 +317,10 @@ private:
         return join({v, " += __syncthreads_", pick({"count", "and", "or"}), "(", condition(Thread),
                      ");\n"});
       if (chance(4))
+        return join({"__syncthreads();\nif (", pick({"threadIdx.x", "(int(threadIdx.x) - 9)"}),
+                     " % ", pick({"12", "(n % 20 - 4)", "(n % 3)"}), " == 0) ", v,
+                     " += ", value(Thread, 1), ";\n__syncthreads();\n"});
+      if (chance(4))
         return join({"atomicAdd(&s[256], ", value(Thread, 1), ");\n__syncthreads();\n", v,
                      " ^= s[256];\n__syncthreads();\n"});
       return join({"s[rank()] = ", value(Thread, 2), ";\n__syncthreads();\n",
@@ -319,7 +330,6 @@ private:
     }
     if (!warps_ || reach == Thread)
       return "";
-    const string mask = fresh(), test = fresh();
     switch (below(4)) {
     case 0:
       return join({v, " += ",
@@ -327,29 +337,10 @@ private:
                          "__reduce_max_sync"}),
                    "(kAll, ", value(Thread, 1), " % 3);\n"});
     case 1:
-      return join({"const bool ",
-                   test,
-                   " = ",
-                   condition(Thread),
-                   ";\nconst unsigned ",
-                   mask,
-                   " = __ballot_sync(kAll, ",
-                   test,
-                   ");\nif (",
-                   test,
-                   ") ",
-                   v,
-                   " += __reduce_add_sync(",
-                   mask,
-                   ", unsigned(",
-                   v,
-                   ")) + __shfl_sync(",
-                   mask,
-                   ", ",
-                   v,
-                   ", __ffs(",
-                   mask,
-                   ") - 1);\n"});
+      return fill("const bool $in = $test;\nconst unsigned $mask = __ballot_sync(kAll, $in);\n"
+                  "if ($in) $v += __reduce_add_sync($mask, unsigned($v)) + "
+                  "__shfl_sync($mask, $v, __ffs($mask) - 1);\n",
+                  {{"$in", fresh()}, {"$mask", fresh()}, {"$test", condition(Thread)}, {"$v", v}});
     default:
       return join({v, " += __shfl", pick({"", "_up", "_down", "_xor"}), "_sync(kAll, ",
                    value(Thread, 1), ", ",

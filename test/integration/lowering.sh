@@ -10,6 +10,11 @@ for source in "$programs"/lowering/*.cu "$programs"/platform/cub_block_and_warp.
   ! grep -E 'runs (on fibers|one thread)' remarks || fail "a kernel of $source is not lowered"
 done
 
+cu2cpp "$programs/lowering/rounds.cu" -o rounds.cpp
+for form in multiples allBelow 'strip<8>' allUnlessNegative; do
+  expect 0 "cu2cpp::$form" cat rounds.cpp
+done
+
 cat >kernels.cu <<'CUDA'
 __global__ void scale(float *data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -50,7 +55,7 @@ quiet cu2cc kernels.cu --run
 
 [[ $(grep -c '// Only the threads that have an element' kernels.cpp) == 2 ]] ||
   fail "the comment is not in both forms"
-grep -q 'data\[i_0 + long(tx)\] \*= 2' kernels.cpp || fail "the index is not base + tx"
+grep -q 'data\[i_0 + long(first) + lane\] \*= 2' kernels.cpp || fail "the index is not base + tx"
 cu2cpp kernels.cu -o again.cpp
 cmp kernels.cpp again.cpp || fail "the same input gave other bytes"
 
@@ -80,7 +85,7 @@ expect 0 "kernel 'step' runs on fibers, because its other instantiations" "${tra
 
 # No optimisation may be needed for a right result, and neither compiler may find fault with ours.
 all=inline,simplify,split-variables,fuse,shared-atomics,affine,gather-atomics,bounds,hoist,unroll
-all+=,transpose,interior,lockstep,runs,jam,prefetch,vectorise,specialise
+all+=,transpose,interior,lockstep,runs,jam,steps,interleave,peel,prefetch,vectorise,specialise
 cu2cc --disable-pass=$all "$programs/lowering/indices.cu" --run | diff "$programs/lowering/indices.out" -
 read -ra package <<<"$(pkg-config --cflags cu2cpp)"
 for name in matmul_tiled reduce_shuffle; do

@@ -52,7 +52,9 @@ template <class T> CU2CPP_PURE constexpr T divide(T a, T b) {
 
 template <class T> CU2CPP_PURE constexpr T remainder(T a, T b) {
   using Unsigned = std::make_unsigned_t<T>;
-  return b == 0 ? overZero(a) : T(Unsigned(a) - Unsigned(quotient(a, b)) * Unsigned(b));
+  // Behind a branch, it would stay inside a loop whose rounds agree on it.
+  const T result = T(Unsigned(a) - Unsigned(quotient(a, b)) * Unsigned(b));
+  return b == 0 ? overZero(a) : result;
 }
 
 template <class T> CU2CPP_PURE constexpr T shiftLeft(T a, unsigned count) {

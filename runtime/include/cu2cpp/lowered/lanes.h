@@ -28,6 +28,9 @@ template <class... More> CU2CPP_INLINE long leastOf(long one, More... more) {
   return one < rest ? one : rest;
 }
 
+/// An upper limit that every 32-bit index passes, or that none does.
+CU2CPP_INLINE long allUnlessNegative(long value) { return value < 0 ? greatestOf() : leastOf(); }
+
 struct Parts;
 struct Sides;
 
@@ -156,6 +159,25 @@ struct Sides {
   CU2CPP_INLINE void operator++() { *this = {next, {}}; }
 };
 
+/// Lanes at even distances. Is its own iterator.
+struct Steps {
+  int lane, last, step;
+
+  CU2CPP_INLINE Steps begin() const { return *this; }
+  CU2CPP_INLINE Steps end() const { return *this; }
+  CU2CPP_INLINE bool operator!=(const Steps & /*end*/) const { return lane < last; }
+  CU2CPP_INLINE int operator*() const { return lane; }
+  CU2CPP_INLINE void operator++() { lane += step; }
+};
+
+/// The lanes for which the 32-bit `(base + tx) % divisor` is zero. The sum must not wrap.
+template <class T> CU2CPP_INLINE Steps multiples(Lanes lanes, T base, T divisor) {
+  const long start = plus(base, lanes.firstTx()), count = lanes.end - lanes.begin;
+  const long step = greatestOf(divisor, -long(divisor));
+  const long skipped = step == 0 ? count : (step - start % step) % step;
+  return {lanes.begin + int(leastOf(skipped, count)), lanes.end, int(leastOf(step, count))};
+}
+
 Sides Lanes::around(Lanes part) const {
   const Lanes before{first, begin, part ? part.begin : end},
       after{first, part ? part.end : end, end};
@@ -175,6 +197,13 @@ template <int Most> CU2CPP_INLINE Lanes strip(int first, int width) {
 template <class T> CU2CPP_INLINE bool roomFor(int extra, T counter, T limit) {
   using Unsigned = typename std::make_unsigned<T>::type;
   return counter < limit && Unsigned(limit) - Unsigned(counter) > Unsigned(extra);
+}
+
+/// Whether `base + stride * tx` is below `limit` in each of the lanes, and does not wrap among
+/// them.
+template <class T> CU2CPP_INLINE bool allBelow(Lanes lanes, T base, T limit, int stride) {
+  return roomFor(stride * (lanes.end - lanes.begin - 1), plus(base, stride * lanes.firstTx()),
+                 limit);
 }
 
 /// Asks for the elements at `base + tx` as they will be when `base` has grown by two steps.
