@@ -157,6 +157,12 @@ bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry) {
          kOperationsPerGather * awkwardAccesses(lanes.body, geometry.width < kWarpSize);
 }
 
+bool couldUseVectors(const Stmt &branch) {
+  const Body body = {branch};
+  return allowsVectors(effectsIn(body)) && hasOnlyShortLoops(body) &&
+         operationsOf(body) >= kOperationsPerGather * awkwardAccesses(body, false);
+}
+
 bool fitsRegistersAsWarp(const Stmt &lanes) {
   constexpr unsigned kMostOperations = 16;
   return operationsOf(lanes.body) <= kMostOperations && awkwardAccesses(lanes.body, true) == 0;
@@ -184,10 +190,19 @@ bool gainsFromLockstep(const Stmt &loop) {
   constexpr unsigned kFewestOperations = 6;
   const Traffic traffic(loop);
   const Effects effects = effectsIn(loop);
-  return allowsVectors(effects) && !(effects & effect::kWrites) && hasOnlyShortLoops(loop.body) &&
-         (loop.exits.empty() || !(effectsIn(loop.other) & effect::kReads)) &&
-         operationsOf(loop.body) >=
-             kFewestOperations + 2 * kOperationsPerGather * traffic.scattered;
+  if (!allowsVectors(effects) || (effects & effect::kWrites) ||
+      (!loop.exits.empty() && (effectsIn(loop.other) & effect::kReads)))
+    return false;
+  if (hasOnlyShortLoops(loop.body))
+    return operationsOf(loop.body) >=
+           kFewestOperations + 2 * kOperationsPerGather * traffic.scattered;
+  // As with a ray that bounces, and meets every object in each round.
+  return std::ranges::all_of(loop.body, [](const Stmt &one) {
+    const Traffic inner(one);
+    return hasOnlyShortLoops({one}) ||
+           (one.kind == Kind::Loop && controlLevel(one) != Level::Lane &&
+            inner.adjacent + inner.scattered == 0 && gainsFromHoisting(one));
+  });
 }
 
 } // namespace cu2cpp::plan

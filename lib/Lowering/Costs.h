@@ -23,6 +23,9 @@ bool isShortLadder(const Stmt &loop);
 /// For a loop over lanes that may be vectorised: whether it should be.
 bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry);
 
+/// The same, for a branch that would be all that the loop holds.
+bool couldUseVectors(const Stmt &branch);
+
 /// For a vectorised loop over a whole warp: whether it should be one round of 32 lanes.
 bool fitsRegistersAsWarp(const Stmt &lanes);
 

@@ -250,6 +250,10 @@ private:
     const bool mirrored = ranges_.ofLimit(test.operands[0]).has_value();
     const Expr &index = test.operands[mirrored ? 1 : 0], &limit = test.operands[mirrored ? 0 : 1];
     const std::string op = mirrored ? mirror(test.text) : test.text;
+    // What runs through a whole loop, as in `if (j != i)`, is no border.
+    const std::optional<Range> bound = ranges_.ofLimit(limit);
+    if (bound && !bound->low.hasSameTerms(bound->high))
+      return std::nullopt;
     if (op == "==" || op == "!=")
       return wanted != (op == "==") && demand(index, isLowerBorder(limit) ? ">" : "<", limit)
                  ? Outcome(op == "!=")

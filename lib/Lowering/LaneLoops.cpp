@@ -3,6 +3,7 @@
 #include "Lowering/Rounds.h"
 #include "Lowering/SharedOrder.h"
 #include "Lowering/Splitter.h"
+#include "Lowering/UniformLoads.h"
 
 #include <span>
 
@@ -105,13 +106,18 @@ private:
     if (stmt.kind == Kind::If)
       return holdsLoopThatMoves(stmt.body, guard) || holdsLoopThatMoves(stmt.other, guard) ||
              handsOnThroughShared(stmt.body) || handsOnThroughShared(stmt.other) ||
-             (uniform && (effectsIn(stmt.body) | effectsIn(stmt.other)) != 0);
+             (uniform ? (effectsIn(stmt.body) | effectsIn(stmt.other)) != 0 : sharesLoads(stmt));
     if (!enabled("hoist"))
       return false;
     if (uniform)
       return !staysUnrolled(stmt) &&
              (gainsFromHoisting(stmt) || interleaves(stmt) || holdsLoopThatMoves(stmt.body, guard));
     return narrows(stmt, guard) || (enabled("lockstep") && gainsFromLockstep(stmt));
+  }
+
+  bool sharesLoads(const Stmt &branch) const {
+    return enabled("loads") && (loadsUniformly(branch.body) || loadsUniformly(branch.other)) &&
+           couldUseVectors(branch);
   }
 
   bool interleaves(const Stmt &loop) const {
@@ -132,6 +138,9 @@ private:
     }
     if (stmt.kind == Kind::Evaluate && stmt.level == Level::Strip)
       return out.addOuter(std::move(stmt));
+    if (guard && enabled("loads") && !isScalar(stmt))
+      for (Stmt &load : extractUniformLoads(stmt, plan_))
+        out.addScalar(std::move(load));
     if (permutesShared(stmt) && stmt.value) {
       Variable &moved = plan_.add("moved", stmt.value->operands[0].type);
       moved.level = Level::Lane;

@@ -53,10 +53,10 @@ void chooseShapes(Plan &plan) {
 
 const std::vector<std::string> &optionalPasses() {
   static const std::vector<std::string> kNames = {
-      "inline",     "simplify",  "split-variables", "transpose", "fuse",  "shared-atomics",
-      "interior",   "affine",    "gather-atomics",  "bounds",    "steps", "hoist",
-      "interleave", "unroll",    "lockstep",        "runs",      "jam",   "peel",
-      "prefetch",   "vectorise", "specialise",      "budget"};
+      "inline",     "simplify", "split-variables", "transpose",  "fuse",  "shared-atomics",
+      "interior",   "affine",   "gather-atomics",  "bounds",     "steps", "hoist",
+      "interleave", "unroll",   "lockstep",        "runs",       "jam",   "peel",
+      "loads",      "prefetch", "vectorise",       "specialise", "budget"};
   return kNames;
 }
 

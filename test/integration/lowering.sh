@@ -85,7 +85,7 @@ expect 0 "kernel 'step' runs on fibers, because its other instantiations" "${tra
 
 # No optimisation may be needed for a right result, and neither compiler may find fault with ours.
 all=inline,simplify,split-variables,fuse,shared-atomics,affine,gather-atomics,bounds,hoist,unroll
-all+=,transpose,interior,lockstep,runs,jam,steps,interleave,peel,prefetch,vectorise,specialise
+all+=,transpose,interior,lockstep,runs,jam,steps,interleave,peel,loads,prefetch,vectorise,specialise
 cu2cc --disable-pass=$all "$programs/lowering/indices.cu" --run | diff "$programs/lowering/indices.out" -
 read -ra package <<<"$(pkg-config --cflags cu2cpp)"
 for name in matmul_tiled reduce_shuffle; do

@@ -1,4 +1,4 @@
-// Loops and guards that get a form of their own: steps, whole warps, rows, and tests of the row.
+// Loops and guards that get a form of their own: steps, whole warps, rows, shared loads.
 #include "harness.h"
 
 #include <initializer_list>
@@ -59,7 +59,32 @@ __global__ void zeroBorder(int width, int height) {
   out[y * width + x] = sum;
 }
 
+// The table is null if no thread reads it.
+__global__ void allButItself(const unsigned *table, int count, unsigned least) {
+  unsigned sum = 0;
+  for (int other = 0; other < count; ++other)
+    if (other != threadIdx.x && in[threadIdx.x] >= least)
+      sum = 3 * sum + table[other];
+  out[threadIdx.x] = sum;
+}
+
+__global__ void bounces(int count) {
+  unsigned state = threadIdx.x;
+  for (int bounce = 0; bounce < 5; ++bounce) {
+    unsigned nearest = ~0U;
+    for (int other = 0; other < count; ++other)
+      nearest = min(nearest, in[other] * 7 ^ state * 31);
+    if (nearest % 3 == 0)
+      break;
+    state += nearest;
+  }
+  out[threadIdx.x] = state;
+}
+
 int main() {
+  SHOW(allButItself<<<1, 70>>>(in, 50, 1000));
+  SHOW(allButItself<<<1, 70>>>(nullptr, 50, ~0U));
+  SHOW(bounces<<<1, 70>>>(9));
   SHOW(interleavedTree<<<5, 128>>>());
   SHOW(everyNth<<<1, 200>>>(-37, 12));
   SHOW(everyNth<<<1, 200>>>(5, -9));
