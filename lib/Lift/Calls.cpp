@@ -167,7 +167,10 @@ bool Lifter::gainsFromInlining(const FunctionDecl &callee) {
 Lifter::Value Lifter::inlined(const FunctionDecl &callee, const Expr *object,
                               ArrayRef<const Expr *> arguments) {
   Frame inner;
-  if (object && isa<CXXThisExpr>(object->IgnoreParenImpCasts())) {
+  const auto *own = object ? dyn_cast<CXXThisExpr>(object->IgnoreParenImpCasts()) : nullptr;
+  // A member of a base must see the base, whose names the derived class may hide.
+  if (own &&
+      own->getType()->getPointeeCXXRecordDecl() == object->getType()->getPointeeCXXRecordDecl()) {
     inner.self = frame_.self;
   } else if (object) {
     Value self = value(*object);
