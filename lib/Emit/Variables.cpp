@@ -2,6 +2,7 @@
 
 #include "Analysis/Spaces.h"
 #include "Lift/Names.h"
+#include "Lowering/Print.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -29,12 +30,12 @@ bool repeatsDeclaration(const VarDecl &variable) {
 }
 
 std::string sharedDefinition(const VarDecl &variable, SharedAccess access) {
-  const std::string suffix = access == SharedAccess::Getter ? "_GETTER(" : "(";
   const std::string name = variable.getName().str();
+  const std::string rest = (access == SharedAccess::Getter ? "_GETTER_OF(" : "_OF(") +
+                           plan::sharedTypeName(name) + ", " + name;
   if (variable.hasExternalStorage() && variable.getType()->isArrayType())
-    return " CU2CPP_DYNAMIC_SHARED" + suffix + name + ");";
-  return " CU2CPP_SHARED" + suffix + name + ", " + std::to_string(requestedAlignment(variable)) +
-         ");";
+    return " CU2CPP_DYNAMIC_SHARED" + rest + ");";
+  return " CU2CPP_SHARED" + rest + ", " + std::to_string(requestedAlignment(variable)) + ");";
 }
 
 std::optional<std::string> registration(const VarDecl &variable, const std::string &name,
@@ -79,7 +80,7 @@ void rewriteShared(ArrayRef<const VarDecl *> variables, SharedAccess access, con
   std::string definitions;
   for (const VarDecl *variable : variables) {
     if (const auto name = log.indexOf(variable->getLocation()))
-      edits.replace({*name, *name}, variable->getName().str() + "_type");
+      edits.replace({*name, *name}, plan::sharedTypeName(variable->getName().str()));
     if (!repeatsDeclaration(*variable))
       definitions += sharedDefinition(*variable, access);
   }

@@ -25,6 +25,16 @@ std::string floatLiteral(const llvm::APFloat &value, bool single) {
   return value.isNegative() ? '(' + text + ')' : text;
 }
 
+/// Whether the kernel has a parameter, or a template parameter, of this name.
+bool hides(const FunctionDecl &kernel, StringRef name) {
+  const auto matches = [&](const NamedDecl *parameter) { return parameter->getName() == name; };
+  const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
+  const FunctionTemplateDecl *generic =
+      (pattern ? *pattern : kernel).getDescribedFunctionTemplate();
+  return llvm::any_of(kernel.parameters(), matches) ||
+         (generic && llvm::any_of(*generic->getTemplateParameters(), matches));
+}
+
 } // namespace
 
 std::vector<std::pair<const NamedDecl *, TemplateArgument>>
@@ -224,10 +234,13 @@ Spelling Names::qualifierOf(const NamedDecl &decl) {
     if (!space->isAnonymousNamespace() && !space->isInline())
       result.insert(0, space->getName().str() + "::");
   }
-  // From a kernel in a namespace or a class, a nearer name could hide the one that is meant.
-  const bool fromGlobal =
-      !kernel_ || kernel_->getDeclContext()->getRedeclContext()->isTranslationUnit();
-  return fromGlobal ? result : "::" + result;
+  // A name in the kernel's namespace or class, or among its parameters, could hide this one.
+  const std::string outermost =
+      result.empty() ? decl.getNameAsString() : result.substr(0, result.find(':'));
+  const bool isPlain =
+      !kernel_ || (kernel_->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+                   !hides(*kernel_, outermost));
+  return isPlain ? result : "::" + result;
 }
 
 Spelling Names::of(const NamedDecl &decl) {

@@ -96,11 +96,12 @@ private:
     for (const Variable *variable : variablesIn(plan_.body)) {
       if (variable->home != Variable::Shared && variable->home != Variable::DynamicShared)
         continue;
-      const std::string name = exprs_.nameOf(*variable);
-      line("typedef " + declarator(variable->type, name + "_type") + "; " +
+      const std::string name = exprs_.nameOf(*variable), type = sharedTypeName(name);
+      const std::string both = type + ", " + name;
+      line("typedef " + declarator(variable->type, type) + "; " +
            (variable->home == Variable::Shared
-                ? "CU2CPP_SHARED(" + name + ", " + std::to_string(variable->alignment) + ");"
-                : "CU2CPP_DYNAMIC_SHARED(" + name + ");"));
+                ? "CU2CPP_SHARED_OF(" + both + ", " + std::to_string(variable->alignment) + ");"
+                : "CU2CPP_DYNAMIC_SHARED_OF(" + both + ");"));
     }
   }
 
@@ -459,6 +460,8 @@ private:
 std::string printForm(const Plan &plan, const std::string &parameters) {
   return Printer(plan, true).form(parameters);
 }
+
+std::string sharedTypeName(const std::string &name) { return "cu2cpp_" + name + "_type"; }
 
 std::string printStatements(const Plan &plan) { return Printer(plan, false).statements(); }
 

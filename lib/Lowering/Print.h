@@ -12,4 +12,7 @@ std::string printForm(const Plan &plan, const std::string &parameters);
 /// The statements alone, at any stage, for people who work on the passes.
 std::string printStatements(const Plan &plan);
 
+/// What the type of a __shared__ variable is called in the output.
+std::string sharedTypeName(const std::string &name);
+
 } // namespace cu2cpp::plan

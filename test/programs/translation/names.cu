@@ -14,7 +14,7 @@
 #define width 64
 #define tx threadIdx.x
 
-typedef int lanes;
+typedef int lanes, offered_type;
 __device__ Symbol first = 2, lane = 3, mask = 4;
 
 __global__ void collide(int *thread, int present, T received) {
@@ -22,7 +22,7 @@ __global__ void collide(int *thread, int present, T received) {
   const int ty = thread[tx] / divisor(present) << shift;
   offered[tx] = ty << present;
   __syncthreads();
-  int passed = __shfl_xor_sync(~0u, offered[width - 1 - tx], E) + int(sqrtf(received));
+  offered_type passed = __shfl_xor_sync(~0u, offered[width - 1 - tx], E) + int(sqrtf(received));
   asm("add.u32 %0, %0, 1;" : "+r"(passed));
   thread[tx] = passed + first * lane * mask + launch + device;
   assert(__LINE__ == 28);

@@ -1,4 +1,4 @@
-// Members of a base class, inlined into a kernel through a class that hides their names.
+// Code that is inlined into a kernel, where other things have the names that it uses.
 #include "harness.h"
 
 struct Counter {
@@ -35,7 +35,18 @@ __global__ void hidden() {
 
 __global__ void guarded() { out[threadIdx.x] = Guarded().run(threadIdx.x); }
 
+__device__ unsigned offset = 77, Scale = 3;
+__device__ unsigned bounded(unsigned value) {
+  __syncthreads();
+  return min(value * Scale + offset, 150U);
+}
+
+template <unsigned Scale> __global__ void parameters(unsigned offset, unsigned min) {
+  out[threadIdx.x] = bounded(threadIdx.x) * Scale + offset + min;
+}
+
 int main() {
+  SHOW(parameters<9><<<1, 40>>>(5, 6));
   SHOW(hidden<<<1, 40>>>());
   SHOW(guarded<<<1, 40>>>());
 }
