@@ -3,6 +3,7 @@
 // outcome is known. Which outcome to expect is a guess; a wrong guess only leaves the run short.
 #include "Lowering/Passes.h"
 #include "Lowering/Ranges.h"
+#include "Lowering/SharedOrder.h"
 
 #include <span>
 
@@ -377,7 +378,7 @@ private:
         stretch(body.begin() + long(start), body.end());
     takeInAccumulators(before, stretch);
     Stmt choice = when(Expr(), stretch, body[start].place);
-    if (!(effectsIn(stretch) & (effect::kReads | effect::kWrites)) ||
+    if (!(effectsIn(stretch) & (effect::kReads | effect::kWrites)) || reliesOnLockstep(choice) ||
         !std::ranges::all_of(outerTargets(choice),
                              [&](const Variable *one) { return forms_.varies(*one); }))
       return false;

@@ -100,7 +100,7 @@ private:
   }
 
   bool movesOut(const Stmt &stmt, const Guard &guard) const override {
-    if (contains(stmt, Kind::WarpSync) || setsScalar(stmt))
+    if (contains(stmt, Kind::WarpSync) || setsScalar(stmt) || reliesOnLockstep(stmt))
       return true;
     const bool uniform = controlLevel(stmt) != Level::Lane;
     if (stmt.kind == Kind::If)
@@ -142,7 +142,7 @@ private:
       for (Stmt &load : extractUniformLoads(stmt, plan_))
         out.addScalar(std::move(load));
     if (permutesShared(stmt) && stmt.value) {
-      Variable &moved = plan_.add("moved", stmt.value->operands[0].type);
+      Variable &moved = plan_.add("moved", stmt.value->operands[1].type);
       moved.level = Level::Lane;
       out.addInner(declare(moved, std::exchange(stmt.value->operands[1], read(moved)), stmt.place),
                    guard);

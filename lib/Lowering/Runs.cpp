@@ -3,6 +3,7 @@
 // runs.
 #include "Lowering/Forms.h"
 #include "Lowering/Passes.h"
+#include "Lowering/SharedOrder.h"
 #include "Lowering/Walk.h"
 
 #include <bit>
@@ -51,7 +52,8 @@ bool addCut(Body &body, const KnownForms &forms) {
     const std::optional<Expr> cut = findCut(*stmt, forms);
     Stmt rest = cut ? when(*cut, Body(stmt, body.end()), stmt->place) : Stmt();
     // The rest runs once for each run, so it must be free to, and the cut must hold throughout.
-    if (!cut || contains(rest, Kind::Barrier) || intersects(variablesIn(*cut), writtenIn(rest)) ||
+    if (!cut || contains(rest, Kind::Barrier) || reliesOnLockstep(rest) ||
+        intersects(variablesIn(*cut), writtenIn(rest)) ||
         !std::ranges::all_of(outerTargets(rest),
                              [&](const Variable *one) { return forms.varies(*one); })) {
       if (addCut(stmt->body, forms) || (stmt->kind == Kind::If && addCut(stmt->other, forms)))

@@ -51,6 +51,19 @@ bool meet(const std::vector<Element> &some, const std::vector<Element> &others) 
   });
 }
 
+const Expr &coreOf(const Expr &index) {
+  return index.op == Op::Affine || index.op == Op::Cast ? coreOf(index.operands[0]) : index;
+}
+
+/// As `s[i - 1]` is for `s[i]`: an element that a lane before this one may have stored to.
+bool comesEarlier(const Expr &element, const Expr &target) {
+  if (element.op != Op::Index || !isSame(element.operands[0], target.operands[0]))
+    return false;
+  const Expr &index = coreOf(element.operands[1]);
+  return index.op == Op::Binary && (index.text == "-" || index.text == "^") &&
+         isSame(coreOf(index.operands[0]), coreOf(target.operands[1]));
+}
+
 } // namespace
 
 bool meetInShared(const Body &earlier, const Stmt &later) {
@@ -62,23 +75,34 @@ bool handsOnThroughShared(const Body &body) {
   std::vector<Element> written;
   for (const Stmt &stmt : body) {
     const std::vector<Element> elements = elementsIn(stmt);
-    if (meet(written, elements) || (stmt.kind == Kind::If && (handsOnThroughShared(stmt.body) ||
-                                                              handsOnThroughShared(stmt.other))))
+    if (meet(written, elements) || permutesShared(stmt) ||
+        (stmt.kind == Kind::If &&
+         (handsOnThroughShared(stmt.body) || handsOnThroughShared(stmt.other))))
       return true;
     std::ranges::copy_if(elements, std::back_inserter(written), &Element::written);
   }
   return false;
 }
 
-bool permutesShared(const Stmt &stmt) {
-  if (stmt.kind != Kind::Evaluate || !stmt.value || stmt.value->op != Op::Assign ||
-      stmt.value->text != "=")
+bool reliesOnLockstep(const Stmt &stmt) {
+  if (!(effectsIn(stmt) & effect::kFence))
     return false;
-  const Expr &target = stmt.value->operands[0];
   const std::vector<Element> elements = elementsIn(stmt);
-  return target.op == Op::Index && target.type.plain && !target.type.name.empty() &&
-         target.operands[1].op != Op::Affine && levelOf(target.operands[1]) == Level::Lane &&
-         meet(elements, elements);
+  return meet(elements, elements);
+}
+
+bool permutesShared(const Stmt &stmt) {
+  if (stmt.kind != Kind::Evaluate || !stmt.value || stmt.value->op != Op::Assign)
+    return false;
+  const Expr &target = stmt.value->operands[0], &source = stmt.value->operands[1];
+  if (target.op != Op::Index || !source.type.plain || source.type.name.empty() ||
+      source.role == Expr::Guard || levelOf(target.operands[1]) != Level::Lane)
+    return false;
+  const std::vector<Element> elements = elementsIn(stmt);
+  return meet(elements, elements) &&
+         ((stmt.value->text == "=" && target.operands[1].op != Op::Affine) ||
+          std::ranges::any_of(
+              elements, [&](const Element &one) { return comesEarlier(*one.place, target); }));
 }
 
 } // namespace cu2cpp::plan

@@ -13,7 +13,12 @@ bool meetInShared(const Body &earlier, const Stmt &later);
 /// Whether one of the statements reads an element that an earlier one may write in another lane.
 bool handsOnThroughShared(const Body &body);
 
-/// Whether the statement is `s[index] = ...s[other]...`, with an index in no regular pattern.
+/// Whether lanes meet in a shared array with only fences between them, as code does that means to.
+/// A warp's lanes must then not be parted.
+bool reliesOnLockstep(const Stmt &stmt);
+
+/// Whether one statement reads an element that a lane before it may have stored to in that same
+/// statement: `s[i] += s[i - 1]`, or `s[index] = s[other]` with an index in no regular pattern.
 bool permutesShared(const Stmt &stmt);
 
 } // namespace cu2cpp::plan

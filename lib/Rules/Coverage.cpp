@@ -65,6 +65,11 @@ std::optional<std::string> explainAsUnsupported(std::string_view text, std::stri
   const llvm::StringRef name = capture("^use of undeclared identifier '([^']+)'", text);
   if (!name.empty() && lacksFunction(name))
     return unsupported("'" + name.str() + "'");
+  // An unknown type or undeclared constant, of a feature that is missing as a whole.
+  if (const llvm::StringRef other =
+          capture("^u[a-z ]+ '(cuda(Ipc|Graphics|External|LibXt|MemPoolPtr)[^']*)'", text);
+      !other.empty())
+    return unsupported("'" + other.str() + "'");
   const llvm::StringRef member = capture("^no [a-z]+ named '([^']+)' in namespace 'cub'", text);
   if (!member.empty() && !lists(Kind::Has, member))
     return unsupported("'cub::" + member.str() + "'");

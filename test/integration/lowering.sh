@@ -113,7 +113,21 @@ __global__ void turn(int rows) {
   for (int i = 0; i < 8; ++i) column[9 * i] = 10 * t + i;
   for (int i = 0; i < 8; ++i) atomicAdd(&wrong, row[i] != 10 * i + t);
 }
+__global__ void scan(int count, int period) {
+  __shared__ int s[2 * 48];
+  const int lane = threadIdx.x & 31, at = threadIdx.x / 32 * 48 + 16 + lane;
+  s[at - 16] = lane % period / 2;
+  for (int i = lane; i < count; i += 32) {
+    s[at] = 1;
+    for (int step = 1; step < 32; step *= 2) {
+      __threadfence_block();
+      s[at] += s[at - step];
+    }
+    atomicAdd(&wrong, s[at] != lane + 1);
+  }
+}
 int main() {
+  scan<<<1, 64>>>(96, 2);
   permute<<<1, 32>>>();
   turn<<<1, 32>>>(8);
   cudaDeviceSynchronize();
