@@ -43,5 +43,14 @@ cu2cpp_toolkit_file(lib64/libcudadevrt.a "!<arch>\n")
 cu2cpp_toolkit_file(lib64/libculibos.a "!<arch>\n")
 cu2cpp_toolkit_file(nvvm/libdevice/README "CMake recognises a CUDA toolkit by this folder.\n")
 
+# Clang's <omp.h> is in a package that excludes that of every other LLVM, so it borrows GCC's, less
+# a form of attribute that it does not know.
+execute_process(COMMAND g++ -print-file-name=include/omp.h OUTPUT_VARIABLE gcc_omp_header
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+cu2cpp_toolkit_file(include-gcc/omp.h "#define __malloc__(deallocator)
+#include \"${gcc_omp_header}\"
+#undef __malloc__
+")
+
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${toolkit}/include SYMBOLIC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${CU2CPP_TOOLKIT})

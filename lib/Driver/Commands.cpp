@@ -173,10 +173,12 @@ Words Commands::translate(const Path &source) const {
 Words Commands::compileTranslated(const Path &translated, const Path &source) const {
   const Compiler compiler = kernelCompiler(request_, installation_);
   Words command{compiler.program, "-c", "-x", "c++", translated};
-  if (compiler.isClang)
+  if (compiler.isClang) {
     append(command, kClangLikeGcc);
-  else
+    append(command, {"-idirafter", installation_.gccInclude()});
+  } else {
     append(command, {"-Wno-psabi", "-fpermissive"}); // nvcc rewrites some of what g++ would refuse.
+  }
   // Last, or the files beside the source could take the place of a library's own.
   append(command, {"-idirafter", source.has_parent_path() ? source.parent_path() : "."});
   append(command, preprocessorFlags(Language::Cuda));

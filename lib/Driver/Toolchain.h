@@ -15,6 +15,8 @@ struct Installation {
   Path clang;   ///< The clang++ of the translator's LLVM; empty if it is not installed.
 
   Path include() const { return toolkit / "include"; }
+  /// Lends Clang the headers that only g++ comes with.
+  Path gccInclude() const { return toolkit / "include-gcc"; }
   Path libraries() const { return toolkit / "lib64"; }
   /// For `clang` under --sanitize. It is built with the translator.
   Path plugin() const { return libraries() / "libcu2cpp_instrument.so"; }

@@ -55,6 +55,7 @@ std::vector<std::string> cudaFlags(const std::string &toolkitInclude) {
       // Clang's own headers, without its CUDA wrappers.
       "-nobuiltininc", "-isystem" + toolkitInclude,
       std::string("-isystem") + CU2CPP_CLANG_RESOURCE_DIR + "/include",
+      "-idirafter" + toolkitInclude + "-gcc",
       // Code that tests these expects Clang's CUDA dialect.
       "-U__CUDA__", "-U__NVPTX__", "-U__PTX__", "-DCU2CPP_PARSING", "-fsized-deallocation"};
   for (const char *name : kToleratedErrors)

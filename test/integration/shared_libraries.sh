@@ -44,5 +44,22 @@ quiet cu2cc -Xcompiler -fPIC -c adder.cu
 quiet cu2cc -shared adder.o -o libadder.so
 quiet g++ -fopenmp main.cpp ./libcounter.so ./libadder.so -ltbb -o main
 
+cat >host_threads.cu <<'END'
+#include <omp.h>
+#include <stdio.h>
+__global__ void note(int *seen, int thread) { atomicOr(seen, 1 << thread); }
+int main() {
+  int *seen;
+  cudaMallocManaged(&seen, sizeof *seen);
+  *seen = 0;
+#pragma omp parallel num_threads(3)
+  note<<<1, 1>>>(seen, omp_get_thread_num());
+  cudaDeviceSynchronize();
+  printf("seen %d\n", *seen);
+}
+END
+expect 0 '^seen 7$' cu2cc -Xcompiler -fopenmp host_threads.cu --run
+expect 0 '^seen 1$' cu2cc host_threads.cu -lgomp --run
+
 [[ $(timeout 60 ./main) == $'total 772\nfreed with status 0' ]] || fail "linked: $(./main)"
 [[ $(timeout 60 python3 load.py) == $'total 132\nfreed with status 0' ]] || fail "$(python3 load.py)"
