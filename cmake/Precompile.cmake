@@ -1,5 +1,9 @@
 # Parsing system headers is most of the cost of this build, so targets share precompiled ones.
 
+# An upgraded package dates its headers in the past. Nothing is rebuilt then, and Clang would refuse
+# the precompiled header until the build folder is deleted.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-validate-pch>")
+
 # Defines a target to name in target_precompile_headers(... REUSE_FROM <name>).
 function(cu2cpp_precompile name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINK")
