@@ -6,12 +6,6 @@
 namespace cu2cpp::plan {
 namespace {
 
-Expr builtin(std::string name) {
-  Expr result = leaf(Op::Builtin, unsignedType());
-  result.text = std::move(name);
-  return result;
-}
-
 bool isBuiltin(const Expr &value, const std::string &name) {
   const Expr &inner = withoutIntegerCasts(value);
   return inner.op == Op::Builtin && inner.text == name;

@@ -63,6 +63,10 @@ void formLaneLoops(Plan &plan);
 /// Where a loop over lanes only serves those whose index is a multiple of something, makes it step.
 void stepOverLanes(Plan &plan);
 
+/// Runs four rows of a block together, where they load the same elements in a loop. Legal when
+/// blocks are fused, so that threads do not cooperate.
+void groupRows(Plan &plan);
+
 /// Finds storage for the variables that outlive one loop, and marks the loops that may be
 /// vectorised.
 void assignStorage(Plan &plan);

@@ -35,6 +35,7 @@ constexpr Pass kPasses[] = {
     {"barriers", splitAtBarriers},
     {"lanes", formLaneLoops},
     {"steps", stepOverLanes},
+    {"rows", groupRows},
     {"storage", assignStorage},
     {"switches", avoidSwitches},
 };
@@ -53,10 +54,10 @@ void chooseShapes(Plan &plan) {
 
 const std::vector<std::string> &optionalPasses() {
   static const std::vector<std::string> kNames = {
-      "inline",     "simplify", "split-variables", "transpose",  "fuse",  "shared-atomics",
-      "interior",   "affine",   "gather-atomics",  "bounds",     "steps", "hoist",
-      "interleave", "unroll",   "lockstep",        "runs",       "jam",   "peel",
-      "loads",      "prefetch", "vectorise",       "specialise", "budget"};
+      "inline",     "simplify", "split-variables", "transpose", "fuse",       "shared-atomics",
+      "interior",   "affine",   "gather-atomics",  "bounds",    "steps",      "hoist",
+      "interleave", "unroll",   "lockstep",        "runs",      "jam",        "peel",
+      "loads",      "rows",     "prefetch",        "vectorise", "specialise", "budget"};
   return kNames;
 }
 

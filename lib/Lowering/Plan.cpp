@@ -71,6 +71,12 @@ Expr binary(std::string op, Expr left, Expr right, const Type &type) {
   return result;
 }
 
+Expr builtin(std::string name) {
+  Expr result = leaf(Op::Builtin, unsignedType());
+  result.text = std::move(name);
+  return result;
+}
+
 Expr assign(Expr target, Expr value, std::string op) {
   const Type type = target.type;
   Expr result = binary(std::move(op), std::move(target), std::move(value), type);
@@ -161,6 +167,14 @@ Stmt when(Expr condition, Body body, const Place &place) {
 }
 
 void append(Body &body, Body more) { std::ranges::move(more, std::back_inserter(body)); }
+
+Variable &Plan::addCopy(const Variable &original) {
+  Variable &copy = add("", Type());
+  const unsigned number = copy.number;
+  copy = original;
+  copy.number = number;
+  return copy;
+}
 
 Variable &Plan::add(std::string name, Type type) {
   Variable &variable = variables.emplace_back();

@@ -138,6 +138,8 @@ struct Expr {
 Expr leaf(Op op, const Type &type);
 Expr literal(int64_t value, const Type &type);
 Expr read(Variable &variable);
+/// Such as "blockDim.x".
+Expr builtin(std::string name);
 Expr binary(std::string op, Expr left, Expr right, const Type &type);
 Expr assign(Expr target, Expr value, std::string op = "=");
 /// `name(operands...)`
@@ -216,6 +218,7 @@ struct Geometry {
 
 struct Plan {
   Variable &add(std::string name, Type type);
+  Variable &addCopy(const Variable &original);
 
   std::deque<Variable> variables;
   Body body;

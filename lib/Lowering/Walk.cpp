@@ -191,26 +191,26 @@ bool dependsOnWarps(const Stmt &stmt) {
   return depends;
 }
 
+void replaceVariables(Body &body, const std::map<Variable *, Variable *> &replacements) {
+  const auto replace = [&](Variable *&variable) {
+    if (const auto found = replacements.find(variable); found != replacements.end())
+      variable = found->second;
+  };
+  forEachExpr(body, [&](Expr &node) { replace(node.variable); });
+  forEachStmt(body, [&](Stmt &stmt) {
+    replace(stmt.variable);
+    std::ranges::for_each(stmt.exits, replace);
+  });
+}
+
 Body cloned(Body body, Plan &plan) {
   std::map<Variable *, Variable *> copies;
   forEachStmt(body, [&](Stmt &stmt) {
     stmt.comment.clear();
-    if (stmt.kind != Kind::Declare)
-      return;
-    Variable &copy = plan.add("", Type());
-    const unsigned number = copy.number;
-    copy = *stmt.variable;
-    copy.number = number;
-    stmt.variable = copies[stmt.variable] = &copy;
+    if (stmt.kind == Kind::Declare)
+      copies[stmt.variable] = &plan.addCopy(*stmt.variable);
   });
-  forEachExpr(body, [&](Expr &node) {
-    if (const auto copy = copies.find(node.variable); copy != copies.end())
-      node.variable = copy->second;
-  });
-  forEachStmt(body, [&](Stmt &stmt) {
-    for (Variable *&exit : stmt.exits)
-      exit = copies.contains(exit) ? copies[exit] : exit;
-  });
+  replaceVariables(body, copies);
   return body;
 }
 

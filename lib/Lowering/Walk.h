@@ -112,6 +112,8 @@ bool isSame(const Expr &a, const Expr &b);
 /// Whether it matters to the statement which threads form a warp.
 bool dependsOnWarps(const Stmt &stmt);
 
+void replaceVariables(Body &body, const std::map<Variable *, Variable *> &replacements);
+
 /// A copy in which the declared variables are new ones.
 Body cloned(Body body, Plan &plan);
 

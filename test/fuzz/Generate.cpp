@@ -51,6 +51,8 @@ public:
 
   /// Prints a kernel and its helper, and returns the statement that launches it.
   string kernel(const string &name) {
+    if (chance(10))
+      return matrixKernel(name);
     const unsigned style = below(8);
     barriers_ = style >= 3 && style != 6;
     warps_ = style >= 6;
@@ -121,6 +123,40 @@ private:
       for (size_t at = 0; (at = text.find(blank, at)) != string::npos;)
         text.replace(at, blank.size(), part);
     return text;
+  }
+
+  /// A small kernel over rows and columns, with a loop in which the rows read the same elements.
+  string matrixKernel(const string &name) {
+    barriers_ = warps_ = false;
+    global_ = inHelper_ = true;
+    variables_ = {{"a", Thread}, {"b", Thread}, {"u", Block}, {"row", Thread, false}};
+    const auto few = [&] {
+      budget_ = below(2);
+      return chance(4) ? "u += row;\n" : statements(Thread, 1);
+    };
+    const string type = pick({"int", "unsigned", "size_t"});
+    std::cout << fill(
+        "__device__ unsigned $nameCell(const unsigned *in, unsigned *cell, int n, unsigned u, "
+        "$type row, $type gid) {\nunsigned a = gid, b = row;\n$before"
+        "for (int k = 0; k < $rounds; ++k) {\n$sum += in[row * 3 + k] * in[k * 50 + gid];\n"
+        "$inside}\n$after return a + 3 * b + 5 * u;\n}\n"
+        "__global__ void $name(const unsigned *in, unsigned *out, int n, unsigned u) {\n"
+        "$type col = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + "
+        "threadIdx.y;\nunsigned *cell = out + row * gridDim.x * blockDim.x + col;\n"
+        "$guard *cell += $nameCell(in, cell, n, u, row, col);\n}\n",
+        {{"$name", name},
+         {"$type", type},
+         {"$rounds", pick({"n % 23", "n % 23", "int(row % 5)", "int(u % 9)"})},
+         {"$sum", pick({"a", "b", "*cell"})},
+         {"$before", few()},
+         {"$inside", few()},
+         {"$after", few()},
+         {"$guard", pick({"", "if (row < u && col < n)", "if (col < n && row + 3 < u)",
+                          "if (row >= u || col >= n) return;", "if (row % 7 != 2)",
+                          "if (row == 5 || row > u) *cell = 7; else", "if (col <= row)"})}});
+    return join({"  run(\"", name, "\", [] { ", name, "<<<dim3(", number(1, 9), ", 3), dim3(",
+                 pick({"16, 16", "32, 3", "5, 7", "64, 4", "1, 40"}), ")>>>(in, out, ",
+                 number(0, 700), ", ", number(0, 50), "); });\n"});
   }
 
   string index() {
