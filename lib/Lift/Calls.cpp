@@ -109,6 +109,8 @@ Lifter::Value Lifter::call(const CallExpr &source) {
       id == Builtin::BImove || id == Builtin::BIforward || id == Builtin::BI__builtin_expect)
     return plan::explicitly(value(*arguments[0]));
 
+  if (splitsSineAndCosine(*callee, arguments))
+    return node(Op::Literal, source.getType(), "void()", {});
   if (makesVector(*callee) && holdsFloats(source.getType())) {
     std::vector<Value> parts = values(arguments);
     for (Value &part : parts)
@@ -138,6 +140,32 @@ Lifter::Value Lifter::call(const CallExpr &source) {
     }
   }
   return opaque(source, *callee, object, arguments);
+}
+
+bool Lifter::splitsSineAndCosine(const FunctionDecl &callee, ArrayRef<const Expr *> arguments) {
+  if (!callee.getIdentifier() || arguments.size() != 3 ||
+      !callee.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+      !(deviceVersionOf(callee) || ast_.getSourceManager().isInSystemHeader(callee.getLocation())))
+    return false;
+  using Pair = std::array<const char *, 2>;
+  const Pair functions =
+      llvm::StringSwitch<Pair>(callee.getName())
+          .Cases("sincos", "sincosf", {"cu2cpp::device::sin", "cu2cpp::device::cos"})
+          .Cases("sincospi", "sincospif", {"::sinpi", "::cospi"})
+          .Case("__sincosf", {"::__sinf", "::__cosf"})
+          .Default({});
+  if (!functions[0])
+    return false;
+  std::vector<Value> given = values(arguments);
+  const Value angle = spill(std::move(given[0]), "angle");
+  for (Value &pointer : llvm::drop_begin(given))
+    if (pointer.op != Op::Address || pointer.operands[0].op != Op::Variable)
+      pointer = spill(std::move(pointer), "result");
+  for (size_t i = 0; i < 2; ++i)
+    emit(plan::evaluate(plan::assign(plan::dereference(std::move(given[i + 1]), angle.type),
+                                     plan::call(functions[i], {angle}, angle.type)),
+                        place_));
+  return true;
 }
 
 bool Lifter::gainsFromInlining(const FunctionDecl &callee) {

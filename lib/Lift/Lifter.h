@@ -81,6 +81,9 @@ private:
 
   // Calls.cpp
   Value call(const clang::CallExpr &source);
+  /// Makes two plain assignments of sincosf and its like. Returns whether it is one of those.
+  bool splitsSineAndCosine(const clang::FunctionDecl &callee,
+                           llvm::ArrayRef<const clang::Expr *> arguments);
   bool gainsFromInlining(const clang::FunctionDecl &callee);
   Value inlined(const clang::FunctionDecl &callee, const clang::Expr *object,
                 llvm::ArrayRef<const clang::Expr *> arguments);

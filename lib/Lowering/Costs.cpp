@@ -52,12 +52,11 @@ std::optional<unsigned> roundsOf(const Stmt &loop) {
   return std::nullopt;
 }
 
-unsigned operationsOf(const Expr &value) {
-  constexpr unsigned kPerCall = 4;
+unsigned operationsOf(const Expr &value, unsigned perFunction) {
   unsigned count = 0;
   forEachExpr(value, [&](const Expr &node) {
     if (node.op == Op::Call)
-      count += kPerCall;
+      count += node.type.kind == Type::Float ? perFunction : kOperationsPerCall;
     else if (node.op == Op::Binary || node.op == Op::Conditional || node.op == Op::Index)
       count += node.constant ? 0 : 1;
   });
@@ -69,6 +68,9 @@ bool isRegular(const Expr &access) {
   return std::ranges::all_of(access.operands, [](const Expr &part) {
     if (part.op == Op::Index && part.type.isArray())
       return levelOf(part) != Level::Lane;
+    // As in `*(float4 *)(floats + 4 * i)`.
+    if (part.op == Op::Cast && part.operands[0].type.isPointer())
+      return isRegular(part);
     return part.op == Op::Affine ? part.stride >= -4 && part.stride <= 4
                                  : levelOf(part) != Level::Lane;
   });
@@ -91,6 +93,60 @@ unsigned awkwardAccesses(const Body &body, bool masked) {
   return count;
 }
 
+/// Counts the words that a body moves from or to pieces of data that each lane has for itself, and
+/// that are too long for a compiler to load whole and sort into vectors.
+class PieceCounter {
+public:
+  unsigned in(const Body &body) {
+    unsigned count = 0;
+    for (const Stmt &stmt : body) {
+      if (stmt.kind == Kind::Loop && stmt.value && !stmt.value->operands.empty())
+        counters_.insert(withoutIntegerCasts(stmt.value->operands[0]).variable);
+      const unsigned own = (stmt.value ? in(*stmt.value) : 0) + in(stmt.body) + in(stmt.other);
+      count += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 16);
+    }
+    return count;
+  }
+
+private:
+  static constexpr unsigned kLongestSorted = 8, kWordBytes = 4;
+
+  unsigned in(const Expr &value) const {
+    if (value.op == Op::Address || value.op == Op::Decay)
+      return 0;
+    if (!value.type.isArray() && liesInPiece(value))
+      return value.type.isScalar() ? 1 : std::max(value.type.bytes / kWordBytes, 1U);
+    unsigned count = 0;
+    for (const Expr &operand : value.operands)
+      count += in(operand);
+    return count;
+  }
+
+  bool liesInPiece(const Expr &place) const {
+    const bool isLong = place.type.totalBytes() > size_t(kLongestSorted) * kWordBytes;
+    if (place.op == Op::Variable)
+      return isLong && place.variable->storage == Variable::InPlace;
+    if (place.op == Op::Member || (place.op == Op::Index && place.operands[0].type.isArray() &&
+                                   levelOf(place.operands[0]) == Level::Lane))
+      return liesInPiece(place.operands[0]);
+    if ((place.op != Op::Index && place.op != Op::Deref) || levelOf(place) != Level::Lane)
+      return false;
+    const auto affine = std::ranges::find(place.operands, Op::Affine, &Expr::op);
+    if (isLong || affine != place.operands.end())
+      return isLong || std::abs(affine->stride) > kLongestSorted;
+    return place.op == Op::Index && stepsByOne(place.operands[1]);
+  }
+
+  bool stepsByOne(const Expr &index) const {
+    const Expr &sum = withoutIntegerCasts(index);
+    return sum.op == Op::Binary && sum.text == "+"
+               ? stepsByOne(sum.operands[0]) || stepsByOne(sum.operands[1])
+               : sum.variable && counters_.contains(sum.variable);
+  }
+
+  std::set<const Variable *> counters_;
+};
+
 /// The accesses of a loop whose addresses differ between lanes and change as it goes round.
 struct Traffic {
   explicit Traffic(const Stmt &loop) {
@@ -111,11 +167,12 @@ constexpr unsigned kOperationsPerGather = 12;
 
 } // namespace
 
-unsigned operationsOf(const Body &body) {
+unsigned operationsOf(const Body &body, unsigned perFunction) {
   unsigned count = 0;
   for (const Stmt &stmt : body) {
-    const unsigned own = (stmt.value ? operationsOf(*stmt.value) : 0) + operationsOf(stmt.body) +
-                         operationsOf(stmt.other);
+    const unsigned own = (stmt.value ? operationsOf(*stmt.value, perFunction) : 0) +
+                         operationsOf(stmt.body, perFunction) +
+                         operationsOf(stmt.other, perFunction);
     count += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 20);
   }
   return count;
@@ -155,6 +212,13 @@ bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry) {
   // A few interleaved lanes are too few to pay for any gather.
   return operationsOf(lanes.body) >=
          kOperationsPerGather * awkwardAccesses(lanes.body, geometry.width < kWarpSize);
+}
+
+bool losesByGathers(const Stmt &lanes) {
+  // A function such as expf stands for many operations.
+  constexpr unsigned kPerFunction = 32;
+  return operationsOf(lanes.body, kPerFunction) <
+         kOperationsPerGather * PieceCounter().in(lanes.body);
 }
 
 bool couldUseVectors(const Stmt &branch) {

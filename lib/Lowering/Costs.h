@@ -5,8 +5,10 @@
 
 namespace cu2cpp::plan {
 
-/// A rough count, with constant loops written out.
-unsigned operationsOf(const Body &body);
+constexpr unsigned kOperationsPerCall = 4;
+
+/// A rough count, with constant loops written out. `perFunction` is for a call that gives a float.
+unsigned operationsOf(const Body &body, unsigned perFunction = kOperationsPerCall);
 
 /// Whether a compiler could vectorise a loop over lanes that has these effects.
 bool allowsVectors(Effects effects);
@@ -23,7 +25,11 @@ bool isShortLadder(const Stmt &loop);
 /// For a loop over lanes that may be vectorised: whether it should be.
 bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry);
 
-/// The same, for a branch that would be all that the loop holds.
+/// Whether it does little but go through data that each lane has in one piece. Vectors across lanes
+/// would gather that word by word, where vectors within a lane load it whole.
+bool losesByGathers(const Stmt &lanes);
+
+/// As gainsFromVectors(), for a branch that would be all that the loop holds.
 bool couldUseVectors(const Stmt &branch);
 
 /// For a vectorised loop over a whole warp: whether it should be one round of 32 lanes.

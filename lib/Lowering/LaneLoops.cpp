@@ -26,9 +26,8 @@ std::optional<Expr> asBound(const Expr &condition, bool mayCut) {
     result.text = mirror(result.text);
   }
   const Expr &index = result.operands[0];
-  const bool usable = index.op == Op::Affine && index.type.isInteger() &&
-                      (index.exact ? index.stride > 0 : mayCut && index.stride == 1) &&
-                      levelOf(result.operands[1]) != Level::Lane;
+  const bool usable = index.op == Op::Affine && index.type.isInteger() && index.stride > 0 &&
+                      (index.exact || mayCut) && levelOf(result.operands[1]) != Level::Lane;
   return usable ? std::optional(result) : std::nullopt;
 }
 
@@ -110,7 +109,7 @@ private:
     if (!enabled("hoist"))
       return false;
     if (uniform)
-      return !staysUnrolled(stmt) &&
+      return !staysUnrolled(stmt, guard) &&
              (gainsFromHoisting(stmt) || interleaves(stmt) || holdsLoopThatMoves(stmt.body, guard));
     return narrows(stmt, guard) || (enabled("lockstep") && gainsFromLockstep(stmt));
   }
@@ -121,12 +120,19 @@ private:
   }
 
   bool interleaves(const Stmt &loop) const {
-    return enabled("interleave") && !plan_.geometry.warps && controlLevel(loop) != Level::Lane &&
-           gainsFromInterleaving(loop);
+    return enabled("interleave") && !plan_.geometry.warps && !plan_.geometry.staged &&
+           controlLevel(loop) != Level::Lane && gainsFromInterleaving(loop);
   }
 
-  bool staysUnrolled(const Stmt &loop) const {
-    return enabled("unroll") && isShortAndConstant(loop) && allowsVectors(effectsIn(loop));
+  bool staysUnrolled(const Stmt &loop, const Guard &guard) const {
+    // Under a mask, a load that lanes agree on is a gather unless it is made ahead of them.
+    bool gathers = guard && enabled("loads") && loadsUniformly(loop.body);
+    forEachStmt(loop.body, [&](const Stmt &stmt) {
+      gathers = gathers ||
+                (stmt.kind == Kind::If && controlLevel(stmt) == Level::Lane && sharesLoads(stmt));
+    });
+    return enabled("unroll") && isShortAndConstant(loop) && allowsVectors(effectsIn(loop)) &&
+           !gathers;
   }
 
   bool canRepeat(const Expr & /*condition*/) const override { return false; }

@@ -15,7 +15,7 @@ void findEscapes(Plan &plan);
 /// what it changes and nobody reads afterwards. Each then has the level of its own values.
 void splitVariables(Plan &plan);
 
-/// Forwards copies of constants and built-ins, and drops what is never read.
+/// Forwards copies of constants and built-ins, and flags, and drops what is never read.
 void simplify(Plan &plan);
 
 /// Chooses the strips: rows of the block, or warps if the kernel has warp operations.
@@ -48,6 +48,10 @@ void findUniformValues(Plan &plan);
 /// Sums a run of blocks' additions to each address before making one atomic of them. Legal when the
 /// result is unused, and nothing else in the kernel can order it against another access.
 void gatherAtomics(Plan &plan);
+
+/// Where every round of a loop would gather the same elements, copies them ahead of it into
+/// variables, which lie side by side for the lanes. Legal when the loop writes no memory.
+void stageLoads(Plan &plan);
 
 /// Fails the launch where a warp operation waits for lanes that have gone on to a barrier, as a GPU
 /// would never finish it.

@@ -31,6 +31,7 @@ constexpr Pass kPasses[] = {
     {"interior", separateInterior},
     {"uniformity", findUniformValues},
     {"gather-atomics", gatherAtomics},
+    {"stage", stageLoads},
     {"deadlocks", detectDeadlocks},
     {"barriers", splitAtBarriers},
     {"lanes", formLaneLoops},
@@ -57,7 +58,8 @@ const std::vector<std::string> &optionalPasses() {
       "inline",     "simplify", "split-variables", "transpose", "fuse",       "shared-atomics",
       "interior",   "affine",   "gather-atomics",  "bounds",    "steps",      "hoist",
       "interleave", "unroll",   "lockstep",        "runs",      "jam",        "peel",
-      "loads",      "rows",     "prefetch",        "vectorise", "specialise", "budget"};
+      "loads",      "rows",     "prefetch",        "vectorise", "specialise", "budget",
+      "stage"};
   return kNames;
 }
 

@@ -212,6 +212,7 @@ struct Geometry {
   bool fused = false;           ///< tx runs on through blocks that are neighbours in x...
   unsigned fusedAt = 0;         ///< ...if blockDim.x is this, or always if this is 0.
   bool transposed = false;      ///< x and y have changed places in all the built-in variables.
+  bool staged = false; ///< Lanes keep rows side by side, which pays only if they fill vectors.
 
   bool cutsRows() const { return fused || width < kMaxThreads; }
 };

@@ -20,6 +20,11 @@ std::string declarator(const Type &type, const std::string &name) {
   return type.name + (type.name.ends_with('*') ? "" : " ") + name + extentsOf(type);
 }
 
+/// As a last argument.
+std::string strideOf(const Expr &affine) {
+  return affine.stride == 1 ? "" : ", " + std::to_string(affine.stride);
+}
+
 bool isIdle(const Stmt &stmt) {
   if (stmt.kind == Kind::Declare)
     return !stmt.value && stmt.variable->storage != Variable::None;
@@ -209,7 +214,7 @@ private:
     const Expr &index = test.operands[0];
     return lanes + '.' + method + "<cu2cpp::" + kNames.at(test.text) + ", " + index.type.name +
            ">(" + exprs_.print(index.operands[0]) + ", " + exprs_.print(test.operands[1]) +
-           (index.stride == 1 ? "" : ", " + std::to_string(index.stride)) + ')';
+           strideOf(index) + ')';
   }
 
   void printLoop(const Stmt &loop) {
@@ -254,7 +259,7 @@ private:
     if (!index.exact) {
       all = exprs_.freshName("part");
       open("for (const cu2cpp::Lanes " + all + " : " + outer + ".cutAtWrap<" + index.type.name +
-               ">(" + exprs_.print(index.operands[0]) + "))",
+               ">(" + exprs_.print(index.operands[0]) + strideOf(index) + "))",
            "once, unless the index wraps");
     }
     const std::string passed = exprs_.lanes = exprs_.freshName("passed");
@@ -366,6 +371,8 @@ private:
     const std::string &lane = exprs_.lane, &lanes = exprs_.lanes;
     if (stmt.vectorise)
       line(hintFor(stmt));
+    else if (losesByGathers(stmt))
+      line("CU2CPP_NO_SIMD");
     markLine(stmt.place);
     if (stmt.value)
       open("for (const int " + lane + " : " + exprs_.print(*stmt.value) + ')',

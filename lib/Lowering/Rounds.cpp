@@ -21,12 +21,7 @@ bool onlyAccumulates(const Body &body, unsigned mostOperations) {
 
 /// The amount of a step that is `counter = counter + amount`; else null.
 const Expr *amountOf(const Stmt &loop) {
-  const Expr *next = loop.other.size() == 1 ? valueAssigned(loop.other[0]) : nullptr;
-  const Expr *sum = next ? &withoutIntegerCasts(*next) : nullptr;
-  return sum && sum->op == Op::Binary && sum->text == "+" &&
-                 withoutIntegerCasts(sum->operands[0]).variable == targetOf(loop.other[0])
-             ? &sum->operands[1]
-             : nullptr;
+  return loop.other.size() == 1 ? amountAdded(loop.other[0]) : nullptr;
 }
 
 template <class S> void advance(S &root, Variable &counter, const Expr &amount) {

@@ -105,6 +105,49 @@ void forwardCopies(Plan &plan) {
   });
 }
 
+/// Whether it is a chain of comparisons that are cheap, and give the same wherever they stand.
+bool isFixedTest(const Expr &test, const std::map<const Variable *, const Expr *> &constants) {
+  constexpr unsigned kMostNodes = 60;
+  unsigned nodes = 0;
+  bool fixed = test.op == Op::Binary && test.type.kind == Type::Bool;
+  forEachExpr(test, [&](const Expr &node) {
+    const bool plain = node.op == Op::Variable ? constants.contains(node.variable)
+                       : node.op == Op::Binary ? node.text != "/" && node.text != "%"
+                                               : node.op == Op::Literal || node.op == Op::Builtin ||
+                                                     node.op == Op::Cast;
+    fixed = fixed && plain && (node.type.isInteger() || node.type.kind == Type::Bool) &&
+            ++nodes <= kMostNodes;
+  });
+  return fixed && effectsOf(test) == 0;
+}
+
+/// After `bool inside = x < n`, `if (inside)` is `if (x < n)`, which can become a loop's bound.
+void forwardFlag(Expr &test, const std::map<const Variable *, const Expr *> &constants) {
+  if (test.text == "&&" || test.text == "||" || test.text == "!") {
+    for (Expr &operand : test.operands)
+      forwardFlag(operand, constants);
+    return;
+  }
+  const auto uncast = [](const Expr &value) -> const Expr & {
+    return value.op == Op::Cast && !value.isLvalue ? value.operands[0] : value;
+  };
+  const auto flag = constants.find(uncast(test).variable);
+  if (flag != constants.end() && flag->second && isFixedTest(uncast(*flag->second), constants))
+    test = uncast(*flag->second);
+}
+
+void forwardFlags(Plan &plan) {
+  const auto constants = findConstants(plan.body);
+  forEachStmt(plan.body, [&](Stmt &stmt) {
+    if (stmt.kind == Kind::If && stmt.value)
+      forwardFlag(*stmt.value, constants);
+  });
+  forEachExpr(plan.body, [&](Expr &node) {
+    if (node.op == Op::Conditional)
+      forwardFlag(node.operands[0], constants);
+  });
+}
+
 bool dropUnread(Body &body, const Variables &isRead) {
   bool changed = false;
   for (Stmt &stmt : body)
@@ -138,6 +181,7 @@ Variables variablesRead(const Body &body) {
 
 void simplify(Plan &plan) {
   forwardCopies(plan);
+  forwardFlags(plan);
   pruneBranches(plan.body);
   while (dropUnread(plan.body, variablesRead(plan.body))) {
   }

@@ -64,7 +64,7 @@ public:
         settle(variable, home->second);
     forEachStmt(plan_.body, [&](Stmt &stmt) {
       if (stmt.kind == Kind::Lanes)
-        stmt.vectorise = stmt.vectorise &&
+        stmt.vectorise = stmt.vectorise && !losesByGathers(stmt) &&
                          std::ranges::none_of(variablesIn(stmt),
                                               [&](Variable *one) { return sharedByLanes(*one); });
     });
@@ -76,7 +76,8 @@ private:
   /// Learns how a loop uses its variables, and whether anything but them keeps it from vectors.
   void inspect(Stmt &lanes) {
     lanes.vectorise = !plan_.disabled.contains("vectorise") && !lanes.value &&
-                      allowsVectors(effectsIn(lanes)) && gainsFromVectors(lanes, plan_.geometry);
+                      allowsVectors(effectsIn(lanes)) && gainsFromVectors(lanes, plan_.geometry) &&
+                      !losesByGathers(lanes);
     forEachStmt(lanes.body, [&](const Stmt &stmt) {
       lanes.vectorise = lanes.vectorise && (stmt.kind != Kind::Loop || stmt.unroll);
       if (stmt.unroll && stmt.value)

@@ -62,8 +62,10 @@ public:
   explicit Splitter(Plan &plan) : plan_(plan) {}
 
   void run(Body &body, const Variables &liveOut) {
-    for (size_t i = 0; i < body.size(); ++i)
+    for (size_t i = 0; i < body.size(); ++i) {
+      copyLastCount(body, i, liveOut);
       restart(body, i, liveOut);
+    }
     Variables live = liveOut;
     for (size_t i = body.size(); i-- > 0;) {
       if (body[i].kind == Kind::Loop)
@@ -99,6 +101,40 @@ private:
     stmt.value = Expr(*value);
     for (Stmt &later : std::span(body).subspan(index + 1))
       rename(later, *old, fresh);
+  }
+
+  /// The counter of a loop that strides over the threads; else null.
+  static Variable *stridingCounter(const Stmt &loop) {
+    if (loop.kind != Kind::Loop || !loop.value || !isPure(*loop.value) || !loop.exits.empty())
+      return nullptr;
+    for (const Stmt &step : loop.other.empty() ? loop.body : loop.other) {
+      const Expr *amount = amountAdded(step);
+      Variable *counter = targetOf(step);
+      if (amount && amount->constant.value_or(kWarpSize) >= kWarpSize && !effectsOf(*amount) &&
+          counter->type.isInteger() && variablesIn(*loop.value).contains(counter) &&
+          !writtenIn(loop.init).contains(counter))
+        return counter;
+    }
+    return nullptr;
+  }
+
+  /// Such a counter stops at another round in each thread. If what follows the loop reads a copy,
+  /// the counter itself can still be `base + tx`.
+  void copyLastCount(Body &body, size_t index, const Variables &liveOut) {
+    Variable *counter = stridingCounter(body[index]);
+    if (!counter || !canSplit(*counter) || liveOut.contains(counter))
+      return;
+    Variables live;
+    for (const Stmt &later : std::span(body).subspan(index + 1) | std::views::reverse)
+      liveBefore(later, live);
+    if (!live.contains(counter))
+      return;
+    Variable &last = plan_.add(counter->name, counter->type);
+    for (Stmt &later : std::span(body).subspan(index + 1))
+      rename(later, *counter, last);
+    const Place place = body[index].place;
+    body[index].other.push_back(evaluate(assign(read(last), read(*counter)), place));
+    body.insert(body.begin() + long(index), declare(last, read(*counter), place));
   }
 
   /// Returns the loop's index, which falls as it takes in the declarations before it.

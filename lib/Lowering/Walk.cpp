@@ -132,6 +132,15 @@ const Expr *valueAssigned(const Stmt &stmt) {
              : nullptr;
 }
 
+const Expr *amountAdded(const Stmt &stmt) {
+  const Expr *next = valueAssigned(stmt);
+  const Expr *sum = next ? &withoutIntegerCasts(*next) : nullptr;
+  return sum && sum->op == Op::Binary && sum->text == "+" &&
+                 withoutIntegerCasts(sum->operands[0]).variable == targetOf(stmt)
+             ? &sum->operands[1]
+             : nullptr;
+}
+
 Effects effectsOf(const Expr &value) {
   if (value.op == Op::Address || value.op == Op::Decay)
     return effectsOfPlace(value.operands[0]);

@@ -92,6 +92,8 @@ Variable *rootOf(const Expr &lvalue);
 Variable *targetOf(const Stmt &stmt);
 /// For `v = value` or a declaration with a value; else null.
 const Expr *valueAssigned(const Stmt &stmt);
+/// For `v = v + amount`; else null.
+const Expr *amountAdded(const Stmt &stmt);
 
 /// With kWrites for a change to memory, but not to a variable.
 Effects effectsOf(const Expr &value);

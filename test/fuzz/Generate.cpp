@@ -305,10 +305,52 @@ private:
         {{"$f", fresh()}, {"$i", fresh()}, {"$row", index()}, {"$sum", target(Thread).name}});
   }
 
+  /// Each thread compares a row of its own with several that all threads share.
+  string comparisons() {
+    return fill("const unsigned *$p = in + $row % 700 * $stride;\n"
+                "for (int $j = $start; $j < $rounds; ++$j) {\nunsigned $t = $first;\n"
+                "for (int $i = 0; $i < $length; ++$i)\n$guard $t += $p[$i] ^ in[$j * 3 + $i];\n"
+                "$sum = $sum * 3 + $t;\n$more}\n",
+                {{"$first", pick({"0", "$p[5]", "$p[$j]"})},
+                 {"$more", pick({"", "", "if ($t % 7 == 0) break;\n", "++$p;\n"})},
+                 {"$guard", pick({"", "", "", "if ($t & 1)"})},
+                 {"$p", fresh()},
+                 {"$j", fresh()},
+                 {"$t", fresh()},
+                 {"$i", fresh()},
+                 {"$row", "unsigned(" + index() + ')'},
+                 {"$stride", pick({"3", "40"})},
+                 {"$start", pick({"0", "2"})},
+                 {"$rounds", pick({"n % 5", "n % 9"})},
+                 {"$length", pick({"6", "n % 11", "n % 150"})},
+                 {"$sum", target(Thread).name}});
+  }
+
+  /// Several elements a round, and perhaps then the rest, with the same counter.
+  string longSteps(unsigned depth) {
+    const string i = fresh();
+    const string start = join({pick({"int ", "unsigned ", "size_t "}), i, " = ", index(),
+                               pick({"", " * 2", " * 4", " * 3 - 4"}), ";\n"});
+    const string first =
+        loop(join({"for (; ", i, pick({"", " + 70"}), " < n; ", i, " += 200)"}), i, Thread, depth);
+    return join({start, first,
+                 chance(2) ? ""
+                           : fill("for (; $i < n; $i += 90) $sum ^= $i;\n$sum += $i;\n",
+                                  {{"$i", i}, {"$sum", target(Thread).name}})});
+  }
+
   string compound(Reach outer, unsigned depth) {
     const Reach reach = anyReach(outer);
     const string i = fresh();
-    switch (below(10)) {
+    switch (below(13)) {
+    case 12:
+      return comparisons();
+    case 11:
+      return longSteps(depth);
+    case 10:
+      return join({pick({"bool ", "int "}), i, " = ", condition(reach), ";\n", statements(outer, 0),
+                   "if (", pick({"", "!"}), i, pick({"", " && n > 99"}), ") {\n",
+                   statements(reach, depth), "}\n"});
     case 9:
       return warps_ ? loop(fill("for ($type $i = threadIdx.x % 32 + $start; $i < $end; $i += 32)",
                                 {{"$type", pick({"int", "unsigned", "size_t"})},

@@ -18,6 +18,12 @@ done
 cu2cpp "$programs/lowering/products.cu" -o products.cpp
 (($(grep -c 'Four rows at a time' products.cpp) >= 2)) || fail "the rows of a product go one by one"
 
+cu2cpp "$programs/lowering/pieces.cu" -o pieces.cpp
+for form in 'staged.*\[128\]' 'narrowAcrossWrap.*, 4\)' CU2CPP_NO_SIMD 'where<.*>\(x_0, width\)' \
+  'cosine = cu2cpp::device::cos'; do
+  expect 0 "$form" cat pieces.cpp
+done
+
 cat >kernels.cu <<'CUDA'
 __global__ void scale(float *data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -89,7 +95,7 @@ expect 0 "kernel 'step' runs on fibers, because its other instantiations" "${tra
 # No optimisation may be needed for a right result, and neither compiler may find fault with ours.
 all=inline,simplify,split-variables,fuse,shared-atomics,affine,gather-atomics,bounds,hoist,unroll
 all+=,transpose,interior,lockstep,runs,jam,steps,interleave,peel,loads,rows,prefetch,vectorise
-all+=,specialise
+all+=,stage,specialise
 cu2cc --disable-pass=$all "$programs/lowering/indices.cu" --run | diff "$programs/lowering/indices.out" -
 read -ra package <<<"$(pkg-config --cflags cu2cpp)"
 for name in matmul_tiled reduce_shuffle; do

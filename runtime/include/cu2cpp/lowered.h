@@ -18,6 +18,7 @@
   _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
 #define CU2CPP_SIMD_WARP _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #define CU2CPP_SIMD_32 CU2CPP_SIMD _Pragma("clang loop vectorize_width(32)")
+#define CU2CPP_NO_SIMD _Pragma("clang loop vectorize(disable)")
 #define CU2CPP_UNROLL _Pragma("clang loop unroll(full)")
 #define CU2CPP_LOWERED_BEGIN                                                                       \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
@@ -26,6 +27,7 @@
 #define CU2CPP_SIMD _Pragma("GCC ivdep")
 #define CU2CPP_SIMD_WARP CU2CPP_SIMD
 #define CU2CPP_SIMD_32 CU2CPP_SIMD
+#define CU2CPP_NO_SIMD
 #define CU2CPP_UNROLL _Pragma("GCC unroll 32")
 // The user's own text stands beside the lowered form, and draws any warning that is due.
 #define CU2CPP_LOWERED_BEGIN                                                                       \

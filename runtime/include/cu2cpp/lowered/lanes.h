@@ -72,8 +72,8 @@ struct Lanes {
   /// The runs before and after `part` that are not empty.
   CU2CPP_INLINE Sides around(Lanes part) const;
 
-  /// One or two runs, in each of which `base + tx` does not wrap.
-  template <class T> CU2CPP_INLINE Parts cutAtWrap(T base) const;
+  /// One or two runs, in each of which `base + stride * tx` does not wrap.
+  template <class T> CU2CPP_INLINE Parts cutAtWrap(T base, int stride = 1) const;
 
   CU2CPP_INLINE int firstTx() const { return first + begin; }
   CU2CPP_INLINE Lanes beforeRuns() const { return {first, begin, begin}; }
@@ -96,12 +96,12 @@ struct Lanes {
 
   /// The same for a sum that may wrap. Lanes that pass on both sides of a gap fail the launch.
   template <Comparison Test, class T>
-  CU2CPP_INLINE bool narrowAcrossWrap(T base, T limit, Site site = Site::here()) {
-    const int cut = wrapPoint(base);
+  CU2CPP_INLINE bool narrowAcrossWrap(T base, T limit, int stride = 1, Site site = Site::here()) {
+    const int cut = wrapPoint(base, stride);
     if (__builtin_expect(cut == end, 1))
-      return narrow<Test>(base, limit);
-    const Lanes low = Lanes{first, begin, cut}.where<Test>(base, limit);
-    const Lanes high = Lanes{first, cut, end}.where<Test>(base, limit);
+      return narrow<Test>(base, limit, stride);
+    const Lanes low = Lanes{first, begin, cut}.where<Test>(base, limit, stride);
+    const Lanes high = Lanes{first, cut, end}.where<Test>(base, limit, stride);
     if (low && high && low.end != high.begin)
       failLaunch(
           "this loop's counter overflows; build with --disable-pass=bounds if it is meant to",
@@ -118,10 +118,11 @@ struct Lanes {
     return result;
   }
 
-  template <class T> CU2CPP_INLINE int wrapPoint(T base) const {
+  template <class T> CU2CPP_INLINE int wrapPoint(T base, int stride = 1) const {
     using Unsigned = typename std::make_unsigned<T>::type;
     const Unsigned largest = Unsigned(-1) >> std::is_signed<T>::value;
-    const Unsigned room = largest - Unsigned(plus(base, first + begin));
+    const Unsigned room =
+        (largest - Unsigned(plus(base, stride * (first + begin)))) / Unsigned(stride);
     return room < Unsigned(end - begin) ? begin + int(room) + 1 : end;
   }
 
@@ -184,8 +185,8 @@ Sides Lanes::around(Lanes part) const {
   return before ? Sides{before, after} : Sides{after, {}};
 }
 
-template <class T> Parts Lanes::cutAtWrap(T base) const {
-  return {{first, begin, wrapPoint(base)}, end};
+template <class T> Parts Lanes::cutAtWrap(T base, int stride) const {
+  return {{first, begin, wrapPoint(base, stride)}, end};
 }
 
 /// The strip of at most `Most` lanes that starts at `first`, in a row of `width`.
