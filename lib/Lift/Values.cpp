@@ -51,6 +51,11 @@ plan::Type Lifter::typeOf(QualType type) {
                    record->hasSimpleCopyAssignment() && record->hasSimpleCopyConstructor();
   } else if (element->isPointerType()) {
     result.kind = plan::Type::Pointer;
+    const QualType pointee = element->getPointeeType();
+    const CXXRecordDecl *target = pointee->getAsCXXRecordDecl();
+    if (!pointee->isIncompleteType() && pointee->isObjectType() && pointee->isConstantSizeType() &&
+        (!target || target->getNumBases() == 0))
+      result.pointeeBytes = ast_.getTypeSizeInChars(pointee).getQuantity();
   } else if (element->isBuiltinType() && result.bytes <= 8) {
     result.kind = element->isBooleanType()           ? plan::Type::Bool
                   : element->isSignedIntegerType()   ? plan::Type::Signed

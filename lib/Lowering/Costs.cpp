@@ -68,9 +68,6 @@ bool isRegular(const Expr &access) {
   return std::ranges::all_of(access.operands, [](const Expr &part) {
     if (part.op == Op::Index && part.type.isArray())
       return levelOf(part) != Level::Lane;
-    // As in `*(float4 *)(floats + 4 * i)`.
-    if (part.op == Op::Cast && part.operands[0].type.isPointer())
-      return isRegular(part);
     return part.op == Op::Affine ? part.stride >= -4 && part.stride <= 4
                                  : levelOf(part) != Level::Lane;
   });

@@ -18,6 +18,10 @@ void splitVariables(Plan &plan);
 /// Forwards copies of constants and built-ins, and flags, and drops what is never read.
 void simplify(Plan &plan);
 
+/// Moves the steps of an index out from under a guard, where only the threads that pass that guard
+/// ever read it. All threads then take the same steps.
+void unguardIndices(Plan &plan);
+
 /// Chooses the strips: rows of the block, or warps if the kernel has warp operations.
 void chooseGeometry(Plan &plan);
 

@@ -21,6 +21,7 @@ constexpr Pass kPasses[] = {
     {"simplify", simplify},
     {"split-variables", splitVariables},
     {"simplify", simplify},
+    {"unguard", unguardIndices},
     {"geometry", chooseGeometry},
     // These look for patterns that "uniformity" rewrites.
     {"transpose", transposeBlocks},
@@ -59,7 +60,7 @@ const std::vector<std::string> &optionalPasses() {
       "interior",   "affine",   "gather-atomics",  "bounds",    "steps",      "hoist",
       "interleave", "unroll",   "lockstep",        "runs",      "jam",        "peel",
       "loads",      "rows",     "prefetch",        "vectorise", "specialise", "budget",
-      "stage"};
+      "stage",      "unguard"};
   return kNames;
 }
 

@@ -24,6 +24,7 @@ struct Type {
   Kind kind = Other;
   std::string name;              ///< Of an array's element. Empty if it cannot be spelt.
   unsigned bytes = 0;            ///< Likewise.
+  unsigned pointeeBytes = 0;     ///< Of a pointer, unless casting it might change the address.
   std::vector<unsigned> extents; ///< 0 stands for an unknown bound.
   bool plain = true;             ///< Can be copied as bytes, and assigned.
 

@@ -105,22 +105,6 @@ void forwardCopies(Plan &plan) {
   });
 }
 
-/// Whether it is a chain of comparisons that are cheap, and give the same wherever they stand.
-bool isFixedTest(const Expr &test, const std::map<const Variable *, const Expr *> &constants) {
-  constexpr unsigned kMostNodes = 60;
-  unsigned nodes = 0;
-  bool fixed = test.op == Op::Binary && test.type.kind == Type::Bool;
-  forEachExpr(test, [&](const Expr &node) {
-    const bool plain = node.op == Op::Variable ? constants.contains(node.variable)
-                       : node.op == Op::Binary ? node.text != "/" && node.text != "%"
-                                               : node.op == Op::Literal || node.op == Op::Builtin ||
-                                                     node.op == Op::Cast;
-    fixed = fixed && plain && (node.type.isInteger() || node.type.kind == Type::Bool) &&
-            ++nodes <= kMostNodes;
-  });
-  return fixed && effectsOf(test) == 0;
-}
-
 /// After `bool inside = x < n`, `if (inside)` is `if (x < n)`, which can become a loop's bound.
 void forwardFlag(Expr &test, const std::map<const Variable *, const Expr *> &constants) {
   if (test.text == "&&" || test.text == "||" || test.text == "!") {

@@ -172,6 +172,12 @@ private:
     const Form left = formOf(value.operands[0]);
     if (value.op == Op::Cast) {
       const Type &from = value.operands[0].type;
+      if (from.isPointer() && value.type.isPointer()) {
+        const int64_t bytes = left.stride * from.pointeeBytes, element = value.type.pointeeBytes;
+        const bool whole = bytes != 0 && element != 0 && bytes % element == 0;
+        return whole && !value.isLvalue && !value.type.name.empty() ? Form{level, bytes / element}
+                                                                    : varying();
+      }
       const bool widens = from.bytes < value.type.bytes;
       if (!from.isInteger() || !value.type.isInteger() || (widens && !left.exact))
         return varying();

@@ -184,6 +184,21 @@ std::map<const Variable *, const Expr *> findConstants(const Body &body) {
   return result;
 }
 
+bool isFixedTest(const Expr &test, const std::map<const Variable *, const Expr *> &constants) {
+  constexpr unsigned kMostNodes = 60;
+  unsigned nodes = 0;
+  bool fixed = test.op == Op::Binary && test.type.kind == Type::Bool;
+  forEachExpr(test, [&](const Expr &node) {
+    const bool plain = node.op == Op::Variable ? constants.contains(node.variable)
+                       : node.op == Op::Binary ? node.text != "/" && node.text != "%"
+                                               : node.op == Op::Literal || node.op == Op::Builtin ||
+                                                     node.op == Op::Cast;
+    fixed = fixed && plain && (node.type.isInteger() || node.type.kind == Type::Bool) &&
+            ++nodes <= kMostNodes;
+  });
+  return fixed && effectsOf(test) == 0;
+}
+
 bool isSame(const Expr &a, const Expr &b) {
   if (a.constant && b.constant)
     return a.constant == b.constant;

@@ -108,6 +108,9 @@ bool isPure(const Expr &value);
 /// The initial value of each variable that keeps it. Parameters map to null.
 std::map<const Variable *, const Expr *> findConstants(const Body &body);
 
+/// Whether it is a chain of comparisons that are cheap, and give the same wherever they stand.
+bool isFixedTest(const Expr &test, const std::map<const Variable *, const Expr *> &constants);
+
 /// Whether they are written alike.
 bool isSame(const Expr &a, const Expr &b);
 

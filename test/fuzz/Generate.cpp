@@ -339,10 +339,36 @@ private:
                                   {{"$i", i}, {"$sum", target(Thread).name}})});
   }
 
+  /// Steps through planes, with an index that only some threads keep up.
+  string march() {
+    return fill(
+        "$type $at = $index, $was = 0;\nconst unsigned $key = $index;\n"
+        "const bool $on = $key + 3 < n && $key > 1;\nconst char *$p = (const char *)(in + $at);\n"
+        "if ($on) $at += 5;\nfor (int $z = 0; $z < n % 5; ++$z) {\n"
+        "if ($on) {\n$was = $at;\n$sum += in[$at];\n$step;\n$sum ^= in[$at] + *(const unsigned "
+        "*)$p;\n$p += 40;\n}\n"
+        "if ($second) $sum += $was;\n}\n$last\n",
+        {{"$step",
+          pick({"$at += 70", "$at += n", "$at += $sum % 9", "if ($z) ++$at", "$at = $was + $z"})},
+         {"$second", pick({"$on", "$on", "!$on", "$key > 1"})},
+         {"$last", pick({"", "", "$sum += $at;"})},
+         {"$type", pick({"int", "unsigned", "size_t"})},
+         {"$index", index()},
+         {"$at", fresh()},
+         {"$was", fresh()},
+         {"$key", fresh()},
+         {"$on", fresh()},
+         {"$p", fresh()},
+         {"$z", fresh()},
+         {"$sum", target(Thread).name}});
+  }
+
   string compound(Reach outer, unsigned depth) {
     const Reach reach = anyReach(outer);
     const string i = fresh();
-    switch (below(13)) {
+    switch (below(14)) {
+    case 13:
+      return march();
     case 12:
       return comparisons();
     case 11:

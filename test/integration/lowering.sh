@@ -20,7 +20,7 @@ cu2cpp "$programs/lowering/products.cu" -o products.cpp
 
 cu2cpp "$programs/lowering/pieces.cu" -o pieces.cpp
 for form in 'staged.*\[128\]' 'narrowAcrossWrap.*, 4\)' CU2CPP_NO_SIMD 'where<.*>\(x_0, width\)' \
-  'cosine = cu2cpp::device::cos'; do
+  'int \*to_0 = ' 'int from_0 = ' 'cosine = cu2cpp::device::cos'; do
   expect 0 "$form" cat pieces.cpp
 done
 
@@ -95,7 +95,7 @@ expect 0 "kernel 'step' runs on fibers, because its other instantiations" "${tra
 # No optimisation may be needed for a right result, and neither compiler may find fault with ours.
 all=inline,simplify,split-variables,fuse,shared-atomics,affine,gather-atomics,bounds,hoist,unroll
 all+=,transpose,interior,lockstep,runs,jam,steps,interleave,peel,loads,rows,prefetch,vectorise
-all+=,stage,specialise
+all+=,stage,unguard,specialise
 cu2cc --disable-pass=$all "$programs/lowering/indices.cu" --run | diff "$programs/lowering/indices.out" -
 read -ra package <<<"$(pkg-config --cflags cu2cpp)"
 for name in matmul_tiled reduce_shuffle; do

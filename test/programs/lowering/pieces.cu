@@ -36,6 +36,21 @@ __global__ void thenTheRest(int count) {
   out[threadIdx.x] = sum + i;
 }
 
+__global__ void march(int width, int pitch) {
+  const int x = threadIdx.x;
+  const bool inside = x < width;
+  int from = x;
+  int *to = out + x;
+  for (int row = 0; row < 5; ++row) {
+    if (inside) {
+      from += 7;
+      *to = in[from];
+      to = reinterpret_cast<int *>(reinterpret_cast<char *>(to) + pitch);
+    }
+    __syncthreads();
+  }
+}
+
 struct Long {
   int words[11], last;
 };
@@ -99,6 +114,8 @@ int main() {
       return sum + i;
     });
   }
+  march<<<1, 64>>>(50, 50 * sizeof(int));
+  check(5 * 50, [](int i) { return in[i % 50 + (i / 50 + 1) * 7]; });
   ends<<<3, 32>>>(reinterpret_cast<Long *>(in), reinterpret_cast<Long *>(out), 75);
   check(75 * 12, [](int i) { return i % 12 == 0 ? in[i + 11] : i % 12 == 11 ? in[i - 11] : 0; });
   turn<<<1, 40>>>();
