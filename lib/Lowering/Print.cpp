@@ -362,7 +362,8 @@ private:
 
   const char *hintFor(const Stmt &lanes) const {
     if (stripWidth_ != kWarpSize)
-      return "CU2CPP_SIMD";
+      return plan_.geometry.dimensions > 1 && exprs_.lanes == allLanes_ ? "CU2CPP_SIMD_ROW"
+                                                                        : "CU2CPP_SIMD";
     const bool whole = plan_.geometry.warps && !plan_.geometry.flat && exprs_.lanes == allLanes_;
     return whole && fitsRegistersAsWarp(lanes) ? "CU2CPP_SIMD_32" : "CU2CPP_SIMD_WARP";
   }

@@ -16,6 +16,7 @@
 // A short row would be unrolled before it can be vectorised. A warp's two vectors should be, after.
 #define CU2CPP_SIMD                                                                                \
   _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
+#define CU2CPP_SIMD_ROW CU2CPP_SIMD
 #define CU2CPP_SIMD_WARP _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #define CU2CPP_SIMD_32 CU2CPP_SIMD _Pragma("clang loop vectorize_width(32)")
 #define CU2CPP_NO_SIMD _Pragma("clang loop vectorize(disable)")
@@ -25,6 +26,8 @@
 #define CU2CPP_LOWERED_END _Pragma("clang diagnostic pop")
 #else
 #define CU2CPP_SIMD _Pragma("GCC ivdep")
+// The whole row of a tile would be unrolled before it can be vectorised.
+#define CU2CPP_SIMD_ROW CU2CPP_SIMD _Pragma("GCC unroll 1")
 #define CU2CPP_SIMD_WARP CU2CPP_SIMD
 #define CU2CPP_SIMD_32 CU2CPP_SIMD
 #define CU2CPP_NO_SIMD
