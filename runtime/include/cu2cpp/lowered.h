@@ -20,6 +20,8 @@
 #define CU2CPP_SIMD_WARP _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #define CU2CPP_SIMD_32 CU2CPP_SIMD _Pragma("clang loop vectorize_width(32)")
 #define CU2CPP_NO_SIMD _Pragma("clang loop vectorize(disable)")
+// A row is too short to be worth a call.
+#define CU2CPP_OWN_COPIES __attribute__((no_builtin("memcpy", "memmove", "memset")))
 #define CU2CPP_UNROLL _Pragma("clang loop unroll(full)")
 #define CU2CPP_LOWERED_BEGIN                                                                       \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
@@ -31,6 +33,7 @@
 #define CU2CPP_SIMD_WARP CU2CPP_SIMD
 #define CU2CPP_SIMD_32 CU2CPP_SIMD
 #define CU2CPP_NO_SIMD
+#define CU2CPP_OWN_COPIES
 #define CU2CPP_UNROLL _Pragma("GCC unroll 32")
 // The user's own text stands beside the lowered form, and draws any warning that is due.
 #define CU2CPP_LOWERED_BEGIN                                                                       \
@@ -154,8 +157,8 @@ CU2CPP_INLINE void announce(uint3 first, unsigned more) {
 }
 
 template <class Form, class Arguments, class Size>
-static CU2CPP_DEVICE_ENTRY __attribute__((flatten)) void runBlocks(const void *arguments,
-                                                                   uint64_t first, uint64_t count) {
+static CU2CPP_DEVICE_ENTRY CU2CPP_OWN_COPIES __attribute__((flatten)) void
+runBlocks(const void *arguments, uint64_t first, uint64_t count) {
   constexpr Geometry kGeometry = Form::cu2cpp_geometry();
   constexpr unsigned kMostFusedThreads = 1 << 20;
   assumeOnDevice();
