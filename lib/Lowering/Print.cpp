@@ -346,7 +346,7 @@ private:
     if (indent_.size() == depth)
       open("");
     if (ty != "0u" && !geometry.fused)
-      line("const int " + exprs_.thread + " = " +
+      line("const long " + exprs_.thread + " = " +
            (tz == "0u" ? ty : '(' + tz + " * blockDim.y + " + ty + ')') + " * blockDim.x" +
            (geometry.cutsRows() ? " + " + first : "") + ';');
     if (allLanes_.empty())

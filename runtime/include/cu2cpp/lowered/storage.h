@@ -35,14 +35,14 @@ template <class T, int Count> class Words {
 public:
   /// The result lasts to the end of the statement. By value, floats would come back in a vector
   /// register, which keeps Clang from vectorising the loop.
-  CU2CPP_INLINE const T &load(int slot, Value &&value = Value()) const {
+  CU2CPP_INLINE const T &load(long slot, Value &&value = Value()) const {
 #pragma GCC unroll 128
     for (size_t i = 0; i < kWords; ++i)
       value.words[i] = words_[i][slot];
     return reinterpret_cast<const T &>(value);
   }
 
-  CU2CPP_INLINE void store(int slot, const T &from) {
+  CU2CPP_INLINE void store(long slot, const T &from) {
     Value value;
     __builtin_memcpy(&value, __builtin_addressof(from), sizeof value);
 #pragma GCC unroll 128
@@ -57,8 +57,8 @@ private:
 /// Whole objects, which keep their addresses. They are made with placement new.
 template <class T, int Count> class InPlace {
 public:
-  CU2CPP_INLINE void *address(int slot) { return bytes_[slot]; }
-  CU2CPP_INLINE T &operator[](int slot) { return *static_cast<T *>(address(slot)); }
+  CU2CPP_INLINE void *address(long slot) { return bytes_[slot]; }
+  CU2CPP_INLINE T &operator[](long slot) { return *static_cast<T *>(address(slot)); }
 
 private:
   alignas(64) alignas(T) unsigned char bytes_[Count][sizeof(T)];
