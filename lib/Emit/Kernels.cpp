@@ -1,5 +1,6 @@
 #include "Emit/Kernels.h"
 
+#include "Analysis/Spaces.h"
 #include "Emit/Instances.h"
 #include "Emit/LoweredForms.h"
 #include "Lift/Names.h"
@@ -15,13 +16,11 @@ namespace cu2cpp {
 namespace {
 
 unsigned launchBound(const FunctionDecl &kernel) {
-  for (const FunctionDecl *one : kernel.redecls())
-    for (const auto *attr : one->specific_attrs<AnnotateAttr>())
-      if (attr->getAnnotation() == "launch_bounds" && attr->args_size() > 0)
-        if (const auto bound =
-                (*attr->args_begin())->getIntegerConstantExpr(kernel.getASTContext()))
-          return bound->getZExtValue();
-  return 0;
+  const AnnotateAttr *bounds = findQualifier(kernel, "launch_bounds");
+  if (!bounds || bounds->args_size() == 0 || (*bounds->args_begin())->isValueDependent())
+    return 0;
+  const auto bound = (*bounds->args_begin())->getIntegerConstantExpr(kernel.getASTContext());
+  return bound ? bound->getZExtValue() : 0;
 }
 
 unsigned staticSharedBytes(const FunctionDecl &kernel, EffectAnalysis &effects) {

@@ -113,7 +113,6 @@ std::string ExprPrinter::allLanes(const Variable &variable) {
 }
 
 std::string ExprPrinter::print(const Expr &value) { return text(value).text; }
-std::string ExprPrinter::printOperand(const Expr &value) { return atLeast(value, kPrefix); }
 
 std::string ExprPrinter::atLeast(const Expr &value, int precedence) {
   const Text inner = text(value);

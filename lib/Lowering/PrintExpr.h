@@ -15,8 +15,6 @@ public:
   explicit ExprPrinter(const Plan &plan);
 
   std::string print(const Expr &value);
-  /// Fit to stand beside any binary operator.
-  std::string printOperand(const Expr &value);
 
   /// `wanted`, or the like of it if that is taken.
   std::string freshName(const std::string &wanted);

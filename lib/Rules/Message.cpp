@@ -54,8 +54,6 @@ std::string formatSnippet(const Message &message, bool colored) {
 
 } // namespace
 
-std::span<const DiagEntry> diagnosticTable() { return kTable; }
-
 const DiagEntry &entryOf(Diag id) { return kTable[static_cast<size_t>(id)]; }
 
 bool isWarningFlag(std::string_view flag) {

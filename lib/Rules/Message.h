@@ -22,8 +22,6 @@ struct DiagEntry {
   std::string_view name, text;
 };
 
-/// In the order of Diag.
-std::span<const DiagEntry> diagnosticTable();
 const DiagEntry &entryOf(Diag id);
 
 /// Whether a -W option, without its -W, is one that we understand.
