@@ -52,15 +52,34 @@ std::optional<unsigned> roundsOf(const Stmt &loop) {
   return std::nullopt;
 }
 
-unsigned operationsOf(const Expr &value, unsigned perFunction) {
-  unsigned count = 0;
-  forEachExpr(value, [&](const Expr &node) {
-    if (node.op == Op::Call)
-      count += node.type.kind == Type::Float ? perFunction : kOperationsPerCall;
-    else if (node.op == Op::Binary || node.op == Op::Conditional || node.op == Op::Index)
-      count += node.constant ? 0 : 1;
+/// Adds up a count for each statement's value, with constant loops written out.
+template <class Count> unsigned totalOf(const Body &body, const Count &count) {
+  unsigned total = 0;
+  for (const Stmt &stmt : body) {
+    const unsigned own = (stmt.value ? count(*stmt.value) : 0) + totalOf(stmt.body, count) +
+                         totalOf(stmt.other, count);
+    total += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 20);
+  }
+  return total;
+}
+
+unsigned sizeOf(const Expr &node) {
+  constexpr unsigned kPerCall = 4;
+  const bool operates = node.op == Op::Binary || node.op == Op::Conditional || node.op == Op::Index;
+  return node.op == Op::Call ? kPerCall : operates && !node.constant;
+}
+
+/// The operations that vectors would save. A function such as expf stands for many.
+unsigned laneWorkOf(const Body &body) {
+  constexpr unsigned kPerFunction = 32;
+  return totalOf(body, [](const Expr &value) {
+    unsigned count = 0;
+    forEachExpr(value, [&](const Expr &node) {
+      if (sizeOf(node) > 0 && levelOf(node) == Level::Lane)
+        count += node.op == Op::Call && node.type.kind == Type::Float ? kPerFunction : sizeOf(node);
+    });
+    return count;
   });
-  return count;
 }
 
 /// Whether the lanes of an access lie close together.
@@ -94,30 +113,26 @@ unsigned awkwardAccesses(const Body &body, bool masked) {
 /// that are too long for a compiler to load whole and sort into vectors.
 class PieceCounter {
 public:
-  unsigned in(const Body &body) {
-    unsigned count = 0;
-    for (const Stmt &stmt : body) {
+  explicit PieceCounter(const Body &body) {
+    forEachStmt(body, [&](const Stmt &stmt) {
       if (stmt.kind == Kind::Loop && stmt.value && !stmt.value->operands.empty())
         counters_.insert(withoutIntegerCasts(stmt.value->operands[0]).variable);
-      const unsigned own = (stmt.value ? in(*stmt.value) : 0) + in(stmt.body) + in(stmt.other);
-      count += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 16);
-    }
-    return count;
+    });
   }
 
-private:
-  static constexpr unsigned kLongestSorted = 8, kWordBytes = 4;
-
-  unsigned in(const Expr &value) const {
+  unsigned operator()(const Expr &value) const {
     if (value.op == Op::Address || value.op == Op::Decay)
       return 0;
     if (!value.type.isArray() && liesInPiece(value))
       return value.type.isScalar() ? 1 : std::max(value.type.bytes / kWordBytes, 1U);
     unsigned count = 0;
     for (const Expr &operand : value.operands)
-      count += in(operand);
+      count += (*this)(operand);
     return count;
   }
+
+private:
+  static constexpr unsigned kLongestSorted = 8, kWordBytes = 4;
 
   bool liesInPiece(const Expr &place) const {
     const bool isLong = place.type.totalBytes() > size_t(kLongestSorted) * kWordBytes;
@@ -164,15 +179,12 @@ constexpr unsigned kOperationsPerGather = 12;
 
 } // namespace
 
-unsigned operationsOf(const Body &body, unsigned perFunction) {
-  unsigned count = 0;
-  for (const Stmt &stmt : body) {
-    const unsigned own = (stmt.value ? operationsOf(*stmt.value, perFunction) : 0) +
-                         operationsOf(stmt.body, perFunction) +
-                         operationsOf(stmt.other, perFunction);
-    count += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 20);
-  }
-  return count;
+unsigned operationsOf(const Body &body) {
+  return totalOf(body, [](const Expr &value) {
+    unsigned count = 0;
+    forEachExpr(value, [&](const Expr &node) { count += sizeOf(node); });
+    return count;
+  });
 }
 
 bool allowsVectors(Effects effects) {
@@ -207,15 +219,13 @@ bool isShortLadder(const Stmt &loop) {
 
 bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry) {
   // A few interleaved lanes are too few to pay for any gather.
-  return operationsOf(lanes.body) >=
+  return laneWorkOf(lanes.body) >=
          kOperationsPerGather * awkwardAccesses(lanes.body, geometry.width < kWarpSize);
 }
 
 bool losesByGathers(const Stmt &lanes) {
-  // A function such as expf stands for many operations.
-  constexpr unsigned kPerFunction = 32;
-  return operationsOf(lanes.body, kPerFunction) <
-         kOperationsPerGather * PieceCounter().in(lanes.body);
+  return laneWorkOf(lanes.body) <
+         kOperationsPerGather * totalOf(lanes.body, PieceCounter(lanes.body));
 }
 
 bool couldUseVectors(const Stmt &branch) {

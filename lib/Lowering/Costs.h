@@ -5,10 +5,8 @@
 
 namespace cu2cpp::plan {
 
-constexpr unsigned kOperationsPerCall = 4;
-
-/// A rough count, with constant loops written out. `perFunction` is for a call that gives a float.
-unsigned operationsOf(const Body &body, unsigned perFunction = kOperationsPerCall);
+/// A rough count, with constant loops written out.
+unsigned operationsOf(const Body &body);
 
 /// Whether a compiler could vectorise a loop over lanes that has these effects.
 bool allowsVectors(Effects effects);
