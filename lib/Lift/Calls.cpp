@@ -67,6 +67,25 @@ bool makesVector(const FunctionDecl &callee) {
          callee.getNumParams() == std::distance(record->field_begin(), record->field_end());
 }
 
+/// __ldg and its like only tell a GPU which cache to use.
+bool isHintedLoad(const FunctionDecl &callee) {
+  constexpr StringRef kNames[] = {"__ldg", "__ldca", "__ldcs", "__ldlu"};
+  return callee.getIdentifier() && llvm::is_contained(kNames, callee.getName()) &&
+         callee.getASTContext().getSourceManager().isInSystemHeader(callee.getLocation());
+}
+
+/// `*pointer`, as a subscript if it can be, since the passes look for those.
+plan::Expr loadFrom(plan::Expr pointer, const plan::Type &type) {
+  while (pointer.op == Op::Cast && pointer.text.empty() && pointer.operands[0].type.isPointer())
+    pointer = plan::Expr(pointer.operands[0]);
+  if (pointer.op != Op::Binary || pointer.text != "+" || !pointer.operands[0].type.isPointer())
+    return plan::dereference(std::move(pointer), type);
+  pointer.op = Op::Index;
+  pointer.text.clear();
+  pointer.type = type;
+  return pointer;
+}
+
 std::string holes(size_t count) {
   std::string result;
   for (size_t i = 0; i < count; ++i)
@@ -109,6 +128,8 @@ Lifter::Value Lifter::call(const CallExpr &source) {
       id == Builtin::BImove || id == Builtin::BIforward || id == Builtin::BI__builtin_expect)
     return plan::explicitly(value(*arguments[0]));
 
+  if (isHintedLoad(*callee))
+    return loadFrom(value(*arguments[0]), typeOf(source.getType()));
   if (splitsSineAndCosine(*callee, arguments))
     return node(Op::Literal, source.getType(), "void()", {});
   if (makesVector(*callee) && holdsFloats(source.getType())) {
@@ -279,6 +300,7 @@ Lifter::Value Lifter::withArguments(const FunctionDecl &callee, const Expr *obje
   const bool keeps = mayKeepAddresses(callee, type);
   for (size_t i = 0; i < sources.size(); ++i) {
     Value &operand = result.operands[i];
+    operand = detached(std::move(operand), *sources[i]);
     const size_t index = i - (object ? 1 : 0);
     QualType target = sources[i]->getType();
     if (object && i == 0 && target->isPointerType()) {
@@ -294,6 +316,8 @@ Lifter::Value Lifter::withArguments(const FunctionDecl &callee, const Expr *obje
       target = target->getPointeeType();
     } else if (index < callee.getNumParams() &&
                callee.getParamDecl(index)->getType()->isRValueReferenceType()) {
+      if (isPlace(operand))
+        operand.passing = Value::Modified;
       operand = node(Op::Call, target,
                      "static_cast<" + spell(names_.of(target), "a type") + " &&>(" + kHole + ')',
                      {std::move(operand)});

@@ -76,6 +76,8 @@ private:
   plan::Variable &addVariable(const std::string &name, const plan::Type &type);
   /// A new variable that holds the value.
   Value spill(Value content, const std::string &name);
+  /// Makes a copy where `source` is a temporary, but was lifted as the place that it was read from.
+  static Value detached(Value place, const clang::Expr &source);
   /// What a reference to `source`, lifted as `place`, is bound to.
   Value bind(Value place, const clang::Expr &source, const std::string &name);
 

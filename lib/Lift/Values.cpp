@@ -106,6 +106,19 @@ Lifter::Value Lifter::spill(Value content, const std::string &name) {
   return plan::read(holder);
 }
 
+Lifter::Value Lifter::detached(Value place, const Expr &source) {
+  const Value *written = &place;
+  while (written->op == Op::Cast && written->text.empty())
+    written = written->operands.data();
+  if (!source.isGLValue() || !isTemporary(source) || !isPlace(*written) || !place.type.plain ||
+      place.type.isArray() || place.type.name.empty())
+    return place;
+  Value copy = plan::leaf(Op::Cast, place.type);
+  copy.text = place.type.name;
+  copy.operands.push_back(std::move(place));
+  return copy;
+}
+
 Lifter::Value Lifter::bind(Value place, const Expr &source, const std::string &name) {
   if (isTemporary(source) || !isPlace(place))
     return spill(std::move(place), name);

@@ -188,9 +188,10 @@ private:
                   : variable.type.name + '(' + value + ')');
     if (declared_.contains(&variable) || variable.storage == Variable::Columns)
       return stmt.value ? name + " = " + value : "";
-    return declarator(variable.type, name) + (stmt.value                 ? " = " + value
-                                              : variable.type.isScalar() ? "{}"
-                                                                         : "");
+    // What is left unset would seem to be carried from one lane to the next.
+    const bool cleared = variable.type.isScalar() ||
+                         (exprs_.inVectorLoop && !variable.type.isArray() && variable.type.plain);
+    return declarator(variable.type, name) + (stmt.value ? " = " + value : cleared ? "{}" : "");
   }
 
   void printIf(const Stmt &stmt) {

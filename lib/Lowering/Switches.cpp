@@ -8,14 +8,21 @@ namespace {
 
 bool testsForConstant(const Expr &node) {
   return node.op == Op::Binary && (node.text == "==" || node.text == "!=") &&
-         node.operands[0].type.isInteger() && node.operands[1].constant &&
-         levelOf(node.operands[0]) == Level::Lane;
+         node.operands[0].type.isInteger() && node.operands[1].constant;
+}
+
+/// Unlike a short loop's counter or the block's size, which the compiler may come to know.
+bool staysUnknown(const Expr &value) {
+  const Expr &inner = withoutIntegerCasts(value);
+  return levelOf(value) == Level::Lane || inner.text.starts_with("threadIdx") ||
+         inner.text.starts_with("blockIdx") ||
+         (inner.variable && inner.variable->home == Variable::Parameter);
 }
 
 void hideConstants(Stmt &lanes) {
   std::vector<Expr *> tests;
   forEachExpr(lanes, [&](Expr &node) {
-    if (testsForConstant(node))
+    if (testsForConstant(node) && staysUnknown(node.operands[0]))
       tests.push_back(&node);
   });
   std::vector<Expr *> constants;

@@ -2,7 +2,7 @@
 #include <cstdio>
 
 constexpr int kThreads = 40;
-__managed__ int results[2][kThreads];
+__managed__ int results[3][kThreads];
 
 struct Counter {
   int count;
@@ -20,13 +20,39 @@ __global__ void aliased(int *sums, int *same) {
   same[threadIdx.x] *= 2;
 }
 
+struct Tally {
+  int value;
+  __device__ __noinline__ void raise() { ++value; }
+};
+
+__device__ int loaded(const int *from) { return *from; }
+__device__ __noinline__ int spoil(int &&temporary) { return ++temporary; }
+__device__ __noinline__ int afterStore(const int &temporary, int *to) {
+  *to = 9;
+  return temporary;
+}
+
+__global__ void temporaries(int *result) {
+  int *own = result + threadIdx.x;
+  const int &before = __ldg(own);
+  const int two = spoil(__ldg(own)) + spoil(loaded(own));
+  const int zero = afterStore(loaded(own), own);
+  int one = 0;
+  spoil(static_cast<int &&>(one));
+  Tally tally{0};
+  Tally(tally).raise();
+  *own = 2 + one + two + zero + tally.value;
+  *own += before;
+}
+
 int main() {
   constructed<<<1, kThreads>>>(results[0]);
   aliased<<<1, kThreads>>>(results[1], results[1]);
+  temporaries<<<1, kThreads>>>(results[2]);
   cudaDeviceSynchronize();
   int wrong = 0;
   for (int i = 0; i < kThreads; ++i)
-    wrong += results[0][i] != i + 1 || results[1][i] != 10;
+    wrong += results[0][i] != i + 1 || results[1][i] != 10 || results[2][i] != 5;
   printf("%d wrong\n", wrong);
   return wrong != 0;
 }

@@ -22,7 +22,7 @@ __global__ void nearest(const int *points, int centres, int length) {
 __global__ void byFours(int count) {
   for (int i = (blockIdx.x * blockDim.x + threadIdx.x) * 4; i < count;
        i += gridDim.x * blockDim.x * 4) {
-    const int4 four = *reinterpret_cast<const int4 *>(in + i);
+    const int4 four = __ldg(reinterpret_cast<const int4 *>(in + i));
     *reinterpret_cast<int4 *>(out + i) = {four.w, four.z, four.y, four.x};
   }
 }
@@ -30,7 +30,7 @@ __global__ void byFours(int count) {
 __global__ void thenTheRest(int count) {
   int i = threadIdx.x, sum = 0;
   for (; i + blockDim.x < count; i += 2 * blockDim.x)
-    sum += in[i] + in[i + blockDim.x];
+    sum += __ldg(in + i) + __ldg(&in[i + blockDim.x]);
   for (; i < count; i += blockDim.x)
     sum += in[i];
   out[threadIdx.x] = sum + i;
