@@ -61,6 +61,10 @@ void stageLoads(Plan &plan);
 /// would never finish it.
 void detectDeadlocks(Plan &plan);
 
+/// Where all lanes give a warp operation one mask, lets all that run it take part. They do on a
+/// GPU, even if the mask wrongly leaves some out.
+void dropCommonMasks(Plan &plan);
+
 /// Cuts the kernel at its barriers into Strips statements.
 void splitAtBarriers(Plan &plan);
 

@@ -34,6 +34,7 @@ constexpr Pass kPasses[] = {
     {"gather-atomics", gatherAtomics},
     {"stage", stageLoads},
     {"deadlocks", detectDeadlocks},
+    {"masks", dropCommonMasks},
     {"barriers", splitAtBarriers},
     {"lanes", formLaneLoops},
     {"steps", stepOverLanes},

@@ -71,6 +71,11 @@ bool meetInShared(const Body &earlier, const Stmt &later) {
   return !elements.empty() && meet(elementsIn(earlier), elements);
 }
 
+bool meetAtFence(const Body &earlier, const Stmt &later) {
+  const Effects before = effectsIn(earlier);
+  return (before & effect::kWrites) && ((before | effectsIn(later)) & effect::kFence);
+}
+
 bool handsOnThroughShared(const Body &body) {
   std::vector<Element> written;
   for (const Stmt &stmt : body) {

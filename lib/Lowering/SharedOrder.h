@@ -10,6 +10,9 @@ namespace cu2cpp::plan {
 /// Whether one reads an element of a shared array that the other may write in another lane.
 bool meetInShared(const Body &earlier, const Stmt &later);
 
+/// Whether one has a fence, which may hand on what other lanes wrote before it.
+bool meetAtFence(const Body &earlier, const Stmt &later);
+
 /// Whether one of the statements reads an element that an earlier one may write in another lane.
 bool handsOnThroughShared(const Body &body);
 

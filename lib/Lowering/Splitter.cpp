@@ -17,7 +17,7 @@ Stmt orInto(Variable &any, const Expr &active, const Place &place) {
 } // namespace
 
 void Splitter::Output::addInner(Stmt stmt, const Guard &guard) {
-  if (level_ == Level::Strip && meetInShared(open_, stmt))
+  if (level_ == Level::Strip && (meetInShared(open_, stmt) || meetAtFence(open_, stmt)))
     close();
   if (guard && !guardIsOpen_)
     open_.push_back(when(*guard, {}, stmt.place));

@@ -108,6 +108,8 @@ inline Thread *Block::takeNext(Warp &warp) {
 [[gnu::noinline]] Thread *Block::takeFromLaterWarp(Warp &first) {
   Warp *warp = &first;
   do {
+    if (warp->ready == 0 && warp->requesting != 0)
+      warp->completeAllMatched();
     // With no lane ready, none can still catch up with those that wait to converge.
     if (warp->ready == 0 && warp->converging != 0)
       warp->reconverge();
@@ -170,11 +172,6 @@ inline Thread *Block::retire(Thread &self) {
   self.fiber = nullptr;
   warp.live &= ~self.bit;
   --live_;
-  // Nobody waits for a thread that has returned.
-  forEachLane(warp.requesting, [&](unsigned lane) {
-    if ((warp.requesting >> lane & 1) != 0)
-      warp.completeIfMatched(lane);
-  });
   if (usesNamedBarriers_) [[unlikely]]
     for (unsigned id = 0; id < kNamedBarriers; ++id)
       if (namedBarriers_[id].expected == 0 && namedBarriers_[id].arrived == live_ && live_ != 0)
@@ -244,14 +241,11 @@ void Block::releaseNamedBarrier(unsigned id) {
 uint64_t Block::request(Thread &self, WarpRequest request, uint64_t value) {
   Warp &warp = *self.warp;
   const unsigned lane = self.rank % kWarpSize;
-  if ((request.mask & self.bit) == 0) [[unlikely]] {
-    // CUDA leaves this undefined; a GPU runs the call on the lanes that are there together.
-    request.mask = converge(self, self.site.line);
-  }
   warp.requests[lane] = request;
   warp.values[lane] = value;
   warp.requesting |= self.bit;
-  if ((request.mask & warp.live & ~warp.requesting) == 0)
+  // A call by a part of the warp waits, since lanes outside its mask may yet join it.
+  if ((request.mask & warp.requesting & warp.live) == warp.live)
     warp.completeIfMatched(lane);
   suspend(self, takeNext(warp));
   return warp.values[lane];

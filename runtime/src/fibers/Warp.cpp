@@ -90,18 +90,35 @@ void Warp::completeIfMatched(unsigned lane) {
     complete(needed);
 }
 
+Lanes Warp::atCallOf(unsigned lane) const {
+  Lanes together = 0;
+  forEachLane(requesting, [&](unsigned other) {
+    if (requests[other].op == requests[lane].op &&
+        threads[other].site.line == threads[lane].site.line)
+      together |= threads[other].bit;
+  });
+  return together;
+}
+
+void Warp::completeAllMatched() {
+  forEachLane(requesting, [&](unsigned lane) {
+    if ((requests[lane].mask >> lane & 1) != 0)
+      return;
+    // CUDA leaves this undefined; a GPU runs the call on the lanes that are there together.
+    const Lanes together = atCallOf(lane);
+    forEachLane(together, [&](unsigned other) { requests[other].mask = together; });
+  });
+  forEachLane(requesting, [&](unsigned lane) {
+    if ((requesting >> lane & 1) != 0)
+      completeIfMatched(lane);
+  });
+}
+
 bool Warp::completeMismatched() {
   for (Lanes rest = requesting; rest != 0; rest &= rest - 1) {
-    const auto first = unsigned(std::countr_zero(rest));
-    Lanes together = 0;
+    const Lanes together = atCallOf(std::countr_zero(rest));
     Lanes needed = 0;
-    forEachLane(requesting, [&](unsigned lane) {
-      if (requests[lane].op == requests[first].op &&
-          threads[lane].site.line == threads[first].site.line) {
-        together |= threads[lane].bit;
-        needed |= requests[lane].mask & live;
-      }
-    });
+    forEachLane(together, [&](unsigned lane) { needed |= requests[lane].mask & live; });
     if (needed == together) {
       complete(together);
       return true;

@@ -61,6 +61,9 @@ struct Warp {
   /// Completes the request of `lane` if all the lanes that it waits for have made it too.
   void completeIfMatched(unsigned lane);
 
+  /// The same for every request, once no lane can come any further.
+  void completeAllMatched();
+
   /// Completes one call that a GPU would run although its lanes gave different masks, since they
   /// are all there together. Returns whether there was one.
   bool completeMismatched();
@@ -69,6 +72,8 @@ struct Warp {
   void reconverge();
 
 private:
+  /// The lanes that request the same operation on the same line.
+  Lanes atCallOf(unsigned lane) const;
   void complete(Lanes lanes);
 };
 

@@ -25,15 +25,19 @@ CU2CPP_STORE(__stwt)
 
 /// Reads memory again each time, so a loop may wait on it.
 template <class T> __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE T __ldcv(const T *address) {
+  cu2cpp::step(0);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   return *address;
 }
+
+// Real programs expect a warp to come to a fence together, and then let one lane speak for all.
 
 /// A block's threads share one OS thread, so only the compiler needs telling.
 __device__ CU2CPP_EFFECT("fence") CU2CPP_INLINE void __threadfence_block() {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 __device__ CU2CPP_EFFECT("fence") CU2CPP_INLINE void __threadfence() {
+  cu2cpp::step(0);
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 __device__ CU2CPP_EFFECT("fence") CU2CPP_INLINE void __threadfence_system() { __threadfence(); }

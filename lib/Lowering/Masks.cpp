@@ -1,8 +1,14 @@
+// Passes about the masks of warp operations.
 #include "Lowering/Passes.h"
 #include "Lowering/Walk.h"
 
 namespace cu2cpp::plan {
 namespace {
+
+/// Its first operands are the active lanes and the mask.
+bool isWarpOperation(const Expr &value) {
+  return value.operands.size() > 2 && value.operands[2].op == Op::AllLanes;
+}
 
 /// Whether the lanes that skip the statement at `index` go straight on to a barrier.
 bool barrierComesNext(const Body &body, size_t index) {
@@ -21,8 +27,7 @@ void checkMasks(Stmt &branch, Variable &arrived) {
     std::vector<Expr> &operands = stmt.value->operands;
     if (stmt.value->op == Op::Active)
       actives.insert(stmt.variable);
-    else if (operands.size() > 2 && operands[2].op == Op::AllLanes &&
-             actives.contains(operands[0].variable))
+    else if (isWarpOperation(*stmt.value) && actives.contains(operands[0].variable))
       operands[1] =
           call("cu2cpp::awaited", {operands[1], operands[0], read(arrived)}, unsignedType());
   });
@@ -50,5 +55,14 @@ void check(Plan &plan, Body &body) {
 } // namespace
 
 void detectDeadlocks(Plan &plan) { check(plan, plan.body); }
+
+void dropCommonMasks(Plan &plan) {
+  forEachExpr(plan.body, [](Expr &node) {
+    if (!isWarpOperation(node) || levelOf(node.operands[1]) == Level::Lane ||
+        node.operands[1].constant == UINT32_MAX)
+      return;
+    node.operands[1] = binary("|", node.operands[1], node.operands[0], unsignedType());
+  });
+}
 
 } // namespace cu2cpp::plan
