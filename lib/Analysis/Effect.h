@@ -25,6 +25,8 @@ constexpr Effects kLoop = 1U << 13;
 constexpr Effects kLocalMemory = 1U << 14;
 constexpr Effects kRecursive = 1U << 15;
 constexpr Effects kStaticLocal = 1U << 16;
+/// Uses what an atomic gives back. An atomic function does not have this itself; its caller may.
+constexpr Effects kUsesAtomic = 1U << 17;
 
 /// The thread may have to wait for others, which then must be able to run.
 constexpr Effects kCooperates = kVolatile | kBarrier | kWarp | kSpins | kUnknown;

@@ -14,6 +14,7 @@
 #include "llvm/ADT/StringSwitch.h"
 
 #include <optional>
+#include <utility>
 
 using namespace clang;
 
@@ -200,6 +201,44 @@ bool keepsAddressOfLocal(const Stmt &node) {
   });
 }
 
+/// The statements of a function whose values nothing takes.
+std::set<const Stmt *> wholeStatements(const FunctionDecl &function) {
+  std::set<const Stmt *> result, givingValues;
+  forEachEvaluated(function, [&](const Stmt &node) {
+    if (const auto *block = dyn_cast<CompoundStmt>(&node))
+      result.insert(block->body_begin(), block->body_end());
+    else if (const auto *branch = dyn_cast<IfStmt>(&node))
+      result.insert({branch->getThen(), branch->getElse()});
+    else if (const auto *loop = dyn_cast<ForStmt>(&node))
+      result.insert(loop->getBody());
+    else if (const auto *value = dyn_cast<StmtExpr>(&node))
+      givingValues.insert(value->getSubStmt()->body_back());
+  });
+  std::erase_if(result, [&](const Stmt *one) { return givingValues.contains(one); });
+  return result;
+}
+
+/// Whether it has an atomic other than atomicAdd or its like as a whole statement.
+bool usesAtomic(const FunctionDecl &function) {
+  std::multiset<const FunctionDecl *> atomics;
+  for (const Call &call : callsIn(function))
+    if (call.callee && (declaredEffects(*call.callee).value_or(0) & kAtomic))
+      atomics.insert(call.callee->getCanonicalDecl());
+  if (atomics.empty())
+    return false;
+  return std::cmp_less(
+      std::ranges::count_if(
+          wholeStatements(function),
+          [&](const Stmt *stmt) {
+            const auto *call = dyn_cast_or_null<CallExpr>(stmt);
+            const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+            return callee && atomics.contains(callee->getCanonicalDecl()) &&
+                   callee->getIdentifier() && callee->getName().starts_with("atomic") &&
+                   callee->getDeclContext()->getRedeclContext()->isTranslationUnit();
+          }),
+      atomics.size());
+}
+
 } // namespace
 
 const VarDecl *variableOf(const Expr &lvalue) {
@@ -253,8 +292,8 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
   }
 
   const auto scan = [&](const Stmt &node) {
-    add(effectsOfNode(node, function.getASTContext()) |
-            (keepsAddressOfLocal(node) ? kLocalMemory : 0),
+    const Effects own = effectsOfNode(node, function.getASTContext());
+    add(own | ((own & kAtomic) ? kUsesAtomic : 0) | (keepsAddressOfLocal(node) ? kLocalMemory : 0),
         node.getBeginLoc());
     if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
       if (const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
@@ -262,6 +301,7 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
         result.shared.insert(variable);
   };
   forEachEvaluated(*definition, scan);
+  add(usesAtomic(*definition) ? kUsesAtomic : 0, definition->getLocation());
   for (const Call &call : callsIn(*definition)) {
     if (call.kind == Call::Kind::Direct)
       result.callees.emplace_back(call.callee->getCanonicalDecl(), call.location);

@@ -3,6 +3,7 @@
 #include "Analysis/Assembly.h"
 #include "Analysis/Calls.h"
 #include "Analysis/Effects.h"
+#include "Analysis/Spaces.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
@@ -126,7 +127,14 @@ private:
     const auto *call = dyn_cast<CallExpr>(&node);
     if (!call)
       return 0;
-    return call->getDirectCallee() ? effectsOf_(*call->getDirectCallee()) : effect::kUnknown;
+    const FunctionDecl *callee = call->getDirectCallee();
+    if (!callee)
+      return effect::kUnknown;
+    // A helper that throws away what its atomics give back learns nothing from them.
+    const Effects effects = effectsOf_(*callee);
+    return (effects & effect::kUsesAtomic) || findQualifier(*callee, "effect")
+               ? effects
+               : effects & ~effect::kAtomic;
   }
 
   bool endsByItself(const Stmt &node) const {

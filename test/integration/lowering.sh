@@ -37,6 +37,23 @@ __global__ void waits(volatile int *flag) {
 __global__ void retries(int *word) {
   for (int seen = *word, old; (old = atomicCAS(word, seen, seen * 2)) != seen;) seen = old;
 }
+__device__ void mark(int &changed, int &mine) {
+  if (--mine > 0) atomicExch(&changed, 1);
+}
+__global__ void settles(int *data) {
+  __shared__ int changed;
+  do {
+    __syncthreads();
+    changed = 0;
+    __syncthreads();
+    mark(changed, data[threadIdx.x]);
+    __syncthreads();
+  } while (changed);
+}
+__device__ void tryLock(int *lock, bool &mine) { mine = atomicExch(lock, 1) == 0; }
+__global__ void locks(int *lock) {
+  for (bool mine = false; !mine;) tryLock(lock, mine);
+}
 __global__ void jumps(int *data) {
 again:
   if (--data[threadIdx.x]) goto again;
@@ -58,6 +75,8 @@ expect 0 "kernels.cu:1:.* remark: kernel 'scale' runs as a loop over fused block
 expect 0 "kernel 'waits' runs on fibers, because a thread may wait" "${translate[@]}"
 expect 0 "kernels.cu:7:.* note: this keeps it" "${translate[@]}"
 expect 0 "kernel 'retries' runs as a loop" "${translate[@]}"
+expect 0 "kernel 'settles' runs as split loops" "${translate[@]}"
+expect 0 "kernel 'locks' runs on fibers" "${translate[@]}"
 expect 0 "kernel 'jumps' runs one thread at a time, because it uses goto" "${translate[@]}"
 expect 0 "kernel 'packed' runs as split loops" "${translate[@]}"
 quiet cu2cc kernels.cu --run
