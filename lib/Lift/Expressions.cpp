@@ -131,7 +131,7 @@ Lifter::Value Lifter::compound(const Expr &source) {
   if (const auto *operation = dyn_cast<BinaryOperator>(&source))
     return binary(*operation);
   if (const auto *operation = dyn_cast<ConditionalOperator>(&source))
-    return conditional(*operation);
+    return conditional(*operation, operation->isGLValue());
   if (const auto *operation = dyn_cast<CastExpr>(&source))
     return conversion(*operation);
   if (const auto *operation = dyn_cast<CallExpr>(&source))
@@ -234,6 +234,8 @@ Lifter::Value Lifter::member(const MemberExpr &source) {
   if (source.isArrow())
     object =
         plan::dereference(std::move(object), typeOf(source.getBase()->getType()->getPointeeType()));
+  else if (!decl.getType()->isScalarType())
+    object = whole(std::move(object), *source.getBase());
   if (!decl.getIdentifier())
     return object;
   const std::string name = decl.getName().str();
@@ -306,10 +308,16 @@ Lifter::Value Lifter::logical(const BinaryOperator &source) {
   return result;
 }
 
-Lifter::Value Lifter::conditional(const ConditionalOperator &source) {
+Lifter::Value Lifter::contents(const Expr &source) {
+  const auto *choice = dyn_cast<ConditionalOperator>(source.IgnoreParens());
+  return choice ? conditional(*choice, false) : value(source);
+}
+
+Lifter::Value Lifter::conditional(const ConditionalOperator &source, bool wantsAddress) {
+  const auto lifted = [&](const Expr *arm) { return wantsAddress ? value(*arm) : contents(*arm); };
   if (const std::optional<Value> known = constant(*source.getCond()))
     return plan::explicitly(
-        value(known->constant != 0 ? *source.getTrueExpr() : *source.getFalseExpr()));
+        lifted(known->constant != 0 ? source.getTrueExpr() : source.getFalseExpr()));
   Value test = value(*source.getCond());
   if (source.getType()->isVoidType()) {
     plan::Stmt branch =
@@ -320,12 +328,13 @@ Lifter::Value Lifter::conditional(const ConditionalOperator &source) {
   }
   Value yes, no;
   plan::Stmt branch =
-      plan::when(test, capture([&] { yes = value(*source.getTrueExpr()); }), place_);
-  branch.other = capture([&] { no = value(*source.getFalseExpr()); });
+      plan::when(test, capture([&] { yes = lifted(source.getTrueExpr()); }), place_);
+  branch.other = capture([&] { no = lifted(source.getFalseExpr()); });
   if (branch.body.empty() && branch.other.empty())
     return node(Op::Conditional, source.getType(), "",
                 {std::move(test), std::move(yes), std::move(no)});
-  const bool place = source.isGLValue() && !source.getType().isConstQualified();
+  const bool place =
+      wantsAddress && (!source.getType().isConstQualified() || (isPlace(yes) && isPlace(no)));
   plan::Variable &chosen = addVariable(
       "chosen", typeOf(place ? ast_.getPointerType(source.getType()) : source.getType()));
   if (!chosen.type.plain || (place && !(isPlace(yes) && isPlace(no))))
@@ -347,7 +356,8 @@ Lifter::Value Lifter::conversion(const CastExpr &source) {
     discard(*source.getSubExpr());
     return node(Op::Literal, type, "void()", {});
   }
-  Value operand = value(*source.getSubExpr());
+  Value operand =
+      kind == CK_LValueToRValue ? contents(*source.getSubExpr()) : value(*source.getSubExpr());
   // A derived class may hide the names of its base.
   const bool toBase = kind == CK_DerivedToBase || kind == CK_UncheckedDerivedToBase;
   const bool written = isa<ExplicitCastExpr>(source) || toBase;
@@ -374,8 +384,9 @@ Lifter::Value Lifter::conversion(const CastExpr &source) {
   // A written cast to the type that its implicit part has already reached.
   if (written && kind == CK_NoOp && source.isPRValue() && type->isArithmeticType())
     return plan::explicitly(std::move(operand));
-  if (source.isGLValue() && !isPlace(operand))
-    operand = spill(std::move(operand), "temporary");
+  if (source.isGLValue())
+    operand = isPlace(operand) ? whole(std::move(operand), *source.getSubExpr())
+                               : spill(std::move(operand), "temporary");
   const QualType target =
       source.isGLValue() ? ast_.getLValueReferenceType(type) : type.getUnqualifiedType();
   Value result =

@@ -61,7 +61,9 @@ private:
   Value unary(const clang::UnaryOperator &source);
   Value binary(const clang::BinaryOperator &source);
   Value logical(const clang::BinaryOperator &source);
-  Value conditional(const clang::ConditionalOperator &source);
+  /// As `value`, for a user that wants no address.
+  Value contents(const clang::Expr &source);
+  Value conditional(const clang::ConditionalOperator &source, bool wantsAddress);
   Value conversion(const clang::CastExpr &source);
   Value list(const clang::InitListExpr &source);
 
@@ -78,6 +80,8 @@ private:
   Value spill(Value content, const std::string &name);
   /// Makes a copy where `source` is a temporary, but was lifted as the place that it was read from.
   static Value detached(Value place, const clang::Expr &source);
+  /// The object that a part is taken from. A temporary gets a variable of its own.
+  Value whole(Value object, const clang::Expr &source);
   /// What a reference to `source`, lifted as `place`, is bound to.
   Value bind(Value place, const clang::Expr &source, const std::string &name);
 

@@ -10,13 +10,21 @@ namespace {
 
 using plan::Op;
 
+/// Whether a copy can stand for `source`. One cannot for a temporary's base or its larger members,
+/// since they lead back to the whole: see `whole`.
 bool isTemporary(const Expr &source) {
   const Expr *inner = source.IgnoreParens();
   if (const auto *full = dyn_cast<FullExpr>(inner))
     return isTemporary(*full->getSubExpr());
-  if (const auto *conversion = dyn_cast<ImplicitCastExpr>(inner); conversion && inner->isGLValue())
-    return isTemporary(*conversion->getSubExpr());
-  return isa<MaterializeTemporaryExpr>(inner) || inner->isPRValue();
+  if (isa<MaterializeTemporaryExpr>(inner) || inner->isPRValue())
+    return true;
+  if (const auto *conversion = dyn_cast<CastExpr>(inner))
+    return conversion->getCastKind() == CK_NoOp && isTemporary(*conversion->getSubExpr());
+  if (const auto *choice = dyn_cast<ConditionalOperator>(inner))
+    return isTemporary(*choice->getTrueExpr()) && isTemporary(*choice->getFalseExpr());
+  const auto *member = dyn_cast<MemberExpr>(inner);
+  return member && !member->isArrow() && isa<FieldDecl>(member->getMemberDecl()) &&
+         member->getMemberDecl()->getType()->isScalarType() && isTemporary(*member->getBase());
 }
 
 } // namespace
@@ -117,6 +125,10 @@ Lifter::Value Lifter::detached(Value place, const Expr &source) {
   copy.text = place.type.name;
   copy.operands.push_back(std::move(place));
   return copy;
+}
+
+Lifter::Value Lifter::whole(Value object, const Expr &source) {
+  return isTemporary(source) && isPlace(object) ? spill(std::move(object), "temporary") : object;
 }
 
 Lifter::Value Lifter::bind(Value place, const Expr &source, const std::string &name) {
