@@ -100,6 +100,12 @@ bool isLocalClosure(const Expr *source) {
   return around && spaceOf(*around) != FunctionSpace::Host;
 }
 
+/// An overloaded assignment works out its right side first, as the built-in one does.
+bool goesRightToLeft(const Expr &call) {
+  const auto *operation = dyn_cast<CXXOperatorCallExpr>(&call);
+  return operation && operation->isAssignmentOp();
+}
+
 ArrayRef<const Expr *> withoutDefaults(ArrayRef<const Expr *> arguments) {
   return arguments.take_until([](const Expr *one) { return isa<CXXDefaultArgExpr>(one); });
 }
@@ -149,12 +155,13 @@ Lifter::Value Lifter::call(const CallExpr &source) {
       llvm::any_of(arguments, isLocalClosure)) {
     if (!possible)
       decline("it calls '" + callee->getNameAsString() + "', which cannot be inlined");
-    return inlined(*definition, object, arguments);
+    return inlined(source, *definition, object, arguments);
   }
   if (possible && gainsFromInlining(*definition)) {
     try {
       Value result;
-      for (plan::Stmt &stmt : capture([&] { result = inlined(*definition, object, arguments); }))
+      for (plan::Stmt &stmt :
+           capture([&] { result = inlined(source, *definition, object, arguments); }))
         emit(std::move(stmt));
       return result;
     } catch (const plan::Declined &) { // NOLINT(bugprone-empty-catch): it stays a call.
@@ -213,8 +220,23 @@ bool Lifter::gainsFromInlining(const FunctionDecl &callee) {
          (method && method->isInstance() && !method->isConst());
 }
 
-Lifter::Value Lifter::inlined(const FunctionDecl &callee, const Expr *object,
-                              ArrayRef<const Expr *> arguments) {
+Lifter::Value Lifter::argument(const ParmVarDecl &parameter, const Expr &source) {
+  const std::string name = localName(parameter, "argument");
+  if (parameter.getType().isDestructedType())
+    decline("'" + name + "' has a destructor");
+  Value given = value(source);
+  if (parameter.getType()->isReferenceType() || given.op == Op::Closure)
+    return bind(std::move(given), source, name);
+  plan::Variable &copy = addVariable(name, typeOf(parameter.getType()));
+  emit(plan::declare(copy, std::move(given), place_));
+  return plan::read(copy);
+}
+
+Lifter::Value Lifter::inlined(const CallExpr &source, const FunctionDecl &callee,
+                              const Expr *object, ArrayRef<const Expr *> arguments) {
+  std::optional<Value> right;
+  if (goesRightToLeft(source))
+    right = argument(*callee.parameters().back(), *arguments.back());
   Frame inner;
   const auto *own = object ? dyn_cast<CXXThisExpr>(object->IgnoreParenImpCasts()) : nullptr;
   // A member of a base must see the base, whose names the derived class may hide.
@@ -231,19 +253,9 @@ Lifter::Value Lifter::inlined(const FunctionDecl &callee, const Expr *object,
     else if (!type->getAsCXXRecordDecl()->isLambda())
       inner.self = bind(std::move(self), *object, "self");
   }
-  for (const auto &[parameter, argument] : llvm::zip(callee.parameters(), arguments)) {
-    const std::string name = localName(*parameter, "argument");
-    if (parameter->getType().isDestructedType())
-      decline("'" + name + "' has a destructor");
-    Value given = value(*argument);
-    if (!parameter->getType()->isReferenceType() && given.op != Op::Closure) {
-      plan::Variable &copy = addVariable(name, typeOf(parameter->getType()));
-      emit(plan::declare(copy, std::move(given), place_));
-      inner.bindings[parameter] = plan::read(copy);
-    } else {
-      inner.bindings[parameter] = bind(std::move(given), *argument, name);
-    }
-  }
+  for (const auto &[parameter, given] : llvm::zip(callee.parameters(), arguments))
+    inner.bindings[parameter] =
+        right && given == arguments.back() ? *right : argument(*parameter, *given);
   inner.function = &callee;
   inner.result = nullptr;
   inner.returnLabel = ++labels_;
@@ -285,12 +297,17 @@ Lifter::Value Lifter::inlinedBody(const FunctionDecl &callee) {
              : plan::read(*frame_.result);
 }
 
-Lifter::Value Lifter::withArguments(const FunctionDecl &callee, const Expr *object,
-                                    ArrayRef<const Expr *> arguments, QualType type) {
+Lifter::Value Lifter::withArguments(const Expr &source, const FunctionDecl &callee,
+                                    const Expr *object, ArrayRef<const Expr *> arguments) {
+  const QualType type = source.getType();
   std::vector<const Expr *> sources(arguments.begin(), arguments.end());
   if (object)
     sources.insert(sources.begin(), object);
-  Value result = node(Op::Call, type, "", values(sources));
+  const bool backwards = goesRightToLeft(source);
+  Value result =
+      node(Op::Call, type, "", backwards ? values({sources[1], sources[0]}) : values(sources));
+  if (backwards)
+    std::swap(result.operands[0], result.operands[1]);
   result.effects = effects_.of(callee);
   if (result.effects & effect::kCooperates)
     decline("it waits for other threads in '" + callee.getNameAsString() + "'");
@@ -392,7 +409,7 @@ Lifter::Value Lifter::opaque(const CallExpr &source, const FunctionDecl &callee,
                              ArrayRef<const Expr *> arguments) {
   arguments = withoutDefaults(arguments);
   const std::string form = formOfCall(source, callee, arguments.size());
-  Value result = withArguments(callee, object, arguments, source.getType());
+  Value result = withArguments(source, callee, object, arguments);
   result.text = form;
   result.isLvalue = source.isGLValue();
   if (const auto *method = dyn_cast<CXXMethodDecl>(&callee);
@@ -424,7 +441,7 @@ Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
       source.isStdInitListInitialization())
     decline("it makes a '" + name + "', which is no plain value");
   const ArrayRef<const Expr *> arguments = withoutDefaults({source.getArgs(), source.getNumArgs()});
-  Value result = withArguments(constructor, nullptr, arguments, source.getType());
+  Value result = withArguments(source, constructor, nullptr, arguments);
   result.text = name + '(' + holes(arguments.size()) + ')';
   // With an empty body, it can only copy its arguments or keep their addresses.
   if (constructor.hasTrivialBody() && !(result.effects & effect::kWrites))

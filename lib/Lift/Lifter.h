@@ -91,15 +91,17 @@ private:
   bool splitsSineAndCosine(const clang::FunctionDecl &callee,
                            llvm::ArrayRef<const clang::Expr *> arguments);
   bool gainsFromInlining(const clang::FunctionDecl &callee);
-  Value inlined(const clang::FunctionDecl &callee, const clang::Expr *object,
-                llvm::ArrayRef<const clang::Expr *> arguments);
+  /// What the parameter of an inlined function stands for.
+  Value argument(const clang::ParmVarDecl &parameter, const clang::Expr &source);
+  Value inlined(const clang::CallExpr &source, const clang::FunctionDecl &callee,
+                const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
   Value inlinedBody(const clang::FunctionDecl &callee);
   Value opaque(const clang::CallExpr &source, const clang::FunctionDecl &callee,
                const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
   std::string formOfCall(const clang::CallExpr &source, const clang::FunctionDecl &callee,
                          size_t arguments);
-  Value withArguments(const clang::FunctionDecl &callee, const clang::Expr *object,
-                      llvm::ArrayRef<const clang::Expr *> arguments, clang::QualType type);
+  Value withArguments(const clang::Expr &source, const clang::FunctionDecl &callee,
+                      const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
   Value construct(const clang::CXXConstructExpr &source);
   Value closure(const clang::LambdaExpr &source);
   void assembly(const clang::GCCAsmStmt &stmt);

@@ -267,8 +267,7 @@ void Lifter::arrayVariable(plan::Variable &array, const VarDecl &decl) {
   if (!isa<InitListExpr>(init) || !element->isScalarType() ||
       array.type.totalBytes() > kMostElementsToAssign * array.type.bytes) {
     const auto *made = dyn_cast<CXXConstructExpr>(&init);
-    Value start =
-        made ? withArguments(*made->getConstructor(), nullptr, {}, decl.getType()) : value(init);
+    Value start = made ? withArguments(*made, *made->getConstructor(), nullptr, {}) : value(init);
     if (made)
       start.text = "{}";
     emit(plan::declare(array, std::move(start), place_));
