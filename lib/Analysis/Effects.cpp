@@ -2,6 +2,7 @@
 
 #include "Analysis/Assembly.h"
 #include "Analysis/Calls.h"
+#include "Analysis/LocalMemory.h"
 #include "Analysis/Spaces.h"
 #include "Analysis/Waits.h"
 
@@ -125,9 +126,6 @@ Effects effectsOfCall(const CallExpr &call) {
         object->getType()->isPointerType() && !isa<CXXThisExpr>(object->IgnoreParenImpCasts());
     result |= throughPointer ? kReads | kWrites : effectsOfArguments(object);
   }
-  // A reference that comes back, as from std::max, may be to either of two locals.
-  if (call.isGLValue() && !call.getType()->isRecordType() && call.getNumArgs() > 1)
-    result |= kLocalMemory;
   return result;
 }
 
@@ -142,13 +140,7 @@ Effects effectsOfVariable(const VarDecl &variable) {
   }
 }
 
-/// Whether `lvalue` is part of a local, of an argument that may be one, or of a temporary.
-bool mayBeLocal(const Expr &lvalue) {
-  const VarDecl *variable = variableOf(lvalue);
-  return !isMemory(lvalue) && (!variable || variable->hasLocalStorage());
-}
-
-Effects effectsOfNode(const Stmt &node, const ASTContext &context) {
+Effects effectsOfNode(const Stmt &node) {
   const Effects volatility = volatileAccess(node) ? kVolatile : 0;
   if (const auto *cast = dyn_cast<CastExpr>(&node);
       cast && cast->getCastKind() == CK_LValueToRValue)
@@ -160,8 +152,6 @@ Effects effectsOfNode(const Stmt &node, const ASTContext &context) {
       return volatility | effectsOfAccess(*unary->getSubExpr(), kReads | kWrites);
     return 0;
   }
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&node))
-    return !isMemory(*element) && !element->getIdx()->isEvaluatable(context) ? kLocalMemory : 0;
   if (const auto *reference = dyn_cast<DeclRefExpr>(&node)) {
     const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
     return variable ? effectsOfVariable(*variable) : 0;
@@ -176,29 +166,7 @@ Effects effectsOfNode(const Stmt &node, const ASTContext &context) {
     return effectsNamed("atomic");
   if (isa<CXXNewExpr, CXXDeleteExpr>(node))
     return effectsNamed("opaque");
-  if (isa<LambdaExpr>(node))
-    return kLocalMemory;
   return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>(node) ? kLoop : 0;
-}
-
-/// Whether `node` keeps a pointer to a local, rather than using it on the spot.
-bool keepsAddressOfLocal(const Stmt &node) {
-  if (isa<ArraySubscriptExpr>(node))
-    return false;
-  const auto *call = dyn_cast<CallExpr>(&node);
-  const bool usesOnTheSpot =
-      (call && call->getBuiltinCallee()) || isa<ParenExpr, CastExpr>(node) ||
-      (isa<UnaryOperator>(node) && cast<UnaryOperator>(node).getOpcode() == UO_Deref);
-  return !usesOnTheSpot && llvm::any_of(node.children(), [](const Stmt *child) {
-    const auto *value = dyn_cast_or_null<Expr>(child);
-    if (!value || !value->getType()->isPointerType())
-      return false;
-    value = value->IgnoreParenCasts();
-    if (const auto *unary = dyn_cast<UnaryOperator>(value);
-        unary && unary->getOpcode() == UO_AddrOf)
-      return mayBeLocal(*unary->getSubExpr());
-    return value->getType()->isArrayType() && !isa<StringLiteral>(value) && mayBeLocal(*value);
-  });
 }
 
 /// The statements of a function whose values nothing takes.
@@ -292,9 +260,8 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
   }
 
   const auto scan = [&](const Stmt &node) {
-    const Effects own = effectsOfNode(node, function.getASTContext());
-    add(own | ((own & kAtomic) ? kUsesAtomic : 0) | (keepsAddressOfLocal(node) ? kLocalMemory : 0),
-        node.getBeginLoc());
+    const Effects own = effectsOfNode(node);
+    add(own | ((own & kAtomic) ? kUsesAtomic : 0), node.getBeginLoc());
     if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
       if (const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
           variable && spaceOf(*variable) == VariableSpace::Shared)
@@ -302,6 +269,7 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
   };
   forEachEvaluated(*definition, scan);
   add(usesAtomic(*definition) ? kUsesAtomic : 0, definition->getLocation());
+  add(leavesLocalInMemory(*definition) ? kLocalMemory : 0, definition->getLocation());
   for (const Call &call : callsIn(*definition)) {
     if (call.kind == Call::Kind::Direct)
       result.callees.emplace_back(call.callee->getCanonicalDecl(), call.location);

@@ -111,9 +111,30 @@ private:
       if (!root->type.isArray() || value.type.name != root->type.name)
         usedWhole_.insert(root);
     }
-    for (const Expr &operand : value.operands)
+    for (const Expr &operand : value.operands) {
+      if (operand.op == Op::Conditional && takesPlace(value, operand))
+        noteChosen(operand);
       inspect(operand,
               value.op == Op::Index && &operand == value.operands.data() ? indices + 1 : 0);
+    }
+  }
+
+  /// Whether `user` does more with an operand than copy it.
+  static bool takesPlace(const Expr &user, const Expr &operand) {
+    if (user.op == Op::Assign || user.op == Op::Step || user.isLvalue)
+      return &operand == user.operands.data() || user.op == Op::Call;
+    return operand.passing == Expr::Modified || !operand.type.isScalar();
+  }
+
+  /// Choosing between locals is choosing an address, as indexing one is.
+  void noteChosen(const Expr &place) {
+    if (place.op == Op::Conditional) {
+      noteChosen(place.operands[1]);
+      noteChosen(place.operands[2]);
+    } else if (Variable *root = rootOf(place)) {
+      indexed_.insert(root);
+      usedWhole_.insert(root);
+    }
   }
 
   /// A local that stays in memory has one copy for all the lanes of a vectorised loop.

@@ -24,6 +24,10 @@ for form in 'staged.*\[128\]' 'narrowAcrossWrap.*, 4\)' CU2CPP_NO_SIMD 'where<.*
   expect 0 "$form" cat pieces.cpp
 done
 
+# Whether a compiler would take the wrong licence depends on the machine, so none may be given.
+cu2cpp --disable-pass inline "$programs/lowering/own_locals.cu" -o own_locals.cpp
+! grep CU2CPP_SIMD own_locals.cpp || fail "the lanes of a vector may share a local"
+
 cat >kernels.cu <<'CUDA'
 __global__ void scale(float *data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
