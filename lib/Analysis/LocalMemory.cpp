@@ -110,8 +110,12 @@ bool leavesLocalInMemory(const FunctionDecl &definition) {
             });
   });
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&definition))
-    for (const CXXCtorInitializer *member : constructor->inits())
-      found = found || isLocalPlace(member->getInit()) || isAddressOfLocal(*member->getInit());
+    for (const CXXCtorInitializer *member : constructor->inits()) {
+      const Expr *init = member->getInit();
+      if (const auto *inClass = dyn_cast<CXXDefaultInitExpr>(init))
+        init = inClass->getExpr();
+      found = found || isLocalPlace(init) || isAddressOfLocal(*init);
+    }
   // A reference that comes back, as from std::max, may be to either of two locals.
   return found || (returns > 1 && definition.getReturnType()->isReferenceType());
 }

@@ -309,6 +309,9 @@ Lifter::Value Lifter::withArguments(const Expr &source, const FunctionDecl &call
   if (backwards)
     std::swap(result.operands[0], result.operands[1]);
   result.effects = effects_.of(callee);
+  if (source.isPRValue() && result.type.kind == plan::Type::Record && mayHoldAddress(type) &&
+      (result.effects & (effect::kLocalMemory | effect::kOpaque)))
+    result.role = Value::Anchored;
   if (result.effects & effect::kCooperates)
     decline("it waits for other threads in '" + callee.getNameAsString() + "'");
   for (const VarDecl *variable : effects_.sharedVariables(callee))

@@ -117,6 +117,7 @@ struct Expr {
     Most,   ///< Likewise.
     Guard,  ///< Wraps a divisor or a shift count, to give the operator a GPU's results.
     Shuffle,
+    Anchored, ///< Makes an object that may point into itself, and so must stay where it is.
   };
 
   Op op = Op::Literal;

@@ -184,7 +184,8 @@ private:
     if (variable.storage == Variable::InPlace)
       return "new (" + exprs_.storageOf(variable) + ".address(" + exprs_.slotOf(variable) + ")) " +
              (variable.type.isArray()
-                  ? "cu2cpp::Type<" + variable.type.name + extentsOf(variable.type) + '>' + value
+                  ? "cu2cpp::Boxed<" + variable.type.name + extentsOf(variable.type) + '>' +
+                        (stmt.value ? '{' + value + '}' : "")
                   : variable.type.name + '(' + value + ')');
     if (declared_.contains(&variable) || variable.storage == Variable::Columns)
       return stmt.value ? name + " = " + value : "";

@@ -196,6 +196,9 @@ void findEscapes(Plan &plan) {
       if (access == Access::Escape && variable.home == Variable::Local)
         variable.escapes = true;
     });
+    if (stmt.kind == Kind::Declare && stmt.variable->type.kind == Type::Record)
+      forEachExpr(stmt,
+                  [&](const Expr &node) { stmt.variable->escapes |= node.role == Expr::Anchored; });
   });
 }
 

@@ -1,7 +1,7 @@
-// A reference to a part of an object leads back to that object, and to no copy of it.
+// A pointer or a reference into an object leads to that object, and to no copy of it.
 #include <cstdio>
 
-constexpr int kThreads = 40, kCases = 9;
+constexpr int kThreads = 40, kCases = 13;
 __managed__ int results[kThreads][kCases];
 
 template <class Derived> struct Base {
@@ -22,6 +22,16 @@ struct Inner {
 struct Outer {
   int scalar, array[2];
   Inner inner;
+};
+
+struct Stack {
+  int items[4];
+  int *top = items;
+};
+
+struct Cursor {
+  int value, *at;
+  __device__ explicit Cursor(int start) : value(start), at(&value) {}
 };
 
 __managed__ Outer outers[kThreads];
@@ -59,8 +69,26 @@ __global__ void parts() {
   result[8] = t + int(&chosen - result) - (8 - t % 2);
 }
 
+// The objects start alike in all threads, and live across a barrier.
+__global__ void anchored() {
+  const int t = threadIdx.x;
+  int *result = results[t];
+  Stack stack;
+  Cursor cursor(0), cursors[] = {Cursor(0), Cursor(1)};
+  Number numbers[] = {Number(t), Number(t)};
+  *stack.top = t;
+  *cursor.at += t;
+  *cursors[t % 2].at = t;
+  __syncthreads();
+  result[9] = stack.items[0];
+  result[10] = cursor.value;
+  result[11] = cursors[t % 2].value;
+  result[12] = numbers[t % 2].value;
+}
+
 int main() {
   parts<<<1, kThreads>>>();
+  anchored<<<1, kThreads>>>();
   cudaDeviceSynchronize();
   int wrong = 0;
   for (int which = 0; which < kCases; ++which)

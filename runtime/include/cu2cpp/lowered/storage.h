@@ -54,6 +54,11 @@ private:
   alignas(64) Word words_[kWords][Count + 16];
 };
 
+/// For making an array with placement new, which Clang refuses if its elements have no default.
+template <class Array> struct Boxed {
+  Array elements;
+};
+
 /// Whole objects, which keep their addresses. They are made with placement new.
 template <class T, int Count> class InPlace {
 public:
