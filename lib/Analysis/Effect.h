@@ -27,6 +27,8 @@ constexpr Effects kRecursive = 1U << 15;
 constexpr Effects kStaticLocal = 1U << 16;
 /// Uses what an atomic gives back. An atomic function does not have this itself; its caller may.
 constexpr Effects kUsesAtomic = 1U << 17;
+/// Casts const away or an address to a number, so its types do not say what befalls its arguments.
+constexpr Effects kLaunders = 1U << 18;
 
 /// The thread may have to wait for others, which then must be able to run.
 constexpr Effects kCooperates = kVolatile | kBarrier | kWarp | kSpins | kUnknown;

@@ -113,8 +113,8 @@ Effects effectsOfArguments(llvm::ArrayRef<const Expr *> arguments) {
   Effects result = 0;
   for (const Expr *argument : arguments)
     if (argument && (argument->isGLValue() || isa<CXXThisExpr>(argument)))
-      result |= effectsOfAccess(*argument,
-                                argument->getType().isConstQualified() ? kReads : kReads | kWrites);
+      result |=
+          effectsOfAccess(*argument, isWritable(argument->getType()) ? kReads | kWrites : kReads);
   return result;
 }
 
@@ -140,7 +140,20 @@ Effects effectsOfVariable(const VarDecl &variable) {
   }
 }
 
+bool launders(const ExplicitCastExpr &cast) {
+  const QualType from = cast.getSubExprAsWritten()->getType(), to = cast.getType();
+  if (cast.isGLValue())
+    return from.isConstQualified() && !to.isConstQualified();
+  if (cast.getCastKind() == CK_PointerToIntegral)
+    return true;
+  return to->isPointerType() && !to->getPointeeType().isConstQualified() &&
+         (from->isPointerType() ? from->getPointeeType() : from).isConstQualified() &&
+         !from->isIntegerType();
+}
+
 Effects effectsOfNode(const Stmt &node) {
+  if (const auto *cast = dyn_cast<ExplicitCastExpr>(&node); cast && launders(*cast))
+    return kLaunders;
   const Effects volatility = volatileAccess(node) ? kVolatile : 0;
   if (const auto *cast = dyn_cast<CastExpr>(&node);
       cast && cast->getCastKind() == CK_LValueToRValue)
@@ -209,6 +222,12 @@ bool usesAtomic(const FunctionDecl &function) {
 
 } // namespace
 
+bool isWritable(QualType type) {
+  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return !type.isConstQualified() ||
+         (record && record->hasDefinition() && record->hasMutableFields());
+}
+
 const VarDecl *variableOf(const Expr &lvalue) {
   const auto *reference = dyn_cast<DeclRefExpr>(wholeObject(&lvalue));
   return reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
@@ -259,8 +278,10 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
     return result;
   }
 
+  // A library keeps its word about const.
+  const Effects trusted = inSystemHeader(*definition) ? kLaunders : 0;
   const auto scan = [&](const Stmt &node) {
-    const Effects own = effectsOfNode(node);
+    const Effects own = effectsOfNode(node) & ~trusted;
     add(own | ((own & kAtomic) ? kUsesAtomic : 0), node.getBeginLoc());
     if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
       if (const auto *variable = dyn_cast<VarDecl>(reference->getDecl());

@@ -12,6 +12,9 @@
 
 namespace cu2cpp {
 
+/// Whether an object of this type can change: it is not const, or has a mutable member.
+bool isWritable(clang::QualType type);
+
 /// The variable that `lvalue` is, or is a member or an element of; null if a pointer leads there.
 const clang::VarDecl *variableOf(const clang::Expr &lvalue);
 

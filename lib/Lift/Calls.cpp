@@ -23,31 +23,6 @@ using plan::Op;
 /// Inlining that only helps stops once the kernel has this many statements.
 constexpr size_t kInliningBudget = 1500;
 
-bool mayHoldAddress(QualType type) {
-  type = QualType(type->getBaseElementTypeUnsafe(), 0);
-  if (type->isPointerType() || type->isReferenceType())
-    return true;
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  return record && record->hasDefinition() &&
-         (llvm::any_of(record->fields(),
-                       [](const FieldDecl *one) { return mayHoldAddress(one->getType()); }) ||
-          llvm::any_of(record->bases(),
-                       [](const CXXBaseSpecifier &one) { return mayHoldAddress(one.getType()); }));
-}
-
-/// Whether the callee has somewhere to leave the address of an argument.
-bool mayKeepAddresses(const FunctionDecl &callee, QualType result) {
-  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
-  const auto isWritable = [](QualType target) {
-    return !target.isNull() && !target.isConstQualified() && mayHoldAddress(target);
-  };
-  return mayHoldAddress(result) ||
-         (method && method->isInstance() && isWritable(method->getThisType()->getPointeeType())) ||
-         llvm::any_of(callee.parameters(), [&](const ParmVarDecl *one) {
-           return isWritable(one->getType()->getPointeeType());
-         });
-}
-
 /// Such a struct is passed in vector registers, and Clang does not vectorise a loop that has those.
 bool holdsFloats(QualType type) {
   const RecordDecl *record = type->getAsRecordDecl();
@@ -86,28 +61,11 @@ plan::Expr loadFrom(plan::Expr pointer, const plan::Type &type) {
   return pointer;
 }
 
-std::string holes(size_t count) {
-  std::string result;
-  for (size_t i = 0; i < count; ++i)
-    result += std::string(i ? ", " : "") + kHole;
-  return result;
-}
-
 bool isLocalClosure(const Expr *source) {
   const CXXRecordDecl *record = source ? source->getType()->getAsCXXRecordDecl() : nullptr;
   const auto *around =
       record && record->isLambda() ? dyn_cast<FunctionDecl>(record->getDeclContext()) : nullptr;
   return around && spaceOf(*around) != FunctionSpace::Host;
-}
-
-/// An overloaded assignment works out its right side first, as the built-in one does.
-bool goesRightToLeft(const Expr &call) {
-  const auto *operation = dyn_cast<CXXOperatorCallExpr>(&call);
-  return operation && operation->isAssignmentOp();
-}
-
-ArrayRef<const Expr *> withoutDefaults(ArrayRef<const Expr *> arguments) {
-  return arguments.take_until([](const Expr *one) { return isa<CXXDefaultArgExpr>(one); });
 }
 
 } // namespace
@@ -295,162 +253,6 @@ Lifter::Value Lifter::inlinedBody(const FunctionDecl &callee) {
   return type->isReferenceType()
              ? plan::dereference(plan::read(*frame_.result), typeOf(type.getNonReferenceType()))
              : plan::read(*frame_.result);
-}
-
-Lifter::Value Lifter::withArguments(const Expr &source, const FunctionDecl &callee,
-                                    const Expr *object, ArrayRef<const Expr *> arguments) {
-  const QualType type = source.getType();
-  std::vector<const Expr *> sources(arguments.begin(), arguments.end());
-  if (object)
-    sources.insert(sources.begin(), object);
-  const bool backwards = goesRightToLeft(source);
-  Value result =
-      node(Op::Call, type, "", backwards ? values({sources[1], sources[0]}) : values(sources));
-  if (backwards)
-    std::swap(result.operands[0], result.operands[1]);
-  result.effects = effects_.of(callee);
-  if (source.isPRValue() && result.type.kind == plan::Type::Record && mayHoldAddress(type) &&
-      (result.effects & (effect::kLocalMemory | effect::kOpaque)))
-    result.role = Value::Anchored;
-  if (result.effects & effect::kCooperates)
-    decline("it waits for other threads in '" + callee.getNameAsString() + "'");
-  for (const VarDecl *variable : effects_.sharedVariables(callee))
-    if (!variable->hasExternalStorage())
-      sharedInCalls_.insert(variable);
-  const bool keeps = mayKeepAddresses(callee, type);
-  for (size_t i = 0; i < sources.size(); ++i) {
-    Value &operand = result.operands[i];
-    operand = detached(std::move(operand), *sources[i]);
-    const size_t index = i - (object ? 1 : 0);
-    QualType target = sources[i]->getType();
-    if (object && i == 0 && target->isPointerType()) {
-      target = target->getPointeeType();
-      operand = plan::dereference(std::move(operand), typeOf(target));
-    } else if (sources[i]->isPRValue()) {
-      // A pointer is passed by value; what matters is the variable whose address it is, if any.
-      const Value *inner = &operand;
-      while (inner->op == Op::Cast)
-        inner = inner->operands.data();
-      if (!target->isPointerType() || (inner->op != Op::Address && inner->op != Op::Decay))
-        continue;
-      target = target->getPointeeType();
-    } else if (index < callee.getNumParams() &&
-               callee.getParamDecl(index)->getType()->isRValueReferenceType()) {
-      if (isPlace(operand))
-        operand.passing = Value::Modified;
-      operand = node(Op::Call, target,
-                     "static_cast<" + spell(names_.of(target), "a type") + " &&>(" + kHole + ')',
-                     {std::move(operand)});
-      continue;
-    }
-    const bool isVariable = plan::rootOf(operand) || sources[i]->isPRValue();
-    operand.passing = keeps && isVariable          ? Value::Retained
-                      : !target.isConstQualified() ? Value::Modified
-                                                   : Value::Read;
-    if (sources[i]->IgnoreImpCasts()->isXValue() && operand.op != Op::Variable)
-      operand.passing = Value::Read;
-  }
-  return result;
-}
-
-std::string Lifter::formOfCall(const CallExpr &source, const FunctionDecl &callee,
-                               size_t arguments) {
-  const std::string what = "'" + callee.getNameAsString() + "'";
-  if (!names_.canAccess(callee))
-    decline(what + " is not public");
-  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
-  const Expr *named = source.getCallee()->IgnoreParenImpCasts();
-  ArrayRef<TemplateArgumentLoc> written;
-  if (const auto *plain = dyn_cast<DeclRefExpr>(named))
-    written = plain->template_arguments();
-  else if (const auto *member = dyn_cast<MemberExpr>(named))
-    written = member->template_arguments();
-  std::vector<TemplateArgument> given;
-  for (const TemplateArgumentLoc &one : written)
-    given.push_back(one.getArgument());
-  const std::string rest =
-      (given.empty() ? "" : '<' + spell(names_.of(given), "a template argument") + '>') + '(' +
-      holes(arguments) + ')';
-  if (const auto *converts = dyn_cast<CXXConversionDecl>(&callee))
-    return kHole + (".operator " + spell(names_.of(converts->getConversionType()), "a type")) +
-           "()";
-  if (method && method->isInstance() && !isa<CXXOperatorCallExpr>(source))
-    return kHole + std::string(given.empty() ? "." : ".template ") + callee.getNameAsString() +
-           rest;
-  const Spelling name =
-      deviceVersionOf(callee) && given.empty() ? deviceVersionOf(callee) : names_.of(callee);
-  const auto *operation = dyn_cast<CXXOperatorCallExpr>(&source);
-  // Only the arguments' types can lead to a friend, or to a function that comes after the kernel.
-  const bool byArguments =
-      callee.getFriendObjectKind() ||
-      (!name && !method && llvm::any_of(source.arguments(), [&](const Expr *one) {
-        const TagDecl *tag = one->getType()->getAsTagDecl();
-        return tag && !names_.isDeclared(*tag);
-      }));
-  if (!operation)
-    return (byArguments ? callee.getNameAsString() : spell(name, what)) + rest;
-  if (!method && !byArguments && name != callee.getNameAsString())
-    return spell(name, what) + rest;
-  const std::string op = getOperatorSpelling(operation->getOperator()), hole(1, kHole);
-  switch (operation->getOperator()) {
-  case OO_Call:
-    return hole + '(' + holes(arguments) + ')';
-  case OO_Subscript:
-    return hole + '[' + hole + ']';
-  case OO_Arrow:
-  case OO_PlusPlus:
-  case OO_MinusMinus:
-    return method ? hole + ".operator" + op + rest : "operator" + op + rest;
-  default:
-    return '(' +
-           (source.getNumArgs() == 1 ? op + hole + ' ' : ' ' + hole + ' ' + op + ' ' + hole + ' ') +
-           ')';
-  }
-}
-
-Lifter::Value Lifter::opaque(const CallExpr &source, const FunctionDecl &callee, const Expr *object,
-                             ArrayRef<const Expr *> arguments) {
-  arguments = withoutDefaults(arguments);
-  const std::string form = formOfCall(source, callee, arguments.size());
-  Value result = withArguments(source, callee, object, arguments);
-  result.text = form;
-  result.isLvalue = source.isGLValue();
-  if (const auto *method = dyn_cast<CXXMethodDecl>(&callee);
-      method && object && method->isConst() &&
-      !method->getParent()->lookup(callee.getDeclName()).isSingleResult())
-    result.text.replace(form.find(kHole), 1, std::string("cu2cpp::asConst(") + kHole + ')');
-  const bool isAtomic = callee.getIdentifier() && callee.getName().starts_with("atomic") &&
-                        findQualifier(callee, "effect") &&
-                        callee.getDeclContext()->getRedeclContext()->isTranslationUnit();
-  if (isAtomic) {
-    result.role = Value::Atomic;
-    result.text = (form.starts_with("::") ? "" : "::") + form;
-  } else if (callee.getIdentifier() && arguments.size() == 2 && result.type.isInteger() &&
-             ast_.getSourceManager().isInSystemHeader(callee.getLocation())) {
-    result.role = llvm::StringSwitch<Value::Role>(callee.getName())
-                      .Case("min", Value::Least)
-                      .Case("max", Value::Most)
-                      .Default(Value::Unknown);
-  }
-  return result;
-}
-
-Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
-  const CXXConstructorDecl &constructor = *source.getConstructor();
-  if (constructor.isCopyOrMoveConstructor() && (constructor.isTrivial() || source.isElidable()))
-    return value(*source.getArg(0));
-  const std::string name = spell(names_.of(source.getType().getUnqualifiedType()), "a type");
-  if (source.getType().isDestructedType() || constructor.getAccess() != AS_public ||
-      source.isStdInitListInitialization())
-    decline("it makes a '" + name + "', which is no plain value");
-  const ArrayRef<const Expr *> arguments = withoutDefaults({source.getArgs(), source.getNumArgs()});
-  Value result = withArguments(source, constructor, nullptr, arguments);
-  result.text = name + '(' + holes(arguments.size()) + ')';
-  // With an empty body, it can only copy its arguments or keep their addresses.
-  if (constructor.hasTrivialBody() && !(result.effects & effect::kWrites))
-    for (Value &operand : result.operands)
-      operand.passing = operand.passing == Value::Modified ? Value::Read : operand.passing;
-  return result;
 }
 
 Lifter::Value Lifter::closure(const LambdaExpr &source) {

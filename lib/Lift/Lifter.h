@@ -96,6 +96,13 @@ private:
   Value inlined(const clang::CallExpr &source, const clang::FunctionDecl &callee,
                 const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
   Value inlinedBody(const clang::FunctionDecl &callee);
+  Value closure(const clang::LambdaExpr &source);
+  void assembly(const clang::GCCAsmStmt &stmt);
+
+  // KeptCalls.cpp
+  static std::string holes(size_t count);
+  /// An overloaded assignment works out its right side first, as the built-in one does.
+  static bool goesRightToLeft(const clang::Expr &call);
   Value opaque(const clang::CallExpr &source, const clang::FunctionDecl &callee,
                const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
   std::string formOfCall(const clang::CallExpr &source, const clang::FunctionDecl &callee,
@@ -103,8 +110,9 @@ private:
   Value withArguments(const clang::Expr &source, const clang::FunctionDecl &callee,
                       const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
   Value construct(const clang::CXXConstructExpr &source);
-  Value closure(const clang::LambdaExpr &source);
-  void assembly(const clang::GCCAsmStmt &stmt);
+  /// Spells the operands of `call` so that it reaches the function that `source` did.
+  void keepOverload(Value &call, const clang::Expr &source, const clang::FunctionDecl &callee,
+                    const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
 
   // Collectives.cpp
   /// Nothing unless the callee is a barrier or a warp primitive.

@@ -429,8 +429,12 @@ void Lifter::discard(const Expr &source) {
   const auto *update = dyn_cast<CompoundAssignOperator>(bare);
   Value result = withPlainAssignment(
       value(*bare), typeOf(update ? update->getComputationResultType() : bare->getType()));
-  if (!plan::isPure(result))
-    emit(plan::evaluate(std::move(result), place_));
+  if (plan::isPure(result))
+    return;
+  // `Type(name);` would declare a variable.
+  if (result.op == Op::Call && result.text.starts_with(result.type.name + '('))
+    result.text = "(void)" + result.text;
+  emit(plan::evaluate(std::move(result), place_));
 }
 
 } // namespace cu2cpp

@@ -158,8 +158,7 @@ Effects effectsOf(const Expr &value) {
 bool isPure(const Expr &value) {
   bool changes = effectsOf(value) & effect::kSideEffects;
   forEachExpr(value, [&](const Expr &node) {
-    changes =
-        changes || node.op == Op::Assign || node.op == Op::Step || node.passing == Expr::Modified;
+    changes = changes || node.op == Op::Assign || node.op == Op::Step || node.passing != Expr::Read;
   });
   return !changes;
 }
