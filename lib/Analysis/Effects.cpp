@@ -76,6 +76,11 @@ const Expr *wholeObject(const Expr *lvalue) {
       if (!array->getType()->isArrayType())
         return lvalue;
       lvalue = array;
+    } else if (const auto *name = dyn_cast<DeclRefExpr>(lvalue)) {
+      const auto *part = dyn_cast<BindingDecl>(name->getDecl());
+      if (!part || !part->getBinding())
+        return lvalue;
+      lvalue = part->getBinding();
     } else if (const auto *cast = dyn_cast<ImplicitCastExpr>(lvalue);
                cast && cast->getCastKind() != CK_LValueToRValue) {
       lvalue = cast->getSubExpr();

@@ -29,6 +29,10 @@ struct Qualified {
 
 KEPT void keep(int *&pointer, int &target) { pointer = &target; }
 KEPT void raise(const int &value) { const_cast<int &>(value) += 3; }
+KEPT void bound(Ticket *ticket) {
+  auto &[number] = *ticket;
+  number += 7;
+}
 KEPT size_t addressOf(int *pointer) { return reinterpret_cast<size_t>(pointer); }
 KEPT int kind(int &) { return 1; }
 KEPT int kind(const int &) { return 2; }
@@ -52,8 +56,12 @@ __host__ __device__ void calls(int t, int *result) {
   raise(raised);
   counts.next();
   const size_t address = addressOf(&numbered);
-  const Ticket first(dispenser);
+  Ticket first(dispenser);
   Ticket{dispenser};
+  Ticket *const inMemory = reinterpret_cast<Ticket *>(result);
+  *inMemory = first;
+  bound(inMemory);
+  first = *inMemory;
   meet();
   *pointer += t;
   *reinterpret_cast<int *>(address) += t;
