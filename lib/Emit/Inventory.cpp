@@ -58,7 +58,8 @@ void addFunction(Inventory &inventory, const FunctionDecl &function, const Sourc
       !isa_and_nonnull<CompoundStmt>(function.getBody()))
     return;
   const std::optional<TokenRange> body = log.rangeOf(function.getBody()->getSourceRange());
-  if (!body)
+  // The body that Clang makes up for an inherited constructor stands on one token.
+  if (!body || body->last <= body->first)
     return;
   FunctionText &text = inventory.functions[body->first];
   text.body = *body;
