@@ -74,6 +74,8 @@ Lifter::Value Lifter::call(const CallExpr &source) {
   const FunctionDecl *callee = source.getDirectCallee();
   if (!callee || isa<CUDAKernelCallExpr>(source))
     decline(callee ? "it launches a kernel" : "it calls through a pointer");
+  if (isa<UserDefinedLiteral>(source))
+    decline("it has a user-defined literal");
   if (std::optional<Value> result = collective(source, *callee))
     return *result;
   const auto *method = dyn_cast<CXXMethodDecl>(callee);

@@ -166,7 +166,8 @@ Lifter::Value Lifter::compound(const Expr &source) {
   }
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr>(source))
     return node(Op::Literal, type, "nullptr", {});
-  if (isa<SourceLocExpr>(source))
+  if (const auto *here = dyn_cast<SourceLocExpr>(&source);
+      here && here->getIdentKind() == SourceLocIdentKind::File)
     return node(Op::Literal, type, "__builtin_FILE()", {});
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(source))
     return node(Op::Literal, type,
@@ -403,6 +404,9 @@ Lifter::Value Lifter::list(const InitListExpr &source) {
   if (const FieldDecl *field = source.getInitializedFieldInUnion();
       field && field->getFieldIndex() != 0)
     decline("it initialises a union by name");
+  if (const Expr *rest = source.getArrayFiller();
+      rest && !isa<ImplicitValueInitExpr>(rest) && !rest->isEvaluatable(ast_))
+    decline("it leaves out elements whose values are not constant");
   std::vector<Value> items = values(source.inits());
   std::string text =
       type->isArrayType()

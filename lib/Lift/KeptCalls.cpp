@@ -75,6 +75,39 @@ bool losesConst(const Expr &passed, const plan::Expr &operand) {
          !(isa<ArraySubscriptExpr>(written) && !plan::rootOf(operand));
 }
 
+/// Whether an overload declared after the call could take it over, once the call is in the kernel.
+bool hasLaterRival(const CallExpr &call, const FunctionDecl &callee) {
+  const ASTContext &ast = callee.getASTContext();
+  const auto matches = [&](const Expr *argument, const ParmVarDecl *parameter) {
+    return ast.hasSameUnqualifiedType(argument->IgnoreParenImpCasts()->getType(),
+                                      parameter->getType().getNonReferenceType());
+  };
+  const bool exact = std::ranges::equal(call.arguments(), callee.parameters(), matches);
+  if (isa<CXXMethodDecl>(callee) || (exact && !callee.getPrimaryTemplate()))
+    return false;
+  const auto suits = [&](const Expr *argument, const ParmVarDecl *parameter) {
+    return matches(argument, parameter) ||
+           (!exact && argument->getType()->isArithmeticType() &&
+            parameter->getType().getNonReferenceType()->isArithmeticType());
+  };
+  const auto isRival = [&](const Decl *one) {
+    const auto *other = dyn_cast<FunctionDecl>(one);
+    return other && !declaresSameEntity(other, &callee) &&
+           ast.getSourceManager().isBeforeInTranslationUnit(call.getExprLoc(),
+                                                            other->getFirstDecl()->getLocation()) &&
+           std::ranges::equal(call.arguments(), other->parameters(), suits);
+  };
+  return llvm::any_of(callee.getDeclContext()->getRedeclContext()->lookup(callee.getDeclName()),
+                      isRival);
+}
+
+/// Whether calling a virtual function on the object as written runs that very function.
+bool reachesItself(const CallExpr &call, const CXXMethodDecl &method, const Expr *object) {
+  const auto *named = dyn_cast<MemberExpr>(call.getCallee()->IgnoreParens());
+  return !(named && named->hasQualifier()) &&
+         declaresSameEntity(method.getDevirtualizedMethod(object, false), &method);
+}
+
 void wrapHole(std::string &text, size_t index, const std::string &function) {
   size_t at = text.find(kHole);
   while (index-- > 0)
@@ -82,8 +115,12 @@ void wrapHole(std::string &text, size_t index, const std::string &function) {
   text.replace(at, 1, function + '(' + kHole + ')');
 }
 
-ArrayRef<const Expr *> withoutDefaults(ArrayRef<const Expr *> arguments) {
-  return arguments.take_until([](const Expr *one) { return isa<CXXDefaultArgExpr>(one); });
+/// Leaves out the constant defaults. The passes must see what any other reads or does.
+ArrayRef<const Expr *> withoutDefaults(ArrayRef<const Expr *> arguments, const ASTContext &ast) {
+  while (!arguments.empty() && isa<CXXDefaultArgExpr>(arguments.back()) &&
+         arguments.back()->isEvaluatable(ast))
+    arguments = arguments.drop_back();
+  return arguments;
 }
 
 } // namespace
@@ -191,6 +228,12 @@ std::string Lifter::formOfCall(const CallExpr &source, const FunctionDecl &calle
         const TagDecl *tag = one->getType()->getAsTagDecl();
         return tag && !names_.isDeclared(*tag);
       }));
+  // A qualifier keeps the arguments' namespaces out of the lookup.
+  if (const auto *plain = dyn_cast<DeclRefExpr>(named);
+      plain && plain->hasQualifier() && !byArguments && name == callee.getNameAsString() &&
+      llvm::any_of(source.arguments(),
+                   [](const Expr *one) { return !one->getType()->isArithmeticType(); }))
+    return "::" + *name + rest;
   if (!operation)
     return (byArguments ? callee.getNameAsString() : spell(name, what)) + rest;
   if (!method && !byArguments && name != callee.getNameAsString())
@@ -236,7 +279,12 @@ void Lifter::keepOverload(Value &call, const Expr &source, const FunctionDecl &c
 
 Lifter::Value Lifter::opaque(const CallExpr &source, const FunctionDecl &callee, const Expr *object,
                              ArrayRef<const Expr *> arguments) {
-  arguments = withoutDefaults(arguments);
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+      method && method->isVirtual() && !reachesItself(source, *method, object))
+    decline("it calls a virtual function through a base");
+  if (frame_.function != &kernel_ && hasLaterRival(source, callee))
+    decline("'" + callee.getNameAsString() + "' is overloaded after the call");
+  arguments = withoutDefaults(arguments, ast_);
   const std::string form = formOfCall(source, callee, arguments.size());
   Value result = withArguments(source, callee, object, arguments);
   result.text = form;
@@ -266,7 +314,8 @@ Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
   if (source.getType().isDestructedType() || constructor.getAccess() != AS_public ||
       source.isStdInitListInitialization())
     decline("it makes a '" + name + "', which is no plain value");
-  const ArrayRef<const Expr *> arguments = withoutDefaults({source.getArgs(), source.getNumArgs()});
+  const ArrayRef<const Expr *> arguments =
+      withoutDefaults({source.getArgs(), source.getNumArgs()}, ast_);
   Value result = withArguments(source, constructor, nullptr, arguments);
   result.text = name + '(' + holes(arguments.size()) + ')';
   keepOverload(result, source, constructor, nullptr, arguments);

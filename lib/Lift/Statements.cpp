@@ -267,6 +267,9 @@ void Lifter::arrayVariable(plan::Variable &array, const VarDecl &decl) {
   if (!isa<InitListExpr>(init) || !element->isScalarType() ||
       array.type.totalBytes() > kMostElementsToAssign * array.type.bytes) {
     const auto *made = dyn_cast<CXXConstructExpr>(&init);
+    if (made &&
+        !llvm::all_of(made->arguments(), [&](const Expr *one) { return one->isEvaluatable(ast_); }))
+      decline("'" + array.name + "' has an unusual initialiser");
     Value start = made ? withArguments(*made, *made->getConstructor(), nullptr, {}) : value(init);
     if (made)
       start.text = "{}";
