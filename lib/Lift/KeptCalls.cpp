@@ -282,6 +282,11 @@ Lifter::Value Lifter::opaque(const CallExpr &source, const FunctionDecl &callee,
   if (const auto *method = dyn_cast<CXXMethodDecl>(&callee);
       method && method->isVirtual() && !reachesItself(source, *method, object))
     decline("it calls a virtual function through a base");
+  // We know a local struct by a copy of its definition, which the callee does not return.
+  if (const CXXRecordDecl *record = source.getType()->getAsCXXRecordDecl();
+      record && record->isLocalClass() && record->isLocalClass() != frame_.function &&
+      record->isLocalClass() != &kernel_)
+    decline("'" + callee.getNameAsString() + "' returns a local struct");
   if (frame_.function != &kernel_ && hasLaterRival(source, callee))
     decline("'" + callee.getNameAsString() + "' is overloaded after the call");
   arguments = withoutDefaults(arguments, ast_);

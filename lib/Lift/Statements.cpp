@@ -235,8 +235,12 @@ void Lifter::variable(const VarDecl &decl) {
   const auto *made = dyn_cast_or_null<CXXConstructExpr>(init);
   const bool bare = !init || (made && made->getConstructor()->isTrivial() &&
                               made->getNumArgs() == 0 && !made->requiresZeroInitialization());
+  const unsigned alignment = decl.getMaxAlignment() > ast_.getTypeAlign(type.getCanonicalType())
+                                 ? decl.getMaxAlignment() / 8
+                                 : 1;
   if (type->isArrayType()) {
     plan::Variable &array = addVariable(name, typeOf(type));
+    array.alignment = alignment;
     frame_.bindings[&decl] = plan::read(array);
     if (bare)
       emit(plan::declare(array, std::nullopt, place_));
@@ -250,6 +254,7 @@ void Lifter::variable(const VarDecl &decl) {
     return;
   }
   plan::Variable &local = addVariable(name, typeOf(type));
+  local.alignment = alignment;
   frame_.bindings[&decl] = plan::read(local);
   emit(plan::declare(local, std::move(start), place_));
 }

@@ -20,6 +20,11 @@ std::string declarator(const Type &type, const std::string &name) {
   return type.name + (type.name.ends_with('*') ? "" : " ") + name + extentsOf(type);
 }
 
+std::string declarator(const Variable &variable, const std::string &name) {
+  return (variable.alignment > 1 ? "__align__(" + std::to_string(variable.alignment) + ") " : "") +
+         declarator(variable.type, name);
+}
+
 /// As a last argument.
 std::string strideOf(const Expr &affine) {
   return affine.stride == 1 ? "" : ", " + std::to_string(affine.stride);
@@ -125,15 +130,17 @@ private:
   void declareStorage(const Variable &variable) {
     const Type &type = variable.type;
     if (variable.storage == Variable::None) {
-      line(declarator(type, exprs_.nameOf(variable)) + "{};");
+      line(declarator(variable, exprs_.nameOf(variable)) + "{};");
       declared_.insert(&variable);
       return;
     }
     const unsigned count = variable.wholeBlock ? kMaxThreads : stripWidth_;
     const std::string name = exprs_.storageOf(variable), size = std::to_string(count);
     if (variable.storage == Variable::Words || variable.storage == Variable::InPlace) {
+      const bool aligned = variable.storage == Variable::InPlace && variable.alignment > 1;
       line(std::string("cu2cpp::") + (variable.storage == Variable::Words ? "Words<" : "InPlace<") +
-           type.name + extentsOf(type) + ", " + size + "> " + name + ';');
+           type.name + extentsOf(type) + ", " + size +
+           (aligned ? ", " + std::to_string(variable.alignment) : "") + "> " + name + ';');
       return;
     }
     // A mask as wide as the data vectorises best. The padding keeps arrays in different cache sets.
@@ -192,7 +199,7 @@ private:
     // What is left unset would seem to be carried from one lane to the next.
     const bool cleared = variable.type.isScalar() ||
                          (exprs_.inVectorLoop && !variable.type.isArray() && variable.type.plain);
-    return declarator(variable.type, name) + (stmt.value ? " = " + value : cleared ? "{}" : "");
+    return declarator(variable, name) + (stmt.value ? " = " + value : cleared ? "{}" : "");
   }
 
   void printIf(const Stmt &stmt) {
@@ -449,10 +456,8 @@ private:
   std::string load(const Variable &variable) {
     const std::string &name = exprs_.nameOf(variable), &all = exprs_.storageOf(variable);
     if (variable.storage == Variable::Words)
-      return declarator(variable.type, name) + " = " + all + ".load(" + exprs_.slotOf(variable) +
-             ");";
-    return (variable.storage == Variable::InPlace ? "auto &" + name
-                                                  : declarator(variable.type, name)) +
+      return declarator(variable, name) + " = " + all + ".load(" + exprs_.slotOf(variable) + ");";
+    return (variable.storage == Variable::InPlace ? "auto &" + name : declarator(variable, name)) +
            " = " + all + '[' + exprs_.slotOf(variable) + "];";
   }
 

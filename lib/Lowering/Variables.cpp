@@ -159,6 +159,7 @@ private:
       if (!live.contains(old))
         continue;
       Variable &copy = plan_.add(old->name, old->type);
+      copy.alignment = old->alignment;
       Body earlier = std::exchange(loop.init, {});
       rename(loop, *old, copy);
       loop.init = std::move(earlier);

@@ -41,11 +41,24 @@ __global__ void qualified() {
   results[threadIdx.x] = object.number() + (&object)[threadIdx.x / kThreads].Base::number();
 }
 
+__device__ __noinline__ auto ownStruct() {
+  struct Local {
+    unsigned number;
+  };
+  return Local{threadIdx.x};
+}
+
+__global__ void localStruct() {
+  const auto own = ownStruct();
+  results[threadIdx.x] = own.number;
+}
+
 __global__ void literal() { results[threadIdx.x] = 2_more - 2; }
 
 int main() {
   int wrong = 0;
-  for (const auto kernel : {elementsByDefault, elementsLeftOut, throughBase, qualified, literal}) {
+  for (const auto kernel :
+       {elementsByDefault, elementsLeftOut, throughBase, qualified, localStruct, literal}) {
     cudaMemset(results, -1, sizeof results);
     kernel<<<1, kThreads>>>();
     cudaDeviceSynchronize();

@@ -1,7 +1,7 @@
 // A pointer or a reference into an object leads to that object, and to no copy of it.
 #include <cstdio>
 
-constexpr int kThreads = 40, kCases = 13;
+constexpr int kThreads = 40, kCases = 15;
 __managed__ int results[kThreads][kCases];
 
 template <class Derived> struct Base {
@@ -76,6 +76,9 @@ __global__ void anchored() {
   Stack stack;
   Cursor cursor(0), cursors[] = {Cursor(0), Cursor(1)};
   Number numbers[] = {Number(t), Number(t)};
+  alignas(32) char bytes[36] = {};
+  alignas(64) Inner inner{t};
+  alignas(16) const int table[4] = {0, 0, 0, 0};
   *stack.top = t;
   *cursor.at += t;
   *cursors[t % 2].at = t;
@@ -84,6 +87,8 @@ __global__ void anchored() {
   result[10] = cursor.value;
   result[11] = cursors[t % 2].value;
   result[12] = numbers[t % 2].value;
+  result[13] = t + reinterpret_cast<size_t>(bytes) % 32 + table[t % 4];
+  result[14] = inner.value + reinterpret_cast<size_t>(&inner) % 64;
 }
 
 int main() {

@@ -60,13 +60,14 @@ template <class Array> struct Boxed {
 };
 
 /// Whole objects, which keep their addresses. They are made with placement new.
-template <class T, int Count> class InPlace {
+template <class T, int Count, unsigned Alignment = alignof(T)> class InPlace {
 public:
   CU2CPP_INLINE void *address(long slot) { return bytes_[slot]; }
   CU2CPP_INLINE T &operator[](long slot) { return *static_cast<T *>(address(slot)); }
 
 private:
-  alignas(64) alignas(T) unsigned char bytes_[Count][sizeof(T)];
+  static constexpr auto kBytes = (sizeof(T) + Alignment - 1) / Alignment * Alignment;
+  alignas(64) alignas(Alignment) unsigned char bytes_[Count][kBytes];
 };
 
 } // namespace v1
