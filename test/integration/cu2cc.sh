@@ -22,7 +22,7 @@ quiet cu2cc -dlink kernels.o -o link.o
 quiet cu2cc -lib link.o -o libk.a
 quiet cu2cc -lib kernels.o -o libk.a
 expect 1 '' grep link.o <(ar t libk.a)
-expect 0 '^result 21$' cu2cc -L. -lk main.o link.o -lcudart -lcuda --run
+expect 0 '^result 21$' cu2cc -L. -lk main.o link.o -lcudart -lcuda -lnvToolsExt --run
 quiet cu2cc main.o kernels.o -clean
 [[ ! -e a.out ]] || fail "-clean left the program"
 
