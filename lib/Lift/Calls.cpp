@@ -17,7 +17,6 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
-using plan::kHole;
 using plan::Op;
 
 /// Inlining that only helps stops once the kernel has this many statements.
