@@ -158,8 +158,7 @@ private:
     for (Variable *old : owned) {
       if (!live.contains(old))
         continue;
-      Variable &copy = plan_.add(old->name, old->type);
-      copy.alignment = old->alignment;
+      Variable &copy = plan_.addCopy(*old);
       Body earlier = std::exchange(loop.init, {});
       rename(loop, *old, copy);
       loop.init = std::move(earlier);
