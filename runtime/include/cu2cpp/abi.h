@@ -61,6 +61,7 @@ struct Kernel {
   /// Runs the one thread that the built-in variables name.
   void (*runThread)(const void *arguments);
   /// The fastest form for this launch. If it or its result is null, use runThread on fibers.
+  /// Called each time that the grid is about to start, after all the work that it follows.
   RunBlocks (*choose)(const void *arguments, const dim3 &grid, const dim3 &block);
 };
 
@@ -79,8 +80,18 @@ CU2CPP_API __host__ __device__ void configure(dim3 grid, dim3 block = 1, size_t 
 /// Pops the latest configuration and queues the kernel. `arguments` points to each argument.
 CU2CPP_API void launchConfigured(const void *address, const Kernel &kernel, void **arguments);
 
-/// The size of the largest allocation that a kernel could reach now.
+/// The size of the largest allocation that is live now, or of the device heap if that is larger.
 CU2CPP_API size_t largestAllocation();
+
+/// The addresses from `begin` up to, and not including, `end`.
+struct Span {
+  uintptr_t begin, end;
+};
+
+/// The live allocation or registered variable that holds `address`, or {0, 0} if there is none, as
+/// for a block of the device heap. Allocations never touch, so the address just past one gives
+/// {0, 0}; the address just past a variable or registered host memory may be the next one's first.
+CU2CPP_API Span allocationAround(const volatile void *address);
 
 enum class Space : unsigned { Device, Constant, Managed };
 

@@ -10,14 +10,18 @@
 #include <cu2cpp/abi.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace cu2cpp::runtime {
 namespace {
 
-std::atomic<size_t> largestEver = 0;
+std::atomic<size_t> largestLive = 0;
+/// How many allocations have ended. A span that was looked up stays right until this changes.
+std::atomic<uint64_t> removals = 0;
 
 bool isOnHeap(MemoryKind kind) {
   return kind != MemoryKind::Registered && kind != MemoryKind::Symbol &&
@@ -34,7 +38,8 @@ struct Table {
 
   void add(const Allocation &allocation) {
     entries.emplace(allocation.start, allocation);
-    largestEver = std::max(largestEver.load(), allocation.bytes);
+    sizes.insert(allocation.bytes);
+    largestLive = *sizes.rbegin();
   }
 
   Entries::iterator find(const void *pointer) {
@@ -53,14 +58,26 @@ struct Table {
       heap.release(allocation.start, allocation.bytes);
     if (isOnHeap(allocation.kind))
       account(allocation.kind) -= allocation.bytes;
+    sizes.erase(sizes.find(allocation.bytes));
+    largestLive = sizes.empty() ? 0 : *sizes.rbegin();
+    ++removals;
     return entries.erase(entry);
   }
 
   std::mutex mutex;
   Entries entries;
+  std::multiset<size_t> sizes;
   Heap heap{deviceMemoryBytes() / 4};
   size_t deviceBytes = 0, pinnedBytes = 0;
 };
+
+/// The spans that a thread has looked up lately. Launches ask about the same few again and again.
+struct RecentSpans {
+  uint64_t removalsSeen;
+  unsigned next;
+  std::array<Span, 8> spans;
+};
+thread_local RecentSpans recentSpans;
 
 } // namespace
 
@@ -152,8 +169,21 @@ void trimSpareMemory() {
 
 } // namespace cu2cpp::runtime
 
-// An upper bound that never falls, so that it also holds for a launch that is queued or captured.
 size_t cu2cpp::v1::largestAllocation() {
-  return std::max(runtime::largestEver.load(std::memory_order_relaxed),
-                  runtime::deviceLimit(cudaLimitMallocHeapSize));
+  return std::max(runtime::largestLive.load(), runtime::deviceLimit(cudaLimitMallocHeapSize));
+}
+
+cu2cpp::Span cu2cpp::v1::allocationAround(const volatile void *address) {
+  runtime::RecentSpans &recent = runtime::recentSpans;
+  if (const uint64_t now = runtime::removals; now != recent.removalsSeen)
+    recent = {now, 0, {}};
+  const auto number = reinterpret_cast<uintptr_t>(address);
+  for (const Span &span : recent.spans)
+    if (number >= span.begin && number < span.end)
+      return span;
+  const auto found = runtime::findAllocation(const_cast<const void *>(address));
+  if (!found)
+    return {0, 0};
+  const auto begin = reinterpret_cast<uintptr_t>(found->start);
+  return recent.spans[recent.next++ % recent.spans.size()] = {begin, begin + found->bytes};
 }

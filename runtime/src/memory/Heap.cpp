@@ -19,8 +19,9 @@ constexpr size_t kStagger = 4096 + Heap::kAlignment;
 constexpr size_t kStaggerSteps = 16;
 constexpr size_t kSmallestStaggered = size_t(64) << 10;
 
+/// Always more than `bytes`, so that a pointer to the end of one block is not inside the next.
 size_t blockBytes(size_t bytes) {
-  return roundUp(bytes, Heap::kAlignment) + (bytes >= kSmallestStaggered ? kStagger : 0);
+  return roundUp(bytes + (bytes >= kSmallestStaggered ? kStagger : 1), Heap::kAlignment);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 // The heap, and copies that are split among workers or staged.
 #include "Helpers.h"
 
+#include <cu2cpp/abi.h>
+
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -108,4 +110,42 @@ TEST_CASE("a large pitched copy moves each row and nothing between them") {
                  device[row * pitch + kRowBytes] != 0;
   CHECK(wrongRows == 0);
   REQUIRE_OK(cudaFree(device));
+}
+
+TEST_CASE("the largest allocation falls when it is freed") {
+  const size_t before = cu2cpp::largestAllocation();
+  void *memory = nullptr;
+  REQUIRE_OK(cudaMalloc(&memory, before + kMebibyte));
+  REQUIRE(cu2cpp::largestAllocation() == before + kMebibyte);
+  REQUIRE_OK(cudaFree(memory));
+  REQUIRE(cu2cpp::largestAllocation() == before);
+
+  REQUIRE_OK(cudaMallocAsync(&memory, before + kMebibyte, nullptr));
+  REQUIRE(cu2cpp::largestAllocation() == before + kMebibyte);
+  REQUIRE_OK(cudaFreeAsync(memory, nullptr));
+  REQUIRE_OK(cudaDeviceSynchronize());
+  REQUIRE(cu2cpp::largestAllocation() == before);
+}
+
+TEST_CASE("an address leads to the live allocation or variable that holds it") {
+  const auto sizeAround = [](const void *address) {
+    const cu2cpp::Span span = cu2cpp::allocationAround(address);
+    return span.end - span.begin;
+  };
+  char *first = nullptr;
+  char *second = nullptr;
+  REQUIRE_OK(cudaMalloc(&first, 512));
+  REQUIRE_OK(cudaMallocHost(&second, 1024));
+  REQUIRE(cu2cpp::allocationAround(first + 511).begin == reinterpret_cast<uintptr_t>(first));
+  REQUIRE(sizeAround(first) == 512);
+  REQUIRE(sizeAround(second + 3) == 1024);
+  REQUIRE(sizeAround(first + 512) == 0);
+  REQUIRE_OK(cudaFree(first));
+  REQUIRE(sizeAround(first) == 0);
+  REQUIRE_OK(cudaFreeHost(second));
+
+  static int variable[5];
+  REQUIRE(sizeAround(variable) == 0);
+  cu2cpp::registerSymbol(variable, sizeof variable, "variable", cu2cpp::Space::Device);
+  REQUIRE(sizeAround(variable + 4) == sizeof variable);
 }
