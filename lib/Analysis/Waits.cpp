@@ -3,13 +3,12 @@
 #include "Analysis/Assembly.h"
 #include "Analysis/Calls.h"
 #include "Analysis/Effects.h"
+#include "Analysis/Progress.h"
 #include "Analysis/Spaces.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
-
-#include <set>
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -17,197 +16,118 @@ namespace cu2cpp {
 namespace {
 
 using EffectsOf = llvm::function_ref<Effects(const FunctionDecl &)>;
-using Variables = std::set<const VarDecl *>;
-constexpr Effects kObserves = effect::kAtomic | effect::kVolatile | effect::kUnknown;
 
-bool anyNode(const Stmt *root, llvm::function_ref<bool(const Stmt &)> test) {
-  bool found = false;
-  forEachEvaluated(root, [&](const Stmt &node) { found = found || test(node); });
-  return found;
-}
-
-bool mentions(const Stmt *root, const Variables &variables) {
-  return anyNode(root, [&](const Stmt &node) {
-    const auto *reference = dyn_cast<DeclRefExpr>(&node);
-    return reference && variables.contains(dyn_cast<VarDecl>(reference->getDecl()));
-  });
-}
-
-bool callsNamed(const Stmt &node, StringRef prefix) {
-  const auto *call = dyn_cast<CallExpr>(&node);
-  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  return callee && callee->getIdentifier() && callee->getName().starts_with(prefix) &&
-         call->getNumArgs() >= 2;
-}
-
-/// The variables that `node` itself may set. A store through a pointer counts for the pointer.
-Variables targetsOf(const Stmt &node) {
-  Variables result;
-  const auto add = [&](const Expr *lvalue) {
-    if (const auto *unary = dyn_cast<UnaryOperator>(lvalue->IgnoreParenCasts()))
-      lvalue = unary->getSubExpr()->IgnoreParenCasts();
-    if (const VarDecl *variable = variableOf(*lvalue))
-      result.insert(variable);
-  };
-  if (const auto *binary = dyn_cast<BinaryOperator>(&node); binary && binary->isAssignmentOp()) {
-    add(binary->getLHS());
-  } else if (const auto *unary = dyn_cast<UnaryOperator>(&node)) {
-    if (unary->isIncrementDecrementOp())
-      add(unary->getSubExpr());
-  } else if (const auto *declarations = dyn_cast<DeclStmt>(&node)) {
-    for (const Decl *decl : declarations->decls())
-      if (const auto *variable = dyn_cast<VarDecl>(decl))
-        result.insert(variable);
-  } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node)) {
-    for (const Expr *output : assembly->outputs())
-      add(output);
-  } else if (const auto *call = dyn_cast<CallExpr>(&node); call && !callsNamed(node, "atomic")) {
-    for (const Expr *argument : call->arguments())
-      if (argument->isLValue() || isa<UnaryOperator>(argument->IgnoreParenCasts()))
-        add(argument);
-  }
-  return result;
-}
-
-const Expr *conditionOf(const Stmt &node) {
-  if (const auto *loop = dyn_cast<ForStmt>(&node))
-    return loop->getCond();
-  if (const auto *loop = dyn_cast<WhileStmt>(&node))
-    return loop->getCond();
-  if (const auto *loop = dyn_cast<DoStmt>(&node))
-    return loop->getCond();
-  if (const auto *branch = dyn_cast<IfStmt>(&node))
-    return branch->getCond();
-  if (const auto *branch = dyn_cast<SwitchStmt>(&node))
-    return branch->getCond();
-  return nullptr;
-}
-
-bool isLoop(const Stmt &node) { return isa<ForStmt, WhileStmt, DoStmt>(node); }
-
-/// Follows observed values through the variables of one loop.
-class LoopInspector {
+class WaitFinder {
 public:
-  LoopInspector(const Stmt &loop, EffectsOf effectsOf) : loop_(loop), effectsOf_(effectsOf) {
-    forEachRepeated([&](const Stmt &node) {
-      if (!isa<CallExpr>(node))
-        assigned_.merge(targetsOf(node));
-    });
+  WaitFinder(const Stmt &body, EffectsOf effectsOf) : unaliased_(unaliasedLocals(body)) {
+    forEachEvaluated(&body, [&](const Stmt &node) { classify(node, effectsOf); });
   }
 
-  bool mayWait() {
-    for (size_t known = -1; known != observed_.size();) {
-      known = observed_.size();
-      forEachRepeated([&](const Stmt &node) { spread(node); });
-    }
-    bool result = dependsOnOthers(conditionOf(loop_));
-    forEachRepeated([&](const Stmt &node) {
-      result = result || (dependsOnOthers(conditionOf(node)) && leavesLoop(node)) ||
-               (!isa<ForStmt>(loop_) && (effectsOf(node) & effect::kFence));
-    });
-    return result;
-  }
+  /// Whether the body has any means to see what another thread does meanwhile.
+  bool seesOthers() const { return !observers_.empty() || !fences_.empty(); }
 
-  bool observes(const Stmt &node) const {
-    return volatileAccess(node) ? !isa<BinaryOperator>(node)
-                                : (effectsOf(node) & kObserves) && !endsByItself(node);
+  bool mayWait(const Loop &loop) const {
+    const bool hasFence = holdsAny(loop, fences_);
+    if (!hasFence && !holdsAny(loop, observers_))
+      return false;
+    if (const Expr *counterTest = findCounterTest(loop, unaliased_))
+      return Influence(loop, observersBut(nullptr)).reaches(counterTest) || pollsForAWhile(loop);
+
+    const Stmt *progress =
+        findBoundedTicket(loop, [&](const Stmt &node) { return atomics_.contains(&node); });
+    if (progress || (progress = findRetriedSwap(loop)))
+      return Influence(loop, observersBut(progress)).decidesExit();
+
+    // Nothing shows that the loop ends, so any path from an observation to an exit counts. After a
+    // fence, a plain load observes too. Tickets are followed by name only, since a loop that
+    // appends to a queue stores under them all the time.
+    const Influence tickets(loop, drawsTicket);
+    const Influence polls(
+        loop, [&](const Stmt &node) { return observers_.contains(&node) && !drawsTicket(node); },
+        &unaliased_, hasFence);
+    return tickets.decidesExit() || tickets.decidesContinue() || polls.decidesExit() ||
+           polls.decidesContinue();
   }
 
 private:
-  void forEachRepeated(StmtVisitor visit) const {
-    const auto *counted = dyn_cast<ForStmt>(&loop_);
-    for (const Stmt *part : loop_.children())
-      if (!counted || part != counted->getInit())
-        forEachEvaluated(part, visit);
-  }
+  using Nodes = llvm::DenseSet<const Stmt *>;
 
-  Effects effectsOf(const Stmt &node) const {
+  void classify(const Stmt &node, EffectsOf effectsOf) {
+    using namespace effect;
+    Effects effects = isa<AtomicExpr>(node) ? kAtomic | kUsesAtomic : 0;
     if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node))
-      return effectsOfAssembly(*assembly);
-    const auto *call = dyn_cast<CallExpr>(&node);
-    if (!call)
-      return 0;
-    const FunctionDecl *callee = call->getDirectCallee();
-    if (!callee)
-      return effect::kUnknown;
+      effects = effectsOfAssembly(*assembly) | kUsesAtomic;
+    if (volatileAccess(node) && !isa<BinaryOperator>(node))
+      effects = kVolatile;
+    std::vector<Call> calls;
+    appendCalls(node, calls);
+    for (const Call &call : calls)
+      if (call.kind == Call::Kind::Indirect)
+        effects |= kUnknown;
+      else if (call.kind == Call::Kind::Direct)
+        effects |=
+            effectsOf(*call.callee) | (findQualifier(*call.callee, "effect") ? kUsesAtomic : 0);
+    if (effects & (kAtomic | kUnknown))
+      atomics_.insert(&node);
+    if (effects & kFence)
+      fences_.insert(&node);
     // A helper that throws away what its atomics give back learns nothing from them.
-    const Effects effects = effectsOf_(*callee);
-    return (effects & effect::kUsesAtomic) || findQualifier(*callee, "effect")
-               ? effects
-               : effects & ~effect::kAtomic;
+    if ((effects & (kVolatile | kUnknown)) || ((effects & kAtomic) && (effects & kUsesAtomic)))
+      observers_.insert(&node);
   }
 
-  bool endsByItself(const Stmt &node) const {
-    if (callsNamed(node, "atomicCAS"))
-      return mentions(cast<CallExpr>(node).getArg(1), assigned_) ||
-             (mentions(cast<CallExpr>(node).getArg(0), assigned_) && !changesElsewhere(node));
-    if (!callsNamed(node, "atomicAdd") && !callsNamed(node, "atomicSub") &&
-        !callsNamed(node, "atomicInc") && !callsNamed(node, "atomicMin") &&
-        !callsNamed(node, "atomicMax"))
-      return false;
-    const auto &call = cast<CallExpr>(node);
-    if (mentions(call.getArg(0), assigned_))
-      return !changesElsewhere(node);
-    Expr::EvalResult amount;
-    const bool zero =
-        call.getArg(1)->EvaluateAsInt(amount, call.getCalleeDecl()->getASTContext()) &&
-        amount.Val.getInt().isZero();
-    return !zero && !callsNamed(node, "atomicM") && !changesElsewhere(node);
+  static bool holdsAny(const Loop &loop, const Nodes &nodes) {
+    return llvm::any_of(loop.repeated, [&](const Stmt *node) { return nodes.contains(node); });
   }
 
-  /// Whether the loop has a second atomic on the same word, as one that releases a lock.
-  bool changesElsewhere(const Stmt &atomic) const {
-    const auto profile = [](const Stmt &call) {
-      llvm::FoldingSetNodeID id;
-      const auto &typed = cast<CallExpr>(call);
-      typed.getArg(0)->IgnoreParenCasts()->Profile(id, typed.getCalleeDecl()->getASTContext(),
-                                                   true);
-      return id;
+  Influence::IsSource observersBut(const Stmt *excused) const {
+    return [this, excused](const Stmt &node) {
+      return &node != excused && observers_.contains(&node);
     };
-    return anyNode(&loop_, [&](const Stmt &other) {
-      return &other != &atomic && callsNamed(other, "atomic") && profile(other) == profile(atomic);
+  }
+
+  /// Whether a counted loop may end early on what it sees at one address, as a wait with a time
+  /// limit does. An atomic whose address moves on is a search, and a ticket is never the same.
+  bool pollsForAWhile(const Loop &loop) const {
+    Variables changing;
+    for (const Stmt *node : loop.repeated)
+      if (isa<BinaryOperator, UnaryOperator>(node))
+        llvm::set_union(changing, targetsOf(*node));
+    changing.erase(nullptr);
+    const Influence rounds(loop, [&](const Stmt &node) {
+      return isa<DeclRefExpr>(node) && changing.contains(variableOf(cast<Expr>(node)));
     });
+    const auto polls = [&](const Stmt &node) {
+      return observers_.contains(&node) && !drawsTicket(node) &&
+             !rounds.reaches(atomicAddress(node));
+    };
+    return Influence(loop, polls).decidesExit();
   }
 
-  bool dependsOnOthers(const Stmt *value) const {
-    return mentions(value, observed_) ||
-           anyNode(value, [&](const Stmt &node) { return observes(node); });
-  }
-
-  void spread(const Stmt &node) {
-    if (dependsOnOthers(conditionOf(node)))
-      forEachEvaluated(&node, [&](const Stmt &inner) { observed_.merge(targetsOf(inner)); });
-    else if (Variables targets = targetsOf(node); !targets.empty() && dependsOnOthers(&node))
-      observed_.merge(targets);
-  }
-
-  static bool leavesLoop(const Stmt &branch) {
-    const bool ownsBreaks = isLoop(branch) || isa<SwitchStmt>(branch);
-    return anyNode(&branch, [&](const Stmt &node) {
-      return isa<ReturnStmt, GotoStmt, ContinueStmt>(node) || (!ownsBreaks && isa<BreakStmt>(node));
-    });
-  }
-
-  const Stmt &loop_;
-  EffectsOf effectsOf_;
-  Variables assigned_, observed_;
+  const Variables unaliased_;
+  /// The nodes whose results may show what another thread did; those with an atomic; with a fence.
+  Nodes observers_, atomics_, fences_;
 };
+
+bool jumpsBack(const GotoStmt &jump) {
+  const LabelDecl &label = *jump.getLabel();
+  return label.getASTContext().getSourceManager().isBeforeInTranslationUnit(
+      label.getStmt()->getBeginLoc(), jump.getBeginLoc());
+}
 
 } // namespace
 
 std::vector<const Stmt *> findWaitingLoops(const Stmt &body, EffectsOf effectsOf) {
+  const WaitFinder finder(body, effectsOf);
   std::vector<const Stmt *> result;
+  if (!finder.seesOthers())
+    return result;
   forEachEvaluated(&body, [&](const Stmt &node) {
-    if (isLoop(node) && LoopInspector(node, effectsOf).mayWait())
+    if (isLoop(node) && finder.mayWait(Loop(node)))
       result.push_back(&node);
-    if (const auto *jump = dyn_cast<GotoStmt>(&node)) {
-      const LoopInspector whole(body, effectsOf);
-      const LabelStmt *label = jump->getLabel()->getStmt();
-      const SourceManager &sources = jump->getLabel()->getASTContext().getSourceManager();
-      if (sources.isBeforeInTranslationUnit(label->getBeginLoc(), jump->getBeginLoc()) &&
-          anyNode(&body, [&](const Stmt &inner) { return whole.observes(inner); }))
-        result.push_back(label);
-    }
+    if (const auto *jump = dyn_cast<GotoStmt>(&node);
+        jump && jumpsBack(*jump) && !llvm::is_contained(result, jump->getLabel()->getStmt()))
+      result.push_back(jump->getLabel()->getStmt());
   });
   return result;
 }

@@ -10,9 +10,9 @@
 
 namespace cu2cpp {
 
-/// The loops whose end depends on an atomic or volatile value that they keep observing, and the
-/// labels of a body that has such values. A compare-and-swap retry and a loop that draws tickets
-/// from a counter end by themselves, and are left out.
+/// The loops whose end may depend on an atomic or volatile value that they keep observing, and the
+/// labels that a body with such values jumps back to. A loop is left out where Progress.h shows
+/// that it ends by itself.
 std::vector<const clang::Stmt *>
 findWaitingLoops(const clang::Stmt &body,
                  llvm::function_ref<Effects(const clang::FunctionDecl &)> effectsOf);

@@ -196,13 +196,23 @@ private:
           edits_.wrap({*end, *end}, counted->getInc() ? ", cu2cpp::spin()" : "cu2cpp::spin()", "");
       } else if (const auto *label = dyn_cast<LabelStmt>(loop)) {
         if (const auto name = log_.indexOf(label->getIdentLoc()))
-          edits_.wrap({*name + 1, *name + 1}, "", " if (cu2cpp::spin(), false) {} else");
-      } else {
-        const auto *tested = dyn_cast<WhileStmt>(loop);
-        wrap(tested ? *tested->getCond() : *cast<DoStmt>(loop)->getCond(), "(",
-             ") && (cu2cpp::spin(), true)", kSpinDepth);
+          spinAfter(*name + 1);
+      } else if (const auto *atLeastOnce = dyn_cast<DoStmt>(loop)) {
+        wrap(*atLeastOnce->getCond(), "(", ") && (cu2cpp::spin(), true)", kSpinDepth);
+      } else if (const auto *tested = dyn_cast<WhileStmt>(loop);
+                 tested && !tested->getConditionVariable()) {
+        wrap(*tested->getCond(), "(", ") && (cu2cpp::spin(), true)", kSpinDepth);
+      } else if (const auto end =
+                     log_.indexOf(tested ? tested->getRParenLoc()
+                                         : cast<CXXForRangeStmt>(loop)->getRParenLoc())) {
+        spinAfter(*end);
       }
     }
+  }
+
+  /// Makes the statement that follows the token start by letting other threads run.
+  void spinAfter(unsigned token) {
+    edits_.wrap({token, token}, "", " if (cu2cpp::spin(), false) {} else");
   }
 
   void rewriteAssembly(const GCCAsmStmt &assembly) {
