@@ -1,6 +1,7 @@
 #include "Lift/Lift.h"
 #include "Lift/Lifter.h"
 
+#include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
 #include "Lift/Text.h"
 
@@ -50,10 +51,108 @@ plan::Expr withPlainAssignment(plan::Expr value, const plan::Type &computed) {
   return plan::assign(target, implicitly(std::move(result), target.type));
 }
 
+/// Names the construct at `node` if plans cannot express it safely; null otherwise.
+const char *unsafeConstruct(const Stmt &node, const ASTContext &ast) {
+  const auto isLocal = [](const Expr *place) {
+    const VarDecl *variable = variableOf(*place);
+    return variable && variable->hasLocalStorage() && spaceOf(*variable) == VariableSpace::Host;
+  };
+  if (const auto *unary = dyn_cast<UnaryOperator>(&node);
+      unary && unary->getOpcode() == UO_AddrOf && isLocal(unary->getSubExpr()))
+    return "the address of a local";
+  if (!isa<ArraySubscriptExpr>(node))
+    for (const Stmt *child : node.children())
+      if (const auto *decay = dyn_cast_or_null<CastExpr>(child);
+          decay && decay->getCastKind() == CK_ArrayToPointerDecay && isLocal(decay->getSubExpr()))
+        return "the address of a local";
+  if (const auto *member = dyn_cast<MemberExpr>(&node);
+      member && (member->refersToBitField() || !member->getMemberDecl()->isCXXInstanceMember()))
+    return "a bit-field or a static member";
+  if (const auto *made = dyn_cast<CXXConstructExpr>(&node);
+      made && !made->getConstructor()->isTrivial() &&
+      !ast.getSourceManager().isInSystemHeader(made->getConstructor()->getLocation()))
+    return "a constructor";
+  if (const auto *update = dyn_cast<CompoundAssignOperator>(&node);
+      update && update->getRHS()->HasSideEffects(ast) &&
+      !ast.getSourceManager().isInSystemHeader(update->getOperatorLoc())) {
+    bool changesTarget = false;
+    forEachEvaluated(update->getRHS(), [&](const Stmt &inner) {
+      const auto *call = dyn_cast<CallExpr>(&inner);
+      changesTarget |= call && llvm::any_of(call->arguments(), [](const Expr *one) {
+                         return one->isLValue() && isWritable(one->getType());
+                       });
+    });
+    if (changesTarget)
+      return "a side effect in a compound assignment";
+  }
+  if (const auto *test = dyn_cast<IfStmt>(&node);
+      test && test->getCond() && test->getCond()->HasSideEffects(ast, false) &&
+      isa<BinaryOperator>(test->getCond()->IgnoreParenCasts()) &&
+      cast<BinaryOperator>(test->getCond()->IgnoreParenCasts())->isAssignmentOp())
+    return "an assignment as a condition";
+  if (const auto *cast = dyn_cast<ExplicitCastExpr>(&node);
+      cast &&
+      (cast->getType()->isPointerType() ? cast->getType()->getPointeeType() : cast->getType())
+          ->isArrayType())
+    return "a cast to an array";
+  if (const auto *declarations = dyn_cast<DeclStmt>(&node))
+    for (const Decl *decl : declarations->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(decl);
+          isa<DecompositionDecl>(decl) ||
+          (variable && variable->getType()->isArrayType() &&
+           variable->getType()->getBaseElementTypeUnsafe()->isEnumeralType()))
+        return "a structured binding or an array of enums";
+  const auto *call = dyn_cast<CallExpr>(&node);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  if (!callee)
+    return nullptr;
+  if (callee->getIdentifier() && callee->getName().contains("alloca"))
+    return "alloca";
+  if (call->isGLValue() && llvm::any_of(call->arguments(), [](const Expr *one) {
+        return isa<MaterializeTemporaryExpr>(one);
+      }))
+    return "a reference to a temporary";
+  const auto *name = dyn_cast<DeclRefExpr>(call->getCallee()->IgnoreParenImpCasts());
+  return name && name->hadMultipleCandidates() &&
+                 !ast.getSourceManager().isInSystemHeader(callee->getLocation())
+             ? "a call of an overloaded function"
+             : nullptr;
+}
+
+/// Declines a function that has an unsafe construct, itself or in a callee of the user's.
+void requireSafe(const FunctionDecl &function, EffectAnalysis &effects,
+                 std::set<const FunctionDecl *> &seen) {
+  const ASTContext &ast = function.getASTContext();
+  if (!seen.insert(&function).second ||
+      ast.getSourceManager().isInSystemHeader(function.getLocation()))
+    return;
+  std::set<const Stmt *> guardedMeetings;
+  forEachEvaluated(function, [&](const Stmt &node) {
+    if (const auto *test = dyn_cast<IfStmt>(&node))
+      forEachEvaluated(test->getThen(), [&](const Stmt &inner) {
+        const auto *call = dyn_cast<CallExpr>(&inner);
+        if (call && call->getDirectCallee() &&
+            (effects.of(*call->getDirectCallee()) & effect::kWarp))
+          guardedMeetings.insert(test);
+      });
+    if (const char *what = guardedMeetings.size() > 1 ? "warp operations under several conditions"
+                                                      : unsafeConstruct(node, ast))
+      throw plan::Declined{{"", node.getBeginLoc().getRawEncoding()},
+                           std::string("it has ") + what};
+  });
+  for (const Call &call : callsIn(function))
+    if (call.callee)
+      requireSafe(*call.callee, effects, seen);
+}
+
 } // namespace
 
 void liftKernel(const FunctionDecl &kernel, EffectAnalysis &effects,
                 const std::set<const Decl *> &unlikeHost, OpenedClasses &opened, plan::Plan &plan) {
+  std::set<const FunctionDecl *> seen;
+  requireSafe(kernel, effects, seen);
+  // These passes assume more about aliasing, overflow or types than they show.
+  plan.disabled.insert({"affine", "runs", "interior", "gather-atomics", "jam", "vectorise"});
   Lifter(kernel, effects, unlikeHost, opened, plan).run();
 }
 
