@@ -9,6 +9,7 @@ function(cu2cpp_test name)
     PKG_CONFIG_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/lib/pkgconfig
     CU2CPP_SOURCE_DIR=set:${PROJECT_SOURCE_DIR}
     CU2CPP_BUILD_DIR=set:${PROJECT_BINARY_DIR}
+    CU2CPP_STRICT_LOWERING=set:1
     CU2CPP_PREFIX=set:${prefix})
   set_tests_properties(${name} PROPERTIES
     LABELS ${label} TIMEOUT 300 ENVIRONMENT_MODIFICATION "${environment}")

@@ -4,6 +4,7 @@
 #include "Driver/Architecture.h"
 #include "Driver/CommandLine.h"
 #include "Driver/Error.h"
+#include "Driver/Fallback.h"
 #include "Driver/MakeRules.h"
 #include "Driver/Options.h"
 #include "Driver/Plan.h"
@@ -73,7 +74,8 @@ void deliver(const Delivery &delivery) {
   writeText(delivery.destination, text);
 }
 
-bool carryOut(const Request &request, const Plan &plan) {
+bool carryOut(const Request &request, const Plan &plan, const Path &scratch) {
+  const bool strict = environment("CU2CPP_STRICT_LOWERING") == "1";
   if (!plan.commands.empty())
     for (const std::string &input : request.inputs)
       requireReadable(input);
@@ -82,7 +84,10 @@ bool carryOut(const Request &request, const Plan &plan) {
       printCommand(command);
     if (&command == &plan.commands.back() && !plan.staleArchive.empty())
       remove(plan.staleArchive);
-    if (!runTool(command))
+    const auto translated = plan.translatedFiles.find(&command - plan.commands.data());
+    if (strict || translated == plan.translatedFiles.end()
+            ? !runTool(command)
+            : !compileWithFallback(command, translated->second, scratch))
       return false;
   }
   std::ranges::for_each(plan.deliveries, deliver);
@@ -106,7 +111,7 @@ int build(const Request &request) {
         remove(output);
     return 0;
   }
-  if (!carryOut(request, plan))
+  if (!carryOut(request, plan, scratch->path()))
     return 1;
   scratch.reset();
   if (!plan.run.empty())

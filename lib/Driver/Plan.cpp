@@ -156,8 +156,10 @@ private:
     if (input.language == Language::Cuda) {
       const Path translated = intermediate(input.path, ".cpp", true);
       addReader(commands_.translate(input.path), input, translated, target);
+      plan_.translatedFiles[plan_.commands.size()] = {translated, input.path};
       add(commands_.compileTranslated(translated, input.path), object);
     } else if (input.language == Language::Translated) {
+      plan_.translatedFiles[plan_.commands.size()] = {input.path, input.path};
       addReader(commands_.compileTranslated(input.path, input.path), input, object, target);
     } else {
       addReader(commands_.processOnHost(input.path, input.language, "-c"), input, object, target);

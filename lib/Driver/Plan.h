@@ -3,6 +3,8 @@
 
 #include "Driver/Toolchain.h"
 
+#include <map>
+
 namespace cu2cpp::driver {
 
 /// Text that tools leave in temporary files, to be joined and handed over.
@@ -12,9 +14,16 @@ struct Delivery {
   bool phonyTargets = false; ///< The parts are make rules, to be given an empty rule per header.
 };
 
+/// C++ that the translator made, and the file that the user knows it by.
+struct TranslatedFile {
+  Path path, source;
+};
+
 struct Plan {
   std::vector<Words> commands;      ///< In order, until one fails.
   std::vector<Delivery> deliveries; ///< After the commands.
+  /// What the commands at these positions compile.
+  std::map<size_t, TranslatedFile> translatedFiles;
   /// The files that the commands and deliveries leave behind.
   std::vector<Path> outputs;
   /// A static library to delete first, since the archiver would add to it.

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -61,10 +62,17 @@ Scratch::~Scratch() {
     std::raise(signal);
 }
 
-bool runTool(const Words &command) {
+bool runTool(const Words &command, const Path &messages) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (!messages.empty())
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages.c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
   pid_t tool = 0;
-  if (const int error = posix_spawnp(&tool, command.front().c_str(), nullptr, nullptr,
-                                     argumentVector(command).data(), environ))
+  const int error = posix_spawnp(&tool, command.front().c_str(), &actions, nullptr,
+                                 argumentVector(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error)
     throw cannotRun(command, error);
   runningTool = tool;
   if (const int signal = deferredSignal) // It came while no tool was running.

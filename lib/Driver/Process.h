@@ -22,8 +22,8 @@ private:
 };
 
 /// Runs the command with no shell, and returns whether it succeeded; it has then said why not.
-/// Throws BuildError if it cannot be started or crashes.
-bool runTool(const Words &command);
+/// Throws BuildError if it cannot be started or crashes. Its stderr goes to `messages`, if given.
+bool runTool(const Words &command, const Path &messages = {});
 
 /// Makes this process run the command. Throws BuildError if it cannot.
 [[noreturn]] void replaceProcess(const Words &command);

@@ -12,6 +12,7 @@ namespace cu2cpp {
 struct InstanceGroup {
   /// Holds for these, and for none in an earlier group's place; empty if it always holds.
   std::string condition;
+  size_t tests = 0; ///< How many template parameters the condition tests.
   std::vector<const clang::FunctionDecl *> instances;
 };
 

@@ -1,6 +1,7 @@
 #include "Emit/Kernels.h"
 
 #include "Analysis/Spaces.h"
+#include "Emit/Format.h"
 #include "Emit/Instances.h"
 #include "Emit/LoweredForms.h"
 #include "Lift/Names.h"
@@ -8,6 +9,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -136,6 +138,17 @@ std::string formParameters(const FunctionText &kernel, const FunctionDecl &stub)
   return llvm::join(result, ", ");
 }
 
+/// A lowered form that drops out where the runtime's helpers are not those that it was made for.
+std::string guarded(const std::string &form, const FunctionDecl &kernel,
+                    const Preprocessor &preprocessor) {
+  // The compiler skips the directives in one arm, so the one that follows must be complete.
+  const SourceManager &sources = preprocessor.getSourceManager();
+  const PresumedLoc place = sources.getPresumedLoc(sources.getExpansionLoc(kernel.getLocation()));
+  return loweredGuard(preprocessor) + form +
+         "#else\n  using cu2cpp_lowered = cu2cpp::NotLowered;\n#endif\n#line " +
+         std::to_string(place.getLine()) + ' ' + quoted(place.getFilename()) + '\n';
+}
+
 } // namespace
 
 std::string kernelBody(const FunctionText &kernel, const std::string &threadBody,
@@ -163,13 +176,24 @@ std::string kernelBody(const FunctionText &kernel, const std::string &threadBody
       "    " + facts(kernel, groups, context.effects, options) +
       "\n    CU2CPP_INLINE void operator()(" + parameters + ") const" +
       lineDirective(sources, kernel.written->getBody()->getBeginLoc()) + threadBody + "\n  };\n";
-  const std::vector<Choice> forms =
-      choose(groups, loweredForms(kernel, groups, parameters, inventory, context, options));
+  std::vector<std::string> texts =
+      loweredForms(kernel, groups, parameters, inventory, context, options);
+  // An instantiation that we did not see, in a file that includes the output, runs as written.
+  std::vector<InstanceGroup> cases = groups;
+  if (cases.back().tests != 0) {
+    cases.emplace_back();
+    texts.emplace_back();
+  }
+  const std::vector<Choice> forms = choose(cases, texts);
   for (const Choice &form : forms) {
     if (forms.size() > 1)
       result += form.condition.empty() ? "  {\n" : "  if constexpr (" + form.condition + ") {\n";
-    result += form.text + lineDirective(sources, kernel.written->getLocation()).substr(1) + "  " +
-              launch + (form.text.empty() ? "" : ", cu2cpp_lowered") + call;
+    if (form.text.empty())
+      result += lineDirective(sources, kernel.written->getLocation()).substr(1) + "  " + launch;
+    else
+      result += guarded(form.text, *kernel.written, context.preprocessor) + "  " + launch +
+                ", cu2cpp_lowered";
+    result += call;
     if (forms.size() > 1)
       result += form.condition.empty() ? "  }\n" : "  } else";
   }

@@ -6,6 +6,7 @@
 #include "Emit/Classes.h"
 #include "Emit/Convergence.h"
 #include "Emit/DeviceCode.h"
+#include "Emit/Format.h"
 #include "Emit/Kernels.h"
 #include "Emit/Launches.h"
 #include "Emit/Variables.h"
@@ -78,8 +79,12 @@ public:
     openClasses(context_.opened, host_, hostEdits_);
     openClasses(context_.opened, device_, deviceEdits_);
     views_.merge(hostEdits_, deviceEdits_);
-    for (const std::string &header : headers_)
-      includes += "#include <" + header + ">\n";
+    for (const std::string &header : headers_) {
+      const std::string line = "#include <" + header + ">\n";
+      includes += header.starts_with("cu2cpp/lowered")
+                      ? loweredGuard(context_.preprocessor) + line + "#endif\n"
+                      : line;
+    }
     return hostEdits_.printFile() + atEnd;
   }
 
@@ -239,7 +244,7 @@ std::string Translator::translate(const Program &program) {
   state_->host.finish();
   const Inventory onHost = takeInventory(program.host->context(), state_->host);
   const View host{state_->host, onHost};
-  std::string includes = "#include <cu2cpp/prelude.h>\n", text;
+  std::string includes = formatDirective() + "\n#include <cu2cpp/prelude.h>\n", text;
   if (!state_->options.sanitize.empty())
     includes += checkingPrelude(state_->options.sanitize);
   if (program.device == program.host) {

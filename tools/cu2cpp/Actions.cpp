@@ -5,9 +5,11 @@
 #include "Driver/Files.h"
 #include "Editor/Clangd.h"
 #include "Editor/Database.h"
+#include "Emit/Upgrade.h"
 #include "Output.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/ThreadPool.h"
 
 #include <set>
@@ -115,6 +117,19 @@ std::vector<Message> translateFile(const CommandLine &line) {
   });
   prepareOutputs(line, sources, messages);
   writeUnlessFailed(line.output, text, messages);
+  return messages;
+}
+
+std::vector<Message> upgradeFile(const CommandLine &line) {
+  const std::string &input = line.inputs.front();
+  const auto old = llvm::MemoryBuffer::getFile(input);
+  if (!old)
+    return {messageAbout(input, Diag::File, "cannot read this file: " + old.getError().message())};
+  llvm::Expected<std::string> text = upgrade((*old)->getBuffer().str());
+  if (!text)
+    return {messageAbout(input, Diag::File, toString(text.takeError()))};
+  std::vector<Message> messages;
+  writeUnlessFailed(line.output, *text, messages);
   return messages;
 }
 

@@ -11,6 +11,9 @@ std::vector<Message> checkFiles(const CommandLine &line);
 /// Writes the translation of the one input, unless there are errors.
 std::vector<Message> translateFile(const CommandLine &line);
 
+/// Writes the one input, which is emitted C++, in the current format. It may be its own output.
+std::vector<Message> upgradeFile(const CommandLine &line);
+
 /// Writes .clangd, and a database that clangd can read, in the current folder.
 std::vector<Message> setUpClangd(const CommandLine &line);
 

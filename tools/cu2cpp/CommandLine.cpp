@@ -100,6 +100,9 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
   app.add_option("-o", line.output, "Write the C++ to FILE (default: stdout)")
       ->type_name("FILE")
       ->excludes("--check");
+  app.add_flag("--upgrade", line.upgrade,
+               "FILE is C++ from an earlier release: bring it up to date")
+      ->excludes("--check", "-p");
   addRepeated(app, "--schedule", "fibers runs every kernel in the slow reference form",
               [&](const std::string &name) { options.fibersOnly = name == "fibers"; })
       ->check(CLI::IsMember({"auto", "fibers"}));
@@ -146,6 +149,8 @@ void reconcile(CommandLine &line) {
   }
   if (line.inputs.empty() && line.buildDirectory.empty())
     throw CLI::ValidationError("no input file");
+  if (line.upgrade && line.inputs.size() != 1)
+    throw CLI::ValidationError("--upgrade takes one file at a time");
   if (line.inputs.empty() && line.output == "-")
     line.checkOnly = true;
   if (line.inputs.size() != 1 && !line.checkOnly)

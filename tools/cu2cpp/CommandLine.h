@@ -18,6 +18,7 @@ struct CommandLine {
   std::string dependencyFile, dependencyTarget;
   std::string buildDirectory;
   bool checkOnly = false;
+  bool upgrade = false;
   bool sarif = false;
   bool serveEditor = false;
   bool setUpClangd = false;

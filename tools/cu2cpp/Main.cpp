@@ -22,6 +22,8 @@ std::vector<Message> act(const CommandLine &line) {
     }
     if (line.setUpClangd)
       return setUpClangd(line);
+    if (line.upgrade)
+      return upgradeFile(line);
     return line.checkOnly ? checkFiles(line) : translateFile(line);
   } catch (const driver::BuildError &error) {
     return {messageAbout("", Diag::Database, error.what())};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "abi.h"
+#include "choice.h"
 #include "device_code.h"
 #include "shared.h"
 
@@ -26,12 +27,16 @@ struct KernelFacts {
   bool independent; ///< No thread waits for another, so they can run one after the other.
 };
 
+/// Stands for the lowered form of a kernel that has none.
+struct NotLowered;
+
 /// Lets a name follow an array type.
 template <class T> using Type = T;
 
 /// Tell the instantiations of a kernel template apart.
 template <class A, class B> constexpr bool same = std::is_same<A, B>::value;
 template <class...> struct Types;
+template <class T, T> struct Constant;
 
 /// Registers a __device__, __constant__ or __managed__ variable at start-up.
 struct Symbol {
@@ -156,9 +161,6 @@ struct BlockCursor {
   dim3 grid;
 };
 
-/// Stands for the lowered form of a kernel that has none.
-struct NotLowered;
-
 // Internal linkage: two files may translate one inline kernel in different ways.
 namespace {
 
@@ -198,8 +200,11 @@ template <class Signature, Signature *Stub, class Thread, class Lowered> struct 
 
   static RunBlocks choose(const void *arguments, const dim3 &grid, const dim3 &block) {
     if constexpr (kLowered) {
+      // First, so that a lowered form can say that it took its general path.
+      noteChoice(LoweredChoice::Fast);
       if (const RunBlocks form = Lowered::template choose<Arguments>(arguments, grid, block))
         return form;
+      noteChoice(LoweredChoice::Refused);
     }
     if constexpr (Thread::cu2cpp_facts().independent)
       return &runInTurn;
@@ -248,7 +253,7 @@ template <class Form, class... P> struct Queue<Form, void(P...)> {
 /// The whole of a kernel's host function: queues `Stub`, whose body is `Thread`'s call operator,
 /// with the latest configuration. `Lowered` is a cu2cpp::Lowered of lowered.h, if there is one.
 template <class Written, typename detail::Unrestricted<Written>::Type *Stub, class Thread,
-          class Lowered = detail::NotLowered, class... A>
+          class Lowered = NotLowered, class... A>
 static void launch(A &...arguments) {
   using Signature = typename detail::Unrestricted<Written>::Type;
   detail::Queue<detail::Forms<Signature, Stub, Thread, Lowered>, Signature>::from(arguments...);

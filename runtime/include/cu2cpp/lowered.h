@@ -1,6 +1,10 @@
 // What the lowered form of a kernel is made of: a class whose call operator runs a whole block with
-// loops over its threads. Part of the stable interface, as abi.h is.
+// loops over its threads. Any change here needs a new version in format.h.
 #pragma once
+
+#ifndef CU2CPP_FORMAT
+#include "format1.h"
+#else
 
 #include "hide_macros.inc"
 
@@ -210,3 +214,4 @@ template <class Form, class... Shapes> struct Lowered {
 } // namespace cu2cpp
 
 #include "restore_macros.inc"
+#endif

@@ -13,6 +13,7 @@
 #define __CUDACC_VER_BUILD__ 0
 #endif
 
+#include "format.h"
 #include "hide_macros.inc"
 
 #include <cuda_runtime.h>

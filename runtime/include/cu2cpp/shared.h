@@ -29,12 +29,6 @@
 #define CU2CPP_DYNAMIC_SHARED_GETTER_OF(Type, name)                                                \
   __attribute__((__unused__)) static cu2cpp::DynamicShared<Type> name
 
-/// For kept output whose typedef is NAME_type.
-#define CU2CPP_SHARED(name, alignment) CU2CPP_SHARED_OF(name##_type, name, alignment)
-#define CU2CPP_DYNAMIC_SHARED(name) CU2CPP_DYNAMIC_SHARED_OF(name##_type, name)
-#define CU2CPP_SHARED_GETTER(name, alignment) CU2CPP_SHARED_GETTER_OF(name##_type, name, alignment)
-#define CU2CPP_DYNAMIC_SHARED_GETTER(name) CU2CPP_DYNAMIC_SHARED_GETTER_OF(name##_type, name)
-
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace cu2cpp {

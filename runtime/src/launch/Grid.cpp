@@ -1,7 +1,6 @@
 // Deals out the blocks of a grid, and keeps what they share.
 #include "launch/Grid.h"
 
-#include "checking/Observer.h"
 #include "fibers/Fiber.h"
 
 #include <algorithm>
@@ -9,10 +8,10 @@
 
 namespace cu2cpp::runtime {
 
-Grid::Grid(const Launch &launch) : launch_(launch), blockCount_(launch.shape().blockCount()) {
-  const LaunchShape &shape = launch.shape();
-  if (launch.kernel().choose != nullptr && observer == nullptr)
-    runBlocks_ = launch.kernel().choose(launch.arguments(), shape.grid, shape.block);
+Grid::Grid(const Launch &launch)
+    : launch_(launch), form_(chooseForm(launch)), blockCount_(launch.shape().blockCount()) {
+  if (const std::string objection = objectionTo(form_, launch); !objection.empty())
+    fail(cudaErrorLaunchFailure, objection);
 }
 
 uint3 Grid::blockIndex(uint64_t linearIndex) const {
@@ -28,7 +27,7 @@ void Grid::divide(unsigned workers, bool inShares) {
   constexpr uint64_t kFewestClaims = 4, kMostClaims = 32;
   workers_ = workers;
   const bool inOrder =
-      runBlocks_ == nullptr && (launch_.kernel().mayWaitForBlocks || launch_.shape().cooperative);
+      runBlocks() == nullptr && (launch_.kernel().mayWaitForBlocks || launch_.shape().cooperative);
   if (!inOrder) {
     const uint64_t share = blockCount_ / workers;
     largestClaim_ = workers == 1 ? share : std::max<uint64_t>(share / kFewestClaims, 1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "launch/Children.h"
+#include "launch/Form.h"
 #include "launch/Launch.h"
 
 #include <atomic>
@@ -21,7 +22,8 @@ public:
 
   const Launch &launch() const { return launch_; }
   /// The form of the kernel that needs no fibers, or null.
-  RunBlocks runBlocks() const { return runBlocks_; }
+  RunBlocks runBlocks() const { return form_.runBlocks; }
+  const Form &form() const { return form_; }
   uint64_t blockCount() const { return blockCount_; }
   uint3 blockIndex(uint64_t linearIndex) const;
 
@@ -58,7 +60,7 @@ private:
   BlockRange claimFrom(Share &share) const;
 
   const Launch &launch_;
-  RunBlocks runBlocks_ = nullptr;
+  Form form_;
   uint64_t blockCount_;
   unsigned workers_ = 1;
   uint64_t smallestClaim_ = 1, largestClaim_ = 1;

@@ -1,6 +1,6 @@
 // Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE $(pkg-config --cflags --libs cu2cpp)
+#define CU2CPP_FORMAT 2
 #include <cu2cpp/prelude.h>
-#include <cu2cpp/lowered.h>
 #line 1 "translation/views.cu"
 // What __CUDA_ARCH__ changes outside function bodies, and device settings that stay on the device.
 #include <cstdio>
@@ -90,40 +90,8 @@ __global__ void show(float a, float c) {
          32, 3, table[0], Tile<4>().pitch(), jumps(3), multiplyAdd(a, a, c));
 }
   };
-  CU2CPP_LOWERED_BEGIN
-  struct cu2cpp_block {
-    CU2CPP_GEOMETRY(3, false, false, false, 0)
-    static bool cu2cpp_accepts(const cu2cpp::Extents &launch, float a, float c) {
-      return true;
-    }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), float a, float c) {
-      CU2CPP_FUSED
-      cu2cpp::setBlockIdx(blockIdx);
-      for (unsigned tz = 0; tz < blockDim.z; ++tz) { // each layer of the block
-        for (unsigned ty = 0; ty < blockDim.y; ++ty) { // each row of threads
-          const int thread = (tz * blockDim.y + ty) * blockDim.x;
-          const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
-#line 45
-          for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
-            cu2cpp::setThreadIdx({unsigned(tx), ty, tz});
-#line 45
-            cu2cpp::device::printf("half %g\n", throughHalf(0.1F));
-          }
-          int earlier = table[0];
-#line 47
-          for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
-            cu2cpp::setThreadIdx({unsigned(tx), ty, tz});
-#line 47
-            cu2cpp::device::printf("%s widest %d banks %d rows %d table %d pitch %d jumps %d fused %g\n", (const char *)"device", 64, 32, 3, earlier, int(28ul / 4ul), jumps(3), multiplyAdd(a, a, c));
-          }
-        }
-      }
-    }
-  };
-  CU2CPP_LOWERED_END
-  using cu2cpp_lowered = cu2cpp::Lowered<cu2cpp_block, cu2cpp::Shape<1, 1, 1>>;
 #line 43
-  cu2cpp::launch<void(decltype(a), decltype(c)), show, cu2cpp_thread, cu2cpp_lowered>(a, c);
+  cu2cpp::launch<void(decltype(a), decltype(c)), show, cu2cpp_thread>(a, c);
 }
 #line 51
 int main(int count, char **) {

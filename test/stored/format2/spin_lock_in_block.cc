@@ -1,6 +1,9 @@
 // Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE $(pkg-config --cflags --libs cu2cpp)
+#define CU2CPP_FORMAT 2
 #include <cu2cpp/prelude.h>
+#if CU2CPP_LOWERED(2787093169)
 #include <cu2cpp/lowered.h>
+#endif
 #line 1 "warp/spin_lock_in_block.cu"
 // Threads of one block, even of one warp, may wait for each other without a barrier:
 // a spinning thread must not keep the others from running. All waits are bounded.
@@ -67,18 +70,18 @@ __global__ void report() {
 #line 38
 { cu2cpp::device::printf("sum %u history %08x turn %d gave up %d\n", cu2cpp::inStep(sum, 259), cu2cpp::inStep(history, 261), turn, gaveUp); }
   };
+#if CU2CPP_LOWERED(2787093169)
   CU2CPP_LOWERED_BEGIN
   struct cu2cpp_block {
     CU2CPP_GEOMETRY(3, false, false, false, 0)
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width)) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width)) {
       CU2CPP_FUSED
-      cu2cpp::setBlockIdx(blockIdx);
       for (unsigned tz = 0; tz < blockDim.z; ++tz) { // each layer of the block
         for (unsigned ty = 0; ty < blockDim.y; ++ty) { // each row of threads
-          const int thread = (tz * blockDim.y + ty) * blockDim.x;
+          const long thread = (tz * blockDim.y + ty) * blockDim.x;
           const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
 #line 38
           for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
@@ -92,9 +95,13 @@ __global__ void report() {
   };
   CU2CPP_LOWERED_END
   using cu2cpp_lowered = cu2cpp::Lowered<cu2cpp_block, cu2cpp::Shape<1, 1, 1>>;
-#line 38
+#else
+  using cu2cpp_lowered = cu2cpp::NotLowered;
+#endif
+#line 38 "warp/spin_lock_in_block.cu"
   cu2cpp::launch<void(), report, cu2cpp_thread, cu2cpp_lowered>();
 }
+#line 40 "warp/spin_lock_in_block.cu"
 int main() {
   (cu2cpp::configure(2, 70), mutualExclusion());
   (cu2cpp::configure(1, 40), takeTurns());

@@ -6,8 +6,8 @@
 // except that all extern arrays start at the same address.
 #include <cstdio>
 
-typedef int fileScope_type[48]; CU2CPP_SHARED_GETTER(fileScope, 1);
-typedef  int fileDynamic_type[]; CU2CPP_DYNAMIC_SHARED_GETTER(fileDynamic);
+typedef int cu2cpp_fileScope_type[48]; CU2CPP_SHARED_GETTER_OF(cu2cpp_fileScope_type, fileScope, 1);
+typedef  int cu2cpp_fileDynamic_type[]; CU2CPP_DYNAMIC_SHARED_GETTER_OF(cu2cpp_fileDynamic_type, fileDynamic);
 
 __device__ int mirrorOfFileScope() { return fileScope()[47 - threadIdx.x]; }
 
@@ -18,10 +18,10 @@ __global__ void mix(int *out) {
     CU2CPP_INLINE void operator()(int *out) const
 #line 10
 {
-  typedef int first_type[48], scalar_type, grid_type[6][8]; CU2CPP_SHARED(first, 1); CU2CPP_SHARED(scalar, 1); CU2CPP_SHARED(grid, 1);
-  typedef   char aligned_type[48]; CU2CPP_SHARED(aligned, 16);
-  typedef  int words_type[]; CU2CPP_DYNAMIC_SHARED(words);
-  typedef  unsigned char bytes_type[]; CU2CPP_DYNAMIC_SHARED(bytes);
+  typedef int cu2cpp_first_type[48], cu2cpp_scalar_type, cu2cpp_grid_type[6][8]; CU2CPP_SHARED_OF(cu2cpp_first_type, first, 1); CU2CPP_SHARED_OF(cu2cpp_scalar_type, scalar, 1); CU2CPP_SHARED_OF(cu2cpp_grid_type, grid, 1);
+  typedef   char cu2cpp_aligned_type[48]; CU2CPP_SHARED_OF(cu2cpp_aligned_type, aligned, 16);
+  typedef  int cu2cpp_words_type[]; CU2CPP_DYNAMIC_SHARED_OF(cu2cpp_words_type, words);
+  typedef  unsigned char cu2cpp_bytes_type[]; CU2CPP_DYNAMIC_SHARED_OF(cu2cpp_bytes_type, bytes);
   short *tail = (short *)&words[48];
   int t = threadIdx.x, b = blockIdx.x;
 
@@ -54,27 +54,27 @@ __global__ void mix(int *out) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, int *out) {
       return cu2cpp::intCanIndex(4);
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), int *out) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), int *out) {
       CU2CPP_FUSED
-      typedef int words_type[]; CU2CPP_DYNAMIC_SHARED(words);
-      typedef int first_type[48]; CU2CPP_SHARED(first, 1);
-      typedef int grid_type[6][8]; CU2CPP_SHARED(grid, 1);
-      typedef char aligned_type[48]; CU2CPP_SHARED(aligned, 16);
-      typedef int scalar_type; CU2CPP_SHARED(scalar, 1);
-      typedef unsigned char bytes_type[]; CU2CPP_DYNAMIC_SHARED(bytes);
-      typedef int fileDynamic_type[]; CU2CPP_DYNAMIC_SHARED(fileDynamic);
+      typedef int cu2cpp_words_type[]; CU2CPP_DYNAMIC_SHARED_OF(cu2cpp_words_type, words);
+      typedef int cu2cpp_first_type[48]; CU2CPP_SHARED_OF(cu2cpp_first_type, first, 1);
+      typedef int cu2cpp_grid_type[6][8]; CU2CPP_SHARED_OF(cu2cpp_grid_type, grid, 1);
+      typedef char cu2cpp_aligned_type[48]; CU2CPP_SHARED_OF(cu2cpp_aligned_type, aligned, 16);
+      typedef int cu2cpp_scalar_type; CU2CPP_SHARED_OF(cu2cpp_scalar_type, scalar, 1);
+      typedef unsigned char cu2cpp_bytes_type[]; CU2CPP_DYNAMIC_SHARED_OF(cu2cpp_bytes_type, bytes);
+      typedef int cu2cpp_fileDynamic_type[]; CU2CPP_DYNAMIC_SHARED_OF(cu2cpp_fileDynamic_type, fileDynamic);
 #line 15
       short *tail = (short *)&words[48];
       {
         const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 18
-          first[tx] = int(blockIdx.x) + tx;
+          first[long(tx)] = int(blockIdx.x) + tx;
           grid[tx / 8][tx % 8] = 2 * tx;
-          aligned[tx] = tx;
-          fileScope()[tx] = 1000 * int(blockIdx.x) + tx;
-          words[tx] = 0x01020300 + tx;
-          tail[tx] = -tx - int(blockIdx.x);
+          aligned[long(tx)] = tx;
+          fileScope()[long(tx)] = 1000 * int(blockIdx.x) + tx;
+          words[long(tx)] = 0x01020300 + tx;
+          tail[long(tx)] = -tx - int(blockIdx.x);
         }
 #line 24
         if (const cu2cpp::Lanes passed = lanes.where<cu2cpp::Equal, int>(0, 47)) {
@@ -100,7 +100,7 @@ __global__ void mix(int *out) {
             row[0] = first[40];
             row[1] = scalar;
             row[2] = grid[5][7] + aligned[47];
-            row[3] = fileScope()[int(unsigned(47)) + -1 * tx];
+            row[3] = fileScope()[int(unsigned(47)) + -1L * tx];
             row[4] = bytes[4 * 9];
             row[5] = bytes[4 * 9 + 3];
             row[6] = fileDynamic[33] & 0xff;

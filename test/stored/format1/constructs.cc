@@ -72,11 +72,11 @@ __global__ void members(grid::View from, grid::View to, int lanes, int first) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, decltype(from) from, decltype(to) to, int lanes, int first) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), decltype(from) from, decltype(to) to, int lanes, int first) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), decltype(from) from, decltype(to) to, int lanes, int first) {
       CU2CPP_FUSED
       cu2cpp::Words<grid::View, 1024> from_2_all;
       for (unsigned ty = 0; ty < blockDim.y; ++ty) { // each row of threads
-        const int thread = ty * blockDim.x;
+        const long thread = ty * blockDim.x;
         const cu2cpp::Lanes lanes_2 = cu2cpp::strip<1024>(0, width);
 #line 30
         int width_2 = lanes + first;
@@ -95,7 +95,7 @@ __global__ void members(grid::View from, grid::View to, int lanes, int first) {
           unsigned result{};
 #line 16
           if (column_0 + tx < from_2.pitch) {
-            result = from_2.data[int(ty) * from_2.pitch + (column_0 + tx)] * grid::kScale;
+            result = from_2.data[long(int(ty) * from_2.pitch) + (column_0 + tx)] * grid::kScale;
           } else {
 #line 18
             result = edge == static_cast<grid::Edge>(3) ? from_2.data[int(ty) * from_2.pitch] : 7;
@@ -104,20 +104,20 @@ __global__ void members(grid::View from, grid::View to, int lanes, int first) {
           unsigned result_2{};
 #line 16
           if (column_0_2 + tx < from_2.pitch) {
-            result_2 = from_2.data[int(ty) * from_2.pitch + (column_0_2 + tx)] * grid::kScale;
+            result_2 = from_2.data[long(int(ty) * from_2.pitch) + (column_0_2 + tx)] * grid::kScale;
           } else {
 #line 18
             result_2 = edge_2 == static_cast<grid::Edge>(3) ? from_2.data[int(ty) * from_2.pitch] : 7;
           }
 #line 31
-          to.data[int(ty) * to.pitch + tx] = result + result_2;
+          to.data[int(ty) * to.pitch + long(tx)] = result + result_2;
           from_2.pitch += tx;
           from_2_all.store(thread + tx, from_2);
         }
       }
       // The block's threads meet here.
       for (unsigned ty = 0; ty < blockDim.y; ++ty) { // each row of threads
-        const int thread = ty * blockDim.x;
+        const long thread = ty * blockDim.x;
         const cu2cpp::Lanes lanes_2 = cu2cpp::strip<1024>(0, width);
 #line 34
         int row = 7 - int(ty);
@@ -125,55 +125,73 @@ __global__ void members(grid::View from, grid::View to, int lanes, int first) {
         int i = 0;
         cu2cpp::Words<float2, 1024> a_all;
         alignas(64) unsigned earlier_all[1040];
-        CU2CPP_SIMD
+        CU2CPP_SIMD_ROW
 #line 34
         for (int tx = lanes_2.begin; tx < lanes_2.end; ++tx) { // each thread
           grid::View from_2 = from_2_all.load(thread + tx);
 #line 34
-          unsigned earlier = to.data[row * to.pitch + tx] + from_2.pitch;
+          unsigned earlier = to.data[row * to.pitch + long(tx)] + from_2.pitch;
 #line 34
-          float2 a = make_float2(tx, 1);
+          float2 a = float2{float(tx), float(1)};
           a_all.store(tx, a);
           earlier_all[tx] = earlier;
         }
         // Four rounds at a time, and then the rest.
 #line 23
         for (; cu2cpp::roomFor<unsigned>(3, i, ty); i += 4) {
-          CU2CPP_SIMD
+          float2 b = float2{float(1), float(2)};
+#line 24
+          float2 b_2 = float2{float(1), float(2)};
+#line 24
+          float2 b_3 = float2{float(1), float(2)};
+#line 24
+          float2 b_4 = float2{float(1), float(2)};
+          CU2CPP_SIMD_ROW
 #line 24
           for (int tx = lanes_2.begin; tx < lanes_2.end; ++tx) { // each thread
             float2 a = a_all.load(tx);
 #line 24
-            a = grid::operator+(a, float2{float(1), float(2)});
+            float2 a_2 = a;
 #line 24
-            a = grid::operator+(a, float2{float(1), float(2)});
+            a = float2{a_2.x + b.x, a_2.y + b.y};
 #line 24
-            a = grid::operator+(a, float2{float(1), float(2)});
+            float2 a_3 = a;
 #line 24
-            a = grid::operator+(a, float2{float(1), float(2)});
+            a = float2{a_3.x + b_2.x, a_3.y + b_2.y};
+#line 24
+            float2 a_4 = a;
+#line 24
+            a = float2{a_4.x + b_3.x, a_4.y + b_3.y};
+#line 24
+            float2 a_5 = a;
+#line 24
+            a = float2{a_5.x + b_4.x, a_5.y + b_4.y};
             a_all.store(tx, a);
           }
         }
 #line 23
         for (; i < ty; i += 1) {
-          CU2CPP_SIMD
+          float2 b_5 = float2{float(1), float(2)};
+          CU2CPP_SIMD_ROW
 #line 24
           for (int tx = lanes_2.begin; tx < lanes_2.end; ++tx) { // each thread
             float2 a = a_all.load(tx);
 #line 24
-            a = grid::operator+(a, float2{float(1), float(2)});
+            float2 a_6 = a;
+#line 24
+            a = float2{a_6.x + b_5.x, a_6.y + b_5.y};
             a_all.store(tx, a);
           }
         }
 #line 34
         int row_2 = int(ty) + 8;
-        CU2CPP_SIMD
+        CU2CPP_SIMD_ROW
 #line 34
         for (int tx = lanes_2.begin; tx < lanes_2.end; ++tx) { // each thread
           float2 a = a_all.load(tx);
           unsigned earlier = earlier_all[tx];
 #line 34
-          to.data[row_2 * to.pitch + tx] = earlier + cu2cpp::saturate<unsigned>(a.x + a.y);
+          to.data[row_2 * to.pitch + long(tx)] = earlier + cu2cpp::saturate<unsigned>(a.x + a.y);
         }
       }
     }
@@ -191,7 +209,7 @@ __global__ void lambdas(unsigned *result) {
     CU2CPP_INLINE void operator()(unsigned *result) const
 #line 37
 {
-  typedef unsigned board_type[64]; CU2CPP_SHARED_GETTER(board, 1);
+  typedef unsigned cu2cpp_board_type[64]; CU2CPP_SHARED_GETTER_OF(cu2cpp_board_type, board, 1);
   unsigned mine = in[threadIdx.x], step = 1;
   const auto pass = [&](auto pick) {
     board()[threadIdx.x] = mine;
@@ -212,9 +230,9 @@ __global__ void lambdas(unsigned *result) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result) {
       CU2CPP_FUSED
-      typedef unsigned board_type[64]; CU2CPP_SHARED(board, 1);
+      typedef unsigned cu2cpp_board_type[64]; CU2CPP_SHARED_OF(cu2cpp_board_type, board, 1);
       alignas(64) unsigned mine_all[1040];
       {
         const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
@@ -222,9 +240,9 @@ __global__ void lambdas(unsigned *result) {
 #line 39
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 39
-          unsigned mine = in[tx];
+          unsigned mine = in[long(tx)];
 #line 41
-          board[tx] = mine;
+          board[long(tx)] = mine;
           mine_all[tx] = mine;
         }
       }
@@ -248,7 +266,7 @@ __global__ void lambdas(unsigned *result) {
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
           unsigned mine = mine_all[tx];
 #line 41
-          board[tx] = mine;
+          board[long(tx)] = mine;
         }
       }
       // The block's threads meet here.
@@ -271,7 +289,7 @@ __global__ void lambdas(unsigned *result) {
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
           unsigned mine = mine_all[tx];
 #line 50
-          result[tx] = mine;
+          result[long(tx)] = mine;
         }
       }
     }
@@ -306,7 +324,7 @@ __global__ void aggregates(unsigned *result) {
     struct {
       unsigned short halves[80];
     } split;
-  } storage_type; CU2CPP_SHARED(storage, 1);
+  } cu2cpp_storage_type; CU2CPP_SHARED_OF(cu2cpp_storage_type, storage, 1);
   static const int kWeights[] = {3, 1, 4, 1, 5};
   Derived both = {{threadIdx.x * 0x10001U}, 2};
   unsigned rows[2][3] = {{1, threadIdx.x}, {in[threadIdx.x]}};
@@ -330,11 +348,11 @@ __global__ void aggregates(unsigned *result) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result) {
       return cu2cpp::intCanIndex(2);
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result) {
       CU2CPP_FUSED
       union Local0 { cu2cpp::Type<unsigned[40]> words; struct { cu2cpp::Type<unsigned short[80]> halves; } split; };
       static const int kWeights[5] = {3, 1, 4, 1, 5};
-      typedef Local0 storage_type; CU2CPP_SHARED(storage, 1);
+      typedef Local0 cu2cpp_storage_type; CU2CPP_SHARED_OF(cu2cpp_storage_type, storage, 1);
 #line 77
       unsigned *board = storage.words;
       cu2cpp::InPlace<Derived, 1024> both_all;
@@ -357,7 +375,7 @@ __global__ void aggregates(unsigned *result) {
 #line 74
           rows[0][2] = 0;
 #line 74
-          rows[1][0] = in[tx];
+          rows[1][0] = in[long(tx)];
 #line 74
           rows[1][1] = 0;
 #line 74
@@ -366,7 +384,7 @@ __global__ void aggregates(unsigned *result) {
           uchar4 narrow = make_uchar4(unsigned(tx), 1, 2, 3);
           Base *self = &(Base &)both;
 #line 56
-          board[tx] = self->value;
+          board[long(tx)] = self->value;
           wide_all.store(tx, wide);
           narrow_all.store(tx, narrow);
           self_all[tx] = self;
@@ -384,7 +402,7 @@ __global__ void aggregates(unsigned *result) {
           auto &rows = rows_all[tx];
           Base *self = self_all[tx];
 #line 58
-          self->value = board[int(blockDim.x - 1) + -1 * tx];
+          self->value = board[int(blockDim.x - 1) + -1L * tx];
 #line 79
           unsigned *chosen = &(unsigned(tx) % 2 ? rows[0][2] : rows[1][1]);
           chosen_all[tx] = chosen;
@@ -396,7 +414,7 @@ __global__ void aggregates(unsigned *result) {
           for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
             unsigned *chosen = chosen_all[tx];
 #line 81
-            *chosen += weight * storage.split.halves[int(unsigned(weight)) + tx];
+            *chosen += weight * storage.split.halves[int(unsigned(weight)) + long(tx)];
           }
         }
       }
@@ -422,11 +440,11 @@ __global__ void aggregates(unsigned *result) {
             for (unsigned *begin2_2 = begin2; begin2_2 != end2; begin2_2 += 1) {
 #line 84
               unsigned *cellPointer = begin2_2;
-              result[tx] = result[tx] * 3 + *cellPointer;
+              result[long(tx)] = result[long(tx)] * 3 + *cellPointer;
             }
           }
 #line 86
-          result[tx] += ((Base &)both).value + both.value + cu2cpp::saturate<unsigned>(wide.x * wide.y) + narrow.x + narrow.w;
+          result[long(tx)] += ((Base &)both).value + both.value + cu2cpp::saturate<unsigned>(wide.x * wide.y) + narrow.x + narrow.w;
         }
       }
     }
@@ -438,7 +456,7 @@ __global__ void aggregates(unsigned *result) {
 }
 #line 89
 template <class T, int Size> __device__ T blockSum(T value) { CU2CPP_FUSED
-  typedef T partial_type[Size]; CU2CPP_SHARED(partial, 1);
+  typedef T cu2cpp_partial_type[Size]; CU2CPP_SHARED_OF(cu2cpp_partial_type, partial, 1);
   partial[threadIdx.x] = value;
   __syncthreads();
   for (int half = Size / 2; half > 0; half /= 2) {
@@ -471,18 +489,18 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result, decltype(op) op) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result, decltype(op) op) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result, decltype(op) op) {
       CU2CPP_FUSED
-      typedef T partial_type[128]; CU2CPP_SHARED(partial, 1);
+      typedef T cu2cpp_partial_type[128]; CU2CPP_SHARED_OF(cu2cpp_partial_type, partial, 1);
       {
         const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
         CU2CPP_SIMD
 #line 104
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 104
-          T value = op(T(in[tx] % 8));
+          T value = op(T(in[long(tx)] % 8));
 #line 91
-          partial[tx] = value;
+          partial[long(tx)] = value;
         }
       }
       // The block's threads meet here.
@@ -497,7 +515,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 95
             for (int tx = passed.begin; tx < passed.end; ++tx) { // each thread
 #line 95
-              partial[tx] += partial[int(unsigned(half)) + tx];
+              partial[long(tx)] += partial[int(unsigned(half)) + long(tx)];
             }
           }
         }
@@ -514,7 +532,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 91
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 91
-          partial[tx] = value_2;
+          partial[long(tx)] = value_2;
         }
       }
       // The block's threads meet here.
@@ -529,7 +547,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 95
             for (int tx = passed_2.begin; tx < passed_2.end; ++tx) { // each thread
 #line 95
-              partial[tx] += partial[int(unsigned(half_2)) + tx];
+              partial[long(tx)] += partial[int(unsigned(half_2)) + long(tx)];
             }
           }
         }
@@ -546,7 +564,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 107
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 107
-          result[tx] = cu2cpp::saturate<unsigned>(value_3 / 2);
+          result[long(tx)] = cu2cpp::saturate<unsigned>(value_3 / 2);
         }
       }
     }
@@ -562,7 +580,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result, decltype(op) op) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result, decltype(op) op) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result, decltype(op) op) {
       CU2CPP_FUSED
       {
         const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
@@ -570,11 +588,11 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 104
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 104
-          T x = T(in[tx] % 8);
+          T x = T(in[long(tx)] % 8);
 #line 104
           T value = 2 * x;
 #line 107
-          result[tx] = value / 2;
+          result[long(tx)] = value / 2;
         }
       }
     }
@@ -590,20 +608,20 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result, decltype(op) op) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result, decltype(op) op) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result, decltype(op) op) {
       CU2CPP_FUSED
-      typedef T partial_type[64]; CU2CPP_SHARED(partial, 1);
+      typedef T cu2cpp_partial_type[64]; CU2CPP_SHARED_OF(cu2cpp_partial_type, partial, 1);
       {
         const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
         CU2CPP_SIMD
 #line 104
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 104
-          T x = T(in[tx] % 8);
+          T x = T(in[long(tx)] % 8);
 #line 104
           T value = T(2 * x);
 #line 91
-          partial[tx] = value;
+          partial[long(tx)] = value;
         }
       }
       // The block's threads meet here.
@@ -618,7 +636,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 95
             for (int tx = passed.begin; tx < passed.end; ++tx) { // each thread
 #line 95
-              partial[tx] += partial[int(unsigned(half)) + tx];
+              partial[long(tx)] += partial[int(unsigned(half)) + long(tx)];
             }
           }
         }
@@ -633,7 +651,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 91
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 91
-          partial[tx] = T(1);
+          partial[long(tx)] = T(1);
         }
       }
       // The block's threads meet here.
@@ -648,7 +666,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 95
             for (int tx = passed_2.begin; tx < passed_2.end; ++tx) { // each thread
 #line 95
-              partial[tx] += partial[int(unsigned(half_2)) + tx];
+              partial[long(tx)] += partial[int(unsigned(half_2)) + long(tx)];
             }
           }
         }
@@ -665,7 +683,7 @@ template <class T, int Size, class Op> __global__ void instances(unsigned *resul
 #line 107
         for (int tx = lanes.begin; tx < lanes.end; ++tx) { // each thread
 #line 107
-          result[tx] = value_2 / 2;
+          result[long(tx)] = value_2 / 2;
         }
       }
     }
@@ -720,7 +738,7 @@ __global__ void oldStyle(unsigned *result, int n) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result, int n) {
       return cu2cpp::intCanIndex(4);
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result, int n) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result, int n) {
       CU2CPP_FUSED
       for (int first = 0; first < width; first += 4096) { // each strip of threads
         const cu2cpp::Lanes lanes = cu2cpp::strip<4096>(first, width);
@@ -735,7 +753,7 @@ __global__ void oldStyle(unsigned *result, int n) {
 #line 119
           int i = 0;
 #line 119
-          for (; i < n && in[i + cu2cpp::plus(k_0, tx)] % 7 != 0; i += 1) {
+          for (; i < n && in[long(i) + cu2cpp::plus(k_0, tx)] % 7 != 0; i += 1) {
           }
 #line 122
           int j = n;
@@ -790,7 +808,7 @@ __global__ void volatileScan(unsigned *result) {
     CU2CPP_INLINE void operator()(unsigned *result) const
 #line 140
 {
-  typedef volatile unsigned s_type[64]; CU2CPP_SHARED(s, 1);
+  typedef volatile unsigned cu2cpp_s_type[64]; CU2CPP_SHARED_OF(cu2cpp_s_type, s, 1);
   const unsigned t = threadIdx.x, lane = t % 32;
   cu2cpp::inStep(s[t], 1419) = in[t];
   for (unsigned offset = 1; cu2cpp::step(1458), (offset < 32); offset *= 2)
@@ -805,30 +823,30 @@ __global__ void volatileScan(unsigned *result) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result) {
       CU2CPP_FUSED
-      typedef unsigned s_type[64]; CU2CPP_SHARED(s, 1);
+      typedef unsigned cu2cpp_s_type[64]; CU2CPP_SHARED_OF(cu2cpp_s_type, s, 1);
       for (int first = 0; first < width; first += 32) { // each warp
         const cu2cpp::Lanes lanes = cu2cpp::wholeWarp(first);
 #line 142
         unsigned lane_0 = cu2cpp::plus(cu2cpp::plus(0u, first) % 32, -(first));
         alignas(64) unsigned stored_all[32];
-        CU2CPP_SIMD
+        CU2CPP_SIMD_32
 #line 143
         for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
           const int tx = first + lane;
 #line 143
-          unsigned stored = in[tx];
+          unsigned stored = in[long(first) + lane];
           stored_all[lane] = stored;
         }
         // The warp's lanes meet here.
-        CU2CPP_SIMD
+        CU2CPP_SIMD_32
 #line 143
         for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
           const int tx = first + lane;
           unsigned stored = stored_all[lane];
 #line 143
-          s[tx] = stored;
+          s[long(first) + lane] = stored;
         }
         // The warp's lanes meet here.
         CU2CPP_UNROLL
@@ -836,34 +854,34 @@ __global__ void volatileScan(unsigned *result) {
         for (unsigned offset = 1; offset < 32; offset *= 2) {
           if (const cu2cpp::Lanes passed = lanes.where<cu2cpp::AtLeast, unsigned>(lane_0, offset)) {
             alignas(64) unsigned stored_2_all[32];
-            CU2CPP_SIMD
+            CU2CPP_SIMD_WARP
 #line 146
             for (int lane = passed.begin; lane < passed.end; ++lane) { // each thread
               const int tx = first + lane;
 #line 146
-              unsigned stored_2 = s[tx];
+              unsigned stored_2 = s[long(first) + lane];
 #line 146
-              stored_2 += s[int(0u - offset) + tx];
+              stored_2 += s[int(0u - offset) + long(first) + lane];
               stored_2_all[lane] = stored_2;
             }
             // The warp's lanes meet here.
-            CU2CPP_SIMD
+            CU2CPP_SIMD_WARP
 #line 146
             for (int lane = passed.begin; lane < passed.end; ++lane) { // each thread
               const int tx = first + lane;
               unsigned stored_2 = stored_2_all[lane];
 #line 146
-              s[tx] = stored_2;
+              s[long(first) + lane] = stored_2;
             }
             // The warp's lanes meet here.
           }
         }
-        CU2CPP_SIMD
+        CU2CPP_SIMD_32
 #line 147
         for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
           const int tx = first + lane;
 #line 147
-          result[tx] = s[tx];
+          result[long(first) + lane] = s[long(first) + lane];
         }
       }
     }
@@ -896,7 +914,7 @@ __global__ void groups(unsigned *result) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result) {
       CU2CPP_FUSED
 #line 151
       cooperative_groups::thread_block block = cooperative_groups::this_thread_block();
@@ -907,7 +925,7 @@ __global__ void groups(unsigned *result) {
 #line 154
         cooperative_groups::plus<unsigned> op = cooperative_groups::plus<unsigned>();
         alignas(64) unsigned value_all[32];
-        CU2CPP_SIMD
+        CU2CPP_SIMD_WARP
 #line 153
         for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
           const int tx = first + lane;
@@ -924,7 +942,7 @@ __global__ void groups(unsigned *result) {
           unsigned operand = distance;
           alignas(64) unsigned offered_all[32];
           alignas(64) unsigned result_2_all[32];
-          CU2CPP_SIMD
+          CU2CPP_SIMD_WARP
 #line 154
           for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
             const int tx = first + lane;
@@ -941,7 +959,7 @@ __global__ void groups(unsigned *result) {
           // The warp's lanes meet here.
 #line 154
           unsigned present = lanes.bits();
-          CU2CPP_SIMD
+          CU2CPP_SIMD_WARP
 #line 154
           for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
             const int tx = first + lane;
@@ -957,7 +975,7 @@ __global__ void groups(unsigned *result) {
         alignas(64) unsigned offered_2_all[32];
         alignas(64) unsigned result_3_all[32];
         alignas(64) unsigned result_4_all[32];
-        CU2CPP_SIMD
+        CU2CPP_SIMD_WARP
 #line 154
         for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
           const int tx = first + lane;
@@ -994,12 +1012,12 @@ __global__ void groups(unsigned *result) {
 #line 156
         int any = 0;
         alignas(64) int active_all[32];
-        CU2CPP_SIMD
+        CU2CPP_SIMD_WARP
 #line 156
         for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
           const int tx = first + lane;
 #line 156
-          bool active = (((unsigned(tx) / blockDim.x / blockDim.y * blockDim.y + unsigned(tx) / blockDim.x % blockDim.y) * blockDim.x + unsigned(tx) % blockDim.x) & tile.parentBits) / 16u == 1;
+          bool active = ((((unsigned(tx) / blockDim.x / blockDim.y * blockDim.y + unsigned(tx) / blockDim.x % blockDim.y) * blockDim.x + unsigned(tx) % blockDim.x) / 16u) & (tile.parentBits / 16u)) == 1;
 #line 156
           any |= active;
           active_all[lane] = active;
@@ -1009,7 +1027,6 @@ __global__ void groups(unsigned *result) {
           alignas(64) int offered_3_all[32];
           alignas(64) unsigned earlier_all[32];
           alignas(64) unsigned result_5_all[32];
-          CU2CPP_SIMD
 #line 157
           for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
             const int tx = first + lane;
@@ -1036,7 +1053,7 @@ __global__ void groups(unsigned *result) {
           // The warp's lanes meet here.
 #line 157
           unsigned present_3 = lanes.bits(active_all);
-          CU2CPP_SIMD
+          CU2CPP_SIMD_WARP
 #line 157
           for (int lane = lanes.begin; lane < lanes.end; ++lane) { // each thread
             const int tx = first + lane;
@@ -1081,7 +1098,7 @@ __global__ void conversions(unsigned *result, float scale, int zero) {
     static bool cu2cpp_accepts(const cu2cpp::Extents &launch, unsigned *result, float scale, int zero) {
       return true;
     }
-    CU2CPP_INLINE void operator()(CU2CPP_BLOCK(width), unsigned *result, float scale, int zero) {
+    CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(width), unsigned *result, float scale, int zero) {
       CU2CPP_FUSED
       {
         const cu2cpp::Lanes lanes = cu2cpp::strip<1024>(0, width);
@@ -1091,7 +1108,7 @@ __global__ void conversions(unsigned *result, float scale, int zero) {
 #line 162
           int whole = cu2cpp::saturate<int>(tx * scale);
           whole += cu2cpp::saturating(scale);
-          result[tx] = whole + cu2cpp::saturate<unsigned>(-scale * tx) + (1U << cu2cpp::shift(zero + tx)) + tx / cu2cpp::divisor(tx % 3 + 1 + zero);
+          result[long(tx)] = whole + cu2cpp::saturate<unsigned>(-scale * tx) + (1U << cu2cpp::shift(zero + tx)) + tx / cu2cpp::divisor(tx % 3 + 1 + zero);
         }
       }
     }

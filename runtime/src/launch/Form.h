@@ -1,0 +1,29 @@
+// Picks the form in which a launch runs.
+#pragma once
+
+#include <cu2cpp/abi.h>
+#include <cu2cpp/choice.h>
+
+#include <string>
+
+namespace cu2cpp::runtime {
+
+class Launch;
+
+struct Form {
+  /// Null if the threads run on fibers. Otherwise it is a lowered form or, failing that, it runs
+  /// the body as written for one thread at a time.
+  RunBlocks runBlocks = nullptr;
+  LoweredChoice lowered = LoweredChoice::None;
+
+  bool isLowered() const {
+    return lowered == LoweredChoice::Fast || lowered == LoweredChoice::General;
+  }
+};
+
+Form chooseForm(const Launch &launch);
+
+/// The diagnostic if CU2CPP_REQUIRE_LOWERED forbids this form; otherwise empty.
+std::string objectionTo(const Form &form, const Launch &launch);
+
+} // namespace cu2cpp::runtime
