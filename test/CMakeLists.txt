@@ -48,7 +48,8 @@ cu2cpp_cases(gcc ${varied} programs/warp/group_tiles.cu programs/lowering/*.cu p
 cu2cpp_cases(clang ${varied})
 
 # Random kernels, lowered under each host compiler, against the same kernels on fibers.
-add_executable(generate_kernels fuzz/Generate.cpp)
+file(GLOB generator_sources CONFIGURE_DEPENDS fuzz/generator/*.cpp)
+add_executable(generate_kernels ${generator_sources})
 set_target_properties(generate_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(seeds 1 2 3 4)
 set(compilers clang++-19 g++ clang++-19 g++)

@@ -1,0 +1,187 @@
+// The loops, indices and uses of memory that passes look for, with the cases at their edges.
+#include "Rules.h"
+
+namespace fuzz {
+namespace {
+
+/// Reads around an index, with the usual treatments of the border.
+Feature stencils() {
+  return {
+      .name = "stencils",
+      .statements =
+          {
+              {"${T:$(int | int | unsigned)} @x = $i$( |  |  - 5 |  % 50 |  + n / 4), "
+               "@w = $(n + 1 | 40 | n / 8 + 1); int @y = $(threadIdx.y | $b) % 9; "
+               "for (int @d = -(${R:$(1 | 2 | n % 4)}); @d $(<= | <) ${R}; ++@d) { "
+               "${T} @at = @x $(+ | - | + 2 *) @d; $("
+               "@at = @at % @w; | @at = (@at + @w) % @w; | "
+               "if (@at < 0) @at += @w; else if (@w <= @at) @at -= @w; | "
+               "@at = @x == 0 || @x == @w - 1 ? @x : @at; | if (@at < 2 || @at > @w - 3) continue; "
+               "| "
+               "if (@at < 0 || @y + @d <= 1 || @y + @d > @w) continue; | "
+               "@at = min(@at, @w); @x += @d == 1;"
+               ") $v += in[unsigned(@at) % 1024] * (@d + 9); }",
+               kThreadIdx},
+              {"${T:$(int | int | unsigned)} @x = $i$( |  |  - 5 |  % 50 |  + n / 4), "
+               "@w = $(n + 1 | 40 | n / 8 + 1); int @y = $b % 9; "
+               "for (int @d = -(${R:$(1 | 2 | n % 4)}); @d $(<= | <) ${R}; ++@d) { "
+               "${T} @at = @x $(+ | - | + 2 *) @d; $("
+               "@at = min(max(@at, ${T}(0)), @w - 1); | "
+               "@at = @at < 0 ? 0 : @at >= @w ? @w - 1 : @at; | @at = (@at % @w + @w) % @w; | "
+               "if (@at >= 0 && $b % 3 && @at < @w) | "
+               "if (@y + @d >= 0 && @at >= 0 && @at < @w && @y - @d < 7)"
+               ") $v += in[@at] * (@d + 9); }"},
+              {"const int @x = $i; const unsigned @which = $b; const Limits @limits = {{9, 30, 2, "
+               "70}}; "
+               "$v += in[max(@x - 1, 0)] + (@which < 4 ? in[min(@x, @limits.last[@which])] : 0);"},
+          },
+      .values = {},
+      .conditions = {},
+  };
+}
+
+/// Loops in which threads walk through rows, of their own or shared.
+Feature rows() {
+  return {
+      .name = "rows",
+      .statements =
+          {
+              {"float @sum = 0; for (int @i = 0; @i < n % 37; ++@i) "
+               "@sum += in[($i * 37 + @i) % 1024] & 255; $v += unsigned(@sum);"},
+              {"for (int @i = 0; @i < n % 23; ++@i) $v += in[$i % 40 * 23 + @i] * in[@i];"},
+              {"const unsigned *@p = in + unsigned($i) % 20 * $(3 | 40); "
+               "for (int @j = $(0 | 2); @j < n % $(5 | 9); ++@j) { unsigned @t = $(0 | @p[5] | "
+               "@p[@j]); "
+               "for (int @i = 0; @i < $(6 | n % 11 | n % 150); ++@i) $( |  |  | if (@t & 1)) "
+               "@t += @p[@i] ^ in[@j * 3 + @i]; $v = $v * 3 + @t; "
+               "$( |  | if (@t % 7 == 0) break; | ++@p;) }"},
+              {"for (const unsigned *@p = in + $r % 9; @p $(< | !=) in + 9 + n % 9; ++@p) "
+               "$v = $v * $l + *@p;"},
+              {"$(int | unsigned | size_t) @i = $i$( |  * 2 |  * 4 |  * 3 - 4);\n"
+               "for (; @i$( |  + 70) < n; @i += 200) {\n$loop(@i)}\n"
+               "$( | for (; @i < n; @i += 90) $v ^= @i; $v += @i;)",
+               kNests | kVarying},
+              // An index that only some threads keep up.
+              {"$(int | unsigned | size_t) @at = ${I:$i}, @was = 0; const unsigned @key = ${I}; "
+               "const bool @on = @key + 3 < n && @key > 1; const char *@p = (const char *)(in + "
+               "@at); "
+               "if (@on) @at += 5; for (int @z = 0; @z < n % 5; ++@z) { if (@on) { @was = @at; "
+               "$v += in[@at]; $(@at += 70 | @at += n % 99 | @at += $v % 9 | if (@z) ++@at | "
+               "@at = @was + @z); $v ^= in[@at] + *(const unsigned *)@p; @p += 40; } "
+               "if ($(@on | @on | !@on | @key > 1)) $v += @was; } $( |  | $v += @at;)"},
+          },
+      .values = {},
+      .conditions = {},
+  };
+}
+
+/// Indices that change their width or sign, and counters that wrap.
+Feature widening() {
+  return {
+      .name = "widening",
+      .statements =
+          {
+              {"const unsigned @below = unsigned($i) - $(1 | 7 | 40); "
+               "$v += unsigned($(size_t | long)(@below) >> $(1 | 31 | 32)) + in[@below + 40];"},
+              {"const unsigned *@middle = in + 512; const $(int | long | short) @at = int($i) - "
+               "$(1 | 300); "
+               "$v += @middle[$( | -)@at];"},
+              {"const int @col = int($i) % $(40 | n); const long long @key = "
+               "$(0x7fffffff - @col | -0x7fffffff - 1 + @col | @col - 20); "
+               "$v += unsigned(@key >> 20) ^ unsigned(@key);"},
+              {"const $(unsigned char | signed char | unsigned short | short) @narrow = "
+               "$i + $(100 | 250 | 32760 | 65500); $v += in[@narrow & 1023] + (@narrow $(< 9 | / "
+               "3));"},
+              {"const size_t @wide = $(0xffffffe0u | 0x7fffffe0u | $k) + unsigned($i); "
+               "$v += unsigned(@wide >> 4) + in[@wide % 1000];"},
+              {"for (unsigned @i = 0xfffffffdu + $r % 3; @i != 3; ++@i) {\n$loop(@i)}", kNests},
+              {"for ($(unsigned | size_t) @i = $r % 5; @i < 9; --@i) {\n$loop(@i)}", kNests},
+              {"for (unsigned char @i = 253, @end = $r % 4; @i != @end; ++@i) {\n$loop(@i)}",
+               kNests},
+              {"for (unsigned @i = 0xffffff00u + unsigned($i); @i >= 0xffffff00u; @i += 100) {\n"
+               "$loop(@i)}",
+               kNests | kVarying},
+              {"for (unsigned @i = unsigned($i) - 70; @i $(+ 70 < 300 | + 100 <= 330); @i += 64) "
+               "{\n"
+               "$loop(@i)}",
+               kNests | kVarying},
+              {"for (int @i = 0x7ffffffa + int($r % 5); @i < 0x7fffffff; ++@i) {\n$loop(@i)}",
+               kNests},
+              {"for (int @i = int($r % 5); @i >= -2; @i -= 2) {\n$loop(@i)}", kNests},
+          },
+      .values =
+          {
+              {"unsigned((unsigned long long)$r * $r >> $(13 | 32))"},
+              {"unsigned(long(int($r)) $(>> 33 | / 7 | % 1000 | * 3 >> 8))"},
+              {"unsigned(size_t($(int | unsigned)($i) - $(1 | 33)) >> 30)", kVarying},
+          },
+      .conditions =
+          {
+              {"(int($i) - 20 < $(10u | size_t(10) | 10l))", kVarying},
+              {"(unsigned($i) + 0xfffffff0u $(< | >) $(9u | 0xfffffff8u | 50l))", kVarying},
+          },
+  };
+}
+
+/// A thread's accesses to its own memory, through arguments that may or may not be one buffer.
+Feature aliasing() {
+  return {
+      .name = "aliasing",
+      .statements =
+          {
+              {"cells[2048 + gid].y = seen[2048 + gid].x * 2 + $x; "
+               "cells[2048 + gid].x = seen[2048 + gid].y + 1;",
+               kInKernel},
+              {"const Cell @old = seen[2048 + gid]; cells[2048 + gid] = Cell{@old.y, $x}; "
+               "$v += @old.x ^ seen[2048 + gid].$(x | y);",
+               kInKernel},
+              {"const Cell &@same = seen[2048 + gid]; cells[2048 + gid].x += $x; $v += @same.x;",
+               kInKernel},
+              {"const Views @views = {out + 3584, alias + 3584}; @views.to[gid] = $x; "
+               "$v += @views.from[gid];",
+               kInKernel},
+              {"for (int @i = 0; @i < $(3 | n % 9); ++@i) $own += $own + @i;"},
+              {"for (int @i = 1; @i < 4; ++@i) out[1024 + 4 * gid + @i] = "
+               "alias[1024 + 4 * gid + @i - 1] + $x;",
+               kInKernel},
+              {"const unsigned @before = ${M:$own}; $own = $x; $v += ${M} - @before;"},
+              {"((unsigned char *)&$own)[$x & 3] = $x; $v += $own;"},
+          },
+      .values = {{"seen[2048 + gid].$(x | y)", kInKernel | kVarying}},
+      .conditions = {},
+  };
+}
+
+Feature atomics() {
+  return {
+      .name = "atomics",
+      .statements =
+          {
+              {"$( | if ($t) )$(atomicAdd(total + 3072, $x) | atomicSub(total + 3072, $x) | "
+               "atomicMax(total + 3073, $x) | atomicMin(total + 3074, $x) | "
+               "atomicXor(&total[3075], $x));",
+               kInKernel},
+              {"atomicAdd(&total[3076 + $r % 4], $(1u | $x));", kInKernel},
+              {"atomic$(Add | Max | Or | Exch)(&$own, $x);"},
+              {"atomicAdd(&${M:$own}, $x); $v += $(${M} | $own | peek(&${M}));"},
+              {"$v += atomic$(Add | Min | Exch | Inc)(&$own, $x);"},
+              {"unsigned *const @at = &$own; unsigned @old = *@at, @assumed; const unsigned @more "
+               "= $x; "
+               "do { @assumed = @old; @old = atomicCAS(@at, @assumed, @assumed * 3 + @more); } "
+               "while (@assumed != @old);"},
+              // Only this order of the additions keeps the 1.
+              {"float *const @at = (float *)&$own; *@at = 1e8f; for (int @i = 0; @i < 2; ++@i) "
+               "atomicAdd(@at, @i ? float($x % 3 + 1) : -1e8f);"},
+          },
+      .values = {},
+      .conditions = {},
+  };
+}
+
+} // namespace
+
+std::vector<Feature> indexFeatures() {
+  return {stencils(), rows(), widening(), aliasing(), atomics()};
+}
+
+} // namespace fuzz
