@@ -43,6 +43,18 @@ cu2cpp_toolkit_file(lib64/libcudadevrt.a "!<arch>\n")
 cu2cpp_toolkit_file(lib64/libculibos.a "!<arch>\n")
 cu2cpp_toolkit_file(nvvm/libdevice/README "CMake recognises a CUDA toolkit by this folder.\n")
 
+# For the device's side of a file that has two: drops its static constructors, and makes the table of
+# kernels that cu2cpp/sides.h reads.
+cu2cpp_toolkit_file(lib64/device-side.ld "SECTIONS {
+  /DISCARD/ : { *(.init_array* .fini_array* .ctors* .dtors*) }
+  .data.rel.ro.cu2cpp.kernels 0 : ALIGN(8) {
+    cu2cpp.kernels.begin = .;
+    KEEP(*(.*cu2cppTableRow*))
+    cu2cpp.kernels.end = .;
+  }
+}
+")
+
 # Clang's <omp.h> is in a package that excludes that of every other LLVM, so it borrows GCC's, less
 # a form of attribute that it does not know.
 execute_process(COMMAND g++ -print-file-name=include/omp.h OUTPUT_VARIABLE gcc_omp_header

@@ -161,6 +161,9 @@ Words Commands::translate(const Path &source) const {
   };
   choose("--rules=", "nvcc");
   choose("--schedule=", unoptimized() ? "fibers" : "auto");
+  choose("--sides=", "auto");
+  if (!request_.hostCompiler.empty())
+    command.push_back("--ccbin=" + hostCompiler(request_).program);
   append(command, flags);
   append(command, preprocessorFlags(Language::Cuda));
   append(command, preIncludeFlags());
@@ -191,8 +194,7 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
     append(command, checkerHooks(compiler.isClang));
   if (marksAccesses())
     append(command, checkerMarks(installation_));
-  append(command,
-         {"-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"});
+  append(command, {"-ffp-contract=off", "-fno-trapping-math", "-fno-strict-aliasing"});
 #ifdef __x86_64__
   if (!request_.portable)
     command.emplace_back("-mprefer-vector-width=512");
@@ -201,6 +203,24 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   if (translated != source)
     command.push_back("-fdebug-prefix-map=" + translated.string() + '=' + source.string());
   return command;
+}
+
+Compilation Commands::compilation(const Path &translated, const Path &source) const {
+  Compilation result;
+  result.file = translated;
+  result.source = source;
+  result.compiler = {compileTranslated(translated, source),
+                     kernelCompiler(request_, installation_).isClang};
+  result.linkerScript = installation_.deviceSideScript();
+  if (mayShareWithClang(request_, installation_)) {
+    Request plain = request_;
+    result.failsOnWarnings = std::erase(plain.hostFlags, "-Werror") != 0;
+    if (std::erase(plain.hostFlags, "-fopenmp") != 0)
+      plain.macros.emplace_back("-D_OPENMP=201511");
+    plain.hostFlags.emplace_back("-w");
+    result.clang = {Commands(plain, installation_).compileTranslated(translated, source), true};
+  }
+  return result;
 }
 
 Words Commands::processOnHost(const Path &source, Language language, const char *action) const {

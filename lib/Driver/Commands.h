@@ -1,6 +1,7 @@
 // The command line of each tool that the driver starts.
 #pragma once
 
+#include "Driver/Compilation.h"
 #include "Driver/Toolchain.h"
 
 namespace cu2cpp::driver {
@@ -14,6 +15,8 @@ public:
 
   Words translate(const Path &source) const;
   Words compileTranslated(const Path &translated, const Path &source) const;
+  /// All the ways to compile it, of which its text will choose one.
+  Compilation compilation(const Path &translated, const Path &source) const;
   /// Runs the host compiler on an untranslated source; `action` is -c, -E, -M or -MM.
   Words processOnHost(const Path &source, Language language, const char *action) const;
   Words link(const Words &objects) const;

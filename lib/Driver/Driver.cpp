@@ -80,15 +80,18 @@ bool carryOut(const Request &request, const Plan &plan, const Path &scratch) {
     for (const std::string &input : request.inputs)
       requireReadable(input);
   for (const Words &command : plan.commands) {
-    if (request.verbose)
-      printCommand(command);
     if (&command == &plan.commands.back() && !plan.staleArchive.empty())
       remove(plan.staleArchive);
-    const auto translated = plan.translatedFiles.find(&command - plan.commands.data());
-    if (strict || translated == plan.translatedFiles.end()
-            ? !runTool(command)
-            : !compileWithFallback(command, translated->second, scratch))
-      return false;
+    const auto found = plan.compilations.find(&command - plan.commands.data());
+    for (const Step &step :
+         found == plan.compilations.end() ? std::vector<Step>{{command}} : stepsOf(found->second)) {
+      if (request.verbose)
+        printCommand(step.command);
+      if (step.compilesKernels && !strict
+              ? !compileWithFallback(step.command, found->second, scratch)
+              : !runTool(step.command))
+        return false;
+    }
   }
   std::ranges::for_each(plan.deliveries, deliver);
   return true;

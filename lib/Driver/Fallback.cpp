@@ -19,8 +19,9 @@ std::string firstError(const std::string &report) {
 
 } // namespace
 
-bool compileWithFallback(const Words &command, const TranslatedFile &file, const Path &scratch) {
-  if (readText(file.path).find("#if CU2CPP_LOWERED(") == std::string::npos)
+bool compileWithFallback(const Words &command, const Compilation &compilation,
+                         const Path &scratch) {
+  if (readText(compilation.file).find("#if CU2CPP_LOWERED(") == std::string::npos)
     return runTool(command);
 
   // Held back, since errors that the second attempt does not repeat are not the user's.
@@ -36,7 +37,7 @@ bool compileWithFallback(const Words &command, const TranslatedFile &file, const
   plain.emplace_back("-DCU2CPP_NO_LOWERED_FORMS");
   if (!runTool(plain))
     return false;
-  std::cerr << file.source.string()
+  std::cerr << compilation.source.string()
             << ": remark: a lowered form did not compile, so the kernels of this file run as "
                "written, which is slower; please report this [lowering-failed]\n"
             << firstError(readText(report));

@@ -151,16 +151,27 @@ private:
     add(std::move(command), output);
   }
 
+  /// For the latest command.
+  void describeCompilation(const Path &translated, const Path &source) {
+    Compilation compilation = commands_.compilation(translated, source);
+    const Words &planned = plan_.commands.back();
+    compilation.object = planned.back();
+    compilation.ruleFlags.assign(planned.begin() + std::ssize(compilation.compiler.command),
+                                 planned.end() - 2);
+    compilation.scratchStem = intermediate(source, ".side", false);
+    plan_.compilations[plan_.commands.size() - 1] = std::move(compilation);
+  }
+
   /// `target` is the file that the user's makefile knows the result by.
   void compile(const Input &input, const Path &object, const Path &target) {
     if (input.language == Language::Cuda) {
       const Path translated = intermediate(input.path, ".cpp", true);
       addReader(commands_.translate(input.path), input, translated, target);
-      plan_.translatedFiles[plan_.commands.size()] = {translated, input.path};
       add(commands_.compileTranslated(translated, input.path), object);
+      describeCompilation(translated, input.path);
     } else if (input.language == Language::Translated) {
-      plan_.translatedFiles[plan_.commands.size()] = {input.path, input.path};
       addReader(commands_.compileTranslated(input.path, input.path), input, object, target);
+      describeCompilation(input.path, input.path);
     } else {
       addReader(commands_.processOnHost(input.path, input.language, "-c"), input, object, target);
     }

@@ -1,6 +1,7 @@
 // Turns a request into the list of things to do.
 #pragma once
 
+#include "Driver/Compilation.h"
 #include "Driver/Toolchain.h"
 
 #include <map>
@@ -14,16 +15,11 @@ struct Delivery {
   bool phonyTargets = false; ///< The parts are make rules, to be given an empty rule per header.
 };
 
-/// C++ that the translator made, and the file that the user knows it by.
-struct TranslatedFile {
-  Path path, source;
-};
-
 struct Plan {
   std::vector<Words> commands;      ///< In order, until one fails.
   std::vector<Delivery> deliveries; ///< After the commands.
-  /// What the commands at these positions compile.
-  std::map<size_t, TranslatedFile> translatedFiles;
+  /// The commands at these positions compile a translated file, whose text may call for others.
+  std::map<size_t, Compilation> compilations;
   /// The files that the commands and deliveries leave behind.
   std::vector<Path> outputs;
   /// A static library to delete first, since the archiver would add to it.

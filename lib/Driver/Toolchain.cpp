@@ -42,6 +42,15 @@ Compiler kernelCompiler(const Request &request, const Installation &installation
   return hostCompiler(request);
 }
 
+bool mayShareWithClang(const Request &request, const Installation &installation) {
+  Request without = request;
+  return std::erase_if(without.hostFlags,
+                       [](const std::string &flag) {
+                         return flag == "-fopenmp" || flag == "-Werror";
+                       }) != 0 &&
+         request.hostCompiler.empty() && kernelCompiler(without, installation).isClang;
+}
+
 bool suitsClang(const std::string &flag) {
   // A build that fails on warnings wants g++'s warnings, and -Wa, and -Wp, are not warnings.
   if (flag == "-Werror" || startsWithOneOf(flag, std::array{"-Wa,", "-Wp,"}))

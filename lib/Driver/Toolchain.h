@@ -18,6 +18,7 @@ struct Installation {
   /// Lends Clang the headers that only g++ comes with.
   Path gccInclude() const { return toolkit / "include-gcc"; }
   Path libraries() const { return toolkit / "lib64"; }
+  Path deviceSideScript() const { return libraries() / "device-side.ld"; }
   /// For `clang` under --sanitize. It is built with the translator.
   Path plugin() const { return libraries() / "libcu2cpp_instrument.so"; }
 };
@@ -36,6 +37,10 @@ Compiler hostCompiler(const Request &request);
 /// Compiles translated files. Clang vectorises kernels better, so it is chosen unless -ccbin or
 /// one of the host compiler's flags calls for another.
 Compiler kernelCompiler(const Request &request, const Installation &installation);
+
+/// Whether only -fopenmp or -Werror keeps Clang from being that compiler. It can then still compile
+/// the kernels, while g++ sees to what the flags ask for.
+bool mayShareWithClang(const Request &request, const Installation &installation);
 
 /// Whether Clang takes this flag of g++'s, with the same meaning, and makes an object that g++
 /// can link.

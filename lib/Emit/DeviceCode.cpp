@@ -2,6 +2,7 @@
 
 #include "Analysis/Arithmetic.h"
 #include "Analysis/Assembly.h"
+#include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
 #include "Emit/Launches.h"
 #include "Emit/Variables.h"
@@ -17,7 +18,14 @@ namespace cu2cpp {
 namespace {
 
 /// The order of wraps around one expression, outermost first.
-enum Depth : int { kSpinDepth, kGuardDepth, kSaturateDepth, kStepDepth, kGetterDepth };
+enum Depth : int {
+  kSpinDepth,
+  kOperandDepth,
+  kGuardDepth,
+  kSaturateDepth,
+  kStepDepth,
+  kGetterDepth
+};
 
 class FunctionRewriter {
 public:
@@ -36,6 +44,7 @@ public:
     for (const auto &[range, name] : callees_)
       if (!name.empty())
         edits_.replace(range, name);
+    exemptOverloadedOperators();
     const bool twoBodies = spaceOf(*function_.written) == FunctionSpace::HostDevice;
     if (twoBodies ? multiplies_ && adds_ : multiplies_ || adds_)
       edits_.wrap({function_.body.first, function_.body.first}, "",
@@ -109,9 +118,6 @@ private:
     } else if (context_.unlikeHost.contains(reference.getDecl())) {
       if (const auto literal = Names(ast_).literalFor(reference))
         replace(reference, *literal);
-      else
-        report(ast_.getDiagnostics(), reference.getLocation(), Diag::Unsupported)
-            << "a variable whose declaration depends on __CUDA_ARCH__ is not supported by cu2cpp";
     }
   }
 
@@ -127,6 +133,11 @@ private:
       rewriteOperation(*operation);
     else if (const auto *conversion = dyn_cast<CastExpr>(value))
       rewriteConversion(*conversion);
+    else if (const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(value))
+      overloadedOperators_.insert(overloaded->getOperatorLoc());
+    else if (const auto *name = dyn_cast<DeclRefExpr>(value);
+             name && isa<VarTemplateSpecializationDecl>(name->getDecl()))
+      rewriteReference(*name);
     else if (const auto *call = dyn_cast<CallExpr>(value))
       noteCallee(*call);
     else if (const auto *lambda = dyn_cast<LambdaExpr>(value))
@@ -134,13 +145,28 @@ private:
   }
 
   void rewriteOperation(const BinaryOperator &operation) {
-    if (const auto guard = rightOperandGuard(operation, ast_))
+    if (const auto guard = rightOperandGuard(operation, ast_)) {
       wrap(*operation.getRHS(), *guard, ")", kGuardDepth);
+      guarded_.push_back(&operation);
+      // A bit-field is promoted by its width, which the wrapper's operator would not see.
+      if (operation.getLHS()->IgnoreParenImpCasts()->refersToBitField())
+        wrap(*operation.getLHS(), "(+", ")", kOperandDepth);
+    }
     if (!operation.getType()->isRealFloatingType())
       return;
     const BinaryOperatorKind kind = operation.getOpcode();
     multiplies_ = multiplies_ || kind == BO_Mul || kind == BO_MulAssign;
     adds_ = adds_ || operation.isAdditiveOp() || kind == BO_AddAssign || kind == BO_SubAssign;
+  }
+
+  /// Where another instantiation calls the user's operator, that must get the operand itself.
+  void exemptOverloadedOperators() {
+    // Inner operations first, since their edits are part of an outer one's left operand.
+    for (const BinaryOperator *operation : llvm::reverse(guarded_))
+      if (const auto left = log_.rangeOf(operation->getLHS()->getSourceRange());
+          left && overloadedOperators_.erase(operation->getOperatorLoc()))
+        wrap(*operation->getRHS(),
+             "cu2cpp::ifBuiltIn<decltype(" + edits_.printInline(*left) + ")>(", ")", kOperandDepth);
   }
 
   void rewriteConversion(const CastExpr &conversion) {
@@ -178,8 +204,7 @@ private:
   /// A call is redirected only if it reaches the library's function in every instantiation.
   void noteCallee(const CallExpr &call) {
     const auto *name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
-    if (!name || !call.getDirectCallee() || name->hasExplicitTemplateArgs() ||
-        isa<CXXOperatorCallExpr>(call))
+    if (!name || !call.getDirectCallee() || name->hasExplicitTemplateArgs())
       return;
     const std::string version = deviceVersionOf(*call.getDirectCallee()).value_or("");
     if (const auto range = log_.rangeOf(name->getSourceRange()))
@@ -218,11 +243,7 @@ private:
   void rewriteAssembly(const GCCAsmStmt &assembly) {
     const PtxTranslation ptx = translateAssembly(assembly);
     if (!ptx.error.empty()) {
-      // Headers hold many functions that a program never calls.
-      if (llvm::any_of(function_.instances, [](const FunctionDecl *one) {
-            return one->isUsed() || spaceOf(*one) == FunctionSpace::Kernel;
-          }))
-        report(ast_.getDiagnostics(), assembly.getAsmLoc(), Diag::Unsupported) << ptx.error;
+      context_.unsupportedAssembly[assembly.getAsmLoc()] = ptx.error;
       replace(assembly, "cu2cpp::failLaunch(" + quoted(ptx.error) +
                             ", \"unsupported\", cu2cpp::Site::here())");
       return;
@@ -250,6 +271,8 @@ private:
   bool hasGenericLambda_ = false, multiplies_ = false, adds_ = false;
   std::map<TokenRange, Conversion> conversions_;
   std::map<TokenRange, std::string> callees_;
+  std::vector<const BinaryOperator *> guarded_;
+  std::set<SourceLocation> overloadedOperators_;
   llvm::SetVector<const GCCAsmStmt *> assemblies_;
 };
 
@@ -257,6 +280,28 @@ private:
 
 void rewriteDeviceCode(const FunctionText &function, DeviceContext &context) {
   FunctionRewriter(function, context).run();
+}
+
+void reportUnsupportedAssembly(const Inventory &inventory, const DeviceContext &context) {
+  if (context.unsupportedAssembly.empty())
+    return;
+  llvm::SetVector<const FunctionDecl *> reached;
+  for (const auto &[start, function] : inventory.functions)
+    if (spaceOf(*function.written) == FunctionSpace::Kernel)
+      reached.insert(function.instances.begin(), function.instances.end());
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const FunctionDecl &function = *reached[i];
+    for (const Call &call : callsIn(function))
+      if (call.callee && call.callee->getDefinition())
+        reached.insert(call.callee->getDefinition());
+    forEachEvaluated(function, [&](const Stmt &node) {
+      if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node))
+        if (const auto found = context.unsupportedAssembly.find(assembly->getAsmLoc());
+            found != context.unsupportedAssembly.end())
+          report(function.getASTContext().getDiagnostics(), found->first, Diag::Unsupported)
+              << found->second;
+    });
+  }
 }
 
 void renameLabels(const FunctionText &function, DeviceContext &context) {

@@ -22,10 +22,15 @@ struct DeviceContext {
   /// Declarations that the output holds only in a form that __CUDA_ARCH__ would have changed.
   const std::set<const clang::Decl *> &unlikeHost;
   OpenedClasses opened;
+  /// The asm statements that fail the launch if they run, and why.
+  std::map<clang::SourceLocation, std::string> unsupportedAssembly;
 };
 
 /// One set of edits serves all instantiations of a template.
 void rewriteDeviceCode(const FunctionText &function, DeviceContext &context);
+
+/// Reports the unsupported statements that a kernel reaches. Headers hold many more.
+void reportUnsupportedAssembly(const Inventory &inventory, const DeviceContext &context);
 
 /// Gives the labels new names, for a second copy of the body in the same function.
 void renameLabels(const FunctionText &function, DeviceContext &context);

@@ -76,11 +76,29 @@ void dropNestedFunctions(Inventory &inventory) {
                                 inventory.functions.lower_bound(outer->second.body.last));
 }
 
+void addLambdaContext(Inventory &inventory) {
+  for (auto outer = inventory.functions.begin(); outer != inventory.functions.end(); ++outer)
+    if (std::any_of(std::next(outer), inventory.functions.lower_bound(outer->second.body.last),
+                    [](const auto &inner) {
+                      return spaceOf(*inner.second.written) != FunctionSpace::Host;
+                    }))
+      for (const Decl *decl : outer->second.written->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(decl);
+            variable ? !isa<ParmVarDecl>(decl) && variable->getType().isConstQualified()
+                     : isa<TypeDecl>(decl) && !decl->isImplicit())
+          inventory.lambdaContext.push_back(decl);
+}
+
+bool isInstantiation(const Decl &decl) {
+  if (const auto *record = dyn_cast<ClassTemplateSpecializationDecl>(&decl))
+    return !record->isExplicitSpecialization();
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  return variable && isTemplateInstantiation(variable->getTemplateSpecializationKind());
+}
+
 void addDeclarations(Inventory &inventory, const DeclContext &scope, const SourceLog &log) {
   for (const Decl *decl : scope.decls()) {
-    const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(decl);
-    if (decl->isImplicit() || !log.indexOf(decl->getLocation()) ||
-        (instance && !instance->isExplicitSpecialization()))
+    if (decl->isImplicit() || !log.indexOf(decl->getLocation()) || isInstantiation(*decl))
       continue;
     inventory.declarations.push_back(decl);
     if (const auto *generic = dyn_cast<ClassTemplateDecl>(decl))
@@ -107,6 +125,7 @@ Inventory takeInventory(const ASTContext &context, const SourceLog &log) {
   };
   Walker(enter, visit).TraverseDecl(context.getTranslationUnitDecl());
   dropNestedFunctions(inventory);
+  addLambdaContext(inventory);
   for (const CUDAKernelCallExpr *launch : inventory.launches)
     if (const FunctionDecl *callee = launch->getDirectCallee())
       inventory.launchesOf.emplace(callee->getDefinition(), launch);
@@ -132,6 +151,36 @@ unsigned startOfDeclaration(const SourceLog &log, unsigned token) {
         log.closing(start + 1) + 1 == token)
       token = start;
   return token;
+}
+
+TokenRange extentOf(const Decl &decl, const SourceLog &log) {
+  TokenRange range = log.rangeOf(decl.getSourceRange()).value_or(TokenRange{0, 0});
+  range.first = startOfDeclaration(log, range.first);
+  const FunctionDecl *function = decl.getAsFunction();
+  if (isa<AccessSpecDecl, NamespaceDecl, LinkageSpecDecl>(decl) ||
+      (function && log.tokens[range.last].kind == tok::r_brace))
+    return range;
+  return {range.first, log.next(range.last + 1, tok::semi)};
+}
+
+TokenRange codeOf(const FunctionText &function, const SourceLog &log) {
+  TokenRange range = function.body;
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function.written))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      if (const auto start = log.indexOf(initializer->getSourceRange().getBegin());
+          start && initializer->isWritten())
+        range.first = std::min(range.first, *start);
+  return range;
+}
+
+std::string parameterNames(const FunctionText &function) {
+  std::string names;
+  if (const FunctionTemplateDecl *generic = function.written->getDescribedFunctionTemplate())
+    for (const NamedDecl *parameter : *generic->getTemplateParameters())
+      names += parameter->getNameAsString() + ',';
+  for (const ParmVarDecl *parameter : function.written->parameters())
+    names += parameter->getNameAsString() + ',';
+  return names;
 }
 
 } // namespace cu2cpp

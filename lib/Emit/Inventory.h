@@ -27,6 +27,8 @@ struct Inventory {
   std::multimap<const clang::FunctionDecl *, const clang::CUDAKernelCallExpr *> launchesOf;
   /// As written in namespaces and classes.
   std::vector<const clang::Decl *> declarations;
+  /// The types and constants that host functions declare, if they hold device code.
+  std::vector<const clang::Decl *> lambdaContext;
 };
 
 Inventory takeInventory(const clang::ASTContext &context, const SourceLog &log);
@@ -38,5 +40,14 @@ void forEachStatement(const clang::FunctionDecl &function,
 
 /// The first token of the declaration that has one at `token`, with attributes ahead of it.
 unsigned startOfDeclaration(const SourceLog &log, unsigned token);
+
+/// The tokens of a declaration, with its attributes and its semicolon.
+TokenRange extentOf(const clang::Decl &decl, const SourceLog &log);
+
+/// The body, with a constructor's initialisers.
+TokenRange codeOf(const FunctionText &function, const SourceLog &log);
+
+/// The names that the body takes from the declaration, which two arms of an #if may not share.
+std::string parameterNames(const FunctionText &function);
 
 } // namespace cu2cpp

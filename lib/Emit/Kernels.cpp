@@ -166,8 +166,15 @@ std::string kernelBody(const FunctionText &kernel, const std::string &threadBody
     types.push_back("decltype(" + parameterName(*parameter) + ')' + dots);
     arguments.push_back(parameterName(*parameter) + dots);
   }
-  const std::string launch = "cu2cpp::launch<void(" + llvm::join(types, ", ") + "), " +
-                             ownName(*stub.written, stubLog, stubEdits) + ", cu2cpp_thread";
+  const std::string signature = "void(" + llvm::join(types, ", ") + ')';
+  const std::string name = ownName(*stub.written, stubLog, stubEdits);
+  // Before C++17, a function that was instantiated with a local type cannot be a template argument.
+  const std::string launch =
+      stub.written->getLangOpts().CPlusPlus17
+          ? "cu2cpp::launch<" + signature + ", " + name + ", cu2cpp_thread"
+          : "struct cu2cpp_stub { static const void *cu2cpp_address() { return cu2cpp::addressOf<" +
+                signature + ">(" + name + "); } }; cu2cpp::launchStub<" + signature +
+                ", cu2cpp_stub, cu2cpp_thread";
   const std::string call = ">(" + llvm::join(arguments, ", ") + ");\n";
 
   const SourceManager &sources = *context.log.sources;

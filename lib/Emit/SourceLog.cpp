@@ -1,5 +1,8 @@
 #include "Emit/SourceLog.h"
 
+#include "Frontend/Identity.h"
+#include "Frontend/SourceFiles.h"
+
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/PPCallbacks.h"
@@ -15,6 +18,7 @@ using Kind = Directive::Kind;
 /// Whether a system header must be translated, and so cannot stay an #include.
 bool holdsCuda(StringRef path, StringRef text) {
   return text.contains("__global__") || text.contains("__shared__") ||
+         text.contains(kIdentityMark) || text.contains(kRepairMark) ||
          (text.contains("__device__") && !path.starts_with("/usr/include/"));
 }
 
@@ -60,8 +64,8 @@ public:
       resolveInclude(Kind::Repeated, seen->second);
   }
 
-  void InclusionDirective(SourceLocation hash, const Token & /*keyword*/, StringRef /*name*/,
-                          bool /*angled*/, CharSourceRange /*range*/, OptionalFileEntryRef file,
+  void InclusionDirective(SourceLocation hash, const Token & /*keyword*/, StringRef name,
+                          bool angled, CharSourceRange /*range*/, OptionalFileEntryRef file,
                           StringRef /*searchPath*/, StringRef /*relativePath*/,
                           const Module * /*module*/, bool /*imported*/,
                           SrcMgr::CharacteristicKind /*kind*/) override {
@@ -69,6 +73,9 @@ public:
     const bool fromFlag = includer == preprocessor_.getPredefinesFileID() && file &&
                           !file->getName().starts_with(toolkit_);
     including_ = fromFlag || logged(includer);
+    const OptionalFileEntryRef from = sources_.getFileEntryRefForID(includer);
+    includesSibling_ =
+        !angled && file && from && file->getName() == (from->getDir().getName() + "/" + name).str();
     if (fromFlag)
       add(Kind::System, {sources_.getMainFileID(), 0, 0}, file->getName().str());
     else if (including_)
@@ -105,6 +112,11 @@ public:
   }
 
   void PragmaDirective(SourceLocation at, PragmaIntroducerKind introducer) override {
+    if (const auto *lexer = static_cast<Lexer *>(preprocessor_.getCurrentLexer()))
+      log_.usesOpenMp |= StringRef(lexer->getBufferLocation(),
+                                   lexer->getBuffer().end() - lexer->getBufferLocation())
+                             .ltrim(" \t")
+                             .starts_with("omp");
     if (introducer != PIK_HashPragma || !logged(sources_.getFileID(at)))
       return;
     log_.pragma_ = lineAt(at);
@@ -131,6 +143,8 @@ private:
   void resolveInclude(Kind kind, FileID file) {
     log_.directives.back().kind = kind;
     log_.directives.back().included = file;
+    if (includesSibling_)
+      log_.siblings_.emplace_back(log_.directives.back().span.file, file);
   }
 
   void conditional(SourceLocation at) {
@@ -163,7 +177,7 @@ private:
   Preprocessor &preprocessor_;
   const SourceManager &sources_;
   std::string toolkit_;
-  bool including_ = false;
+  bool including_ = false, includesSibling_ = false;
   std::map<const FileEntry *, unsigned> inclusions_;
   std::map<const FileEntry *, FileID> latest_;
 };
@@ -214,13 +228,44 @@ void SourceLog::record(const Token &token, Preprocessor &preprocessor) {
   chunks.back().tokens.last = tokens.size() - 1;
 }
 
+void SourceLog::takeInDifferences(SourceLog &other) {
+  const auto digests = [](const SourceLog &log) {
+    std::map<FileID, llvm::hash_code> result;
+    for (const auto &[file, identity] : log.identities_)
+      if (!isOfTheSystem(identity))
+        result.try_emplace(file, 0);
+    for (const LoggedToken &token : log.tokens)
+      if (const auto digest = result.find(log.chunks[token.chunk].span.file);
+          digest != result.end())
+        digest->second = llvm::hash_combine(digest->second, token.spelling);
+    return result;
+  };
+  std::map<StringRef, std::pair<FileID, llvm::hash_code>> others;
+  for (const auto &[file, digest] : digests(other))
+    others.try_emplace(other.identity(file), file, digest);
+  for (const auto &[file, digest] : digests(*this))
+    if (const auto found = others.find(identity(file));
+        found != others.end() && found->second.second != digest) {
+      takenIn_.insert(file);
+      other.takenIn_.insert(found->second.first);
+    }
+}
+
 void SourceLog::dropFilesThatStay() {
+  // A library may write CUDA's qualifiers through macros of its own.
+  for (unsigned i = 0; i < tokens.size(); ++i)
+    if (startsAnnotation(i) && !isOfTheSystem(identity(spanOf(i).file)))
+      takenIn_.insert(spanOf(i).file);
   // A header that stays an #include would find the untranslated original of one that does not.
   for (size_t known = 0; known != takenIn_.size();) {
     known = takenIn_.size();
     for (const Directive &one : directives)
       if (takenIn_.contains(one.included))
         takenIn_.insert(one.span.file);
+    // The output does not stand in the folder of a header that it takes in.
+    for (const auto &[includer, included] : siblings_)
+      if (takenIn_.contains(includer))
+        takenIn_.insert(included);
   }
   std::vector<LoggedToken> keptTokens;
   std::vector<Chunk> keptChunks;
@@ -248,10 +293,14 @@ void SourceLog::dropFilesThatStay() {
   }
 }
 
+bool SourceLog::startsAnnotation(unsigned token) const {
+  return token + 3 < tokens.size() && tokens[token].kind == tok::kw___attribute &&
+         (tokens[token + 3].spelling == "annotate" || tokens[token + 3].spelling == "global");
+}
+
 void SourceLog::hideAnnotations() {
-  for (unsigned i = 0; i + 3 < tokens.size(); ++i)
-    if (tokens[i].kind == tok::kw___attribute &&
-        (tokens[i + 3].spelling == "annotate" || tokens[i + 3].spelling == "global") &&
+  for (unsigned i = 0; i < tokens.size(); ++i)
+    if (startsAnnotation(i) &&
         !takenIn_.contains(sources->getFileID(sources->getSpellingLoc(tokens[i].location))))
       for (unsigned part = i, last = closing(i + 1); part <= last; ++part)
         tokens[part].hidden = true;
@@ -314,6 +363,14 @@ ArrayRef<Directive> SourceLog::directivesIn(TokenRange range) const {
 
 StringRef SourceLog::text(Span span) const {
   return sources->getBufferData(span.file).slice(span.begin, span.end);
+}
+
+std::vector<StringRef> SourceLog::spellings(TokenRange range) const {
+  std::vector<StringRef> result;
+  for (unsigned i = range.first; i <= range.last; ++i)
+    if (!tokens[i].hidden)
+      result.emplace_back(tokens[i].spelling);
+  return result;
 }
 
 bool SourceLog::expands(const Span &span, const std::set<std::string> &names) const {

@@ -73,6 +73,8 @@ class SourceLog {
 public:
   /// Starts a new record. The log must outlive the preprocessor's work.
   void attach(clang::Preprocessor &preprocessor, const std::string &toolkitInclude);
+  /// Takes in the headers whose tokens differ between the two logs, neither of them finished.
+  void takeInDifferences(SourceLog &other);
   /// Ends the record, and keeps only the files that the output takes in.
   void finish();
 
@@ -86,6 +88,8 @@ public:
   /// The directives that stand between the tokens of `range`.
   llvm::ArrayRef<Directive> directivesIn(TokenRange range) const;
   llvm::StringRef text(Span span) const;
+  /// The tokens of `range` that are not hidden.
+  std::vector<llvm::StringRef> spellings(TokenRange range) const;
   const Span &spanOf(unsigned token) const { return chunks[tokens[token].chunk].span; }
   /// Names an inclusion of a file in a way that holds across the host's and the device's log.
   const std::string &identity(clang::FileID file) const { return identities_.at(file); }
@@ -94,6 +98,7 @@ public:
 
   const clang::SourceManager *sources = nullptr;
   const clang::Preprocessor *macros = nullptr;
+  bool usesOpenMp = false; ///< Whether any file has one of its pragmas.
   std::vector<LoggedToken> tokens;
   std::vector<Chunk> chunks;
   std::vector<Directive> directives;
@@ -104,10 +109,13 @@ private:
   class Recorder;
   void record(const clang::Token &token, clang::Preprocessor &preprocessor);
   void dropFilesThatStay();
+  bool startsAnnotation(unsigned token) const;
   void hideAnnotations();
 
   std::map<clang::FileID, std::string> identities_;
   std::set<clang::FileID> takenIn_;
+  /// {includer, included}, where only the includer's own folder leads to the file.
+  std::vector<std::pair<clang::FileID, clang::FileID>> siblings_;
   Span pragma_; ///< The latest one.
   std::map<std::pair<clang::FileID, unsigned>, std::set<std::string>> macrosUsed_;
   llvm::DenseMap<clang::SourceLocation, unsigned> indices_;

@@ -2,13 +2,17 @@
 
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
+#include "Driver/SidesFormat.h"
 #include "Emit/Checks.h"
 #include "Emit/Classes.h"
 #include "Emit/Convergence.h"
 #include "Emit/DeviceCode.h"
+#include "Emit/Differences.h"
 #include "Emit/Format.h"
 #include "Emit/Kernels.h"
 #include "Emit/Launches.h"
+#include "Emit/MacroChecks.h"
+#include "Emit/Sides.h"
 #include "Emit/Variables.h"
 #include "Emit/Views.h"
 #include "Frontend/Dialect.h"
@@ -54,18 +58,32 @@ bool mayBeDefinedElsewhere(const FunctionDecl &function) {
          !(isa<CXXMethodDecl>(function) && cast<CXXMethodDecl>(function).getParent()->isLambda());
 }
 
-/// Translates one program.
+/// Host and device have a copy each of such a variable.
+bool hasStaticLocal(const FunctionDecl &function) {
+  bool found = false;
+  forEachStatement(function, [&](const Stmt &node) {
+    if (const auto *declarations = dyn_cast<DeclStmt>(&node))
+      for (const Decl *decl : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(decl))
+          found = found || (variable->isStaticLocal() && !variable->getType().isConstQualified());
+  });
+  return found;
+}
+
+/// Translates a pair of views into one text, or else one view into the text of its side.
 class FileTranslator {
 public:
-  FileTranslator(View host, View device, const Preprocessor &preprocessor,
-                 const TranslateOptions &options)
-      : host_(host), device_(device), options_(options), views_(host, device), hostEdits_(host.log),
-        deviceEdits_(device.log),
-        context_{device.log, preprocessor, deviceEdits_, effects_, headers_, views_.unlikeHost(),
-                 {}} {}
+  FileTranslator(const ViewPair &views, const std::set<const Decl *> &unlikeHost,
+                 std::optional<Side> side, const TranslateOptions &options)
+      : host_(views.host()), device_(views.device()), side_(side), options_(options), views_(views),
+        hostEdits_(host_.log), deviceEdits_(device_.log),
+        context_{device_.log, *host_.log.macros, deviceEdits_, effects_,
+                 headers_,    unlikeHost,        {},           {}} {}
 
   /// The headers that the text needs go to `includes`.
   std::string run(std::string &includes) {
+    if (side_)
+      labelVariables(host_, hostEdits_);
     for (const CUDAKernelCallExpr *launch : host_.inventory.launches)
       rewriteLaunch(*launch, host_.log, hostEdits_);
     rewriteNoinline(host_.log, hostEdits_);
@@ -75,6 +93,8 @@ public:
     for (const auto &[start, function] : device_.inventory.functions)
       if (spaceOf(*function.written) != FunctionSpace::Host)
         translateFunction(function);
+    if (side_ != Side::Host)
+      reportUnsupportedAssembly(device_.inventory, context_);
     tagRewrittenFunctions();
     openClasses(context_.opened, host_, hostEdits_);
     openClasses(context_.opened, device_, deviceEdits_);
@@ -89,33 +109,11 @@ public:
   }
 
 private:
-  /// The body, with a constructor's initialisers.
-  static TokenRange codeOf(const FunctionText &function, const SourceLog &log) {
-    TokenRange range = function.body;
-    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function.written))
-      for (const CXXCtorInitializer *initializer : constructor->inits())
-        if (const auto start = log.indexOf(initializer->getSourceRange().getBegin());
-            start && initializer->isWritten())
-          range.first = std::min(range.first, *start);
-    return range;
-  }
-
   /// With its template head, if it has one.
   static unsigned startOf(const FunctionText &function, const SourceLog &log) {
     const Decl *generic = function.written->getDescribedFunctionTemplate();
     return log.indexOf((generic ? generic : function.written)->getBeginLoc())
         .value_or(function.body.first);
-  }
-
-  /// The names that the body takes from the declaration, which two arms of an #if may not share.
-  static std::string headOf(const FunctionText &function) {
-    std::string names;
-    if (const FunctionTemplateDecl *generic = function.written->getDescribedFunctionTemplate())
-      for (const NamedDecl *parameter : *generic->getTemplateParameters())
-        names += parameter->getNameAsString() + ',';
-    for (const ParmVarDecl *parameter : function.written->parameters())
-      names += parameter->getNameAsString() + ',';
-    return names;
   }
 
   std::string deviceText(TokenRange range) const {
@@ -124,21 +122,26 @@ private:
 
   void translateFunction(const FunctionText &function) {
     workingOn(*device_.log.sources, function.written->getLocation());
+    const FunctionSpace space = spaceOf(*function.written);
+    if (side_ == Side::Host && space == FunctionSpace::Kernel)
+      hostEdits_.replace(function.body, kernelBody(function, "{}", function, host_.log, hostEdits_,
+                                                   host_.inventory, context_, options_));
+    if (side_ == Side::Host && space != FunctionSpace::Device)
+      return;
     rewriteDeviceCode(function, context_);
     addConvergenceMarks(function, context_);
     if (!options_.sanitize.empty())
       addChecks(function, context_);
     const FunctionText *onHost = views_.onHost(function);
-    const FunctionSpace space = spaceOf(*function.written);
     if (space == FunctionSpace::Kernel) {
       Rewrite &edits = onHost ? hostEdits_ : deviceEdits_;
       const FunctionText &stub = onHost ? *onHost : function;
       edits.replace(stub.body, kernelBody(function, deviceText(function.body), stub,
                                           onHost ? host_.log : device_.log, edits,
                                           device_.inventory, context_, options_));
-    } else if (onHost && space == FunctionSpace::Device &&
-               spaceOf(*onHost->written) == FunctionSpace::Device) {
-      const bool sameHead = headOf(function) == headOf(*onHost);
+    } else if (onHost && (side_ || (space == FunctionSpace::Device &&
+                                    spaceOf(*onHost->written) == FunctionSpace::Device))) {
+      const bool sameHead = parameterNames(function) == parameterNames(*onHost);
       const auto extent = [&](const FunctionText &one, const SourceLog &log) {
         return sameHead ? codeOf(one, log) : TokenRange{startOf(one, log), one.body.last};
       };
@@ -155,17 +158,9 @@ private:
 
   /// Gives a __host__ __device__ function two bodies, if the device's is not the host's.
   void addDeviceBody(const FunctionText &function, const FunctionText &onHost) {
-    if (!deviceEdits_.touches(function.body) && views_.agree(onHost, function))
+    if (!deviceEdits_.touches(function.body) && views_.agree(onHost, function) &&
+        !hasStaticLocal(*function.written))
       return;
-    const TokenRange deviceCode = codeOf(function, device_.log),
-                     hostCode = codeOf(onHost, host_.log);
-    if (headOf(function) != headOf(onHost) ||
-        Rewrite(device_.log).printInline({deviceCode.first, function.body.first}) !=
-            Rewrite(host_.log).printInline({hostCode.first, onHost.body.first}))
-      report(function.written->getASTContext().getDiagnostics(), function.written->getLocation(),
-             Diag::Unsupported)
-          << "parameter names or member initialisers that depend on __CUDA_ARCH__ are not "
-             "supported by cu2cpp";
     renameLabels(function, context_);
     const auto lineOf = [](const FunctionText &one) {
       return lineDirective(one.written->getASTContext().getSourceManager(),
@@ -207,14 +202,42 @@ private:
   }
 
   View host_, device_;
+  std::optional<Side> side_;
   const TranslateOptions &options_;
-  ViewPair views_;
+  const ViewPair &views_;
   Rewrite hostEdits_, deviceEdits_;
   EffectAnalysis effects_;
   std::set<std::string> headers_;
   DeviceContext context_;
   std::set<const FunctionDecl *> rewritten_;
 };
+
+void reportConflict(const Conflict &conflict) {
+  DiagnosticsEngine &atUse = conflict.user->getASTContext().getDiagnostics();
+  DiagnosticsEngine &atCause = conflict.cause->getASTContext().getDiagnostics();
+  report(atUse, conflict.location, Diag::TwoSides);
+  atCause.notePriorDiagnosticFrom(atUse); // They may be in different views.
+  report(atCause, conflict.cause->getLocation(), Diag::Note)
+      << "this declaration depends on __CUDA_ARCH__";
+}
+
+/// A whole translation unit. `side` is as for FileTranslator.
+std::string printUnit(const ViewPair &views, const std::set<const Decl *> &unlikeHost,
+                      std::optional<Side> side, const ParseOptions &parsing,
+                      TranslateOptions options, ASTContext &context) {
+  if (side == Side::Host) { // Its kernels only pass their launches on.
+    options.fibersOnly = true;
+    options.explain = false;
+  }
+  std::string includes = formatDirective() + "\n#include <cu2cpp/prelude.h>\n";
+  if (!options.sanitize.empty())
+    includes += checkingPrelude(options.sanitize);
+  const std::string text = FileTranslator(views, unlikeHost, side, options).run(includes);
+  for (const ClassTemplateDecl *legacy : legacyTemplates(context))
+    if (!legacy->specializations().empty())
+      includes += "using cu2cpp::legacy::" + legacy->getName().str() + ";\n";
+  return definitionsFromFlags(parsing.flags) + includes + tidyLineDirectives(text);
+}
 
 } // namespace
 
@@ -241,27 +264,48 @@ ParseObserver Translator::observer() {
 }
 
 std::string Translator::translate(const Program &program) {
-  state_->host.finish();
-  const Inventory onHost = takeInventory(program.host->context(), state_->host);
-  const View host{state_->host, onHost};
-  std::string includes = formatDirective() + "\n#include <cu2cpp/prelude.h>\n", text;
-  if (!state_->options.sanitize.empty())
-    includes += checkingPrelude(state_->options.sanitize);
-  if (program.device == program.host) {
-    text = FileTranslator(host, host, program.host->preprocessor(), state_->options).run(includes);
-  } else {
+  const auto &[parsing, options, hostLog, deviceLog] = *state_;
+  const bool parsedTwice = program.device != program.host;
+  if (parsedTwice) {
+    state_->host.takeInDifferences(state_->device);
     state_->device.finish();
-    const Inventory onDevice = takeInventory(program.device->context(), state_->device);
-    text = FileTranslator(host, {state_->device, onDevice}, program.host->preprocessor(),
-                          state_->options)
-               .run(includes);
   }
-  for (const ClassTemplateDecl *legacy : legacyTemplates(program.device->context()))
-    if (!legacy->specializations().empty())
-      includes += "using cu2cpp::legacy::" + legacy->getName().str() + ";\n";
+  state_->host.finish();
+  const Inventory onHost = takeInventory(program.host->context(), hostLog);
+  const Inventory onDevice =
+      parsedTwice ? takeInventory(program.device->context(), deviceLog) : Inventory();
+  const View host{hostLog, onHost}, device = parsedTwice ? View{deviceLog, onDevice} : host;
+  const ViewPair views(host, device);
+  const Differences differences =
+      parsedTwice ? findDifferences(views, options.sides != Sides::One) : Differences();
+
+  // Only g++ can compile OpenMP for g++'s library, while Clang makes the faster kernels.
+  const bool needsOpenMp = hostLog.usesOpenMp && llvm::is_contained(parsing.flags, "-fopenmp");
+  const bool mixesCompilers = needsOpenMp && suitsTwoCompilers(device);
+  const std::string notes = !needsOpenMp ? ""
+                                         : std::string(mixesCompilers && options.sides != Sides::One
+                                                           ? driver::sides::kOpenMpOnHost
+                                                           : driver::sides::kOpenMp) +
+                                               '\n';
+  if (options.sides == Sides::Two ||
+      (options.sides == Sides::Auto && (!differences.onlyInBodies || mixesCompilers))) {
+    checkLambdaNumbers(views);
+    const auto print = [&](View view, Side side, const Unit &unit) {
+      return printUnit({view, view}, {}, side, parsing, options, unit.context());
+    };
+    return joinSides(views, notes, print(host, Side::Host, *program.host),
+                     print(device, Side::Device, *program.device),
+                     parsedTwice ? std::optional(parsing.arch) : std::nullopt);
+  }
+  if (differences.conflict) {
+    reportConflict(*differences.conflict);
+    return "";
+  }
   return "// Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE $(pkg-config --cflags --libs "
          "cu2cpp)\n" +
-         definitionsFromFlags(state_->parsing.flags) + includes + tidyLineDirectives(text);
+         notes + (options.sides == Sides::One ? macroChecks(device, parsing.flags) : "") +
+         printUnit(views, differences.unlikeHost, std::nullopt, parsing, options,
+                   program.device->context());
 }
 
 } // namespace cu2cpp

@@ -9,7 +9,11 @@
 
 namespace cu2cpp {
 
+/// Whether the output holds the host's view and the device's apart, which only cu2cc can compile.
+enum class Sides { One, Auto, Two };
+
 struct TranslateOptions {
+  Sides sides = Sides::One;
   bool fibersOnly = false; ///< --schedule=fibers
   bool explain = false;    ///< --explain
   bool printPlans = false; ///< --print-plans: each kernel's plan after each pass, on stderr

@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -61,6 +62,29 @@ std::string registerInstances(const VarTemplateDecl &generic, unsigned &count) {
   return result;
 }
 
+/// Leaves the declaration, under another name, to give the type of each instantiation.
+void rewriteSharedTemplate(const VarTemplateDecl &generic, const SourceLog &log, Rewrite &edits) {
+  const VarDecl &variable = *generic.getTemplatedDecl();
+  const auto head = log.rangeOf(generic.getTemplateParameters()->getSourceRange());
+  const auto place = log.indexOf(variable.getLocation());
+  if (!head || !place)
+    return;
+  std::vector<std::string> arguments;
+  for (const NamedDecl *parameter : *generic.getTemplateParameters())
+    arguments.push_back(parameter->getNameAsString() + (parameter->isParameterPack() ? "..." : ""));
+  const std::string name = variable.getName().str(), renamed = plan::sharedTypeName(name);
+  const std::string type = "decltype(" + renamed + '<' + llvm::join(arguments, ", ") + ">)";
+  edits.replace({*place, *place}, renamed);
+  if (!generic.isFirstDecl())
+    return;
+  const bool isDynamic = variable.hasExternalStorage() && variable.getType()->isArrayType();
+  edits.wrap({*place, log.next(*place, tok::semi)}, "",
+             ' ' + Rewrite(log).printInline(*head) +
+                 (isDynamic ? " CU2CPP_DYNAMIC_SHARED_GETTER_OF(" + type + ", " + name + ");"
+                            : " CU2CPP_SHARED_GETTER_OF(" + type + ", " + name + ", " +
+                                  std::to_string(requestedAlignment(variable)) + ");"));
+}
+
 } // namespace
 
 void rewriteShared(ArrayRef<const VarDecl *> variables, SharedAccess access, const SourceLog &log,
@@ -92,7 +116,10 @@ std::string rewriteGlobals(const Inventory &inventory, const SourceLog &log, Rew
   unsigned count = 0;
   std::map<SourceLocation, std::vector<const VarDecl *>> shared;
   for (const Decl *decl : inventory.declarations) {
-    if (const auto *generic = dyn_cast<VarTemplateDecl>(decl); generic && generic->isFirstDecl())
+    const auto *generic = dyn_cast<VarTemplateDecl>(decl);
+    if (generic && spaceOf(*generic->getTemplatedDecl()) == VariableSpace::Shared)
+      rewriteSharedTemplate(*generic, log, edits);
+    else if (generic && generic->isFirstDecl())
       atEnd += registerInstances(*generic, count);
     const auto *variable = dyn_cast<VarDecl>(decl);
     if (!variable || variable->isStaticDataMember() || isa<VarTemplateSpecializationDecl>(variable))

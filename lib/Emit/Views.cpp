@@ -1,7 +1,6 @@
 #include "Emit/Views.h"
 
 #include "Analysis/Spaces.h"
-#include "Rules/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -54,17 +53,6 @@ std::vector<std::pair<Item, Item>> pairOff(std::vector<Item> &host, const Source
   return pairs;
 }
 
-/// With its attributes and its semicolon.
-TokenRange extentOf(const Decl &decl, const SourceLog &log) {
-  TokenRange range = log.rangeOf(decl.getSourceRange()).value_or(TokenRange{0, 0});
-  range.first = startOfDeclaration(log, range.first);
-  const FunctionDecl *function = decl.getAsFunction();
-  if (isa<AccessSpecDecl, NamespaceDecl, LinkageSpecDecl>(decl) ||
-      (function && log.tokens[range.last].kind == tok::r_brace))
-    return range;
-  return {range.first, log.next(range.last + 1, tok::semi)};
-}
-
 /// Whether it is a class whose functions all run on the device.
 bool servesOnlyDevice(const DeclContext &scope) {
   bool device = false;
@@ -76,17 +64,6 @@ bool servesOnlyDevice(const DeclContext &scope) {
         break;
     }
   return scope.isRecord() && device;
-}
-
-bool sameTokens(const SourceLog &a, TokenRange inA, const SourceLog &b, TokenRange inB) {
-  const auto visible = [](const SourceLog &log, TokenRange range) {
-    std::vector<StringRef> result;
-    for (unsigned i = range.first; i <= range.last; ++i)
-      if (!log.tokens[i].hidden)
-        result.emplace_back(log.tokens[i].spelling);
-    return result;
-  };
-  return visible(a, inA) == visible(b, inB);
 }
 
 } // namespace
@@ -127,29 +104,24 @@ void ViewPair::findUnstableMacros() {
 }
 
 void ViewPair::matchDeclarations() {
-  hostOnly_ = host_.inventory.declarations;
-  deviceOnly_ = device_.inventory.declarations;
-  for (const auto &[onHost, onDevice] :
-       pairOff(hostOnly_, host_.log, deviceOnly_, device_.log,
-               [](const Decl *one) -> const Decl & { return *one; })) {
-    if (!isa<VarDecl, TypedefNameDecl, FieldDecl, EnumDecl>(onDevice) ||
-        sameTokens(host_.log, extentOf(*onHost, host_.log), device_.log,
-                   extentOf(*onDevice, device_.log)))
-      continue;
-    if (const auto *variable = dyn_cast<VarDecl>(onDevice)) {
-      if (spaceOf(*variable) == VariableSpace::Host &&
-          !servesOnlyDevice(*variable->getDeclContext()))
-        unlikeHost_.insert(variable);
-      else
-        replaced_.emplace_back(onHost, onDevice);
-    } else if (servesOnlyDevice(*onDevice->getDeclContext())) {
-      replaced_.emplace_back(onHost, onDevice);
-    } else if (const auto *values = dyn_cast<EnumDecl>(onDevice)) {
-      unlikeHost_.insert(values->enumerator_begin(), values->enumerator_end());
-    } else if (onDevice->isReferenced()) {
-      report(onDevice->getASTContext().getDiagnostics(), onDevice->getLocation(), Diag::Unsupported)
-          << "a type that depends on __CUDA_ARCH__ is not supported by cu2cpp";
-    }
+  const auto match = [&](std::vector<const Decl *> onHost, std::vector<const Decl *> onDevice) {
+    Matches matches;
+    matches.pairs = pairOff(onHost, host_.log, onDevice, device_.log,
+                            [](const Decl *one) -> const Decl & { return *one; });
+    matches.hostOnly = std::move(onHost);
+    matches.deviceOnly = std::move(onDevice);
+    return matches;
+  };
+  declarations_ = match(host_.inventory.declarations, device_.inventory.declarations);
+  locals_ = match(host_.inventory.lambdaContext, device_.inventory.lambdaContext);
+  for (const auto &[onHost, onDevice] : declarations_.pairs) {
+    const auto *variable = dyn_cast<VarDecl>(onDevice);
+    const bool belongsToDevice = (variable && spaceOf(*variable) != VariableSpace::Host) ||
+                                 servesOnlyDevice(*onDevice->getDeclContext());
+    if (isa<VarDecl, TypedefNameDecl, FieldDecl, EnumDecl>(onDevice) && belongsToDevice &&
+        host_.log.spellings(extentOf(*onHost, host_.log)) !=
+            device_.log.spellings(extentOf(*onDevice, device_.log)))
+      replaced_[onDevice] = onHost;
   }
 }
 
@@ -165,7 +137,8 @@ bool ViewPair::agree(const FunctionText &host, const FunctionText &device) const
     return TokenRange{log.indexOf(function.written->getLocation()).value_or(function.body.first),
                       function.body.last};
   };
-  return sameTokens(host_.log, extent(host, host_.log), device_.log, extent(device, device_.log));
+  return host_.log.spellings(extent(host, host_.log)) ==
+         device_.log.spellings(extent(device, device_.log));
 }
 
 const Directive *ViewPair::inactiveOnHost(const Span &deviceSpan) const {
@@ -181,6 +154,28 @@ const Directive *ViewPair::inactiveOnHost(const Span &deviceSpan) const {
   return nullptr;
 }
 
+std::vector<const Decl *> ViewPair::additions() const {
+  std::vector<const Decl *> result;
+  std::optional<unsigned> coveredTo;
+  for (const Decl *decl : declarations_.deviceOnly) {
+    const TokenRange range = extentOf(*decl, device_.log);
+    // The parse has checked an assertion, which need not hold among the host's declarations.
+    if ((coveredTo && range.first <= *coveredTo) || isa<StaticAssertDecl>(decl))
+      continue;
+    coveredTo = range.last;
+    result.push_back(decl);
+  }
+  return result;
+}
+
+const Decl *ViewPair::findUnplaceable() const {
+  for (const Decl *decl : additions())
+    if (isa<FieldDecl>(decl) ||
+        !inactiveOnHost(device_.log.spanOf(extentOf(*decl, device_.log).first)))
+      return decl;
+  return nullptr;
+}
+
 void ViewPair::merge(Rewrite &hostEdits, const Rewrite &deviceEdits) const {
   if (&host_.log == &device_.log)
     return;
@@ -190,27 +185,19 @@ void ViewPair::merge(Rewrite &hostEdits, const Rewrite &deviceEdits) const {
             one.kind == Directive::Kind::System ? inactiveOnHost(one.span) : nullptr)
       hostEdits.insertBefore(*arm, '\n' + log.text(one.span).str() + '\n');
 
-  std::optional<unsigned> printedTo;
-  for (const Decl *decl : deviceOnly_) {
-    TokenRange range = extentOf(*decl, log);
-    if (printedTo && range.first <= *printedTo)
-      continue;
-    printedTo = range.last;
-    const Directive *arm = inactiveOnHost(log.spanOf(range.first));
-    if (!arm || isa<FieldDecl>(decl))
-      report(decl->getASTContext().getDiagnostics(), decl->getLocation(), Diag::Unsupported)
-          << "declaring this only where __CUDA_ARCH__ is defined is not supported by cu2cpp";
-    else
-      hostEdits.insertBefore(*arm, lineDirective(*log.sources, log.tokens[range.first].location) +
-                                       deviceEdits.printResolved(range, unstableMacros_) + '\n');
+  for (const Decl *decl : additions()) {
+    const TokenRange range = extentOf(*decl, log);
+    hostEdits.insertBefore(*inactiveOnHost(log.spanOf(range.first)),
+                           lineDirective(*log.sources, log.tokens[range.first].location) +
+                               deviceEdits.printResolved(range, unstableMacros_) + '\n');
   }
-  for (const Decl *decl : hostOnly_)
+  for (const Decl *decl : declarations_.hostOnly)
     if (const FunctionDecl *function = decl->getAsFunction();
         function && spaceOf(*function) == FunctionSpace::Device && !function->isReferenced())
       hostEdits.replace(extentOf(*decl, host_.log), "");
   // What the host's edits add at the semicolon stays.
   const auto inner = [](TokenRange range) { return TokenRange{range.first, range.last - 1}; };
-  for (const auto &[onHost, onDevice] : replaced_)
+  for (const auto &[onDevice, onHost] : replaced_)
     hostEdits.replace(inner(extentOf(*onHost, host_.log)),
                       deviceEdits.printResolved(inner(extentOf(*onDevice, log)), unstableMacros_));
 }

@@ -1,9 +1,12 @@
-// Relates the device's view of a file to the host's. The output is the host's view, with the
-// device's function bodies, and with the declarations that only the device sees.
+// Relates the device's view of a file to the host's, and merges the two: the host's view, with the
+// device's function bodies, and with the declarations that only the device sees. Differences.h says
+// whether that keeps both meanings.
 #pragma once
 
 #include "Emit/Inventory.h"
 #include "Emit/Rewrite.h"
+
+#include "llvm/ADT/MapVector.h"
 
 #include <set>
 #include <string>
@@ -15,9 +18,21 @@ struct View {
   const Inventory &inventory;
 };
 
+/// Declarations of the two views, paired where they are the same one.
+struct Matches {
+  std::vector<std::pair<const clang::Decl *, const clang::Decl *>> pairs; ///< {host's, device's}
+  std::vector<const clang::Decl *> hostOnly, deviceOnly;
+};
+
 class ViewPair {
 public:
   ViewPair(View host, View device);
+
+  View host() const { return host_; }
+  View device() const { return device_; }
+  const Matches &declarations() const { return declarations_; }
+  /// For Inventory::lambdaContext.
+  const Matches &locals() const { return locals_; }
 
   /// The same function as the host sees it, perhaps in another arm of a conditional; or null.
   const FunctionText *onHost(const FunctionText &function) const;
@@ -25,8 +40,10 @@ public:
   bool agree(const FunctionText &host, const FunctionText &device) const;
   /// Macros that the two views define differently.
   const std::set<std::string> &unstableMacros() const { return unstableMacros_; }
-  /// The device's variables that the host declares otherwise.
-  const std::set<const clang::Decl *> &unlikeHost() const { return unlikeHost_; }
+  /// Whether merge() puts this declaration of the device's in the place of the host's.
+  bool replaces(const clang::Decl &onDevice) const { return replaced_.count(&onDevice) != 0; }
+  /// A declaration that only the device sees, and that merge() has no place for; or null.
+  const clang::Decl *findUnplaceable() const;
 
   /// Adds to the host's view what only the device sees, as `deviceEdits` has rewritten it, and
   /// takes out the device functions that only the host sees.
@@ -35,15 +52,16 @@ public:
 private:
   void findUnstableMacros();
   void matchDeclarations();
+  /// The outermost of the declarations that only the device sees.
+  std::vector<const clang::Decl *> additions() const;
   const Directive *inactiveOnHost(const Span &deviceSpan) const;
 
   View host_, device_;
   std::map<const FunctionText *, const FunctionText *> functions_;
   std::set<std::string> unstableMacros_;
-  std::set<const clang::Decl *> unlikeHost_;
-  std::vector<const clang::Decl *> deviceOnly_, hostOnly_;
-  /// What only device code uses, as {host's, device's}, of which the output takes the second.
-  std::vector<std::pair<const clang::Decl *, const clang::Decl *>> replaced_;
+  Matches declarations_, locals_;
+  /// What only device code uses, from the device's declaration to the host's.
+  llvm::MapVector<const clang::Decl *, const clang::Decl *> replaced_;
 };
 
 } // namespace cu2cpp

@@ -57,7 +57,9 @@ std::vector<std::string> cudaFlags(const std::string &toolkitInclude) {
       std::string("-isystem") + CU2CPP_CLANG_RESOURCE_DIR + "/include",
       "-idirafter" + toolkitInclude + "-gcc",
       // Code that tests these expects Clang's CUDA dialect.
-      "-U__CUDA__", "-U__NVPTX__", "-U__PTX__", "-DCU2CPP_PARSING", "-fsized-deallocation"};
+      "-U__CUDA__", "-U__NVPTX__", "-U__PTX__", "-DCU2CPP_PARSING", "-fsized-deallocation",
+      // The names that g++ gives to templates, and that cu2cc has Clang give.
+      "-fclang-abi-compat=17"};
   for (const char *name : kToleratedErrors)
     flags.push_back(std::string("-Wno-") + name);
   return flags;
@@ -68,6 +70,8 @@ std::vector<std::string> userFlags(const std::vector<std::string> &flags) {
   for (const std::string &flag : flags)
     if (flag == "-fopenmp") // Only the macro: directives would hide statements in the tree.
       result.emplace_back("-D_OPENMP=201511");
+    else if (flag.starts_with("-std=") && (flag.ends_with("++03") || flag.ends_with("++11")))
+      result.push_back(flag.substr(0, flag.size() - 2) + "14"); // Our headers need it.
     else if (!namesNvidiaHeaders(flag))
       result.push_back(flag);
   return result;

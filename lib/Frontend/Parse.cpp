@@ -105,9 +105,9 @@ public:
     workingOn(compiler_.getPreprocessor());
     if (observe)
       observe(side, compiler_.getPreprocessor());
-    repairer_->watch(&compiler_);
+    repairer_->startParse(compiler_, side);
     llvm::cantFail(action_.Execute());
-    repairer_->watch(nullptr);
+    repairer_->finishParse();
     return true;
   }
 
@@ -137,11 +137,10 @@ bool needsDeviceView(const Unit &host, const ParseOptions &options) {
   const auto mentionsArch = [](llvm::StringRef text) { return text.contains("__CUDA_ARCH__"); };
   bool mentioned = std::ranges::any_of(options.flags, mentionsArch);
   forEachFile(host, [&](const clang::SrcMgr::FileInfo &file) {
-    const bool isLibrary =
-        clang::SrcMgr::isSystem(file.getFileCharacteristic()) &&
-        (file.getName().starts_with(options.toolkitInclude) ||
-         file.getName().starts_with("/usr/include/") || file.getName().starts_with("/usr/lib/") ||
-         file.getName().starts_with(CU2CPP_CLANG_RESOURCE_DIR));
+    const bool isLibrary = clang::SrcMgr::isSystem(file.getFileCharacteristic()) &&
+                           ((file.getName().starts_with(options.toolkitInclude) &&
+                             !file.getName().ends_with("/nv/target")) ||
+                            isOfTheSystem(file.getName()));
     if (!mentioned && !isLibrary)
       mentioned = mentionsArch(file.getContentCache().getBufferDataIfLoaded().value_or(""));
   });
@@ -150,7 +149,7 @@ bool needsDeviceView(const Unit &host, const ParseOptions &options) {
 
 Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
                    const std::shared_ptr<Repairer> &repairer, const ParseObserver &observe) {
-  const auto files = openSourceFiles(options.unsavedFiles, repaired);
+  const auto files = openSourceFiles(options, repaired);
   const auto parseView = [&](Side side) -> std::shared_ptr<Unit> {
     auto unit = std::make_shared<ParsedUnit>(repairer);
     return unit->parse(options, side, files, observe) ? unit : nullptr;
@@ -169,7 +168,7 @@ Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
               const ParseObserver &observe) {
   // One error can hide another, or the limit on errors can.
   constexpr unsigned kMostRepairs = 4;
-  const auto repairer = std::make_shared<Repairer>(consumer);
+  const auto repairer = std::make_shared<Repairer>(consumer, options.toolkitInclude);
   RepairedFiles repaired;
   for (unsigned repairs = 0;; ++repairs) {
     Program program = parseViews(options, repaired, repairer, observe);

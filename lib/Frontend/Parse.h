@@ -28,6 +28,8 @@ struct ParseOptions {
   std::vector<std::string> flags;
   /// The value of __CUDA_ARCH__.
   int arch = 900;
+  /// The compiler whose macros the user's files see, as under nvcc's -ccbin.
+  std::string hostCompiler = "g++";
   /// Skips the bodies of the libraries' plain functions, which only a translation needs.
   bool checkOnly = false;
   /// Text that stands in for files on disk, by absolute path: an editor's buffers.

@@ -50,6 +50,23 @@ std::optional<Token> find(SourceLocation location, ArrayRef<tok::TokenKind> kind
   return std::nullopt;
 }
 
+/// The length of what the text ends with, if that is like `a.b[i]->c(x)` and has no spaces outside
+/// its brackets.
+size_t lengthOfLastOperand(StringRef text) {
+  StringRef rest = text.rtrim();
+  for (int depth = 0; !rest.empty();) {
+    if (rest.consume_back("->") || rest.consume_back("::"))
+      continue;
+    const char last = rest.back();
+    depth += int(last == ')' || last == ']');
+    if (depth == 0 && last != '.' && !isAsciiIdentifierContinue(last))
+      break;
+    depth -= int(last == '(' || last == '[');
+    rest = rest.drop_back();
+  }
+  return text.size() - rest.size();
+}
+
 bool isPointerArgument(const Diagnostic &diagnostic, unsigned index) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how a diagnostic keeps a type.
   return QualType::getFromOpaquePtr(reinterpret_cast<void *>(diagnostic.getRawArg(index)))
@@ -57,6 +74,23 @@ bool isPointerArgument(const Diagnostic &diagnostic, unsigned index) {
 }
 
 } // namespace
+
+void Repairer::startParse(const CompilerInstance &compiler, Side side) {
+  compiler_ = &compiler;
+  side_ = side;
+}
+
+void Repairer::finishParse() {
+  if (side_ == Side::Host) {
+    hostHasErrors_ = compiler_->getDiagnostics().hasErrorOccurred();
+  } else if (!hostHasErrors_ && files_.empty()) { // Another repair may save the body.
+    dropInstantiated(faultyTemplates_, compiler_->getASTContext());
+    for (const FunctionDecl *function : faultyTemplates_)
+      dropBody(*function);
+  }
+  faultyTemplates_.clear();
+  compiler_ = nullptr;
+}
 
 void Repairer::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
@@ -67,6 +101,9 @@ void Repairer::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
   sema_ = compiler_ && compiler_->hasSema() ? &compiler_->getSema() : nullptr;
   if (sema_ && diagnostic.getLocation().isValid())
     consider(diagnostic);
+  if (sema_ && level >= DiagnosticsEngine::Error && !sema_->inTemplateInstantiation())
+    if (const FunctionDecl *function = enclosingTemplate(sema_->CurContext))
+      faultyTemplates_.insert(function);
   next_.HandleDiagnostic(level, diagnostic);
 }
 
@@ -93,6 +130,11 @@ void Repairer::consider(const Diagnostic &diagnostic) {
   } else if (id == diag::note_cuda_ovl_candidate_target_mismatch) {
     if (latestError_ == diag::err_function_template_spec_no_match && latestPlace_.isFileID())
       markAsKernel(latestPlace_);
+  } else if (id == diag::err_incomplete_member_access) {
+    if (!sema_->inTemplateInstantiation() && enclosingTemplate(sema_->CurContext))
+      deferMemberAccess(sources.getSpellingLoc(at));
+  } else if (id == diag::err_redefinition) {
+    renameWarpSize(at);
   } else if (isDeviceOnly(sema_->CurContext)) {
     considerInDeviceCode(diagnostic);
   }
@@ -180,15 +222,53 @@ void Repairer::separateInitialiser(SourceLocation name) {
   edit(name, 0, variable->getNameAsString() + "; ");
 }
 
+void Repairer::deferMemberAccess(SourceLocation accessOperator) {
+  const auto [file, offset] = sema_->getSourceManager().getDecomposedLoc(accessOperator);
+  const StringRef before = sema_->getSourceManager().getBufferData(file).take_front(offset);
+  // A lambda in a template has a dependent type, so the lookup waits for the instantiation.
+  edit(accessOperator.getLocWithOffset(-int(lengthOfLastOperand(before))), 0, "cu2cpp::later(");
+  edit(accessOperator, 0, ", [] {})");
+}
+
+void Repairer::renameWarpSize(SourceLocation name) {
+  constexpr StringRef kName = "warpSize";
+  if (name.isMacroID() ||
+      Lexer::getSourceText(CharSourceRange::getTokenRange(name), sema_->getSourceManager(),
+                           sema_->getLangOpts()) != kName)
+    return;
+  if (const std::optional<Token> end = find(name, tok::semi, *sema_)) {
+    edit(name, 0, "cu2cpp_");
+    edit(end->getEndLoc(), 0,
+         " static_assert(cu2cpp_warpSize == warpSize, \"a warp has 32 threads\");");
+  }
+}
+
+void Repairer::dropBody(const FunctionDecl &function) {
+  const std::vector<Token> tokens = tokensOfBody(function);
+  if (tokens.empty())
+    return;
+  // The error hid an instantiation if this fires. A local class of a template is a dependent type.
+  edit(function.getBody()->getBeginLoc(), 1,
+       "{ struct cu2cpp_local; static_assert(cu2cpp::same<cu2cpp_local, void>, \"this template has "
+       "an error where __CUDA_ARCH__ is defined\");");
+  for (const Token &token : tokens) {
+    const StringRef text(sema_->getSourceManager().getCharacterData(token.getLocation()),
+                         token.getLength());
+    edit(token.getLocation(), text.size(), std::string(text.count('\n'), '\n'));
+  }
+}
+
 void Repairer::edit(SourceLocation at, unsigned removed, std::string inserted) {
   const SourceManager &sources = sema_->getSourceManager();
-  if (at.isInvalid() || at.isMacroID() || sources.isInSystemHeader(at))
+  if (at.isInvalid() || at.isMacroID() || isOfTheSystem(sources.getFilename(at)) ||
+      sources.getFilename(at).starts_with(toolkit_))
     return;
   const auto [id, offset] = sources.getDecomposedLoc(at);
   if (const OptionalFileEntryRef entry = sources.getFileEntryRefForID(id)) {
     const auto [file, fresh] = files_.try_emplace(entry->getUniqueID());
     if (fresh)
-      file->second.text = sources.getBufferData(id);
+      file->second.text =
+          sources.getBufferData(id).str() + (sources.isInSystemHeader(at) ? kRepairMark.str() : "");
     file->second.edits.try_emplace(offset, Edit{removed, std::move(inserted)});
   }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Frontend/SourceFiles.h"
+#include "Frontend/UnusedTemplates.h"
 
 #include "clang/Basic/Diagnostic.h"
 
@@ -21,6 +22,8 @@ namespace cu2cpp {
 ///     object.get<1>(x)     object.template get<1>(x)   where the object's type is dependent
 ///     bytes + 1            (char *)(bytes) + 1         for a pointer to void, outside templates
 ///     void k<int>()        void __global__ k<int>()    in the specialization of a kernel
+///     p->member            cu2cpp::later(p, [] {})->member    in a template, if *p is incomplete
+///     int warpSize = 32;   int cu2cpp_warpSize = 32;   which nvcc takes for the definition
 ///
 /// And in device code, which the host's compiler never sees under nvcc:
 ///
@@ -28,12 +31,17 @@ namespace cu2cpp {
 ///     (int)pointer         (int)(long)pointer
 ///     pointer > 0          pointer > (void *)0
 ///     int x = 1;           int x; x = 1;               where a case label follows in its scope
+///
+/// A template that has errors only in the device's view, and is never instantiated, loses its body.
 class Repairer : public clang::DiagnosticConsumer {
 public:
-  explicit Repairer(clang::DiagnosticConsumer &next) : next_(next) {}
+  /// Files in the folder `toolkit` are ours, and are never edited.
+  Repairer(clang::DiagnosticConsumer &next, std::string toolkit)
+      : next_(next), toolkit_(std::move(toolkit)) {}
 
-  /// Names the parse that the following diagnostics come from; null if there is none.
-  void watch(const clang::CompilerInstance *compiler) { compiler_ = compiler; }
+  /// The diagnostics between these two calls come from this parse.
+  void startParse(const clang::CompilerInstance &compiler, Side side);
+  void finishParse();
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
@@ -56,11 +64,18 @@ private:
   void markAsTemplate(clang::SourceLocation start);
   void markAsKernel(clang::SourceLocation name);
   void separateInitialiser(clang::SourceLocation name);
+  void deferMemberAccess(clang::SourceLocation accessOperator);
+  void renameWarpSize(clang::SourceLocation name);
+  void dropBody(const clang::FunctionDecl &function);
   void edit(clang::SourceLocation at, unsigned removed, std::string inserted);
 
   clang::DiagnosticConsumer &next_;
+  std::string toolkit_;
   const clang::CompilerInstance *compiler_ = nullptr;
   const clang::Sema *sema_ = nullptr; ///< That of the latest diagnostic.
+  Side side_ = Side::Host;
+  bool hostHasErrors_ = false;
+  Functions faultyTemplates_;
   unsigned latestError_ = 0;
   clang::SourceLocation latestPlace_;
   std::map<llvm::sys::fs::UniqueID, File> files_;

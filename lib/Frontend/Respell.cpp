@@ -11,6 +11,8 @@ namespace cu2cpp {
 namespace {
 
 constexpr size_t kChevrons = 3;
+/// How many tokens `#define NAME #pragma` has.
+constexpr size_t kPragmaInDefinition = 5;
 constexpr std::array kLaunchTypes = {"dim3", "dim3", "size_t", "cudaStream_t"};
 constexpr std::array<std::string_view, 6> kQualifiers = {
     "__shared__", "__device__", "__constant__", "__managed__", "__host__", "__global__"};
@@ -19,6 +21,9 @@ constexpr std::array<std::string_view, 4> kSpecifiers = {"static", "extern", "in
 
 /// Rules out most files without lexing them.
 bool mayNeedRespelling(llvm::StringRef text) {
+  for (size_t at = 0; (at = text.find("pragma", at + 1)) != llvm::StringRef::npos;)
+    if (text.slice(text.rfind('\n', at) + 1, at).contains("define"))
+      return true;
   size_t run = 0;
   for (const char c : text) {
     if (c == '<' && ++run == kChevrons)
@@ -49,12 +54,15 @@ public:
       // A specifier may end a directive, and nothing may move into or out of one.
       if (token.isAtStartOfLine() && std::exchange(inDirective_, word == "#"))
         declaration_ = {};
+      followDefinition(token, word, start);
       followLaunch(word, start);
       followDeclaration(word, start);
       followAssembly(word, start);
       previous_ = word;
+      previousEnd_ = start + word.size();
     } while (token.isNot(clang::tok::eof));
 
+    std::ranges::sort(insertions_);
     std::string result;
     size_t copied = 0;
     for (const auto &[offset, inserted] : insertions_) {
@@ -65,6 +73,24 @@ public:
   }
 
 private:
+  /// nvcc preprocesses device code twice, so a macro can expand to a pragma there.
+  void followDefinition(const clang::Token &token, std::string_view word, size_t start) {
+    if (token.isAtStartOfLine() || token.is(clang::tok::eof)) {
+      if (line_.size() > kPragmaInDefinition && line_[0] == "#" && line_[1] == "define" &&
+          line_[3] == "#" && line_[4] == "pragma") {
+        const size_t hash = line_[3].data() - text_.data(), name = line_[4].data() - text_.data();
+        result_[hash] = ' ';
+        result_[name] = 'P';
+        insertions_.emplace_back(name, "_");
+        insertions_.emplace_back(line_[5].data() - text_.data(), "(R\"(");
+        insertions_.emplace_back(previousEnd_, ")\")");
+      }
+      line_.clear();
+    }
+    if (line_.size() <= kPragmaInDefinition)
+      line_.push_back(text_.substr(start, word.size()));
+  }
+
   void followLaunch(std::string_view word, size_t start) {
     const bool isChevron = word == "<" || word == "<<" || word == ">" || word == ">>";
     if (!row_.empty() && (!isChevron || word[0] != text_[row_[0]]))
@@ -167,7 +193,9 @@ private:
   };
 
   std::string_view text_, previous_;
-  std::string result_; ///< As long as the text, until the insertions are made.
+  size_t previousEnd_ = 0;
+  std::vector<std::string_view> line_; ///< Its first words.
+  std::string result_;                 ///< As long as the text, until the insertions are made.
   std::vector<std::pair<size_t, const char *>> insertions_;
   std::vector<size_t> row_; ///< The offsets of the latest unbroken row of like chevrons.
   bool rowFollowsOperator_ = false;

@@ -14,6 +14,7 @@ namespace cu2cpp {
 ///     operator<<<T>                  operator<< <T>
 ///     asm("" :: "r"(a) "l"(b))       asm("" :: "r"(a) ,"l"(b))
 ///     __shared__ alignas(16) int x   alignas(16) __shared__ int x
+///     #define U #pragma unroll       #define U _Pragma (R"(unroll)")
 ///
 /// Returns nothing if the text needs no change. A zero byte must follow `text`.
 std::optional<std::string> respell(std::string_view text);

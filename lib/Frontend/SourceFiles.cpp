@@ -1,6 +1,7 @@
 // The files as Clang gets to see them.
 #include "Frontend/SourceFiles.h"
 
+#include "Frontend/Identity.h"
 #include "Frontend/Limits.h"
 #include "Frontend/Respell.h"
 
@@ -89,8 +90,13 @@ private:
 
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
 public:
-  SourceFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, const RepairedFiles &repaired)
-      : ProxyFileSystem(std::move(files)) {
+  SourceFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, const ParseOptions &options,
+              const RepairedFiles &repaired)
+      : ProxyFileSystem(std::move(files)), hostCompiler_(options.hostCompiler),
+        systemFolders_{options.toolkitInclude, "/usr/local/include"} {
+    for (llvm::StringRef flag : options.flags)
+      if (flag.consume_front("-isystem"))
+        systemFolders_.push_back(flag.rtrim('/').str());
     for (const auto &[id, text] : repaired)
       texts_[id] = llvm::MemoryBuffer::getMemBufferCopy(text);
   }
@@ -135,27 +141,43 @@ private:
       *read = endLinesInNewlines(std::move(*read));
       const std::optional<std::string> respelled = respell((*read)->getBuffer());
       cached = respelled ? llvm::MemoryBuffer::getMemBufferCopy(*respelled) : std::move(*read);
+      if (isTheUsers(path.str()))
+        if (const auto adopted = adoptCompilerIdentity(cached->getBuffer(), hostCompiler_))
+          cached = llvm::MemoryBuffer::getMemBufferCopy(*adopted);
     }
     return cached->getBuffer();
   }
 
+  bool isTheUsers(llvm::StringRef path) const {
+    return !isOfTheSystem(path) && llvm::none_of(systemFolders_, [&](const std::string &folder) {
+      return path.starts_with(folder + '/');
+    });
+  }
+
+  std::string hostCompiler_;
+  std::vector<std::string> systemFolders_;
   std::map<llvm::sys::fs::UniqueID, std::unique_ptr<llvm::MemoryBuffer>> texts_;
 };
 
 } // namespace
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-openSourceFiles(const std::map<std::string, std::string> &unsavedFiles,
-                const RepairedFiles &repairedFiles) {
+openSourceFiles(const ParseOptions &options, const RepairedFiles &repairedFiles) {
   auto files =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-  if (!unsavedFiles.empty()) {
+  if (!options.unsavedFiles.empty()) {
     auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
     files->pushOverlay(memory);
-    for (const auto &[path, text] : unsavedFiles)
+    for (const auto &[path, text] : options.unsavedFiles)
       memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   }
-  return llvm::makeIntrusiveRefCnt<SourceFiles>(files, repairedFiles);
+  return llvm::makeIntrusiveRefCnt<SourceFiles>(files, options, repairedFiles);
+}
+
+bool isOfTheSystem(llvm::StringRef path) {
+  // Clang may reach libstdc++ by a path that starts in a folder of GCC's.
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
+         path.contains("/lib/gcc/") || path.starts_with(CU2CPP_CLANG_RESOURCE_DIR);
 }
 
 } // namespace cu2cpp

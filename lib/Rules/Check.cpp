@@ -9,11 +9,15 @@
 namespace cu2cpp {
 namespace {
 
-void checkView(const Survey &survey, Side side, const RuleOptions &options, bool isComplete) {
+void checkView(const Survey &survey, Side side, const CheckOptions &options, bool isComplete) {
   survey.context().getDiagnostics().setErrorLimit(0); // Our errors do not breed others.
-  checkFunctions(survey, side);
+  checkFunctions(survey);
   checkVariables(survey, side);
-  checkCalls(survey, side, options);
+  checkCalls(survey, side, options.rules);
+  if (side == Side::Host)
+    checkExtendedLambdas(survey);
+  else
+    checkArchitecture(survey, options.parsing.arch);
   // These reason from what the code does not do, which a tree with holes cannot show.
   if (isComplete && side == Side::Host)
     checkHostArguments(survey);
@@ -21,7 +25,7 @@ void checkView(const Survey &survey, Side side, const RuleOptions &options, bool
     checkBarriers(survey);
 }
 
-void checkRules(const Program &program, const RuleOptions &options, bool isComplete) {
+void checkRules(const Program &program, const CheckOptions &options, bool isComplete) {
   const Survey host(program.host->context());
   checkView(host, Side::Host, options, isComplete);
   if (program.device == program.host)
@@ -50,7 +54,7 @@ std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver 
     if (!program.host || !program.device || program.host->diagnostics().hasFatalErrorOccurred() ||
         program.device->diagnostics().hasFatalErrorOccurred())
       return;
-    checkRules(program, options.rules, !collector.hasErrors());
+    checkRules(program, options, !collector.hasErrors());
     if (onValid && !collector.hasErrors())
       onValid(program);
   });

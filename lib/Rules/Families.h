@@ -10,8 +10,14 @@ class Survey;
 /// The shared memory that a block may have without asking for more.
 constexpr unsigned kMaxSharedBytes = 48 * 1024;
 
-/// How functions, kernels above all, and lambdas are declared.
-void checkFunctions(const Survey &survey, Side side);
+/// How functions, kernels above all, are declared.
+void checkFunctions(const Survey &survey);
+
+/// Where host code creates lambdas for the device, and what they capture, in the host's view.
+void checkExtendedLambdas(const Survey &survey);
+
+/// Intrinsics that are newer than this __CUDA_ARCH__, in the device's view.
+void checkArchitecture(const Survey &survey, int arch);
 
 /// Where variables are declared, how they start, who touches them and how large they are.
 void checkVariables(const Survey &survey, Side side);

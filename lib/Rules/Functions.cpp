@@ -1,4 +1,4 @@
-// Rules on how functions, kernels above all, and lambdas are declared.
+// Rules on how functions, kernels above all, are declared.
 #include "Rules/Families.h"
 #include "Rules/Survey.h"
 
@@ -120,30 +120,10 @@ void checkOverrides(const Survey &survey, const CXXMethodDecl &method) {
     }
 }
 
-/// Only lambdas that host code creates for the device are restricted.
-void checkCaptures(const Survey &survey, const CXXMethodDecl &call) {
-  const CXXRecordDecl &closure = *call.getParent();
-  const auto *owner = dyn_cast_or_null<FunctionDecl>(closure.getParentFunctionOrMethod());
-  if (!owner || !findQualifier(call, "device") || spaceOf(*owner) == FunctionSpace::Device ||
-      spaceOf(*owner) == FunctionSpace::Kernel ||
-      (isLambdaCallOperator(owner) && spaceOf(*owner) == FunctionSpace::HostDevice))
-    return;
-  if (closure.getLambdaCaptureDefault() == LCD_ByRef) {
-    survey.report(closure.getLocation(), Diag::LambdaCapture);
-    return;
-  }
-  for (const LambdaCapture &capture : closure.captures())
-    if (capture.getCaptureKind() == LCK_ByRef)
-      survey.report(capture.getLocation(), Diag::LambdaCapture);
-}
-
-void checkFunction(const Survey &survey, const FunctionDecl &function, Side side) {
+void checkFunction(const Survey &survey, const FunctionDecl &function) {
   if (const auto *method = dyn_cast<CXXMethodDecl>(&function)) {
-    if (isLambdaCallOperator(method)) {
-      if (side == Side::Host)
-        checkCaptures(survey, *method);
+    if (isLambdaCallOperator(method))
       return;
-    }
     if (method->isFirstDecl())
       checkOverrides(survey, *method);
   }
@@ -184,11 +164,11 @@ void checkIgnoredQualifiers(const Survey &survey, const NamedDecl &declaration) 
 
 } // namespace
 
-void checkFunctions(const Survey &survey, Side side) {
+void checkFunctions(const Survey &survey) {
   for (const NamedDecl *declaration : survey.declarations()) {
     checkIgnoredQualifiers(survey, *declaration);
     if (const auto *function = dyn_cast<FunctionDecl>(declaration)) {
-      checkFunction(survey, *function, side);
+      checkFunction(survey, *function);
       for (const ParmVarDecl *parameter : function->parameters())
         checkIgnoredQualifiers(survey, *parameter);
     }

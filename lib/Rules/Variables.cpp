@@ -133,10 +133,15 @@ void checkDeclaration(const Survey &survey, const VarDecl &variable, Side side) 
   }
 }
 
+/// Whether the program gave warpSize a definition, which Frontend/Repairs.h has renamed.
+bool definesWarpSize(ASTContext &context) {
+  return !context.getTranslationUnitDecl()->lookup(&context.Idents.get("cu2cpp_warpSize")).empty();
+}
+
 bool isBuiltin(const Survey &survey, const VarDecl &variable) {
   return spaceOf(variable) == VariableSpace::Builtin ||
          (identifierOf(&variable) == "warpSize" && variable.getDeclContext()->isFileContext() &&
-          survey.isLibrary(variable));
+          survey.isLibrary(variable) && !definesWarpSize(survey.context()));
 }
 
 /// Whether a constant is handed to a function that may not really need its address: one that can

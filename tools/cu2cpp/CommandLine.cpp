@@ -15,7 +15,8 @@ namespace {
 
 /// Gives a second dash to the long options that compilers spell with one, as CLI11 needs.
 std::string withTwoDashes(const std::string &word) {
-  for (const std::string name : {"-std", "-isystem", "-include", "-arch", "-rdc", "-MF", "-MT"}) {
+  for (const std::string name :
+       {"-std", "-isystem", "-include", "-arch", "-ccbin", "-rdc", "-MF", "-MT"}) {
     if (!word.starts_with(name))
       continue;
     const std::string value = word.substr(name.size());
@@ -58,6 +59,10 @@ void addSourceOptions(CLI::App &app, CommandLine &line) {
                   flags.push_back(flag);
               })
       ->type_name("FLAG");
+  app.add_option("--ccbin", line.check.parsing.hostCompiler,
+                 "The compiler whose macros the source sees (default g++)")
+      ->type_name("PROGRAM")
+      ->take_last();
   const auto define = [&](const char *name, const char *macro, const char *help) {
     app.add_flag_callback(name, [&flags, macro] { flags.emplace_back(macro); }, help);
   };
@@ -106,6 +111,12 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
   addRepeated(app, "--schedule", "fibers runs every kernel in the slow reference form",
               [&](const std::string &name) { options.fibersOnly = name == "fibers"; })
       ->check(CLI::IsMember({"auto", "fibers"}));
+  addRepeated(
+      app, "--sides", "two keeps host and device code apart, for cu2cc; auto where needed",
+      [&](const std::string &name) {
+        options.sides = name == "one" ? Sides::One : name == "two" ? Sides::Two : Sides::Auto;
+      })
+      ->check(CLI::IsMember({"one", "auto", "two"}));
   app.add_flag("--explain", options.explain, "Say how each kernel will run, and why");
   app.add_flag("--sanitize{all}", options.sanitize,
                "Make a program that checks itself; --sanitize=LIST picks the checks")
@@ -165,7 +176,7 @@ std::variant<CommandLine, int> readCommandLine(int argc, char **argv) {
   CommandLine line;
   CLI::App app("Checks CUDA source and translates it to C++ that runs on the CPU.", "cu2cpp");
   app.set_version_flag("--version", "cu2cpp " CU2CPP_VERSION);
-  app.footer("-std, -isystem, -include, -arch, -rdc, -MF and -MT also work with one dash.");
+  app.footer("-std, -isystem, -include, -arch, -ccbin, -rdc, -MF and -MT also work with one dash.");
   app.failure_message([](const CLI::App *, const CLI::Error &error) {
     return std::string("cu2cpp: error: ") + error.what() + "; see cu2cpp --help [usage]\n";
   });

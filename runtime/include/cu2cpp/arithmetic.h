@@ -172,6 +172,21 @@ CU2CPP_WRAPPER(shift, Shift, std::is_integral)
 CU2CPP_WRAPPER(saturating, Saturating, std::is_floating_point)
 #undef CU2CPP_WRAPPER
 
+/// Takes one of those wrappers off again, unless the left operand is a number. A user's operator
+/// template would take the wrapper for the operand.
+template <class Left, class T> CU2CPP_PURE constexpr T &&ifBuiltIn(T &&operand) {
+  return static_cast<T &&>(operand);
+}
+#define CU2CPP_UNWRAP(Wrapper)                                                                     \
+  template <class Left, class T, detail::If<!std::is_arithmetic<detail::Plain<Left>>::value> = 0>  \
+  CU2CPP_PURE constexpr T ifBuiltIn(detail::Wrapper<T> &&operand) {                                \
+    return operand.value;                                                                          \
+  }
+CU2CPP_UNWRAP(Divisor)
+CU2CPP_UNWRAP(Shift)
+CU2CPP_UNWRAP(Saturating)
+#undef CU2CPP_UNWRAP
+
 /// Converts a floating `x` to the integer type T, saturating. With no T, the result converts to
 /// any type in that way.
 template <class T = detail::Unknown, class X, detail::If<detail::kIsScalar<X>> = 0>

@@ -18,7 +18,7 @@
 #if defined(__clang__) || defined(CU2CPP_NO_FMAD) || !defined(__OPTIMIZE__)
 #define CU2CPP_DEVICE_OPTIONS
 #else
-#define CU2CPP_DEVICE_OPTIONS __attribute__((optimize("O3", "fp-contract=fast")))
+#define CU2CPP_DEVICE_OPTIONS __attribute__((optimize("O3", "tree-vectorize", "fp-contract=fast")))
 #endif
 
 #if defined(__clang__) && !defined(CU2CPP_PARSING)
@@ -49,6 +49,12 @@ __host__ __device__ CU2CPP_INLINE constexpr bool onDevice() {
 CU2CPP_INLINE void assumeOnDevice() {
   if (!runsOnDevice())
     __builtin_unreachable();
+}
+
+/// In a template, makes `object` dependent, so that its type need not be complete yet.
+template <class T, class Dependent>
+__host__ __device__ CU2CPP_INLINE constexpr T &&later(T &&object, Dependent) {
+  return static_cast<T &&>(object);
 }
 
 /// Wraps a volatile access, which old code expects the lanes of a warp to make together.

@@ -6,6 +6,7 @@
 #include "choice.h"
 #include "device_code.h"
 #include "shared.h"
+#include "sides.h"
 
 #include <type_traits>
 
@@ -164,7 +165,11 @@ struct BlockCursor {
 // Internal linkage: two files may translate one inline kernel in different ways.
 namespace {
 
-template <class Signature, Signature *Stub, class Thread, class Lowered> struct Forms {
+template <class Signature, Signature *Function> struct StubAt {
+  static const void *cu2cpp_address() { return reinterpret_cast<const void *>(Function); }
+};
+
+template <class Signature, class Stub, class Thread, class Lowered> struct Forms {
   using Arguments = Unpack<Signature>;
   static constexpr bool kLowered = !std::is_same<Lowered, NotLowered>::value;
 
@@ -212,7 +217,7 @@ template <class Signature, Signature *Stub, class Thread, class Lowered> struct 
       return nullptr;
   }
 
-  static const Kernel &kernel() {
+  static const Kernel &ownKernel() {
     constexpr KernelFacts kFacts = Thread::cu2cpp_facts();
     static constexpr Kernel kKernel = {kFacts.name,
                                        kFacts.site,
@@ -227,11 +232,12 @@ template <class Signature, Signature *Stub, class Thread, class Lowered> struct 
     return kKernel;
   }
 
-  static const void *address() { return reinterpret_cast<const void *>(Stub); }
+  static const Kernel &kernel() { return kernelToRun<Thread, ownKernel>(); }
+  static const void *address() { return Stub::cu2cpp_address(); }
   __attribute__((used)) static const bool kRegistered;
 };
 
-template <class Signature, Signature *Stub, class Thread, class Lowered>
+template <class Signature, class Stub, class Thread, class Lowered>
 const bool Forms<Signature, Stub, Thread, Lowered>::kRegistered =
     (registerKernel(address(), kernel()), true);
 
@@ -256,7 +262,21 @@ template <class Written, typename detail::Unrestricted<Written>::Type *Stub, cla
           class Lowered = NotLowered, class... A>
 static void launch(A &...arguments) {
   using Signature = typename detail::Unrestricted<Written>::Type;
+  using Form = detail::Forms<Signature, detail::StubAt<Signature, Stub>, Thread, Lowered>;
+  detail::Queue<Form, Signature>::from(arguments...);
+}
+
+/// The same for C++14, where `Stub::cu2cpp_address()` gives the host function's address.
+template <class Written, class Stub, class Thread, class Lowered = NotLowered, class... A>
+static void launchStub(A &...arguments) {
+  using Signature = typename detail::Unrestricted<Written>::Type;
   detail::Queue<detail::Forms<Signature, Stub, Thread, Lowered>, Signature>::from(arguments...);
+}
+
+/// Picks the kernel of this type among those of one name.
+template <class Written>
+static const void *addressOf(typename detail::Unrestricted<Written>::Type *kernel) {
+  return reinterpret_cast<const void *>(kernel);
 }
 
 } // namespace v1

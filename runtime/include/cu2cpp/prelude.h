@@ -1,6 +1,13 @@
 // What every .cu file starts with, as under nvcc: the compiler's macros and the runtime API.
 #pragma once
 
+// A missing file ends the compilation, where #error would be followed by hundreds more.
+#if __cplusplus < 201402L
+#include "cu2cpp needs C++14 or later; compile with -std=c++17"
+#elif defined(__clang__) ? __clang_major__ < 11 : __GNUC__ < 11
+#include "cu2cpp needs g++ 11 or Clang 11, or a later version"
+#endif
+
 #ifndef __CUDACC__
 #define __CUDACC__ 1
 #endif
@@ -19,6 +26,12 @@
 #include <cuda_runtime.h>
 
 #include "restore_macros.inc"
+
+#if !defined(__clang__) && __GNUC__ == 12 && defined(__FMA__) && defined(__OPTIMIZE__)
+// This vectoriser fuses multiplies and adds in spite of -ffp-contract=off. Kernels that may fuse
+// them turn it on again.
+#pragma GCC optimize("no-tree-vectorize")
+#endif
 
 #ifdef CU2CPP_PARSING
 /// Clang checks what stands between <<< and >>> as the arguments of a function with this name.

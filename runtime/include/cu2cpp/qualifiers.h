@@ -35,6 +35,13 @@
 
 #define __forceinline__ inline
 #define __inline_hint__
+#define __device_builtin__
+#define __device_builtin_surface_type__
+#define __device_builtin_texture_type__
+#define __cudart_builtin__
+#define __nv_pure__
+#define __no_return__ __attribute__((noreturn))
+#define __local_maxnreg__(count)
 #define __grid_constant__
 #define __maxnreg__(count)
 #define __align__(bytes) __attribute__((aligned(bytes)))

@@ -1,5 +1,5 @@
-// flags: -Xcompiler -fopenmp
-// The arguments of a constructor in braces are evaluated from left to right. With -fopenmp the
+// flags: -ccbin g++
+// The arguments of a constructor in braces are evaluated from left to right. With -ccbin the
 // kernels go to g++, which evaluates those in parentheses from right to left.
 #include <cstdio>
 struct Pair { int a, b; __device__ Pair(int a, int b) : a(a), b(b) {} };

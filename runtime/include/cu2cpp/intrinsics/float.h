@@ -55,7 +55,7 @@ CU2CPP_EACH_ROUNDING(CU2CPP_FMA, __fma, double)
 #undef CU2CPP_ARITHMETIC
 #undef CU2CPP_ROUNDED
 
-CU2CPP_DEVICE_PURE float __frsqrt_rn(float x) { return float(1 / __builtin_sqrt(x)); }
+CU2CPP_DEVICE_PURE float __frsqrt_rn(float x) { return float(1 / cu2cpp::math::sqrt(double(x))); }
 CU2CPP_DEVICE_PURE float __saturatef(float x) { return cu2cpp::detail::clamp(x, 0.0f, 1.0f); }
 
 /// The GPU multiplies by a reciprocal, which is zero for a divisor above 2^126.

@@ -34,11 +34,16 @@ template <class F> CU2CPP_PURE F fromBits(Bits<F> bits) { return bitCast<F>(bits
   CU2CPP_PURE float name(float x) { return __builtin_##name##f(x); }                               \
   CU2CPP_PURE double name(double x) { return __builtin_##name(x); }
 CU2CPP_EXACT(fabs)
-CU2CPP_EXACT(sqrt)
 CU2CPP_EXACT(floor)
 CU2CPP_EXACT(ceil)
 CU2CPP_EXACT(trunc)
 CU2CPP_EXACT(rint)
+#if __has_builtin(__builtin_elementwise_sqrt) // It sets no errno, so it needs no branch.
+CU2CPP_PURE float sqrt(float x) { return __builtin_elementwise_sqrt(x); }
+CU2CPP_PURE double sqrt(double x) { return __builtin_elementwise_sqrt(x); }
+#else
+CU2CPP_EXACT(sqrt)
+#endif
 #undef CU2CPP_EXACT
 
 CU2CPP_PURE float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }

@@ -5,6 +5,7 @@
 #include "../../cuda_runtime.h"
 #include "../abi.h"
 #include "../device_code.h"
+#include "../sides.h"
 
 #include <type_traits>
 
@@ -47,23 +48,20 @@ template <class Work> struct PartKernel {
   }
   static void runThread(const void *arguments) { runBlocks(arguments, builtin::blockIdx.x, 1); }
   static RunBlocks choose(const void *, const dim3 &, const dim3 &) { return runBlocks; }
+
+  static const Kernel &ownKernel() {
+    static constexpr Parameter kParameter = {0, sizeof(PartKernel)};
+    static constexpr Kernel kKernel = {
+        "a CUB or Thrust algorithm", Site::here(), 0,     0, false, 1, &kParameter,
+        sizeof(PartKernel),          runThread,    choose};
+    return kKernel;
+  }
 };
 
 /// Queues `work(part, begin, end)` for each part. A failure is left as the last error.
 template <class Work>
 __host__ __device__ void forParts(cudaStream_t stream, Split split, Work work) {
   using Self = PartKernel<Work>;
-  static constexpr Parameter kParameter = {0, sizeof(Self)};
-  static constexpr Kernel kKernel = {"a CUB or Thrust algorithm",
-                                     Site::here(),
-                                     0,
-                                     0,
-                                     false,
-                                     1,
-                                     &kParameter,
-                                     sizeof(Self),
-                                     Self::runThread,
-                                     Self::choose};
   if (split.parts == 0)
     return;
   Self self = {split, work};
@@ -71,7 +69,8 @@ __host__ __device__ void forParts(cudaStream_t stream, Split split, Work work) {
     return Self::runBlocks(&self, 0, split.parts);
   void *arguments[] = {&self};
   configure(unsigned(split.parts), 1, 0, stream);
-  launchConfigured(&kKernel, kKernel, arguments);
+  const Kernel &kernel = detail::kernelToRun<Self, Self::ownKernel>();
+  launchConfigured(&kernel, kernel, arguments);
 }
 
 /// Queues `work(index)` for each index. The parts are small, because each call may be long.

@@ -1,0 +1,24 @@
+// The comments at the start of a translated file that tell cu2cc how to compile it.
+#pragma once
+
+namespace cu2cpp::driver::sides {
+
+/// Starts a file with two sides.
+constexpr const char *kFirstLine =
+    "// Translated from CUDA by cu2cpp, once for the host and once for the device.";
+
+/// The file has OpenMP's pragmas, and was translated for -fopenmp.
+constexpr const char *kOpenMp = "// needs: OpenMP";
+/// The same, but another compiler may compile the device's side.
+constexpr const char *kOpenMpOnHost = "// needs: OpenMP on the host's side";
+
+// Each of these is followed by a symbol that the device's side defines.
+
+/// The program uses that definition.
+constexpr const char *kExternal = "// external: ";
+/// Both sides use that definition, and no other file sees it.
+constexpr const char *kInternal = "// internal: ";
+/// A function that both sides define. A call from another file gets the body of its own side.
+constexpr const char *kDispatched = "// dispatched: ";
+
+} // namespace cu2cpp::driver::sides

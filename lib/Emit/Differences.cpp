@@ -1,0 +1,446 @@
+// A dependent name such as `typename T::Chosen` has no one declaration, so this works on names: a
+// declaration that differs marks its name, and so does one that mentions a marked name.
+#include "Emit/Differences.h"
+
+#include "Analysis/Calls.h"
+#include "Analysis/Spaces.h"
+#include "Lift/Names.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+/// The function, class or variable behind a template or a friend declaration.
+const Decl &unwrapped(const Decl &decl) {
+  if (const auto *befriended = dyn_cast<FriendDecl>(&decl);
+      befriended && befriended->getFriendDecl())
+    return unwrapped(*befriended->getFriendDecl());
+  const auto *generic = dyn_cast<TemplateDecl>(&decl);
+  return generic && generic->getTemplatedDecl() ? *generic->getTemplatedDecl() : decl;
+}
+
+/// Whether no name gets a meaning from it, apart from those of the declarations inside it.
+bool declaresNothing(const Decl &decl) {
+  return isa<NamespaceDecl, LinkageSpecDecl, AccessSpecDecl, StaticAssertDecl, EmptyDecl,
+             FriendDecl>(unwrapped(decl));
+}
+
+const FunctionText *textOf(const Decl &decl, View view) {
+  const auto *function = dyn_cast<FunctionDecl>(&unwrapped(decl));
+  if (!function || !function->doesThisDeclarationHaveABody() || !function->getBody())
+    return nullptr;
+  const auto found = view.inventory.functions.find(
+      view.log.indexOf(function->getBody()->getBeginLoc()).value_or(0));
+  return found == view.inventory.functions.end() ? nullptr : &found->second;
+}
+
+/// The tokens of a declaration, less its members and less the code that gets a device's version.
+TokenRange headOf(const Decl &decl, View view) {
+  TokenRange range = extentOf(decl, view.log);
+  const auto *record = dyn_cast<RecordDecl>(&unwrapped(decl));
+  if (const FunctionText *text = textOf(decl, view))
+    range.last = spaceOf(*text->written) == FunctionSpace::Device
+                     ? codeOf(*text, view.log).first - 1
+                     : text->body.first - 1;
+  else if (record && !record->getDeclContext()->isFunctionOrMethod())
+    range.last = view.log.indexOf(record->getBraceRange().getBegin()).value_or(range.last);
+  return range;
+}
+
+/// What a caller depends on. Two arms of a conditional may spell the rest of a head differently.
+std::string interfaceOf(const FunctionDecl &function, const SourceLog &log) {
+  std::string result = function.getType().getCanonicalType().getAsString();
+  const auto add = [&](SourceRange range) {
+    const std::optional<TokenRange> tokens = range.isValid() ? log.rangeOf(range) : std::nullopt;
+    result += (tokens ? llvm::join(log.spellings(*tokens), " ") : "") + ';';
+  };
+  for (const ParmVarDecl *parameter : function.parameters())
+    add(parameter->getDefaultArgRange());
+  if (const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate())
+    for (const NamedDecl *parameter : *generic->getTemplateParameters()) {
+      if (const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
+          type && type->hasDefaultArgument())
+        add(type->getDefaultArgument().getSourceRange());
+      if (const auto *value = dyn_cast<NonTypeTemplateParmDecl>(parameter)) {
+        result += value->getType().getCanonicalType().getAsString();
+        add(value->hasDefaultArgument() ? value->getDefaultArgument().getSourceRange()
+                                        : SourceRange());
+      }
+    }
+  return result;
+}
+
+/// With all template arguments; a lambda among them is named by its place.
+std::string fullName(const FunctionDecl &function) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  function.getNameForDiagnostic(stream, function.getASTContext().getPrintingPolicy(), true);
+  return name + ' ' + function.getType().getCanonicalType().getAsString();
+}
+
+llvm::StringSet<> instanceNames(const FunctionText &function) {
+  llvm::StringSet<> names;
+  for (const FunctionDecl *instance : function.instances)
+    names.insert(fullName(*instance));
+  return names;
+}
+
+/// Holds across the views.
+std::string placeOf(SourceLocation location, const SourceLog &log) {
+  const std::optional<unsigned> token = log.indexOf(location);
+  return token ? log.identity(log.spanOf(*token).file) + ':' +
+                     std::to_string(log.spanOf(*token).begin)
+               : "";
+}
+
+bool mayRun(const FunctionText &function) {
+  return llvm::any_of(function.instances, [](const FunctionDecl *one) {
+    return one->isUsed() || spaceOf(*one) == FunctionSpace::Kernel ||
+           (one->isExternallyVisible() && !one->isInlined());
+  });
+}
+
+/// The parameters and locals of a function, whose names hide others.
+llvm::StringSet<> localNames(const FunctionDecl &function) {
+  llvm::StringSet<> names;
+  const auto add = [&](const Decl *decl) {
+    if (isa<VarDecl, TypeDecl, NonTypeTemplateParmDecl>(decl))
+      names.insert(cast<NamedDecl>(decl)->getNameAsString());
+  };
+  llvm::for_each(function.parameters(), add);
+  llvm::for_each(function.decls(), add);
+  if (const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate())
+    llvm::for_each(*generic->getTemplateParameters(), add);
+  return names;
+}
+
+/// The names that do not have their own side's meaning in the merged view.
+class Marks {
+public:
+  struct Mark {
+    const Decl *cause;
+    bool isMember;
+    /// A constexpr function with two bodies, of which a constant expression takes the host's.
+    bool onlyInConstants;
+  };
+  struct Mention {
+    unsigned token;
+    Mark mark;
+  };
+
+  void add(const Decl &declaration, const Decl &cause, bool onlyInConstants = false) {
+    const Decl &decl = unwrapped(declaration);
+    const auto *named = dyn_cast<NamedDecl>(&decl);
+    const auto *method = dyn_cast<CXXMethodDecl>(&decl);
+    const auto *owner = dyn_cast<RecordDecl>(decl.getDeclContext());
+    if (const auto *values = dyn_cast<EnumDecl>(&decl)) {
+      for (const EnumConstantDecl *value : values->enumerators())
+        add(*value, cause);
+    } else if (named) {
+      const Mark mark{&cause, owner != nullptr, onlyInConstants};
+      Mark &known = marks_.try_emplace(named->getNameAsString(), mark).first->second;
+      known.isMember = known.isMember || mark.isMember;
+      known.onlyInConstants = known.onlyInConstants && onlyInConstants;
+    }
+    // These take effect wherever the class is used, without being named.
+    if (owner && (isa<FieldDecl>(decl) || (isa<RecordDecl>(decl) && !named->getIdentifier()) ||
+                  (method && (method->isVirtual() || !method->getIdentifier()))))
+      add(*owner, cause, onlyInConstants);
+    if (const auto *tag = dyn_cast<TagDecl>(&decl); tag && tag->getTypedefNameForAnonDecl())
+      add(*tag->getTypedefNameForAnonDecl(), cause, onlyInConstants);
+  }
+
+  size_t size() const { return marks_.size(); }
+
+  const Mark *find(StringRef name) const {
+    const auto found = marks_.find(name);
+    return found == marks_.end() ? nullptr : &found->second;
+  }
+
+  /// `scope` is the function that the range belongs to, or null.
+  std::vector<Mention> mentionsIn(TokenRange range, const SourceLog &log,
+                                  const FunctionDecl *scope) const {
+    std::vector<Mention> result;
+    const llvm::StringSet<> locals = scope ? localNames(*scope) : llvm::StringSet<>();
+    for (unsigned i = range.first; i <= range.last; ++i) {
+      const Mark *mark = log.tokens[i].hidden ? nullptr : find(log.tokens[i].spelling);
+      if (!mark)
+        continue;
+      const tok::TokenKind before = i > 0 ? log.tokens[i - 1].kind : tok::unknown;
+      if (before == tok::period || before == tok::arrow
+              ? mark->isMember
+              : before == tok::coloncolon || !locals.contains(log.tokens[i].spelling))
+        result.push_back({i, *mark});
+    }
+    return result;
+  }
+
+private:
+  llvm::StringMap<Mark> marks_;
+};
+
+class Comparison {
+public:
+  explicit Comparison(const ViewPair &views)
+      : views_(views), host_(views.host()), device_(views.device()) {}
+
+  Differences run(bool stopsEarly) && {
+    compareFunctions();
+    for (const Matches *matches : {&views_.declarations(), &views_.locals()}) {
+      for (const auto &[onHost, onDevice] : matches->pairs)
+        compare(*onHost, *onDevice);
+      for (const Decl *decl : matches->hostOnly)
+        noteOneSided(*decl, device_, onDevice_);
+      for (const Decl *decl : matches->deviceOnly)
+        noteOneSided(*decl, host_, matches == &views_.locals() ? onDevice_ : onHost_);
+    }
+    if (const Decl *decl = views_.findUnplaceable())
+      conflict(*decl, decl->getLocation(), *decl);
+    if (result_.onlyInBodies || stopsEarly)
+      return std::move(result_);
+    spreadMarks();
+    checkDeviceUses();
+    checkHostUses();
+    checkOverloads(host_, device_, FunctionSpace::Host);
+    checkOverloads(device_, host_, FunctionSpace::Device);
+    return std::move(result_);
+  }
+
+private:
+  void conflict(const Decl &user, SourceLocation location, const Decl &cause) {
+    result_.onlyInBodies = false;
+    if (!result_.conflict)
+      result_.conflict = {&user, location, &cause};
+  }
+
+  void compareFunctions() {
+    for (const auto &[start, function] : device_.inventory.functions) {
+      const FunctionText *onHost = views_.onHost(function);
+      const FunctionSpace space = spaceOf(*function.written);
+      if (!onHost || space == FunctionSpace::Host)
+        continue;
+      if (space == FunctionSpace::Kernel) {
+        // Lowered forms are made for the device's instantiations, and would not suit another.
+        const llvm::StringSet<> known = instanceNames(function);
+        for (const FunctionDecl *instance : onHost->instances)
+          if (!known.contains(fullName(*instance)))
+            conflict(*instance, instance->getLocation(), *instance);
+        continue;
+      }
+      if (views_.agree(*onHost, function))
+        continue;
+      // Each body of a merged template would be instantiated with the other side's arguments too.
+      if (space == FunctionSpace::HostDevice && instanceNames(function) != instanceNames(*onHost))
+        result_.onlyInBodies = false;
+      const bool sharesHead =
+          space == FunctionSpace::HostDevice || spaceOf(*onHost->written) != FunctionSpace::Device;
+      const auto initialisers = [](const FunctionText &one, const SourceLog &log) {
+        return log.spellings({codeOf(one, log).first, one.body.first});
+      };
+      if (sharesHead && (parameterNames(function) != parameterNames(*onHost) ||
+                         initialisers(function, device_.log) != initialisers(*onHost, host_.log)))
+        conflict(*function.written, function.written->getLocation(), *function.written);
+    }
+  }
+
+  void compare(const Decl &onHost, const Decl &onDevice) {
+    if (declaresNothing(onDevice))
+      return;
+    const auto *function = dyn_cast<FunctionDecl>(&unwrapped(onDevice));
+    if (function ? interfaceOf(*function, device_.log) !=
+                       interfaceOf(cast<FunctionDecl>(unwrapped(onHost)), host_.log)
+                 : device_.log.spellings(headOf(onDevice, device_)) !=
+                       host_.log.spellings(headOf(onHost, host_))) {
+      result_.onlyInBodies = false;
+      if (!views_.replaces(onDevice))
+        markOnDevice(onDevice, onDevice);
+      else if (onDevice.getDeclContext()->isRecord())
+        onHost_.add(onHost, onHost);
+    }
+    const FunctionText *text = textOf(onDevice, device_), *hostText = textOf(onHost, host_);
+    if (text && hostText && function->isConstexpr() && !views_.agree(*hostText, *text))
+      markConstexprBody(*function, onDevice);
+  }
+
+  /// `other` is the view that lacks the declaration, and `marks` are that side's.
+  void noteOneSided(const Decl &decl, View other, Marks &marks) {
+    if (declaresNothing(decl))
+      return;
+    const auto *named = dyn_cast<NamedDecl>(&unwrapped(decl));
+    const IdentifierTable &spelt = other.log.macros->getIdentifierTable();
+    if (named && named->getIdentifier() && !named->isCXXClassMember() && !isa<EnumDecl>(named) &&
+        spelt.find(named->getName()) == spelt.end())
+      return;
+    result_.onlyInBodies = false;
+    const auto *function = dyn_cast_or_null<FunctionDecl>(named);
+    const auto *method = dyn_cast_or_null<CXXMethodDecl>(named);
+    if (!function || (method && method->isVirtual()) || isa<CXXDestructorDecl>(function))
+      marks.add(decl, decl);
+    else
+      oneSidedFunctions_.insert(function);
+  }
+
+  void markOnDevice(const Decl &decl, const Decl &cause) {
+    onDevice_.add(decl, cause);
+    const auto *variable = dyn_cast<VarDecl>(&decl);
+    const auto *function = dyn_cast<FunctionDecl>(&unwrapped(decl));
+    if (const auto *values = dyn_cast<EnumDecl>(&decl))
+      result_.unlikeHost.insert(values->enumerator_begin(), values->enumerator_end());
+    // The host can read a device variable, or launch a kernel, that no device code names.
+    else if (variable ? spaceOf(*variable) != VariableSpace::Host
+                      : function && spaceOf(*function) == FunctionSpace::Kernel)
+      conflict(decl, decl.getLocation(), cause);
+    else if (variable)
+      result_.unlikeHost.insert(variable);
+  }
+
+  void markConstexprBody(const FunctionDecl &function, const Decl &cause) {
+    result_.onlyInBodies = false;
+    if (spaceOf(function) == FunctionSpace::Device)
+      onHost_.add(function, cause);
+    else
+      onDevice_.add(function, cause, spaceOf(function) == FunctionSpace::HostDevice);
+  }
+
+  /// The first mention in `range` of a marked name other than the declaration's own.
+  const Decl *causeIn(TokenRange range, const Decl &decl, View view, const Marks &marks) const {
+    const Decl &inner = unwrapped(decl);
+    for (const auto &[token, mark] :
+         marks.mentionsIn(range, view.log, dyn_cast<FunctionDecl>(&inner)))
+      if (view.log.tokens[token].location != inner.getLocation())
+        return mark.cause;
+    return nullptr;
+  }
+
+  void spreadMarks() {
+    for (size_t known = 0; known != onDevice_.size() + onHost_.size();) {
+      known = onDevice_.size() + onHost_.size();
+      for (const auto *list : {&device_.inventory.declarations, &device_.inventory.lambdaContext})
+        for (const Decl *decl : *list)
+          if (!declaresNothing(*decl))
+            spreadOnDevice(*decl);
+      for (const Decl *decl : host_.inventory.declarations)
+        if (const auto *variable = dyn_cast<VarDecl>(decl);
+            !declaresNothing(*decl) && !isa<FunctionDecl>(unwrapped(*decl)) &&
+            (!variable || spaceOf(*variable) == VariableSpace::Host))
+          if (const Decl *cause = causeIn(headOf(*decl, host_), *decl, host_, onHost_))
+            onHost_.add(*decl, *cause);
+    }
+  }
+
+  void spreadOnDevice(const Decl &decl) {
+    if (const Decl *cause = causeIn(headOf(decl, device_), decl, device_, onDevice_))
+      markOnDevice(decl, *cause);
+    else if (const FunctionText *text = textOf(decl, device_); text && text->written->isConstexpr())
+      if (const Decl *inBody = causeIn(text->body, decl, device_, onDevice_))
+        markConstexprBody(*text->written, *inBody);
+  }
+
+  /// Whether the emitter gives this mention the device's meaning all the same.
+  bool isMended(const Marks::Mention &mention, const FunctionText &function) const {
+    const SourceLocation location = device_.log.tokens[mention.token].location;
+    bool mended = false;
+    forEachStatement(*function.written, [&](const Stmt &node) {
+      if (const auto *name = dyn_cast<DeclRefExpr>(&node); name && name->getLocation() == location)
+        mended = result_.unlikeHost.contains(name->getDecl()) &&
+                 Names(function.written->getASTContext()).literalFor(*name);
+    });
+    if (mention.mark.onlyInConstants)
+      for (const FunctionDecl *instance : function.instances)
+        forEachEvaluated(*instance, [&](const Stmt &node) {
+          if (const auto *call = dyn_cast<CallExpr>(&node))
+            mended = mended || call->getCallee()->IgnoreImpCasts()->getExprLoc() == location;
+        });
+    return mended;
+  }
+
+  void checkDeviceUses() {
+    for (const auto &[start, function] : device_.inventory.functions) {
+      const FunctionDecl &written = *function.written;
+      if (spaceOf(written) == FunctionSpace::Host || !mayRun(function))
+        continue;
+      const TokenRange code = codeOf(function, device_.log);
+      const unsigned name = device_.log.indexOf(written.getLocation()).value_or(code.first);
+      const bool onlyBodyIsDoubled = spaceOf(written) == FunctionSpace::HostDevice;
+      for (const Marks::Mention &mention :
+           onDevice_.mentionsIn({std::min(name + 1, code.first), code.last}, device_.log, &written))
+        if (mention.token < (onlyBodyIsDoubled ? start : code.first) ||
+            !isMended(mention, function))
+          conflict(written, device_.log.tokens[mention.token].location, *mention.mark.cause);
+      for (const FunctionDecl *instance : function.instances)
+        checkUnspeltUses(*instance);
+    }
+  }
+
+  /// Template arguments and operators bring in declarations that the text does not name.
+  void checkUnspeltUses(const FunctionDecl &instance) {
+    const auto check = [&](StringRef name, SourceLocation location) {
+      if (const Marks::Mark *mark = onDevice_.find(name); mark && !mark->onlyInConstants)
+        conflict(instance, location, *mark->cause);
+    };
+    const std::string name = fullName(instance);
+    const auto isLetter = [](char one) { return isAsciiIdentifierContinue(one); };
+    for (StringRef rest = name; !(rest = rest.drop_until(isLetter)).empty();
+         rest = rest.drop_while(isLetter))
+      check(rest.take_while(isLetter), instance.getLocation());
+    for (const Call &call : callsIn(instance))
+      if (call.callee && !call.callee->getIdentifier())
+        check(call.callee->getNameAsString(), call.location);
+  }
+
+  void checkHostUses() {
+    for (const auto &[start, function] : host_.inventory.functions)
+      if (const FunctionSpace space = spaceOf(*function.written);
+          (space == FunctionSpace::Host || space == FunctionSpace::HostDevice) && mayRun(function))
+        for (const auto &[token, mark] :
+             onHost_.mentionsIn(codeOf(function, host_.log), host_.log, function.written))
+          conflict(*function.written, host_.log.tokens[token].location, *mark.cause);
+  }
+
+  /// Looks for a call of a function that only `view` has, at a place that the other side compiles
+  /// too, so that there it means another function. Code of `ownSpace` never runs on the other side.
+  void checkOverloads(View view, View other, FunctionSpace ownSpace) {
+    llvm::StringSet<> compiled;
+    const auto runsOnOther = [&](const FunctionText &function) {
+      const FunctionSpace space = spaceOf(*function.written);
+      return (space == FunctionSpace::Kernel ? FunctionSpace::Device : space) != ownSpace;
+    };
+    for (const auto &[start, function] : other.inventory.functions)
+      if (runsOnOther(function))
+        for (const FunctionDecl *instance : function.instances)
+          for (const Call &call : callsIn(*instance))
+            compiled.insert(placeOf(call.location, other.log));
+    for (const auto &[start, function] : view.inventory.functions)
+      for (const FunctionDecl *instance : function.instances)
+        for (const Call &call : callsIn(*instance))
+          if (call.callee && isOneSided(*call.callee) &&
+              compiled.contains(placeOf(call.location, view.log)))
+            conflict(*instance, call.location, *call.callee);
+  }
+
+  bool isOneSided(const FunctionDecl &function) const {
+    const FunctionDecl *pattern = function.getTemplateInstantiationPattern(false);
+    return oneSidedFunctions_.contains(pattern ? pattern : &function);
+  }
+
+  const ViewPair &views_;
+  View host_, device_;
+  Marks onHost_, onDevice_;
+  llvm::DenseSet<const FunctionDecl *> oneSidedFunctions_;
+  Differences result_;
+};
+
+} // namespace
+
+Differences findDifferences(const ViewPair &views, bool stopsEarly) {
+  return Comparison(views).run(stopsEarly);
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,198 @@
+#include "Emit/Sides.h"
+
+#include "Analysis/Spaces.h"
+#include "Driver/SidesFormat.h"
+#include "Rules/Diagnostics.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Mangle.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+bool isDefinedOnDevice(const VarDecl &variable) {
+  const VariableSpace space = spaceOf(variable);
+  return (space == VariableSpace::Device || space == VariableSpace::Constant ||
+          space == VariableSpace::Managed) &&
+         !variable.isTemplated() &&
+         variable.isThisDeclarationADefinition() != VarDecl::DeclarationOnly;
+}
+
+std::vector<const VarDecl *> deviceVariables(const Inventory &inventory) {
+  std::vector<const VarDecl *> result;
+  for (const Decl *decl : inventory.declarations)
+    if (const auto *variable = dyn_cast<VarDecl>(decl))
+      result.push_back(variable);
+    else if (const auto *generic = dyn_cast<VarTemplateDecl>(decl);
+             generic && generic->isFirstDecl())
+      llvm::copy_if(generic->specializations(), std::back_inserter(result),
+                    [](const VarDecl *instance) { return instance->isUsed(); });
+  std::erase_if(result, [](const VarDecl *variable) { return !isDefinedOnDevice(*variable); });
+  return result;
+}
+
+/// Compilers differ in how they name a variable with internal linkage.
+bool needsLabel(const VarDecl &variable) {
+  return !variable.isExternallyVisible() && !isa<VarTemplateSpecializationDecl>(variable);
+}
+
+std::string symbolOf(const VarDecl &variable) {
+  return (needsLabel(variable) ? "cu2cpp.variable." : "") +
+         ASTNameGenerator(variable.getASTContext()).getName(&variable);
+}
+
+/// What one view defines that must exist once in the program.
+struct Definitions {
+  std::set<std::string> externalVariables, internalVariables;
+  /// Those that device code in another file may call.
+  std::set<std::string> functions;
+
+  explicit Definitions(View view) {
+    for (const VarDecl *variable : deviceVariables(view.inventory))
+      (variable->isExternallyVisible() ? externalVariables : internalVariables)
+          .insert(symbolOf(*variable));
+    for (const auto &[start, function] : view.inventory.functions)
+      if (const FunctionSpace space = spaceOf(*function.written);
+          space == FunctionSpace::Device || space == FunctionSpace::HostDevice)
+        for (const FunctionDecl *instance : function.instances)
+          addIfAlwaysEmitted(*instance);
+  }
+
+private:
+  void addIfAlwaysEmitted(const FunctionDecl &function) {
+    ASTContext &context = function.getASTContext();
+    const GVALinkage linkage = context.GetGVALinkageForFunction(&function);
+    if ((linkage != GVA_StrongExternal && linkage != GVA_StrongODR) || function.isInlined())
+      return;
+    ASTNameGenerator names(context);
+    if (isa<CXXMethodDecl>(function))
+      for (std::string &name : names.getAllManglings(&function))
+        functions.insert(std::move(name));
+    else
+      functions.insert(names.getName(&function));
+  }
+};
+
+bool isPlain(QualType type) {
+  const Type *element = type->getPointeeOrArrayElementType()->getUnqualifiedDesugaredType();
+  const TagDecl *tag = element->getAsTagDecl();
+  return isa<BuiltinType, TemplateTypeParmType>(element) ||
+         (tag && tag->isExternallyVisible() && tag->hasNameForLinkage() &&
+          !tag->getParentFunctionOrMethod() && !isa<ClassTemplateSpecializationDecl>(tag));
+}
+
+/// Compilers differ in how they mangle lambdas, unnamed namespaces, static templates and
+/// expressions.
+bool hasPlainName(const FunctionDecl *kernel) {
+  const FunctionTemplateDecl *generic = kernel->getPrimaryTemplate();
+  const auto isPlainArgument = [](const TemplateArgument &argument) {
+    return argument.getKind() == TemplateArgument::Type
+               ? isPlain(argument.getAsType())
+               : argument.getKind() == TemplateArgument::Integral &&
+                     isPlain(argument.getIntegralType());
+  };
+  return !kernel->isInAnonymousNamespace() &&
+         (!generic ||
+          (generic->isExternallyVisible() &&
+           llvm::all_of(kernel->getTemplateSpecializationArgs()->asArray(), isPlainArgument) &&
+           generic->getTemplatedDecl()->getReturnType()->isVoidType() &&
+           llvm::all_of(generic->getTemplatedDecl()->parameters(),
+                        [](const ParmVarDecl *one) { return isPlain(one->getType()); })));
+}
+
+std::vector<const LambdaExpr *> lambdasIn(const FunctionDecl &function) {
+  std::vector<const LambdaExpr *> result;
+  forEachStatement(function, [&](const Stmt &node) {
+    if (const auto *lambda = dyn_cast<LambdaExpr>(&node);
+        lambda && lambda->getLambdaClass()->getDeclContext() == &function)
+      result.push_back(lambda);
+  });
+  // Those after the last that is meant for the device do not change its number.
+  while (!result.empty() && !findQualifier(*result.back()->getCallOperator(), "device"))
+    result.pop_back();
+  return result;
+}
+
+} // namespace
+
+void labelVariables(View view, Rewrite &edits) {
+  for (const VarDecl *variable : deviceVariables(view.inventory))
+    if (const auto name = view.log.indexOf(variable->getLocation());
+        name && needsLabel(*variable)) {
+      const unsigned end =
+          std::max(*name, view.log.indexOf(variable->getTypeSpecEndLoc()).value_or(0));
+      edits.wrap({end, end}, "", " __asm__(" + quoted(symbolOf(*variable)) + ')');
+    }
+}
+
+void checkLambdaNumbers(const ViewPair &views) {
+  const auto offsetOf = [](const LambdaExpr *lambda, const SourceLog &log) {
+    return log.spanOf(log.indexOf(lambda->getBeginLoc()).value_or(0)).begin;
+  };
+  for (const auto &[start, function] : views.device().inventory.functions) {
+    const FunctionText *onHost = views.onHost(function);
+    const FunctionSpace space = spaceOf(*function.written);
+    if (!onHost || space == FunctionSpace::Device || space == FunctionSpace::Kernel ||
+        views.agree(*onHost, function))
+      continue;
+    for (const auto &[first, second] :
+         llvm::zip(lambdasIn(*onHost->written), lambdasIn(*function.written)))
+      if (offsetOf(first, views.host().log) != offsetOf(second, views.device().log)) {
+        report(onHost->written->getASTContext().getDiagnostics(), first->getBeginLoc(),
+               Diag::LambdaOrder);
+        break;
+      }
+  }
+}
+
+bool suitsTwoCompilers(View view) {
+  // The kernels of CUB and Thrust are instantiated with lambdas.
+  const IdentifierTable &spelt = view.log.macros->getIdentifierTable();
+  if (spelt.find("PartKernel") != spelt.end())
+    return false;
+  for (const auto &[start, function] : view.inventory.functions)
+    if (spaceOf(*function.written) == FunctionSpace::Kernel &&
+        !llvm::all_of(function.instances, hasPlainName))
+      return false;
+  return llvm::none_of(deviceVariables(view.inventory), [](const VarDecl *variable) {
+    return isa<VarTemplateSpecializationDecl>(variable) && !variable->isExternallyVisible();
+  });
+}
+
+std::string joinSides(const ViewPair &views, const std::string &notes, const std::string &hostText,
+                      const std::string &deviceText, std::optional<int> arch) {
+  using namespace driver::sides;
+  const Definitions onHost(views.host()), onDevice(views.device());
+  std::string symbols, hostLinks, deviceLinks;
+  const auto line = [](const char *macro, const std::string &symbol) {
+    return macro + ('(' + quoted(symbol) + ")\n");
+  };
+  for (const std::string &symbol : onDevice.externalVariables)
+    symbols += kExternal + symbol + '\n';
+  for (const std::string &symbol : onDevice.internalVariables) {
+    symbols += kInternal + symbol + '\n';
+    deviceLinks += line("CU2CPP_LEND_VARIABLE", symbol);
+    if (onHost.internalVariables.contains(symbol))
+      hostLinks += line("CU2CPP_BORROW_VARIABLE", symbol);
+  }
+  for (const std::string &symbol : onDevice.functions) {
+    const bool hasTwoBodies = onHost.functions.contains(symbol);
+    symbols += (hasTwoBodies ? kDispatched : kExternal) + symbol + '\n';
+    if (hasTwoBodies) {
+      hostLinks += line("CU2CPP_HOST_BODY", symbol);
+      deviceLinks += line("CU2CPP_DISPATCH", symbol);
+    }
+  }
+  return kFirstLine + ('\n' + notes + symbols) + "#if defined(CU2CPP_HOST_SIDE)\n" + hostText +
+         '\n' + hostLinks + "#elif defined(CU2CPP_DEVICE_SIDE)\n" +
+         (arch ? "#define __CUDA_ARCH__ " + std::to_string(*arch) + '\n' : "") + deviceText + '\n' +
+         deviceLinks +
+         "#else\n#error \"this file has two sides: name it NAME.cpp.ii, and compile it with "
+         "cu2cc\"\n#endif\n";
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,25 @@
+// Output with two sides: the host's view and the device's, each whole, for cu2cc to compile one at
+// a time and to link. cu2cpp/sides.h holds what they share at run time.
+#pragma once
+
+#include "Emit/Views.h"
+
+#include <string>
+
+namespace cu2cpp {
+
+/// Gives each device variable with internal linkage a symbol by which the other side can know it.
+void labelVariables(View view, Rewrite &edits);
+
+/// Reports the lambdas that the sides would number differently, and so could not match.
+void checkLambdaNumbers(const ViewPair &views);
+
+/// Whether g++ and Clang are sure to give the same names to all that the sides share.
+bool suitsTwoCompilers(View view);
+
+/// The whole output, from the translation of each view. `notes` are lines of Driver/SidesFormat.h,
+/// and `arch` is the __CUDA_ARCH__ that the device's view was read with.
+std::string joinSides(const ViewPair &views, const std::string &notes, const std::string &hostText,
+                      const std::string &deviceText, std::optional<int> arch);
+
+} // namespace cu2cpp

@@ -1,0 +1,100 @@
+#include "Frontend/Identity.h"
+
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+#include <array>
+#include <mutex>
+
+namespace cu2cpp {
+namespace {
+
+using llvm::StringRef;
+
+constexpr std::array<StringRef, 6> kClangMacros = {"__clang__",         "__clang_major__",
+                                                   "__clang_minor__",   "__clang_patchlevel__",
+                                                   "__clang_version__", "__llvm__"};
+
+/// As in 12.2.0. Empty for another compiler: only g++ has the option.
+std::string askForGccVersion(const std::string &compiler) {
+  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(compiler);
+  llvm::SmallString<64> path;
+  if (!program || llvm::sys::fs::createTemporaryFile("cu2cpp", "txt", path))
+    return "";
+  const llvm::FileRemover remover(path);
+  if (llvm::sys::ExecuteAndWait(*program, {*program, "-dumpfullversion"}, std::nullopt,
+                                {StringRef(), path.str(), StringRef()}) != 0)
+    return "";
+  const auto answer = llvm::MemoryBuffer::getFile(path);
+  return answer ? (*answer)->getBuffer().trim().str() : "";
+}
+
+std::string gccVersion(const std::string &compiler) {
+  static std::mutex mutex;
+  static llvm::StringMap<std::string> known;
+  const std::lock_guard lock(mutex);
+  const auto [entry, isNew] = known.try_emplace(compiler);
+  if (isNew)
+    entry->second = askForGccVersion(compiler);
+  return entry->second;
+}
+
+/// The value of a macro that both compilers define; empty for any other name.
+std::string gccValue(StringRef macro, StringRef version) {
+  const auto [major, rest] = version.split('.');
+  const auto [minor, patch] = rest.split('.');
+  if (macro == "__VERSION__")
+    return '"' + version.str() + '"';
+  return (macro == "__GNUC__" || macro == "__GNUG__" ? major
+          : macro == "__GNUC_MINOR__"                ? minor
+          : macro == "__GNUC_PATCHLEVEL__"           ? patch
+                                                     : "")
+      .str();
+}
+
+} // namespace
+
+std::optional<std::string> adoptCompilerIdentity(StringRef text, const std::string &hostCompiler) {
+  if (llvm::none_of(std::array{"__clang", "__llvm__", "__GNU", "__VERSION__"},
+                    [&](const char *part) { return text.contains(part); }))
+    return std::nullopt;
+  const std::string version = gccVersion(hostCompiler);
+  if (version.empty())
+    return std::nullopt;
+
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
+  language.LineComment = language.RawStringLiterals = true;
+  clang::Lexer lexer({}, language, text.begin(), text.begin(), text.end());
+  std::string result;
+  const char *copied = text.begin();
+  StringRef previous;
+  clang::Token token;
+  do {
+    lexer.LexFromRawLexer(token);
+    // A token includes the line continuations before it.
+    const StringRef word =
+        StringRef(lexer.getBufferLocation() - token.getLength(), token.getLength()).ltrim("\\\r\n");
+    const bool needsName = llvm::is_contained(
+        std::array{"defined", "ifdef", "ifndef", "elifdef", "elifndef", "define", "undef"},
+        previous);
+    const std::string value = needsName ? "" : gccValue(word, version);
+    if (!value.empty() || llvm::is_contained(kClangMacros, word)) {
+      const std::string marked = (kIdentityMark + word.drop_front(2)).str();
+      result.append(copied, word.begin())
+          .append(value.empty() ? marked : value + "/*" + marked + "*/");
+      copied = word.end();
+    }
+    if (word != "(" || previous != "defined")
+      previous = word;
+  } while (token.isNot(clang::tok::eof));
+  if (result.empty())
+    return std::nullopt;
+  return result.append(copied, text.end());
+}
+
+} // namespace cu2cpp

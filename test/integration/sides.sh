@@ -1,0 +1,152 @@
+#!/usr/bin/env bash
+# Host and device each get their own meaning, and host code is compiled as under nvcc.
+# shellcheck source=test/integration/common.bash
+source "$(dirname "$0")/common.bash"
+sides=$CU2CPP_SOURCE_DIR/test/programs/sides
+read -ra package <<<"$(pkg-config --cflags --libs cu2cpp)"
+
+# Two sides also build with g++, into a shared library, and with debugging information.
+quiet cu2cc -ccbin g++ "$sides/declarations.cu" --run
+quiet cu2cc -G -rdc=true -shared "$sides/linked/library.cu" -o liblinked.so
+quiet cu2cc -rdc=true "$sides/linked/main.cu" ./liblinked.so --run
+
+# One C++ file is refused wherever a side would get the other's meaning.
+while IFS='|' read -r declarations device host; do
+  cat >two.cu <<END
+#ifdef __CUDA_ARCH__
+#define ARCH 900
+#else
+#define ARCH 0
+#endif
+$(printf '%b' "$declarations")
+template <class T> __global__ void k(int *p) { *p = $device; }
+int main() { k<int><<<1, 1>>>(nullptr); return ${host:-0}; }
+END
+  expect 1 'two.cu:[0-9:]+ error: .* cu2cc.*\[two-sides\]' cu2cpp two.cu -o two.cpp
+done <<'END'
+__device__ int f(int n = ARCH) { return n; }|f()
+struct S { int n = ARCH; };|S().n
+template <class T> struct S { using A = char[ARCH + 1]; }; using B = S<int>;|sizeof(B::A)
+template <class T> struct S { static constexpr int n = ARCH; };|S<T>::n
+constexpr __host__ __device__ int f() { return ARCH; } constexpr int n[] = {f()};|sizeof(char[n[0] + 1])
+#ifndef __CUDA_ARCH__\n__host__ __device__ int f(int) { return 1; }\n#endif\n__device__ int f(long) { return 2; }|f(1)
+template <class> struct S { char c; };\n#if ARCH\ntemplate <> struct S<int> { int i; };\n#endif|1|sizeof(S<int>)
+END
+
+# A system header is translated if it has CUDA or depends on the side, and finds its siblings.
+mkdir -p system/lib
+echo 'using Word = WORD;' >system/word.h
+echo '#define SEVEN 7' >system/lib/sibling.h
+printf '#include "sibling.h"\nLIBRARY_KERNEL void seven(int *p) { *p = SEVEN; }\n' >system/lib/kernel.h
+cat >system.cu <<'END'
+#ifdef __CUDA_ARCH__
+#define WORD long
+#else
+#define WORD char
+#endif
+#define LIBRARY_KERNEL __global__
+#include <lib/kernel.h>
+#include <word.h>
+__managed__ int n;
+__global__ void widen() { n *= sizeof(Word); }
+template <class T> __global__ void onlyOnHost() {}
+int main() {
+  seven<<<1, 1>>>(&n);
+  widen<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  printf("%d\n", n);
+#ifndef __CUDA_ARCH__
+  onlyOnHost<int><<<1, 1>>>();
+#endif
+  return cudaDeviceSynchronize() != cudaSuccess;
+}
+END
+expect 1 '^56$' cu2cc -isystem system system.cu --run
+expect 1 'system.cu:11: error: .*\[missing-kernel\]' ./a.out
+
+# Both sides see the macros of the host compiler. Host code keeps errno, and fuses nothing.
+cat >host.cu <<'END'
+#include <cerrno>
+#if defined(__clang__)
+#define COMPILER -1
+#else
+#define COMPILER __GNUC__
+#endif
+struct Z { float re, im; };
+__attribute__((noinline)) void multiply(const Z *__restrict__ a, const Z *__restrict__ b, Z *__restrict__ c, int n) {
+  for (int i = 0; i < n; ++i)
+    c[i] = {a[i].re * b[i].re - a[i].im * b[i].im, a[i].re * b[i].im + a[i].im * b[i].re};
+}
+__global__ void k() { printf("device %d ", COMPILER); }
+int main(int count, char **) {
+  k<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  static Z a[256], b[256], c[256];
+  for (int i = 0; i < 256; ++i)
+    a[i] = {1.F / (i + 3), 1.F / (i + 7)}, b[i] = {i * .37F, i * .11F};
+  multiply(a, b, c, 256);
+  int fused = 0;
+  for (int i = 0; i < 256; ++i) {
+    volatile float left = a[i].re * b[i].re, right = a[i].im * b[i].im;
+    fused += c[i].re != left - right;
+  }
+  errno = 0;
+  const bool isNan = std::isnan(std::sqrt(-1.0 * count));
+  printf("host %d fused %d errno %d\n", COMPILER, fused, isNan && errno == EDOM);
+}
+END
+gcc=$(g++ -dumpfullversion)
+expect 0 "^device ${gcc%%.*} host ${gcc%%.*} fused 0 errno 1$" cu2cc host.cu --run
+expect 0 "^device ${gcc%%.*} host ${gcc%%.*} fused 0 errno 1$" cu2cc -ccbin g++ host.cu --run
+expect 0 '^device -1 host -1 fused 0 errno 1$' cu2cc -ccbin "${CU2CPP_CLANG:-clang++-19}" host.cu --run
+
+# Clang still compiles the kernels under -fopenmp and -Werror, and both flags keep their meaning.
+cat >threads.cu <<'END'
+__managed__ int total;
+template <class T> __global__ void add(const T amount) { atomicAdd(&total, amount); }
+namespace math { static __global__ void negate() { total = -total; } }
+int main() {
+  int unused;
+#ifdef THREADS
+#pragma omp parallel num_threads(THREADS)
+#endif
+  add<<<1, 1>>>(-2);
+  math::negate<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  printf("total %d\n", total);
+}
+END
+cu2cc -v -DTHREADS=3 -Xcompiler -fopenmp threads.cu --run >log 2>&1
+expect 0 '^total 6$' cat log
+expect 0 'clang.*CU2CPP_DEVICE_SIDE' cat log
+expect 0 'clang.* -o threads.o' cu2cc -v -c -Xcompiler -fopenmp,-Werror threads.cu
+expect 1 'Werror=unused-variable' cu2cc -c -Xcompiler -Wall,-Werror threads.cu
+
+# An emitted file stops where device code was translated with another value of a macro.
+cat >macros.cu <<'END'
+#ifndef SCALE
+#define SCALE 2
+#endif
+#ifdef WIDE
+typedef long Word;
+#else
+typedef int Word;
+#endif
+constexpr int kScale = SCALE;
+__global__ void k(Word *p) { assert(p); *p = kScale * sizeof(TYPE); }
+int main() {
+#ifdef VERBOSE
+  puts("only the host cares");
+#endif
+}
+END
+quiet cu2cpp macros.cu -DTYPE=float -o macros.cpp
+quiet g++ -fsyntax-only macros.cpp "${package[@]}" -DVERBOSE -DSCALE=2 -DTYPE=float
+for flag in SCALE=3 WIDE NDEBUG; do
+  expect 1 "#error .*translated with.* ${flag%=*}" g++ -E macros.cpp "${package[@]}" "-D$flag" -o /dev/null
+done
+expect 1 'translated with TYPE=float' g++ -fsyntax-only macros.cpp "${package[@]}" -DTYPE=double
+
+g++ -std=c++11 -fsyntax-only macros.cpp "${package[@]}" 2>report && fail "C++11 was accepted"
+expect 0 '^1$' grep -c 'error' report
+expect 0 'needs C\+\+14' cat report
