@@ -134,13 +134,16 @@ void forEachFile(const Unit &unit,
 }
 
 bool needsDeviceView(const Unit &host, const ParseOptions &options) {
-  const auto mentionsArch = [](llvm::StringRef text) { return text.contains("__CUDA_ARCH__"); };
+  const auto mentionsArch = [](llvm::StringRef text) {
+    // The others start the conditions of <nv/target>.
+    return llvm::any_of(std::array{"__CUDA_ARCH__", "NV_IS_", "NV_PROVIDES_", "NV_TARGET_"},
+                        [&](const char *word) { return text.contains(word); });
+  };
   bool mentioned = std::ranges::any_of(options.flags, mentionsArch);
   forEachFile(host, [&](const clang::SrcMgr::FileInfo &file) {
-    const bool isLibrary = clang::SrcMgr::isSystem(file.getFileCharacteristic()) &&
-                           ((file.getName().starts_with(options.toolkitInclude) &&
-                             !file.getName().ends_with("/nv/target")) ||
-                            isOfTheSystem(file.getName()));
+    const bool isLibrary =
+        clang::SrcMgr::isSystem(file.getFileCharacteristic()) &&
+        (file.getName().starts_with(options.toolkitInclude) || isOfTheSystem(file.getName()));
     if (!mentioned && !isLibrary)
       mentioned = mentionsArch(file.getContentCache().getBufferDataIfLoaded().value_or(""));
   });

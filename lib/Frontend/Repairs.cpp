@@ -133,6 +133,11 @@ void Repairer::consider(const Diagnostic &diagnostic) {
   } else if (id == diag::err_incomplete_member_access) {
     if (!sema_->inTemplateInstantiation() && enclosingTemplate(sema_->CurContext))
       deferMemberAccess(sources.getSpellingLoc(at));
+  } else if (id == diag::note_ambiguous_candidate || id == diag::note_ovl_candidate) {
+    if ((latestError_ == diag::err_ambiguous_reference ||
+         latestError_ == diag::err_ovl_ambiguous_call) &&
+        sources.getFilename(sources.getExpansionLoc(at)).starts_with(toolkit_ + "/cuda/"))
+      qualifyAsLibcudacxx(sources.getSpellingLoc(latestPlace_));
   } else if (id == diag::err_redefinition) {
     renameWarpSize(at);
   } else if (isDeviceOnly(sema_->CurContext)) {
@@ -228,6 +233,13 @@ void Repairer::deferMemberAccess(SourceLocation accessOperator) {
   // A lambda in a template has a dependent type, so the lookup waits for the instantiation.
   edit(accessOperator.getLocWithOffset(-int(lengthOfLastOperand(before))), 0, "cu2cpp::later(");
   edit(accessOperator, 0, ", [] {})");
+}
+
+void Repairer::qualifyAsLibcudacxx(SourceLocation name) {
+  const auto [file, offset] = sema_->getSourceManager().getDecomposedLoc(name);
+  const StringRef text = sema_->getSourceManager().getBufferData(file);
+  if (!text.take_front(offset).rtrim().ends_with("::") && isAsciiIdentifierStart(text[offset]))
+    edit(name, 0, "::cuda::std::");
 }
 
 void Repairer::renameWarpSize(SourceLocation name) {

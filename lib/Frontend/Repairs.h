@@ -24,6 +24,7 @@ namespace cu2cpp {
 ///     void k<int>()        void __global__ k<int>()    in the specialization of a kernel
 ///     p->member            cu2cpp::later(p, [] {})->member    in a template, if *p is incomplete
 ///     int warpSize = 32;   int cu2cpp_warpSize = 32;   which nvcc takes for the definition
+///     tuple                ::cuda::std::tuple          where std's shows through our cuda::std
 ///
 /// And in device code, which the host's compiler never sees under nvcc:
 ///
@@ -65,6 +66,7 @@ private:
   void markAsKernel(clang::SourceLocation name);
   void separateInitialiser(clang::SourceLocation name);
   void deferMemberAccess(clang::SourceLocation accessOperator);
+  void qualifyAsLibcudacxx(clang::SourceLocation name);
   void renameWarpSize(clang::SourceLocation name);
   void dropBody(const clang::FunctionDecl &function);
   void edit(clang::SourceLocation at, unsigned removed, std::string inserted);

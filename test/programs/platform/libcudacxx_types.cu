@@ -1,0 +1,71 @@
+// cuda::std is a library apart from std, and nv/target chooses code for each side.
+#include <cassert>
+#include <cuda/atomic>
+#include <cuda/std/array>
+#include <cuda/std/cmath>
+#include <cuda/std/cstddef>
+#include <cuda/std/tuple>
+#include <cuda/stream_ref>
+#include <cuda/version>
+#include <nv/target>
+
+static_assert(CCCL_MAJOR_VERSION == 3);
+
+__host__ __device__ constexpr int kind(std::byte) { return 1; }
+__host__ __device__ constexpr int kind(cuda::std::byte) { return 2; }
+template <class... T> __host__ __device__ constexpr int kind(const std::tuple<T...> &) { return 3; }
+template <class... T> __host__ __device__ constexpr int kind(const cuda::std::tuple<T...> &) { return 4; }
+template <class A, class B> __host__ __device__ constexpr int kind(std::pair<A, B>) { return 5; }
+template <class A, class B> __host__ __device__ constexpr int kind(cuda::std::pair<A, B>) { return 6; }
+
+struct Couple { int a, b; };
+namespace cuda::std {
+template <> struct tuple_size<Couple> : integral_constant<size_t, 2> {};
+template <size_t Index> struct tuple_element<Index, Couple> { using type = int; };
+} // namespace cuda::std
+static_assert(cuda::std::tuple_size_v<const Couple> == 2);
+static_assert(cuda::std::tuple_size_v<cuda::std::array<int, 3>> == 3);
+static_assert(cuda::std::is_same_v<cuda::std::tuple_element_t<1, const Couple>, const int>);
+
+__host__ __device__ void useTypes(float one) {
+  using namespace cuda::std;
+  assert(kind(byte{1}) == 2 && to_integer<int>(~(byte{1} << 4) & byte{0x1f}) == 15);
+  tuple<int, float> values{1, one};
+  const auto [whole, fraction] = values;
+  assert(kind(values) == 4 && whole == 1 && fraction == get<1>(values));
+  const auto longer = tuple_cat(values, make_tuple('c'), cuda::std::tuple<>());
+  assert(kind(longer) == 4 && get<2>(longer) == 'c' && values < make_tuple(2, 0.0F));
+  int first = 0;
+  tie(first, ignore) = values;
+  assert(first == 1 && apply([](int a, float b) { return a + b; }, values) == 2);
+  pair both(1, 2.0);
+  both = {3, 4};
+  const auto [left, right] = both;
+  assert(kind(make_pair(1, 2)) == 6 && both == make_pair(left, right) && get<0>(both) == 3);
+  tie(first, ignore) = both;
+  const tuple<tuple<int>> nested{make_tuple(7)}, copy = nested;
+  assert(first == 3 && get<0>(get<0>(copy)) == 7 && cuda::std::sqrtf(4 * one) == 2);
+}
+
+__host__ __device__ int target() {
+  NV_IF_TARGET(NV_NO_TARGET, (return -1;))
+  NV_DISPATCH_TARGET(NV_PROVIDES_SM_100, (return 100;), NV_IS_EXACTLY_SM_80, (return 80;),
+                     NV_IS_EXACTLY_SM_90, (int a = 45, b = 2; return a * b;), NV_IS_HOST, (return 0;))
+}
+
+__global__ void check(volatile cuda::atomic<int> *count) {
+  useTypes(1);
+  NV_IF_ELSE_TARGET(NV_IS_DEVICE, (*count += target();), (*count = 0;))
+}
+
+int main() {
+  static_assert(kind(std::byte{}) == 1 && kind(std::tuple<int>()) == 3 && kind(std::pair(1, 2)) == 5);
+  useTypes(1);
+  volatile cuda::atomic<int> *count;
+  cudaMallocManaged((void **)&count, sizeof *count);
+  *count = 1;
+  const cuda::stream_ref stream(cudaStreamPerThread);
+  check<<<1, 2, 0, stream.get()>>>(count);
+  stream.sync();
+  assert(stream.is_done() && count->load() == 181 && target() == 0);
+}
