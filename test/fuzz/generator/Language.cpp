@@ -122,8 +122,7 @@ Feature constructors() {
               {"const unsigned @a[4] = {$x, $x, 3}; const Fixed @s(@a, $x); $v += @s.raw;"},
               {"const Fixed @s = $r; const Fixed @t = $c ? flip(@s) : @s;$known(@t.raw)"},
               {"Copied @s($r + 0); Copied @t = @s; $( | @t = @s;)$word(@t.value)$known(@t.copies)"},
-              {"const Copied @s($x + 0); $v += $(copiesOf(@s) | copiesOf(Copied(1)) | ($t ? @s : "
-               "Copied(2)).copies);"},
+              {"const Copied @s($x + 0); $v += copiesOf($(@s | Copied(1) | Copied(@s)));"},
               {"Copied @a[2]; @a[$x & 1].value += $x; $v += @a[0].value;"},
               {"const Fixed &@s = Fixed($r, $r);$known(@s.raw)"},
               {"Pair &&@s = swapped({$x, $x});$word(@s.low)", kVarying},

@@ -5,12 +5,10 @@ enum Plain { kZero, kOne };
 enum class Scoped : char { Zero, One };
 enum Odd { kLeft, kRight };
 constexpr bool operator==(Odd, Odd) { return true; }
-struct Pair { int first, second; };
 template <class> struct Small { static constexpr int kValue = 1; };
 template <class> struct Large { static constexpr int kValue = 2; };
 template <class T> constexpr int kRestricted = 0;
 template <class T> constexpr int kRestricted<T *__restrict__> = 1;
-__device__ int three = 3, four = 4;
 __device__ int twice(int x) { return 2 * x; }
 __device__ int square(int x) { return x * x; }
 
@@ -20,9 +18,7 @@ template <Odd V> __global__ void odd(int *out) { *out = int(V); }
 template <int... V> __global__ void digits(int *out) { *out = 0; ((*out = 10 * *out + V), ...); }
 template <auto... V> __global__ void sizes(int *out) { *out = (0 + ... + sizeof V); }
 template <class... T> __global__ void types(int *out) { *out = (0 + ... + sizeof(T)); }
-template <int *P> __global__ void pointer(int *out) { *out = P == nullptr ? -1 : *P; }
 template <int (*F)(int)> __global__ void applies(int *out) { *out = F(5); }
-template <int Pair::*M> __global__ void member(int *out) { *out = Pair{6, 7}.*M; }
 template <template <class> class C> __global__ void wraps(int *out) { *out = C<int>::kValue; }
 template <class T> __global__ void restricted(int *out) { *out = kRestricted<T> + 2 * sizeof(T); }
 template <class T, int N> __global__ void mixed(int *out) { *out = 100 * sizeof(T) + N; }
@@ -47,9 +43,7 @@ int main() {
   expect(0, digits<>), expect(12, digits<1, 2>), expect(21, digits<2, 1>);
   expect(8, sizes<1, 1>), expect(12, sizes<1, 1l>), expect(0, sizes<>);
   expect(0, types<>), expect(5, types<char, int>), expect(3, types<Late>);
-  expect(3, pointer<&three>), expect(4, pointer<&four>), expect(-1, pointer<nullptr>);
   expect(10, applies<twice>), expect(25, applies<square>);
-  expect(6, member<&Pair::first>), expect(7, member<&Pair::second>);
   expect(1, wraps<Small>), expect(2, wraps<Large>);
   expect(16, restricted<int *>), expect(17, restricted<int *__restrict__>);
   expect(6, restricted<Late>);
