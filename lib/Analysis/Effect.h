@@ -21,19 +21,18 @@ constexpr Effects kWarp = 1U << 10;    ///< Waits for lanes of its warp.
 constexpr Effects kSpins = 1U << 11;   ///< Waits in some other way, such as a loop on a flag.
 constexpr Effects kUnknown = 1U << 12; ///< Calls code that we cannot see.
 constexpr Effects kLoop = 1U << 13;
-/// Has a local that may stay in memory, which the lanes of a vectorised loop would share.
-constexpr Effects kLocalMemory = 1U << 14;
+constexpr Effects kAccumulates = 1U << 14; ///< Adds to a total that a lowered form keeps.
 constexpr Effects kRecursive = 1U << 15;
 constexpr Effects kStaticLocal = 1U << 16;
 /// Uses what an atomic gives back. An atomic function does not have this itself; its caller may.
 constexpr Effects kUsesAtomic = 1U << 17;
-/// Casts const away or an address to a number, so its types do not say what befalls its arguments.
-constexpr Effects kLaunders = 1U << 18;
+constexpr Effects kPerStrip = 1U << 18; ///< A lowered form does it once for a whole strip.
 
 /// The thread may have to wait for others, which then must be able to run.
 constexpr Effects kCooperates = kVolatile | kBarrier | kWarp | kSpins | kUnknown;
 /// It matters how often the code runs.
-constexpr Effects kSideEffects = kWrites | kAtomic | kFence | kOpaque | kCooperates;
+constexpr Effects kSideEffects =
+    kWrites | kAtomic | kFence | kOpaque | kCooperates | kAccumulates | kPerStrip;
 } // namespace effect
 
 } // namespace cu2cpp

@@ -2,7 +2,6 @@
 
 #include "Analysis/Assembly.h"
 #include "Analysis/Calls.h"
-#include "Analysis/LocalMemory.h"
 #include "Analysis/Spaces.h"
 #include "Analysis/Waits.h"
 
@@ -49,10 +48,11 @@ Effects effectsWithoutBody(const FunctionDecl &function) {
       return 0;
     const StringRef name = function.getIdentifier() ? function.getName() : "";
     if (name.ends_with("memcpy") || name.ends_with("memset"))
-      return kReads | kWrites;
-    if (name.starts_with("__builtin_") && !name.contains("printf") && !name.contains("trap") &&
-        llvm::none_of(function.parameters(),
-                      [](const ParmVarDecl *one) { return one->getType()->isPointerType(); }))
+      return 0;
+    if (name.starts_with("__builtin_") && !name.contains("alloca") && !name.contains("printf") &&
+        !name.contains("trap") && llvm::none_of(function.parameters(), [](const ParmVarDecl *one) {
+          return one->getType()->isPointerType();
+        }))
       return 0;
   }
   if (function.hasAttr<ConstAttr>())
@@ -95,45 +95,6 @@ bool isOwnVariable(const VarDecl *variable) {
          spaceOf(*variable) == VariableSpace::Host;
 }
 
-/// Whether `lvalue` may be something other than a variable, temporary or argument of the function.
-bool isMemory(const Expr &lvalue) {
-  const Expr *whole = wholeObject(&lvalue);
-  if (const auto *unary = dyn_cast<UnaryOperator>(whole); unary && unary->getOpcode() == UO_Deref)
-    return !isa<CXXThisExpr>(unary->getSubExpr()->IgnoreParenImpCasts());
-  if (const auto *choice = dyn_cast<ConditionalOperator>(whole))
-    return isMemory(*choice->getTrueExpr()) || isMemory(*choice->getFalseExpr());
-  if (const auto *reference = dyn_cast<DeclRefExpr>(whole)) {
-    const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
-    return variable && !reference->isNonOdrUse() && !isOwnVariable(variable) &&
-           !isa<ParmVarDecl>(variable) && spaceOf(*variable) != VariableSpace::Builtin;
-  }
-  return whole->isGLValue() && !isa<MaterializeTemporaryExpr, CXXThisExpr>(whole);
-}
-
-Effects effectsOfAccess(const Expr &lvalue, Effects access) {
-  return isMemory(lvalue) ? access : 0;
-}
-
-Effects effectsOfArguments(llvm::ArrayRef<const Expr *> arguments) {
-  Effects result = 0;
-  for (const Expr *argument : arguments)
-    if (argument && (argument->isGLValue() || isa<CXXThisExpr>(argument)))
-      result |=
-          effectsOfAccess(*argument, isWritable(argument->getType()) ? kReads | kWrites : kReads);
-  return result;
-}
-
-Effects effectsOfCall(const CallExpr &call) {
-  Effects result = effectsOfArguments({call.getArgs(), call.getNumArgs()});
-  if (const auto *member = dyn_cast<CXXMemberCallExpr>(&call)) {
-    const Expr *object = member->getImplicitObjectArgument();
-    const bool throughPointer =
-        object->getType()->isPointerType() && !isa<CXXThisExpr>(object->IgnoreParenImpCasts());
-    result |= throughPointer ? kReads | kWrites : effectsOfArguments(object);
-  }
-  return result;
-}
-
 Effects effectsOfVariable(const VarDecl &variable) {
   switch (spaceOf(variable)) {
   case VariableSpace::Builtin:
@@ -145,39 +106,13 @@ Effects effectsOfVariable(const VarDecl &variable) {
   }
 }
 
-bool launders(const ExplicitCastExpr &cast) {
-  const QualType from = cast.getSubExprAsWritten()->getType(), to = cast.getType();
-  if (cast.isGLValue())
-    return from.isConstQualified() && !to.isConstQualified();
-  if (cast.getCastKind() == CK_PointerToIntegral)
-    return true;
-  return to->isPointerType() && !to->getPointeeType().isConstQualified() &&
-         (from->isPointerType() ? from->getPointeeType() : from).isConstQualified() &&
-         !from->isIntegerType();
-}
-
 Effects effectsOfNode(const Stmt &node) {
-  if (const auto *cast = dyn_cast<ExplicitCastExpr>(&node); cast && launders(*cast))
-    return kLaunders;
-  const Effects volatility = volatileAccess(node) ? kVolatile : 0;
-  if (const auto *cast = dyn_cast<CastExpr>(&node);
-      cast && cast->getCastKind() == CK_LValueToRValue)
-    return volatility | effectsOfAccess(*cast->getSubExpr(), kReads);
-  if (const auto *binary = dyn_cast<BinaryOperator>(&node); binary && binary->isAssignmentOp())
-    return volatility | effectsOfAccess(*binary->getLHS(), kReads | kWrites);
-  if (const auto *unary = dyn_cast<UnaryOperator>(&node)) {
-    if (unary->isIncrementDecrementOp())
-      return volatility | effectsOfAccess(*unary->getSubExpr(), kReads | kWrites);
-    return 0;
-  }
+  if (volatileAccess(node))
+    return kVolatile;
   if (const auto *reference = dyn_cast<DeclRefExpr>(&node)) {
     const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
     return variable ? effectsOfVariable(*variable) : 0;
   }
-  if (const auto *call = dyn_cast<CallExpr>(&node))
-    return effectsOfCall(*call);
-  if (const auto *construct = dyn_cast<CXXConstructExpr>(&node))
-    return effectsOfArguments({construct->getArgs(), construct->getNumArgs()});
   if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node))
     return effectsOfAssembly(*assembly);
   if (isa<AtomicExpr>(node))
@@ -283,10 +218,8 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
     return result;
   }
 
-  // A library keeps its word about const.
-  const Effects trusted = inSystemHeader(*definition) ? kLaunders : 0;
   const auto scan = [&](const Stmt &node) {
-    const Effects own = effectsOfNode(node) & ~trusted;
+    const Effects own = effectsOfNode(node);
     add(own | ((own & kAtomic) ? kUsesAtomic : 0), node.getBeginLoc());
     if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
       if (const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
@@ -295,7 +228,6 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
   };
   forEachEvaluated(*definition, scan);
   add(usesAtomic(*definition) ? kUsesAtomic : 0, definition->getLocation());
-  add(leavesLocalInMemory(*definition) ? kLocalMemory : 0, definition->getLocation());
   for (const Call &call : callsIn(*definition)) {
     if (call.kind == Call::Kind::Direct)
       result.callees.emplace_back(call.callee->getCanonicalDecl(), call.location);

@@ -26,7 +26,8 @@ Effects effectsNamed(llvm::StringRef word);
 
 class EffectAnalysis {
 public:
-  /// Reading or writing through a reference parameter or `this` counts at the call, not here.
+  /// kReads and kWrites are here only as far as the runtime's headers declare them.
+  /// Lift/Summaries.h works out what a function does to memory.
   Effects of(const clang::FunctionDecl &function);
 
   /// Where `function` first has one of `wanted`, itself or in a callee of the user's.

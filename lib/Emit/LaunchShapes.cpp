@@ -1,7 +1,5 @@
 #include "Emit/LaunchShapes.h"
 
-#include "Lowering/Walk.h"
-
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -18,6 +16,24 @@ const Expr *initialValue(const Expr &value) {
   return variable && !isa<ParmVarDecl>(variable) ? variable->getAnyInitializer() : nullptr;
 }
 
+std::optional<int64_t> compute(BinaryOperatorKind op, int64_t left, int64_t right) {
+  constexpr int64_t kLargest = 1 << 20;
+  if (left < 0 || left > kLargest || right <= 0 || right > kLargest)
+    return std::nullopt;
+  switch (op) {
+  case BO_Add:
+    return left + right;
+  case BO_Sub:
+    return left - right;
+  case BO_Mul:
+    return left * right;
+  case BO_Div:
+    return left / right;
+  default:
+    return std::nullopt;
+  }
+}
+
 std::optional<int64_t> guessNumber(const Expr &source, const ASTContext &context,
                                    unsigned depth = 0) {
   const Expr &value = *source.IgnoreParenCasts();
@@ -31,17 +47,16 @@ std::optional<int64_t> guessNumber(const Expr &source, const ASTContext &context
   const auto left =
       operation ? guessNumber(*operation->getLHS(), context, depth + 1) : std::nullopt;
   const auto right = left ? guessNumber(*operation->getRHS(), context, depth + 1) : std::nullopt;
-  return left && right ? plan::compute(operation->getOpcodeStr().str(), *left, *right)
-                       : std::nullopt;
+  return left && right ? compute(operation->getOpcode(), *left, *right) : std::nullopt;
 }
 
-std::optional<plan::Shape> guessShape(const Expr &source, const ASTContext &context,
+std::optional<plan::Shape> guessShape(const Expr &source, const ASTContext &context, bool &certain,
                                       unsigned depth = 0) {
   const Expr &value = *source.IgnoreParenCasts();
   const auto *made = dyn_cast<CXXConstructExpr>(&value);
   const Expr *original = made && made->getNumArgs() == 1 ? made->getArg(0) : initialValue(value);
   if (original)
-    return depth > kDeepest ? std::nullopt : guessShape(*original, context, depth + 1);
+    return depth > kDeepest ? std::nullopt : guessShape(*original, context, certain, depth + 1);
   // A dim3 without arguments gets its sizes later.
   if (!made || made->getNumArgs() != 3 || isa<CXXDefaultArgExpr>(made->getArg(0)))
     return std::nullopt;
@@ -52,24 +67,29 @@ std::optional<plan::Shape> guessShape(const Expr &source, const ASTContext &cont
     if (size < 1 || size > plan::kMaxThreads || (threads *= size) > plan::kMaxThreads)
       return std::nullopt;
     shape[axis] = size;
+    certain = certain && made->getArg(axis)->isEvaluatable(context);
   }
   return shape;
 }
 
 } // namespace
 
-std::vector<plan::Shape> launchShapes(const std::vector<const FunctionDecl *> &kernels,
-                                      const Inventory &inventory) {
-  std::vector<plan::Shape> result;
+LaunchShapes launchShapes(const std::vector<const FunctionDecl *> &kernels,
+                          const Inventory &inventory) {
+  LaunchShapes result;
+  bool certain = true;
   for (const FunctionDecl *kernel : kernels)
     for (const auto &[callee, launch] :
          llvm::make_range(inventory.launchesOf.equal_range(kernel))) {
-      if (launch->getConfig()->getNumArgs() < 2)
-        continue;
-      if (const auto shape = guessShape(*launch->getConfig()->getArg(1), callee->getASTContext());
-          shape && !llvm::is_contained(result, *shape))
-        result.push_back(*shape);
+      const CallExpr &config = *launch->getConfig();
+      const auto shape = config.getNumArgs() < 2
+                             ? std::nullopt
+                             : guessShape(*config.getArg(1), callee->getASTContext(), certain);
+      certain = certain && shape;
+      if (shape && !llvm::is_contained(result.shapes, *shape))
+        result.shapes.push_back(*shape);
     }
+  result.complete = certain && !result.shapes.empty();
   return result;
 }
 

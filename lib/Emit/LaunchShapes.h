@@ -2,12 +2,17 @@
 #pragma once
 
 #include "Emit/Inventory.h"
-#include "Lowering/Plan.h"
+#include "Plan/Plan.h"
 
 namespace cu2cpp {
 
-/// Without repeats, in the order of the kernels and of their launches.
-std::vector<plan::Shape> launchShapes(const std::vector<const clang::FunctionDecl *> &kernels,
-                                      const Inventory &inventory);
+struct LaunchShapes {
+  /// Without repeats, in the order of the kernels and of their launches.
+  std::vector<plan::Shape> shapes;
+  bool complete = false; ///< There are launches, and each has a block size made of constants.
+};
+
+LaunchShapes launchShapes(const std::vector<const clang::FunctionDecl *> &kernels,
+                          const Inventory &inventory);
 
 } // namespace cu2cpp

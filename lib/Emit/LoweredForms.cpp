@@ -4,11 +4,15 @@
 #include "Emit/Shield.h"
 #include "Lift/Lift.h"
 #include "Lowering/Pipeline.h"
-#include "Lowering/Print.h"
+#include "Plan/Dump.h"
+#include "Plan/Interpreter/Trials.h"
+#include "Plan/Verify.h"
+#include "Print/Form.h"
 #include "Rules/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
 
+#include <cstdlib>
 #include <iostream>
 
 using namespace clang;
@@ -30,31 +34,99 @@ Outcome withoutForm(Effects effects, const std::string &reason, SourceLocation o
       obstacle};
 }
 
-Outcome lowerInstance(const FunctionDecl &kernel, const std::vector<plan::Shape> &shapes,
-                      const std::string &parameters, DeviceContext &context,
-                      const TranslateOptions &options) {
-  if (options.fibersOnly)
-    return {"", "on fibers, as the command line asks", {}};
-  const Effects effects = context.effects.of(kernel);
-  for (const auto &[obstacle, reason] :
-       {std::pair(effect::kUnknown, "it calls a function whose body is not known here"),
-        std::pair(effect::kSpins, "a thread may wait for another, other than at a barrier")})
-    if (effects & obstacle)
-      return withoutForm(effects, reason, context.effects.find(kernel, obstacle));
-  plan::Plan plan;
-  OpenedClasses opened;
-  plan.shapes = shapes;
-  plan.disabled = options.disabledPasses;
-  try {
-    liftKernel(kernel, context.effects, context.unlikeHost, opened, plan);
-    plan::lower(plan, options.printPlans ? &std::cerr : nullptr);
-  } catch (const plan::Declined &declined) {
-    return withoutForm(effects, declined.reason,
-                       SourceLocation::getFromRawEncoding(declined.place.location));
+/// Lowers one instantiation.
+class InstanceLowerer {
+public:
+  InstanceLowerer(const FunctionDecl &kernel, const LaunchShapes &launches, DeviceContext &context,
+                  CallSummaries &summaries, const TranslateOptions &options)
+      : kernel_(kernel), launches_(launches), context_(context), options_(options),
+        lifting_{context.effects, summaries, context.unlikeHost, opened_} {}
+
+  Outcome run(const std::string &parameters) {
+    if (options_.fibersOnly)
+      return {"", "on fibers, as the command line asks", {}};
+    const Effects effects = context_.effects.of(kernel_);
+    for (const auto &[obstacle, reason] :
+         {std::pair(effect::kUnknown, "it calls a function whose body is not known here"),
+          std::pair(effect::kSpins, "a thread may wait for another, other than at a barrier")})
+      if (effects & obstacle)
+        return withoutForm(effects, reason, context_.effects.find(kernel_, obstacle));
+    try {
+      plan::Plan fastest, general;
+      lower(fastest);
+      general.general = true;
+      const bool hasGeneral =
+          plan::mayRefuseLaunches(fastest, launches_.complete) && tryToLower(general);
+      context_.opened.merge(opened_);
+      return {plan::printForms(fastest, hasGeneral ? &general : nullptr, parameters),
+              plan::describe(fastest),
+              {}};
+    } catch (const plan::Declined &declined) {
+      return withoutForm(effects, declined.reason,
+                         SourceLocation::getFromRawEncoding(declined.site.location));
+    } catch (const plan::Invalid &invalid) {
+      reportFault(invalid);
+      return withoutForm(effects, "lowering it failed", {});
+    }
   }
-  context.opened.merge(opened);
-  return {plan::printForm(plan, parameters), plan::describe(plan), {}};
-}
+
+private:
+  DiagnosticsEngine &engine() const { return kernel_.getASTContext().getDiagnostics(); }
+
+  bool tryToLower(plan::Plan &plan) {
+    try {
+      lower(plan);
+      return true;
+    } catch (const plan::Declined &) {
+      return false;
+    }
+  }
+
+  void lower(plan::Plan &plan) {
+    plan.shapes = launches_.shapes;
+    plan.disabled = options_.disabledPasses;
+    liftKernel(kernel_, lifting_, plan);
+    std::optional<plan::Trials> trials;
+    const auto compare = [&](const char *pass) {
+      if (const std::optional<std::string> difference =
+              trials ? trials->compare(plan) : std::nullopt)
+        throw plan::Invalid{plan.site, pass, *difference};
+    };
+    plan::lower(plan, [&](const char *pass, const plan::Plan &) {
+      if (options_.printPlans)
+        std::cerr << "// after " << pass << (plan.general ? " (general form)\n" : "\n")
+                  << plan::dump(plan);
+      if (!options_.interpretPlans.empty() && !trials)
+        trials.emplace(plan);
+      else if (options_.interpretPlans == "each")
+        compare(pass);
+    });
+    compare("the last pass");
+    if (trials && !plan.general)
+      report(engine(), kernel_.getLocation(), Diag::Explain)
+          << "kernel '" + kernel_.getNameAsString() +
+                 (trials->count() == 0
+                      ? "' was not interpreted, for " + trials->obstacle()
+                      : "' agrees in " + std::to_string(trials->count()) + " trials");
+  }
+
+  /// The body as written is always right, so users lose only speed. A test must not pass so.
+  void reportFault(const plan::Invalid &invalid) const {
+    const bool isFatal = std::getenv("CU2CPP_STRICT_LOWERING") || !options_.interpretPlans.empty();
+    report(engine(), SourceLocation::getFromRawEncoding(invalid.site.location),
+           isFatal ? Diag::Internal : Diag::Explain)
+        << "kernel '" + kernel_.getNameAsString() +
+               "' is left as written, through a fault of cu2cpp's: after '" + invalid.pass + "', " +
+               invalid.problem;
+  }
+
+  const FunctionDecl &kernel_;
+  const LaunchShapes &launches_;
+  DeviceContext &context_;
+  const TranslateOptions &options_;
+  OpenedClasses opened_;
+  LiftContext lifting_;
+};
 
 void explain(const FunctionDecl &kernel, const Outcome &outcome) {
   DiagnosticsEngine &engine = kernel.getASTContext().getDiagnostics();
@@ -79,20 +151,23 @@ std::vector<std::string> loweredForms(const FunctionText &kernel,
   // About half a minute of the host compiler's time. Tables of dispatch can ask for far more.
   constexpr size_t kMostLines = 20000;
   size_t lines = 0;
+  CallSummaries summaries(context.effects);
   std::vector<std::string> result;
   for (const InstanceGroup &group : groups) {
     const FunctionDecl &first = *group.instances.front();
-    const std::vector<plan::Shape> shapes = launchShapes(group.instances, inventory);
+    const LaunchShapes launches = launchShapes(group.instances, inventory);
+    const auto lower = [&](const FunctionDecl &instance) {
+      return InstanceLowerer(instance, launches, context, summaries, options).run(parameters);
+    };
     Outcome outcome = lines > kMostLines && !options.disabledPasses.contains("budget")
                           ? withoutForm(context.effects.of(first),
                                         "its other instantiations take long enough to compile; "
                                         "--disable-pass=budget lowers them all",
                                         {})
-                          : lowerInstance(first, shapes, parameters, context, options);
+                          : lower(first);
     lines += llvm::count(outcome.text, '\n');
     for (const FunctionDecl *instance : llvm::drop_begin(group.instances))
-      if (!outcome.text.empty() &&
-          lowerInstance(*instance, shapes, parameters, context, options).text != outcome.text)
+      if (!outcome.text.empty() && lower(*instance).text != outcome.text)
         outcome =
             withoutForm(context.effects.of(*instance),
                         "its instantiations differ, and their arguments are declared after it", {});

@@ -1,6 +1,6 @@
 #include "Emit/Shield.h"
 
-#include "Lowering/PrintExpr.h"
+#include "Print/Identifiers.h"
 
 #include "clang/Lex/Preprocessor.h"
 

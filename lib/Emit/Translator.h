@@ -17,6 +17,8 @@ struct TranslateOptions {
   bool fibersOnly = false; ///< --schedule=fibers
   bool explain = false;    ///< --explain
   bool printPlans = false; ///< --print-plans: each kernel's plan after each pass, on stderr
+  /// --interpret-plans=WHEN: "each" after every pass, "ends" after the last; empty if it is off.
+  std::string interpretPlans;
   std::set<std::string> disabledPasses; ///< --disable-pass=LIST
   std::string sanitize;                 ///< The LIST of --sanitize=LIST; empty if it is off.
 };

@@ -2,7 +2,7 @@
 
 #include "Analysis/Spaces.h"
 #include "Lift/Names.h"
-#include "Lowering/Print.h"
+#include "Print/Identifiers.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -1,16 +1,16 @@
+// Decides what becomes of each call, and inlines those that should be.
 #include "Lift/Lifter.h"
 
 #include "Analysis/Arithmetic.h"
 #include "Analysis/Assembly.h"
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
+#include "Plan/Budget.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -35,29 +35,18 @@ bool holdsFloats(QualType type) {
 /// As make_float2 is.
 bool makesVector(const FunctionDecl &callee) {
   const RecordDecl *record = callee.getReturnType()->getAsRecordDecl();
-  return record && callee.getIdentifier() &&
-         callee.getName() == "make_" + record->getNameAsString() &&
-         callee.getASTContext().getSourceManager().isInSystemHeader(callee.getLocation()) &&
+  return record && callee.getName() == "make_" + record->getNameAsString() &&
          callee.getNumParams() == std::distance(record->field_begin(), record->field_end());
 }
 
-/// __ldg and its like only tell a GPU which cache to use.
-bool isHintedLoad(const FunctionDecl &callee) {
-  constexpr StringRef kNames[] = {"__ldg", "__ldca", "__ldcs", "__ldlu"};
-  return callee.getIdentifier() && llvm::is_contained(kNames, callee.getName()) &&
-         callee.getASTContext().getSourceManager().isInSystemHeader(callee.getLocation());
-}
-
 /// `*pointer`, as a subscript if it can be, since the passes look for those.
-plan::Expr loadFrom(plan::Expr pointer, const plan::Type &type) {
-  while (pointer.op == Op::Cast && pointer.text.empty() && pointer.operands[0].type.isPointer())
-    pointer = plan::Expr(pointer.operands[0]);
-  if (pointer.op != Op::Binary || pointer.text != "+" || !pointer.operands[0].type.isPointer())
-    return plan::dereference(std::move(pointer), type);
-  pointer.op = Op::Index;
-  pointer.text.clear();
-  pointer.type = type;
-  return pointer;
+plan::Expr loadFrom(plan::Expr pointer) {
+  if (pointer.op == Op::Convert && pointer.inner().type.isPointer() &&
+      pointer.inner().type->element() == pointer.type->element())
+    return loadFrom(std::move(pointer.inner()));
+  return pointer.op == Op::Add
+             ? plan::subscript(std::move(pointer.left()), std::move(pointer.right()))
+             : plan::dereference(std::move(pointer));
 }
 
 bool isLocalClosure(const Expr *source) {
@@ -67,72 +56,115 @@ bool isLocalClosure(const Expr *source) {
   return around && spaceOf(*around) != FunctionSpace::Host;
 }
 
+/// As std::min and CUDA's own are on two integers of one type.
+bool isIntegerExtreme(const FunctionDecl &callee) {
+  const ASTContext &ast = callee.getASTContext();
+  const QualType type = callee.getReturnType().getNonReferenceType();
+  return (callee.getName() == "min" || callee.getName() == "max") && callee.getNumParams() == 2 &&
+         type->isBuiltinType() && type->isIntegerType() && ast.getTypeSize(type) <= 64 &&
+         llvm::all_of(callee.parameters(), [&](const ParmVarDecl *one) {
+           return ast.hasSameUnqualifiedType(one->getType().getNonReferenceType(), type);
+         });
+}
+
 } // namespace
 
-Lifter::Value Lifter::call(const CallExpr &source) {
+Lifter::Value Lifter::call(const CallExpr &source, Want want) {
   const FunctionDecl *callee = source.getDirectCallee();
   if (!callee || isa<CUDAKernelCallExpr>(source))
     decline(callee ? "it launches a kernel" : "it calls through a pointer");
   if (isa<UserDefinedLiteral>(source))
     decline("it has a user-defined literal");
-  if (std::optional<Value> result = collective(source, *callee))
-    return *result;
+  CallParts parts = partsOf(source);
   const auto *method = dyn_cast<CXXMethodDecl>(callee);
-  ArrayRef<const Expr *> arguments(source.getArgs(), source.getNumArgs());
-  const Expr *object = nullptr;
-  if (const auto *member = dyn_cast<CXXMemberCallExpr>(&source))
-    object = member->getImplicitObjectArgument();
-  else if (method && isa<CXXOperatorCallExpr>(source))
-    object = std::exchange(arguments, arguments.drop_front()).front();
+  // The object of a static member is still evaluated.
+  const Expr *named = source.getCallee()->IgnoreParenImpCasts();
+  if (const auto *access = dyn_cast<MemberExpr>(named); access && !parts.object)
+    discard(*access->getBase());
+  else if (!access && !isa<DeclRefExpr>(named))
+    decline("it calls through a pointer");
+  if (parts.object && method && method->isStatic())
+    discard(*std::exchange(parts.object, nullptr));
+
+  if (std::optional<Value> result = collective(source, *callee))
+    return std::move(*result);
+  if (isReferenceCast(*callee))
+    return want == Want::Value ? load(*parts.arguments[0]) : place(*parts.arguments[0]);
   if (method && method->isTrivial() && method->getOverloadedOperator() == OO_Equal &&
-      object->isGLValue()) {
-    std::vector<Value> sides = values({arguments[0], object});
-    return plan::assign(std::move(sides[1]), std::move(sides[0]));
+      goesRightToLeft(source) && plan::isPlain(types_.of(parts.object->getType()))) {
+    std::vector<Value> sides =
+        inOrder({{parts.arguments[0], Want::Value}, {parts.object, Want::Place}});
+    const Place target = want == Want::Nothing ? sides[1] : freeze(sides[1], "target");
+    emit(plan::assign(target, std::move(sides[0]), site_));
+    return target;
   }
-  if (const unsigned id = callee->getBuiltinID();
-      id == Builtin::BImove || id == Builtin::BIforward || id == Builtin::BI__builtin_expect)
-    return plan::explicitly(value(*arguments[0]));
+  if (want != Want::Place)
+    if (std::optional<Value> result = libraryCall(source, *callee, parts.arguments))
+      return std::move(*result);
 
-  if (isHintedLoad(*callee))
-    return loadFrom(value(*arguments[0]), typeOf(source.getType()));
-  if (splitsSineAndCosine(*callee, arguments))
-    return node(Op::Literal, source.getType(), "void()", {});
-  if (makesVector(*callee) && holdsFloats(source.getType())) {
-    std::vector<Value> parts = values(arguments);
-    for (Value &part : parts)
-      part = plan::explicitly(std::move(part));
-    return node(Op::Call, source.getType(),
-                typeOf(source.getType()).name + '{' + holes(arguments.size()) + '}',
-                std::move(parts));
-  }
-
-  const Effects effects = effects_.of(*callee);
+  const Effects effects = context_.effects.of(*callee);
   const FunctionDecl *definition = callee->getDefinition();
   const bool possible = definition && definition->hasBody() && !findQualifier(*callee, "effect") &&
-                        !(effects & effect::kRecursive) && !(method && method->isVirtual());
-  if ((effects & effect::kCooperates) || isLocalClosure(object) ||
-      llvm::any_of(arguments, isLocalClosure)) {
+                        !(effects & effect::kRecursive) && !(method && method->isVirtual()) &&
+                        !callee->isVariadic() && !callee->isTrivial();
+  if ((effects & effect::kCooperates) || isLocalClosure(parts.object) ||
+      llvm::any_of(parts.arguments, isLocalClosure)) {
     if (!possible)
       decline("it calls '" + callee->getNameAsString() + "', which cannot be inlined");
-    return inlined(source, *definition, object, arguments);
+    return inlined(source, *definition, parts);
   }
-  if (possible && gainsFromInlining(*definition)) {
+  if (possible && !notInlinable_.contains(definition) && gainsFromInlining(*definition)) {
     try {
       Value result;
-      for (plan::Stmt &stmt :
-           capture([&] { result = inlined(source, *definition, object, arguments); }))
-        emit(std::move(stmt));
+      emit(capture([&] { result = inlined(source, *definition, parts); }));
       return result;
-    } catch (const plan::Declined &) { // NOLINT(bugprone-empty-catch): it stays a call.
+    } catch (const plan::Declined &) {
+      notInlinable_.insert(definition);
     }
   }
-  return opaque(source, *callee, object, arguments);
+  return keptCall(source, *callee, parts, want);
 }
 
-bool Lifter::splitsSineAndCosine(const FunctionDecl &callee, ArrayRef<const Expr *> arguments) {
+/// The functions of CUDA and of the C library that the plan has better words for.
+std::optional<Lifter::Value> Lifter::libraryCall(const CallExpr &source, const FunctionDecl &callee,
+                                                 Arguments arguments) {
+  const unsigned id = callee.getBuiltinID();
+  if (id == Builtin::BIalloca || id == Builtin::BI__builtin_alloca)
+    decline("it calls alloca");
+  // The operand of an assumption is not evaluated.
+  if (id == Builtin::BI__builtin_assume || id == Builtin::BI__builtin_unreachable)
+    return Value();
+  if (id == Builtin::BI__builtin_expect)
+    return inOrder({{arguments[0], Want::Value}, {arguments[1], Want::Value}})[0];
+  if (splitsSineAndCosine(callee, arguments))
+    return Value();
+  if (!callee.getIdentifier() || isa<CXXMethodDecl>(callee) || !isLibrary(callee))
+    return std::nullopt;
+  // These only tell a GPU which cache to use.
+  constexpr StringRef kHintedLoads[] = {"__ldg", "__ldca", "__ldcs", "__ldlu"};
+  if (llvm::is_contained(kHintedLoads, callee.getName()) && types_.of(source.getType())->copyable)
+    return loadFrom(value(*arguments[0]));
+  const bool isExtreme = isIntegerExtreme(callee);
+  if (!isExtreme && !(makesVector(callee) && holdsFloats(source.getType())))
+    return std::nullopt;
+  std::vector<std::pair<const Expr *, Want>> sources;
+  for (const Expr *one : arguments)
+    sources.emplace_back(one, Want::Value);
+  std::vector<Value> operands = inOrder(sources);
+  if (isExtreme)
+    return plan::call(callee.getName() == "min" ? plan::Intrinsic::Min : plan::Intrinsic::Max,
+                      std::move(operands), types_.of(source.getType()));
+  std::vector<const plan::Field *> fields;
+  for (const FieldDecl *field : source.getType()->getAsRecordDecl()->fields())
+    fields.push_back(&types_.fieldFor(*field));
+  return aggregate(source.getType(), std::move(operands),
+                   std::string(fields.size(), plan::kValueHole), fields);
+}
+
+bool Lifter::splitsSineAndCosine(const FunctionDecl &callee, Arguments arguments) {
   if (!callee.getIdentifier() || arguments.size() != 3 ||
       !callee.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-      !(deviceVersionOf(callee) || ast_.getSourceManager().isInSystemHeader(callee.getLocation())))
+      !(deviceVersionOf(callee) || isLibrary(callee)))
     return false;
   using Pair = std::array<const char *, 2>;
   const Pair functions =
@@ -143,74 +175,74 @@ bool Lifter::splitsSineAndCosine(const FunctionDecl &callee, ArrayRef<const Expr
           .Default({});
   if (!functions[0])
     return false;
-  std::vector<Value> given = values(arguments);
+  std::vector<Value> given = inOrder(
+      {{arguments[0], Want::Value}, {arguments[1], Want::Value}, {arguments[2], Want::Value}});
   const Value angle = spill(std::move(given[0]), "angle");
-  for (Value &pointer : llvm::drop_begin(given))
-    if (pointer.op != Op::Address || pointer.operands[0].op != Op::Variable)
-      pointer = spill(std::move(pointer), "result");
+  const std::array<Place, 2> targets = {freeze(plan::dereference(std::move(given[1])), "sine"),
+                                        freeze(plan::dereference(std::move(given[2])), "cosine")};
   for (size_t i = 0; i < 2; ++i)
-    emit(plan::evaluate(plan::assign(plan::dereference(std::move(given[i + 1]), angle.type),
-                                     plan::call(functions[i], {angle}, angle.type)),
-                        place_));
+    emit(plan::assign(targets[i],
+                      pureCall(functions[i],
+                               functions[i] + ('(' + std::string(1, plan::kValueHole)) + ')',
+                               {angle}, angle.type),
+                      site_));
   return true;
 }
 
 bool Lifter::gainsFromInlining(const FunctionDecl &callee) {
   using namespace effect;
-  const Effects effects = effects_.of(callee);
-  if (plan_.disabled.contains("inline") || size_ > kInliningBudget ||
-      callee.hasAttr<NoInlineAttr>() || callee.isVariadic() || (effects & kStaticLocal))
+  const Effects effects = context_.effects.of(callee);
+  const QualType result = callee.getReturnType();
+  // Passing such an object to a call would copy it once more than the source does.
+  if (llvm::any_of(callee.parameters(), [&](const ParmVarDecl *one) {
+        return one->getType()->isRecordType() && !types_.of(one->getType())->copyable;
+      }))
+    return true;
+  if (plan_.disabled.contains("inline") || statements_ > kInliningBudget ||
+      callee.hasAttr<NoInlineAttr>() || (effects & kStaticLocal))
     return false;
-  if (ast_.getSourceManager().isInSystemHeader(callee.getLocation()))
-    return (effects & (kThreadIdx | kBlockIdx)) && !(effects & kOpaque);
+  // A reference that a call returns keeps its argument in memory.
+  if (isLibrary(callee))
+    return ((effects & (kThreadIdx | kBlockIdx)) || result->isReferenceType()) &&
+           !(effects & kOpaque);
   // The compiler is told to inline the calls that remain, but not the calls inside those.
-  const auto isUsers = [&](const Call &one) {
-    return one.callee && !ast_.getSourceManager().isInSystemHeader(one.callee->getLocation());
-  };
-  if (holdsFloats(callee.getReturnType()) || llvm::any_of(callsIn(callee), isUsers) ||
+  const auto isUsers = [&](const Call &one) { return one.callee && !isLibrary(*one.callee); };
+  if (holdsFloats(result) || llvm::any_of(callsIn(callee), isUsers) ||
       llvm::any_of(callee.parameters(),
                    [](const ParmVarDecl *one) { return holdsFloats(one->getType()); }))
     return true;
   // Other arithmetic on floats reads better as a call, but the analysis must see into indices.
-  const QualType result = callee.getReturnType();
-  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
-  return effects != 0 || result->isIntegerType() || result->isPointerType() ||
-         result->isReferenceType() || result->isVoidType() ||
-         (method && method->isInstance() && !method->isConst());
+  const CallSummary &summary = context_.summaries.of(callee);
+  const auto touches = [](Uses uses) { return (uses & ~use::kReads) != 0; };
+  return effects != 0 || summary.memory || summary.needsFrame || touches(summary.self) ||
+         llvm::any_of(summary.parameters, touches) || result->isIntegerType() ||
+         result->isPointerType() || result->isReferenceType() || result->isVoidType();
 }
 
-Lifter::Value Lifter::argument(const ParmVarDecl &parameter, const Expr &source) {
+Lifter::Place Lifter::argument(const ParmVarDecl &parameter, const Expr &source) {
   const std::string name = localName(parameter, "argument");
   if (parameter.getType().isDestructedType())
     decline("'" + name + "' has a destructor");
-  Value given = value(source);
-  if (parameter.getType()->isReferenceType() || given.op == Op::Closure)
-    return bind(std::move(given), source, name);
-  plan::Variable &copy = addVariable(name, typeOf(parameter.getType()));
-  emit(plan::declare(copy, std::move(given), place_));
-  return plan::read(copy);
+  return parameter.getType()->isReferenceType() ? freeze(place(source), name)
+                                                : plan::read(materialize(value(source), name));
 }
 
 Lifter::Value Lifter::inlined(const CallExpr &source, const FunctionDecl &callee,
-                              const Expr *object, ArrayRef<const Expr *> arguments) {
-  std::optional<Value> right;
+                              const CallParts &parts) {
+  const auto deeper = descend(expressionDepth_, plan::kMostExpressionDepth);
+  const auto &[object, arguments] = parts;
+  std::optional<Place> right;
   if (goesRightToLeft(source))
     right = argument(*callee.parameters().back(), *arguments.back());
   Frame inner;
-  const auto *own = object ? dyn_cast<CXXThisExpr>(object->IgnoreParenImpCasts()) : nullptr;
-  // A member of a base must see the base, whose names the derived class may hide.
-  if (own &&
-      own->getType()->getPointeeCXXRecordDecl() == object->getType()->getPointeeCXXRecordDecl()) {
-    inner.self = frame_.self;
-  } else if (object) {
-    Value self = value(*object);
-    if (self.op == Op::Closure)
-      inner = closures_[self.constant.value_or(0)];
-    else if (const QualType type = object->getType(); type->isPointerType())
-      inner.self =
-          plan::dereference(spill(std::move(self), "self"), typeOf(type->getPointeeType()));
-    else if (!type->getAsCXXRecordDecl()->isLambda())
-      inner.self = bind(std::move(self), *object, "self");
+  if (object) {
+    const Place self = freeze(object->getType()->isPointerType() ? plan::dereference(value(*object))
+                                                                 : place(*object),
+                              "self");
+    if (const auto captured = closures_.find(self.variable); captured != closures_.end())
+      inner = captured->second;
+    else if (!cast<CXXMethodDecl>(callee).getParent()->isLambda())
+      inner.self = self;
   }
   for (const auto &[parameter, given] : llvm::zip(callee.parameters(), arguments))
     inner.bindings[parameter] =
@@ -233,27 +265,30 @@ Lifter::Value Lifter::inlinedBody(const FunctionDecl &callee) {
   if (last && returns == 1 && !type->isVoidType()) {
     for (const Stmt *stmt : llvm::drop_end(body->body()))
       statement(stmt);
-    Value result = value(*last->getRetValue());
-    // A copy that is returned must not change with its original.
-    return type->isReferenceType() || !type->isRecordType() || result.op == Op::Call
-               ? plan::explicitly(std::move(result))
-               : spill(std::move(result), "result");
+    // A local that is returned is the caller's object itself, as compilers have it.
+    if (const VarDecl *local = last->getNRVOCandidate(); local && local->isNRVOVariable())
+      if (const Place &named = frame_.bindings[local];
+          named.op == Op::Variable && named.variable->isLocal()) {
+        results_.insert(named.variable);
+        return named;
+      }
+    return type->isReferenceType() ? place(*last->getRetValue()) : value(*last->getRetValue());
   }
   if (!type->isVoidType()) {
-    frame_.result = &addVariable(
-        "result",
-        typeOf(type->isReferenceType() ? ast_.getPointerType(type.getNonReferenceType()) : type));
-    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-    if (!frame_.result->type.plain || (record && !record->hasDefaultConstructor()))
+    frame_.result = &addVariable("result", type->isReferenceType()
+                                               ? types_.pointerTo(type.getNonReferenceType())
+                                               : types_.of(type));
+    // A local that points into itself would be left behind.
+    if (!plan::isPlain(frame_.result->type) || (type->isRecordType() && mayHoldAddress(type) &&
+                                                context_.summaries.of(callee).keepsOwnAddress))
       decline("the result of '" + callee.getNameAsString() + "' cannot be kept");
-    emit(plan::declare(*frame_.result, std::nullopt, place_));
+    emit(plan::declare(*frame_.result, std::nullopt, site_));
   }
   emitScope(frame_.returnLabel, "inCall", bodyOf(body));
   if (!frame_.result)
-    return node(Op::Literal, type, "void()", {});
-  return type->isReferenceType()
-             ? plan::dereference(plan::read(*frame_.result), typeOf(type.getNonReferenceType()))
-             : plan::read(*frame_.result);
+    return Value();
+  return type->isReferenceType() ? plan::dereference(plan::read(*frame_.result))
+                                 : plan::read(*frame_.result);
 }
 
 Lifter::Value Lifter::closure(const LambdaExpr &source) {
@@ -269,32 +304,47 @@ Lifter::Value Lifter::closure(const LambdaExpr &source) {
     const auto *variable = dyn_cast<VarDecl>(decl);
     if (variable && spaceOf(*variable) == VariableSpace::Shared)
       continue;
-    if (capture.getCaptureKind() == LCK_ByCopy)
-      captured.bindings[decl] = spill(value(*init), decl->getNameAsString());
-    else if (source.isInitCapture(&capture))
-      captured.bindings[decl] = bind(value(*init), *init, decl->getNameAsString());
+    const std::string name = localName(*decl, "captured");
+    if (capture.getCaptureKind() == LCK_ByCopy) {
+      // Copies of the lambda share this one.
+      if (const CXXRecordDecl *record = init->getType()->getAsCXXRecordDecl();
+          record && record->hasMutableFields())
+        decline("a lambda copies an object that can change");
+      captured.bindings[decl] = plan::read(materialize(value(*init), name));
+    } else if (source.isInitCapture(&capture)) {
+      captured.bindings[decl] = freeze(place(*init), name);
+    }
   }
-  closures_.push_back(std::move(captured));
-  Value result;
-  result.op = Op::Closure;
-  result.constant = closures_.size() - 1;
-  return result;
+  plan::Variable &lambda = plan_.add("lambda", types_.of(source.getType()), plan::Variable::Object);
+  closures_[&lambda] = std::move(captured);
+  return plan::read(lambda);
 }
 
 void Lifter::assembly(const GCCAsmStmt &stmt) {
   const PtxTranslation ptx = translateAssembly(stmt);
-  Value result = node(Op::Call, ast_.VoidTy, "[](", values(operandsOf(stmt)));
-  result.effects = effectsOfAssembly(stmt);
-  if (!ptx.error.empty() || (result.effects & effect::kCooperates))
+  const Effects effects = effectsOfAssembly(stmt);
+  if (!ptx.error.empty() || (effects & effect::kCooperates))
     decline("its inline PTX waits for other threads");
-  for (unsigned i = 0; i < result.operands.size(); ++i) {
-    const bool output = i < stmt.getNumOutputs();
-    result.text +=
-        std::string(i ? ", " : "") + (output ? "auto &" : "const auto ") + operandName(i);
-    result.operands[i].passing = output ? Value::Modified : Value::Read;
+  std::vector<std::pair<const Expr *, Want>> sources;
+  for (const Expr *one : operandsOf(stmt))
+    sources.emplace_back(one, sources.size() < stmt.getNumOutputs() ? Want::Place : Want::Value);
+  std::vector<Value> operands = inOrder(sources);
+  std::vector<plan::Passing> passing;
+  std::string parameters, holes;
+  for (unsigned i = 0; i < operands.size(); ++i) {
+    const bool isOutput = i < stmt.getNumOutputs();
+    if (isOutput)
+      operands[i] = addressOf(std::move(operands[i]), sources[i].first->getType());
+    passing.push_back(isOutput ? plan::Passing::Changes : plan::Passing::Value);
+    parameters +=
+        std::string(i ? ", " : "") + (isOutput ? "auto &" : "const auto ") + operandName(i);
+    holes += std::string(i ? ", " : "") + (isOutput ? plan::kPointeeHole : plan::kValueHole);
   }
-  result.text += ") { " + ptx.statements + " }(" + holes(result.operands.size()) + ')';
-  emit(plan::evaluate(std::move(result), place_));
+  Value result = pureCall("asm", "[](" + parameters + ") { " + ptx.statements + " }(" + holes + ')',
+                          std::move(operands), plan::Type());
+  plan_.callees.back().effects = effects;
+  plan_.callees.back().passing = std::move(passing);
+  complete(std::move(result), Want::Nothing);
 }
 
 } // namespace cu2cpp

@@ -11,106 +11,113 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
+using plan::Intrinsic;
 using plan::Kind;
 using plan::Op;
 
-const char *warpFunction(StringRef name) {
-  return llvm::StringSwitch<const char *>(name)
-      .Case("__shfl_sync", "shuffle<cu2cpp::Shuffle::Index>")
-      .Case("__shfl_up_sync", "shuffle<cu2cpp::Shuffle::Up>")
-      .Case("__shfl_down_sync", "shuffle<cu2cpp::Shuffle::Down>")
-      .Case("__shfl_xor_sync", "shuffle<cu2cpp::Shuffle::Xor>")
-      .Case("__ballot_sync", "ballot")
-      .Case("__any_sync", "any")
-      .Case("__all_sync", "all")
-      .Case("__uni_sync", "uni")
-      .Case("__match_any_sync", "matchAny")
-      .Case("__match_all_sync", "matchAll")
-      .Case("__reduce_add_sync", "reduce<cu2cpp::Reduce::Add>")
-      .Case("__reduce_min_sync", "reduce<cu2cpp::Reduce::Min>")
-      .Case("__reduce_max_sync", "reduce<cu2cpp::Reduce::Max>")
-      .Case("__reduce_and_sync", "reduce<cu2cpp::Reduce::And>")
-      .Case("__reduce_or_sync", "reduce<cu2cpp::Reduce::Or>")
-      .Case("__reduce_xor_sync", "reduce<cu2cpp::Reduce::Xor>")
-      .Default(nullptr);
+Intrinsic warpPrimitive(StringRef name) {
+  return llvm::StringSwitch<Intrinsic>(name)
+      .Case("__shfl_sync", Intrinsic::ShuffleIndex)
+      .Case("__shfl_up_sync", Intrinsic::ShuffleUp)
+      .Case("__shfl_down_sync", Intrinsic::ShuffleDown)
+      .Case("__shfl_xor_sync", Intrinsic::ShuffleXor)
+      .Case("__ballot_sync", Intrinsic::Ballot)
+      .Case("__any_sync", Intrinsic::Any)
+      .Case("__all_sync", Intrinsic::All)
+      .Case("__uni_sync", Intrinsic::Uni)
+      .Case("__match_any_sync", Intrinsic::MatchAny)
+      .Case("__match_all_sync", Intrinsic::MatchAll)
+      .Case("__reduce_add_sync", Intrinsic::ReduceAdd)
+      .Case("__reduce_min_sync", Intrinsic::ReduceMin)
+      .Case("__reduce_max_sync", Intrinsic::ReduceMax)
+      .Case("__reduce_and_sync", Intrinsic::ReduceAnd)
+      .Case("__reduce_or_sync", Intrinsic::ReduceOr)
+      .Case("__reduce_xor_sync", Intrinsic::ReduceXor)
+      .Default(Intrinsic::None);
 }
 
-plan::Expr isZero(plan::Expr value, bool wanted) {
-  return plan::binary(wanted ? "==" : "!=", plan::explicitly(std::move(value)),
-                      plan::literal(0, plan::intType()), plan::boolType());
+/// As an int.
+plan::Expr comparedWithZero(Op op, plan::Expr value) {
+  const plan::Type type = value.type;
+  return plan::convert(plan::binary(op, std::move(value), plan::literal(0, type)), plan::intType());
 }
+
+plan::Expr activeLanes() { return plan::leaf(Op::Active, plan::unsignedType()); }
 
 } // namespace
 
 std::optional<Lifter::Value> Lifter::collective(const CallExpr &source,
                                                 const FunctionDecl &callee) {
   if (!callee.getIdentifier() || !findQualifier(callee, "effect") ||
-      !(effects_.of(callee) & (effect::kBarrier | effect::kWarp)))
+      !(context_.effects.of(callee) & (effect::kBarrier | effect::kWarp)))
     return std::nullopt;
   const StringRef name = callee.getName();
-  Value nothing = node(Op::Literal, source.getType(), "void()", {});
   if (name == "__syncthreads" || name == "barrier") {
-    emit(plan::marker(Kind::Barrier, place_));
-    return nothing;
+    emit(plan::marker(Kind::Barrier, site_));
+    return Value();
   }
   if (name.starts_with("__syncthreads_"))
     return votingBarrier(name, *source.getArg(0));
   if (name == "__syncwarp") {
     discard(*source.getArg(0));
-    emit(plan::marker(Kind::WarpSync, place_));
-    return nothing;
+    emitMeeting(plan::Meeting::Syncwarp, Intrinsic::None, source.getArg(0));
+    return Value();
   }
-  if (name == "__activemask")
-    return activeLanes(false);
-  if (const char *function = warpFunction(name))
-    return warpOperation(source, name, function);
+  if (name == "__activemask") {
+    emitMeeting(plan::Meeting::Here, Intrinsic::None, nullptr);
+    return spill(activeLanes(), "present");
+  }
+  if (const Intrinsic primitive = warpPrimitive(name); primitive != Intrinsic::None)
+    return warpOperation(source, primitive);
   return std::nullopt;
 }
 
 Lifter::Value Lifter::votingBarrier(StringRef name, const Expr &predicate) {
-  const bool all = name.ends_with("_and");
-  Value vote = isZero(value(predicate), all);
-  const Value count = spill(plan::literal(0, plan::intType()), "votes");
-  count.variable->reduced = true;
-  emit(plan::evaluate(plan::assign(count, std::move(vote), "+="), place_));
-  emit(plan::marker(Kind::Barrier, place_));
-  return spill(name.ends_with("_count") ? count
-                                        : plan::convert(isZero(count, all), plan::intType()),
+  // A vote for all counts those against.
+  const Op test = name.ends_with("_and") ? Op::Equal : Op::NotEqual;
+  Value vote = comparedWithZero(test, value(predicate));
+  plan::Variable &count = materialize(plan::literal(0, plan::intType()), "votes");
+  count.combined = true;
+  count.level = plan::Level::Block;
+  emit(plan::combine(Op::Add, count, std::move(vote), site_));
+  emit(plan::marker(Kind::Barrier, site_));
+  return spill(name.ends_with("_count") ? plan::read(count)
+                                        : comparedWithZero(test, plan::read(count)),
                "outcome");
 }
 
-Lifter::Value Lifter::activeLanes(bool meetsOtherPlaces) {
-  plan::Stmt meet = plan::marker(Kind::WarpSync, place_);
-  meet.label = meetsOtherPlaces ? 0 : 1;
+void Lifter::emitMeeting(plan::Meeting meeting, Intrinsic primitive, const Expr *mask) {
+  plan::Stmt meet = plan::marker(Kind::WarpSync, site_);
+  meet.meeting = meeting;
+  meet.label = int(primitive);
+  if (const std::optional<Value> known = mask ? constant(*mask) : std::nullopt)
+    meet.mask = known->bits;
   emit(std::move(meet));
-  return spill(leaf(Op::Active, plan::unsignedType()), "present");
 }
 
-Lifter::Value Lifter::warpOperation(const CallExpr &source, StringRef name,
-                                    const std::string &function) {
-  const bool shuffles = name.starts_with("__shfl");
-  const size_t count = shuffles ? 4 : name == "__match_all_sync" ? 3 : 2;
+Lifter::Value Lifter::warpOperation(const CallExpr &source, Intrinsic primitive) {
+  const bool shuffles = plan::isShuffle(primitive);
+  const size_t count = shuffles ? 4 : primitive == Intrinsic::MatchAll ? 3 : 2;
   std::vector<Value> given;
   for (size_t i = 0; i < count; ++i) {
-    const char *role = i == 0 ? "mask" : i == 1 ? "offered" : i == 2 ? "source" : "width";
-    plan::Variable &holder = addVariable(role, typeOf(source.getArg(i)->getType()));
-    emit(plan::declare(holder, value(*source.getArg(i)), place_));
-    given.push_back(plan::read(holder));
+    constexpr const char *kRoles[] = {"mask", "offered", "source", "width"};
+    given.push_back(plan::read(materialize(value(*source.getArg(i)), kRoles[i])));
   }
+  plan::Variable &offered = *given[1].variable;
+  if (!offered.type.isScalar())
+    decline("a warp operation exchanges a struct");
+  offered.exchanged = true;
   given[1].op = Op::AllLanes;
-  given[1].variable->exchanged = true;
-  std::vector<Value> operands = {activeLanes(true), given[0], given[1]};
+  emitMeeting(plan::Meeting::Operation, primitive, source.getArg(0));
+  std::vector<Value> operands = {spill(activeLanes(), "present"), given[0], given[1]};
   if (shuffles)
     operands.insert(operands.end(), {given[2], given[3]});
-  if (shuffles || name == "__match_any_sync")
-    operands.push_back(leaf(Op::Tx, plan::intType()));
-  Value operation =
-      plan::call("cu2cpp::" + function, std::move(operands), typeOf(source.getType()));
-  operation.role = shuffles ? Value::Shuffle : Value::Unknown;
-  Value result = spill(std::move(operation), "received");
-  if (count == 3)
-    emit(plan::evaluate(
-        plan::assign(plan::dereference(given[2], plan::intType()), isZero(result, false)), place_));
+  if (shuffles || primitive == Intrinsic::MatchAny)
+    operands.push_back(plan::leaf(Op::Tx, plan::intType()));
+  Value result =
+      spill(plan::call(primitive, std::move(operands), types_.of(source.getType())), "received");
+  if (primitive == Intrinsic::MatchAll)
+    emit(plan::assign(plan::dereference(given[2]), comparedWithZero(Op::NotEqual, result), site_));
   return result;
 }
 

@@ -1,12 +1,15 @@
-// Calls that stay calls: how each is spelt, and what it may do to its arguments.
+// Calls that stay calls: what each may do, and how it is spelt.
+//
+// The host compiler resolves the call again. Each operand is given exactly its parameter's type and
+// category, so that no other overload can be a better match.
 #include "Lift/Lifter.h"
 
 #include "Analysis/Arithmetic.h"
 #include "Analysis/Spaces.h"
-#include "Lowering/Walk.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -14,91 +17,52 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
-using plan::kHole;
-using plan::Op;
+using plan::Intrinsic;
+using plan::Passing;
 
-bool mayHoldAddress(QualType type) {
-  type = QualType(type->getBaseElementTypeUnsafe(), 0);
-  if (type->isPointerType() || type->isReferenceType())
-    return true;
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  return record && record->hasDefinition() &&
-         (llvm::any_of(record->fields(),
-                       [](const FieldDecl *one) { return mayHoldAddress(one->getType()); }) ||
-          llvm::any_of(record->bases(),
-                       [](const CXXBaseSpecifier &one) { return mayHoldAddress(one.getType()); }));
+DeclContextLookupResult overloadsOf(const FunctionDecl &callee) {
+  return callee.getDeclContext()->getRedeclContext()->lookup(callee.getDeclName());
 }
 
-/// Whether the callee has somewhere to leave the address of an argument.
-bool mayKeepAddresses(const FunctionDecl &callee, QualType result) {
-  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
-  const auto hasRoom = [](QualType target) {
-    return !target.isNull() && isWritable(target) && mayHoldAddress(target);
-  };
-  return mayHoldAddress(result) ||
-         (method && method->isInstance() && hasRoom(method->getThisType()->getPointeeType())) ||
-         llvm::any_of(callee.parameters(), [&](const ParmVarDecl *one) {
-           return hasRoom(one->getType()->getPointeeType());
-         });
+/// Whether the types of the operands have a say in which function is called.
+bool isChosenByTypes(const FunctionDecl &callee) {
+  return callee.getPrimaryTemplate() || callee.getFriendObjectKind() ||
+         !overloadsOf(callee).isSingleResult() ||
+         (callee.isOverloadedOperator() && !isa<CXXMethodDecl>(callee));
 }
 
-bool onlyReadsArguments(const CXXConstructorDecl &constructor) {
-  return constructor.hasTrivialBody() &&
-         llvm::none_of(constructor.inits(), [&](const CXXCtorInitializer *one) {
-           return one->getInit()->HasSideEffects(constructor.getASTContext());
-         });
-}
-
-/// Whether the types of the arguments had a say in which function is called.
-bool isChosenByTypes(const Expr &call, const FunctionDecl &callee) {
-  if (callee.getPrimaryTemplate())
-    return true;
-  if (const auto *made = dyn_cast<CXXConstructExpr>(&call))
-    return made->hadMultipleCandidates();
-  const Expr *named = cast<CallExpr>(call).getCallee()->IgnoreParenImpCasts();
-  const auto *plain = dyn_cast<DeclRefExpr>(named);
-  const auto *member = dyn_cast<MemberExpr>(named);
-  return plain ? plain->hadMultipleCandidates() : member && member->hadMultipleCandidates();
-}
-
-/// Whether `passed` could choose another overload as `operand`, since our variables are never const
-/// or temporary.
-bool losesConst(const Expr &passed, const plan::Expr &operand) {
-  const Expr &written = *passed.IgnoreParenImpCasts();
-  if (operand.op == Op::Decay)
-    return written.getType().isConstQualified() && plan::rootOf(operand.operands[0]);
-  if (!passed.isGLValue() || !passed.getType().isConstQualified())
-    return false;
-  if (!written.isLValue())
-    return plan::rootOf(operand);
-  return written.getType().isConstQualified() &&
-         !(isa<ArraySubscriptExpr>(written) && !plan::rootOf(operand));
+/// Whether another overload would take this argument as a reference that is not const. Whether it
+/// matches then depends on more than the argument's type.
+bool hasRivalByReference(const FunctionDecl &callee, size_t index) {
+  return llvm::any_of(overloadsOf(callee), [&](const NamedDecl *one) {
+    const FunctionDecl *other = one->getUnderlyingDecl()->getAsFunction();
+    const QualType type =
+        other && index < other->getNumParams() ? other->getParamDecl(index)->getType() : QualType();
+    return !type.isNull() && !other->isImplicit() && type->isReferenceType() &&
+           !type->getPointeeType().isConstQualified();
+  });
 }
 
 /// Whether an overload declared after the call could take it over, once the call is in the kernel.
+/// Only a template can lose to another exact match.
 bool hasLaterRival(const CallExpr &call, const FunctionDecl &callee) {
   const ASTContext &ast = callee.getASTContext();
-  const auto matches = [&](const Expr *argument, const ParmVarDecl *parameter) {
-    return ast.hasSameUnqualifiedType(argument->IgnoreParenImpCasts()->getType(),
-                                      parameter->getType().getNonReferenceType());
+  const SourceManager &sources = ast.getSourceManager();
+  const auto matches = [&](const ParmVarDecl *own, const ParmVarDecl *other) {
+    return other->getType()->isDependentType() ||
+           ast.hasSameUnqualifiedType(own->getType().getNonReferenceType(),
+                                      other->getType().getNonReferenceType());
   };
-  const bool exact = std::ranges::equal(call.arguments(), callee.parameters(), matches);
-  if (isa<CXXMethodDecl>(callee) || (exact && !callee.getPrimaryTemplate()))
-    return false;
-  const auto suits = [&](const Expr *argument, const ParmVarDecl *parameter) {
-    return matches(argument, parameter) ||
-           (!exact && argument->getType()->isArithmeticType() &&
-            parameter->getType().getNonReferenceType()->isArithmeticType());
+  const auto isRival = [&](const NamedDecl *one) {
+    const FunctionDecl *other = one->getAsFunction();
+    return other && !declaresSameEntity(one, callee.getPrimaryTemplate()) &&
+           !sources.isInSystemHeader(other->getLocation()) &&
+           sources.isBeforeInTranslationUnit(call.getExprLoc(),
+                                             other->getFirstDecl()->getLocation()) &&
+           std::ranges::equal(callee.parameters(), other->parameters(), matches);
   };
-  const auto isRival = [&](const Decl *one) {
-    const auto *other = dyn_cast<FunctionDecl>(one);
-    return other && !declaresSameEntity(other, &callee) &&
-           ast.getSourceManager().isBeforeInTranslationUnit(call.getExprLoc(),
-                                                            other->getFirstDecl()->getLocation()) &&
-           std::ranges::equal(call.arguments(), other->parameters(), suits);
-  };
-  return llvm::any_of(callee.getDeclContext()->getRedeclContext()->lookup(callee.getDeclName()),
-                      isRival);
+  return callee.getPrimaryTemplate() && !isa<CXXMethodDecl>(callee) &&
+         llvm::any_of(overloadsOf(callee), isRival);
 }
 
 /// Whether calling a virtual function on the object as written runs that very function.
@@ -108,119 +72,182 @@ bool reachesItself(const CallExpr &call, const CXXMethodDecl &method, const Expr
          declaresSameEntity(method.getDevirtualizedMethod(object, false), &method);
 }
 
-void wrapHole(std::string &text, size_t index, const std::string &function) {
-  size_t at = text.find(kHole);
-  while (index-- > 0)
-    at = text.find(kHole, at + 1);
-  text.replace(at, 1, function + '(' + kHole + ')');
+bool isTemporary(const Expr &source) {
+  const auto *conversion = dyn_cast<CastExpr>(&source);
+  const Expr *inner = conversion && conversion->getCastKind() == CK_NoOp ? conversion->getSubExpr()
+                                                                         : unwrapped(source);
+  return inner ? isTemporary(*inner) : isa<MaterializeTemporaryExpr>(source);
 }
 
-/// Leaves out the constant defaults. The passes must see what any other reads or does.
-ArrayRef<const Expr *> withoutDefaults(ArrayRef<const Expr *> arguments, const ASTContext &ast) {
-  while (!arguments.empty() && isa<CXXDefaultArgExpr>(arguments.back()) &&
-         arguments.back()->isEvaluatable(ast))
-    arguments = arguments.drop_back();
-  return arguments;
+Intrinsic atomicFor(const FunctionDecl &callee) {
+  const QualType type = callee.getReturnType();
+  if (!callee.getIdentifier() || !findQualifier(callee, "effect") || !type->isBuiltinType() ||
+      !callee.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+      callee.getASTContext().getTypeSize(type) > 64)
+    return Intrinsic::None;
+  // Every scope is served as the widest.
+  return llvm::StringSwitch<Intrinsic>(callee.getName().split('_').first)
+#define ATOMIC(kind) .Case("atomic" #kind, Intrinsic::Atomic##kind)
+#define INTRINSIC(identity, spelling, effects)
+#include "Plan/Intrinsics.def"
+      .Default(Intrinsic::None);
+}
+
+Effects effectsFor(Uses uses) {
+  return ((uses & use::kReads) ? effect::kReads : 0) |
+         ((uses & use::kWrites) ? effect::kWrites : 0);
 }
 
 } // namespace
 
-std::string Lifter::holes(size_t count) {
-  std::string result;
-  for (size_t i = 0; i < count; ++i)
-    result += std::string(i ? ", " : "") + kHole;
-  return result;
-}
+struct Lifter::Operand {
+  const Expr *source;
+  QualType parameter; ///< For the object, a reference. Null for an extra argument of printf's kind.
+  Uses uses;
+  std::optional<size_t> index; ///< None for the object.
+  /// The callee takes a reference, and cannot tell a copy from the object itself.
+  bool passesCopy = false;
+
+  bool isReference() const { return !parameter.isNull() && parameter->isReferenceType(); }
+};
 
 bool Lifter::goesRightToLeft(const Expr &call) {
   const auto *operation = dyn_cast<CXXOperatorCallExpr>(&call);
   return operation && operation->isAssignmentOp();
 }
 
-Lifter::Value Lifter::withArguments(const Expr &source, const FunctionDecl &callee,
-                                    const Expr *object, ArrayRef<const Expr *> arguments) {
-  const QualType type = source.getType();
-  std::vector<const Expr *> sources(arguments.begin(), arguments.end());
-  if (object)
-    sources.insert(sources.begin(), object);
-  const bool backwards = goesRightToLeft(source);
-  Value result =
-      node(Op::Call, type, "", backwards ? values({sources[1], sources[0]}) : values(sources));
-  if (backwards)
-    std::swap(result.operands[0], result.operands[1]);
-  const bool launders = (effects_.of(callee) & effect::kLaunders) != 0;
-  result.effects = effects_.of(callee) & ~effect::kLaunders;
-  if (source.isPRValue() && result.type.kind == plan::Type::Record && mayHoldAddress(type) &&
-      (result.effects & (effect::kLocalMemory | effect::kOpaque)))
-    result.role = Value::Anchored;
-  if (result.effects & effect::kCooperates)
+std::string Lifter::holeFor(const Operand &operand, const FunctionDecl &callee) {
+  const std::string hole(1, operand.isReference() && !operand.passesCopy ? plan::kPointeeHole
+                                                                         : plan::kValueHole);
+  const QualType type = operand.parameter;
+  if (type.isNull())
+    return hole;
+  const auto castTo = [&] {
+    return "static_cast<" + spell(names_.of(type), "a type") + ">(" + hole + ')';
+  };
+  if (type->isRValueReferenceType())
+    return castTo();
+  if (!isChosenByTypes(callee))
+    return hole;
+  // Our variables, and their addresses, are never const.
+  const QualType target = type->getPointeeType();
+  const std::string asConst = "cu2cpp::asConst(" + hole + ')';
+  if (type->isReferenceType())
+    return target.isVolatileQualified() ? castTo()
+           : target.isConstant(ast_) &&
+                   (!operand.passesCopy || !operand.index || callee.getPrimaryTemplate() ||
+                    hasRivalByReference(callee, *operand.index))
+               ? asConst
+               : hole;
+  if (!target.isNull() && (target.isConstant(ast_) || target.isVolatileQualified()))
+    return castTo();
+  return hasRivalByReference(callee, *operand.index) ? asConst : hole;
+}
+
+std::vector<std::string> Lifter::bindOperands(Value &call, plan::Callee &described,
+                                              const Expr &source, const FunctionDecl &callee,
+                                              const CallParts &parts, Want want) {
+  const CallSummary &summary = context_.summaries.of(callee);
+  const Effects effects = context_.effects.of(callee);
+  if (effects & effect::kCooperates)
     decline("it waits for other threads in '" + callee.getNameAsString() + "'");
-  for (const VarDecl *variable : effects_.sharedVariables(callee))
+  for (const VarDecl *variable : context_.effects.sharedVariables(callee))
     if (!variable->hasExternalStorage())
       sharedInCalls_.insert(variable);
-  const bool keeps = mayKeepAddresses(callee, type) || launders;
-  for (size_t i = 0; i < sources.size(); ++i) {
-    Value &operand = result.operands[i];
-    operand = detached(std::move(operand), *sources[i]);
-    const size_t index = i - (object ? 1 : 0);
-    QualType target = sources[i]->getType();
-    if (object && i == 0 && target->isPointerType()) {
-      target = target->getPointeeType();
-      operand = plan::dereference(std::move(operand), typeOf(target));
-    } else if (sources[i]->isPRValue()) {
-      // A pointer is passed by value; what matters is the variable whose address it is, if any.
-      const Value *inner = &operand;
-      while (inner->op == Op::Cast)
-        inner = inner->operands.data();
-      if (!target->isPointerType() || (inner->op != Op::Address && inner->op != Op::Decay))
-        continue;
-      target = target->getPointeeType();
-    } else if (index < callee.getNumParams() &&
-               callee.getParamDecl(index)->getType()->isRValueReferenceType()) {
-      if (isPlace(operand))
-        operand.passing = Value::Modified;
-      operand = node(Op::Call, target,
-                     "static_cast<" + spell(names_.of(target), "a type") + " &&>(" + kHole + ')',
-                     {std::move(operand)});
-      continue;
-    }
-    const bool isVariable = plan::rootOf(operand) || sources[i]->isPRValue();
-    operand.passing = keeps && isVariable              ? Value::Retained
-                      : isWritable(target) || launders ? Value::Modified
-                                                       : Value::Read;
-    if (sources[i]->IgnoreImpCasts()->isXValue() && !isPlace(operand))
-      operand.passing = Value::Read;
+  // What becomes of an object that the call returns a reference or a pointer to.
+  const Uses ofResult = want == Want::Nothing                       ? 0
+                        : want == Want::Value && source.isGLValue() ? use::kReads
+                                                                    : use::kKeeps;
+  const auto settled = [&](Uses uses) { return uses | ((uses & use::kReturns) ? ofResult : 0); };
+  described.effects = effects | effectsFor(settled(summary.memory));
+  described.needsNoFrame = !summary.needsFrame;
+
+  std::vector<Operand> operands;
+  if (parts.object) {
+    const auto &method = cast<CXXMethodDecl>(callee);
+    const QualType self = method.getThisType()->getPointeeType();
+    operands.push_back({parts.object,
+                        method.getRefQualifier() == RQ_RValue ? ast_.getRValueReferenceType(self)
+                                                              : ast_.getLValueReferenceType(self),
+                        settled(summary.self), std::nullopt});
   }
-  return result;
+  for (size_t i = 0; i < parts.arguments.size(); ++i)
+    operands.push_back(i < callee.getNumParams()
+                           ? Operand{parts.arguments[i], callee.getParamDecl(i)->getType(),
+                                     settled(summary.parameters[i]), i}
+                           : Operand{parts.arguments[i], QualType(), use::kAll, i});
+  // Constant defaults are left to the host compiler, which knows the line of the call.
+  while (!operands.empty() && isa<CXXDefaultArgExpr>(operands.back().source) &&
+         operands.back().source->isEvaluatable(ast_)) {
+    described.effects |= effectsFor(operands.back().uses);
+    operands.pop_back();
+  }
+
+  const bool changesNothing =
+      !(described.effects & effect::kSideEffects) &&
+      llvm::none_of(operands, [](const Operand &one) { return one.uses & use::kWrites; });
+  const bool operandsAct =
+      llvm::any_of(operands, [&](const Operand &one) { return one.source->HasSideEffects(ast_); });
+  std::vector<std::pair<const Expr *, Want>> sources;
+  for (Operand &operand : operands) {
+    const bool isObject = operand.isReference() && operand.source->isGLValue();
+    const plan::Type type = types_.of(operand.source->getType());
+    operand.passesCopy = isObject && operand.parameter->isLValueReferenceType() &&
+                         operand.parameter->getPointeeType().isConstQualified() &&
+                         plan::isPlain(type) && !(operand.uses & ~(use::kReads | use::kReturns)) &&
+                         changesNothing &&
+                         (isTemporary(*operand.source) || (type.isScalar() && !operandsAct));
+    sources.emplace_back(operand.source,
+                         isObject && !operand.passesCopy ? Want::Place : Want::Value);
+  }
+  if (goesRightToLeft(source))
+    std::ranges::reverse(sources);
+  call.operands = inOrder(sources);
+  if (goesRightToLeft(source))
+    std::ranges::reverse(call.operands);
+
+  std::vector<std::string> holes;
+  for (const auto &[operand, given] : llvm::zip(operands, call.operands)) {
+    if (operand.isReference() && operand.source->isGLValue() && !operand.passesCopy)
+      given = addressOf(std::move(given), operand.source->getType());
+    const bool leads = given.type.isPointer() && !operand.passesCopy;
+    const bool borrows = leads && !(operand.uses & use::kKeeps);
+    described.passing.push_back(!borrows                        ? Passing::Value
+                                : (operand.uses & use::kWrites) ? Passing::Changes
+                                                                : Passing::Reads);
+    described.effects |= leads && !borrows ? effectsFor(operand.uses) : 0;
+    holes.push_back(holeFor(operand, callee));
+  }
+  return holes;
 }
 
 std::string Lifter::formOfCall(const CallExpr &source, const FunctionDecl &callee,
-                               size_t arguments) {
+                               ArrayRef<std::string> holes) {
   const std::string what = "'" + callee.getNameAsString() + "'";
   if (!names_.canAccess(callee))
     decline(what + " is not public");
   const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+  const bool hasObject = method && method->isImplicitObjectMemberFunction();
   const Expr *named = source.getCallee()->IgnoreParenImpCasts();
-  ArrayRef<TemplateArgumentLoc> written;
-  if (const auto *plain = dyn_cast<DeclRefExpr>(named))
-    written = plain->template_arguments();
-  else if (const auto *member = dyn_cast<MemberExpr>(named))
-    written = member->template_arguments();
+  const auto *plain = dyn_cast<DeclRefExpr>(named);
+  const auto *member = dyn_cast<MemberExpr>(named);
+  const bool hasBrackets =
+      plain ? plain->hasExplicitTemplateArgs() : member->hasExplicitTemplateArgs();
   std::vector<TemplateArgument> given;
-  for (const TemplateArgumentLoc &one : written)
+  for (const TemplateArgumentLoc &one :
+       plain ? plain->template_arguments() : member->template_arguments())
     given.push_back(one.getArgument());
-  const std::string rest =
-      (given.empty() ? "" : '<' + spell(names_.of(given), "a template argument") + '>') + '(' +
-      holes(arguments) + ')';
+  const std::string brackets =
+      hasBrackets ? '<' + spell(names_.of(given), "a template argument") + '>' : "";
+  const std::string list = '(' + llvm::join(holes.drop_front(hasObject), ", ") + ')';
+  const std::string rest = brackets + list;
   if (const auto *converts = dyn_cast<CXXConversionDecl>(&callee))
-    return kHole + (".operator " + spell(names_.of(converts->getConversionType()), "a type")) +
+    return holes[0] + ".operator " + spell(names_.of(converts->getConversionType()), "a type") +
            "()";
-  if (method && method->isInstance() && !isa<CXXOperatorCallExpr>(source))
-    return kHole + std::string(given.empty() ? "." : ".template ") + callee.getNameAsString() +
-           rest;
+  if (hasObject)
+    return holes[0] + (hasBrackets ? ".template " : ".") + callee.getNameAsString() + rest;
   const Spelling name =
-      deviceVersionOf(callee) && given.empty() ? deviceVersionOf(callee) : names_.of(callee);
-  const auto *operation = dyn_cast<CXXOperatorCallExpr>(&source);
+      deviceVersionOf(callee) && !hasBrackets ? deviceVersionOf(callee) : names_.of(callee);
   // Only the arguments' types can lead to a friend, or to a function that comes after the kernel.
   const bool byArguments =
       callee.getFriendObjectKind() ||
@@ -228,106 +255,100 @@ std::string Lifter::formOfCall(const CallExpr &source, const FunctionDecl &calle
         const TagDecl *tag = one->getType()->getAsTagDecl();
         return tag && !names_.isDeclared(*tag);
       }));
-  // A qualifier keeps the arguments' namespaces out of the lookup.
-  if (const auto *plain = dyn_cast<DeclRefExpr>(named);
-      plain && plain->hasQualifier() && !byArguments && name == callee.getNameAsString() &&
-      llvm::any_of(source.arguments(),
-                   [](const Expr *one) { return !one->getType()->isArithmeticType(); }))
-    return "::" + *name + rest;
-  if (!operation)
-    return (byArguments ? callee.getNameAsString() : spell(name, what)) + rest;
-  if (!method && !byArguments && name != callee.getNameAsString())
-    return spell(name, what) + rest;
-  const std::string op = getOperatorSpelling(operation->getOperator()), hole(1, kHole);
-  switch (operation->getOperator()) {
-  case OO_Call:
-    return hole + '(' + holes(arguments) + ')';
-  case OO_Subscript:
-    return hole + '[' + hole + ']';
-  case OO_Arrow:
-  case OO_PlusPlus:
-  case OO_MinusMinus:
-    return method ? hole + ".operator" + op + rest : "operator" + op + rest;
-  default:
-    return '(' +
-           (source.getNumArgs() == 1 ? op + hole + ' ' : ' ' + hole + ' ' + op + ' ' + hole + ' ') +
-           ')';
-  }
+  if (byArguments)
+    return callee.getNameAsString() + rest;
+  // Parentheses keep the arguments' namespaces out of the lookup.
+  const bool looksFurther = name == callee.getNameAsString() && !callee.getBuiltinID() &&
+                            llvm::any_of(source.arguments(), [](const Expr *one) {
+                              const Type *inner = one->getType()->getPointeeOrArrayElementType();
+                              return !inner->isBuiltinType();
+                            });
+  return looksFurther ? '(' + *name + brackets + ')' + list : spell(name, what) + rest;
 }
 
-void Lifter::keepOverload(Value &call, const Expr &source, const FunctionDecl &callee,
-                          const Expr *object, ArrayRef<const Expr *> arguments) {
-  if (const auto *method = dyn_cast<CXXMethodDecl>(&callee); method && object) {
-    if (method->getRefQualifier() == RQ_RValue)
-      wrapHole(call.text, 0,
-               "static_cast<" + spell(names_.of(object->getType()), "a type") + " &&>");
-    else if (method->isConst() &&
-             !method->getParent()->lookup(callee.getDeclName()).isSingleResult())
-      wrapHole(call.text, 0, "cu2cpp::asConst");
+Lifter::Value Lifter::complete(Value call, Want want) {
+  if (!plan::hasSideEffects(*call.callee))
+    return call;
+  if (want == Want::Nothing) {
+    emit(plan::invoke(std::move(call), nullptr, site_));
+    return Value();
   }
-  if (!isChosenByTypes(source, callee))
-    return;
-  for (size_t i = 0, hole = object ? 1 : 0; i < arguments.size(); ++i, ++hole) {
-    const QualType written = arguments[i]->IgnoreParenImpCasts()->getType();
-    if (losesConst(*arguments[i], call.operands[hole]))
-      wrapHole(call.text, hole, "cu2cpp::asConst");
-    else if (call.operands[hole].op == Op::Address && written->isPointerType() &&
-             written->getPointeeType().isConstQualified())
-      wrapHole(call.text, hole, "static_cast<" + spell(names_.of(written), "a type") + '>');
-  }
+  plan::Variable &result = addVariable("result", call.type);
+  result.anchored = call.callee->anchorsResult;
+  results_.insert(&result);
+  emit(plan::invoke(std::move(call), &result, site_));
+  return plan::read(result);
 }
 
-Lifter::Value Lifter::opaque(const CallExpr &source, const FunctionDecl &callee, const Expr *object,
-                             ArrayRef<const Expr *> arguments) {
+Lifter::Value Lifter::keptCall(const CallExpr &source, const FunctionDecl &callee, CallParts parts,
+                               Want want) {
+  const QualType type = source.getType();
   if (const auto *method = dyn_cast<CXXMethodDecl>(&callee);
-      method && method->isVirtual() && !reachesItself(source, *method, object))
+      method && method->isVirtual() && !reachesItself(source, *method, parts.object))
     decline("it calls a virtual function through a base");
-  // We know a local struct by a copy of its definition, which the callee does not return.
-  if (const CXXRecordDecl *record = source.getType()->getAsCXXRecordDecl();
+  // We know a local struct by a copy of its definition, which the callee does not know.
+  if (const CXXRecordDecl *record = type->getAsCXXRecordDecl();
       record && record->isLocalClass() && record->isLocalClass() != frame_.function &&
       record->isLocalClass() != &kernel_)
     decline("'" + callee.getNameAsString() + "' returns a local struct");
-  if (frame_.function != &kernel_ && hasLaterRival(source, callee))
+  if (hasLaterRival(source, callee) && frame_.function != &kernel_)
     decline("'" + callee.getNameAsString() + "' is overloaded after the call");
-  arguments = withoutDefaults(arguments, ast_);
-  const std::string form = formOfCall(source, callee, arguments.size());
-  Value result = withArguments(source, callee, object, arguments);
-  result.text = form;
-  result.isLvalue = source.isGLValue();
-  keepOverload(result, source, callee, object, arguments);
-  const bool isAtomic = callee.getIdentifier() && callee.getName().starts_with("atomic") &&
-                        findQualifier(callee, "effect") &&
-                        callee.getDeclContext()->getRedeclContext()->isTranslationUnit();
-  if (isAtomic) {
-    result.role = Value::Atomic;
-    result.text = (form.starts_with("::") ? "" : "::") + form;
-  } else if (callee.getIdentifier() && arguments.size() == 2 && result.type.isInteger() &&
-             ast_.getSourceManager().isInSystemHeader(callee.getLocation())) {
-    result.role = llvm::StringSwitch<Value::Role>(callee.getName())
-                      .Case("min", Value::Least)
-                      .Case("max", Value::Most)
-                      .Default(Value::Unknown);
-  }
-  return result;
+  if (type.isDestructedType() && source.isPRValue())
+    decline("it has a temporary with a destructor");
+  // The copy that a load makes could not be left to the call.
+  if (want == Want::Value && source.isGLValue() &&
+      !(plan::isPlain(types_.of(type)) && types_.of(type)->spelling))
+    want = Want::Place;
+
+  plan::Callee &described = plan_.callees.emplace_back();
+  const bool givesPlace = want == Want::Place && source.isGLValue();
+  Value result = plan::call(described, {}, givesPlace ? types_.pointerTo(type) : types_.of(type));
+  std::string form =
+      formOfCall(source, callee, bindOperands(result, described, source, callee, parts, want));
+  if (givesPlace)
+    form = "cu2cpp::addressOf(" + form + ')';
+  else if (source.isGLValue() && want == Want::Value)
+    form = "cu2cpp::Type<" + result.type->spelling.forPrinting() + ">(" + form + ')';
+  described.name = plan::Text(callee.getNameAsString());
+  described.form = plan::Text(std::move(form));
+  described.intrinsic = atomicFor(callee);
+  described.anchorsResult =
+      source.isPRValue() && type->isRecordType() &&
+      (!result.type->copyable ||
+       (mayHoldAddress(type) && context_.summaries.of(callee).keepsOwnAddress));
+  result = complete(std::move(result), want);
+  return givesPlace ? plan::dereference(std::move(result)) : std::move(result);
 }
 
 Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
   const CXXConstructorDecl &constructor = *source.getConstructor();
-  if (constructor.isCopyOrMoveConstructor() && (constructor.isTrivial() || source.isElidable()))
-    return value(*source.getArg(0));
-  const std::string name = spell(names_.of(source.getType().getUnqualifiedType()), "a type");
-  if (source.getType().isDestructedType() || constructor.getAccess() != AS_public ||
+  const QualType type = source.getType();
+  const plan::Type made = types_.of(type);
+  const bool copies = constructor.isCopyOrMoveConstructor() && !type->isArrayType();
+  if (copies &&
+      (source.isElidable() ||
+       (constructor.isTrivial() && (made->copyable || type->getAsCXXRecordDecl()->isLambda()))))
+    return load(*source.getArg(0));
+  const std::string name = namedType(ast_.getBaseElementType(type))->spelling.forPrinting();
+  if (type.isDestructedType() || constructor.getAccess() != AS_public ||
       source.isStdInitListInitialization())
     decline("it makes a '" + name + "', which is no plain value");
-  const ArrayRef<const Expr *> arguments =
-      withoutDefaults({source.getArgs(), source.getNumArgs()}, ast_);
-  Value result = withArguments(source, constructor, nullptr, arguments);
-  result.text = name + '(' + holes(arguments.size()) + ')';
-  keepOverload(result, source, constructor, nullptr, arguments);
-  if (onlyReadsArguments(constructor) && !(result.effects & effect::kWrites))
-    for (Value &operand : result.operands)
-      operand.passing = operand.passing == Value::Modified ? Value::Read : operand.passing;
-  return result;
+  if (constructor.isTrivial() && !copies)
+    return zeroOf(type);
+
+  plan::Callee &described = plan_.callees.emplace_back();
+  Value result = plan::call(described, {}, made);
+  const std::vector<std::string> holes =
+      bindOperands(result, described, source, constructor,
+                   {nullptr, {source.getArgs(), source.getNumArgs()}}, Want::Value);
+  if (type->isArrayType() && !holes.empty())
+    decline("an array has an unusual initialiser");
+  described.name = plan::Text(name);
+  described.form =
+      plan::Text(type->isArrayType() ? "{}" : name + '(' + llvm::join(holes, ", ") + ')');
+  described.anchorsResult =
+      !made.innermost()->copyable || (context_.summaries.of(constructor).self & use::kKeeps);
+  return complete(std::move(result), Want::Value);
 }
 
 } // namespace cu2cpp

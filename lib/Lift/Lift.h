@@ -1,16 +1,22 @@
 // Builds the plan of one kernel from Clang's tree, with the calls that matter inlined.
 #pragma once
 
-#include "Analysis/Effects.h"
 #include "Lift/Access.h"
-#include "Lowering/Plan.h"
+#include "Lift/Summaries.h"
+#include "Plan/Plan.h"
 
 namespace cu2cpp {
 
-/// Fills in `plan`, or throws plan::Declined. `unlikeHost` has the constants whose names mean
-/// something else in the output.
-void liftKernel(const clang::FunctionDecl &kernel, EffectAnalysis &effects,
-                const std::set<const clang::Decl *> &unlikeHost, OpenedClasses &opened,
-                plan::Plan &plan);
+/// What all the kernels of one file share.
+struct LiftContext {
+  EffectAnalysis &effects;
+  CallSummaries &summaries;
+  /// The constants whose names mean something else in the output.
+  const std::set<const clang::Decl *> &unlikeHost;
+  OpenedClasses &opened;
+};
+
+/// Fills in `plan`, or throws plan::Declined.
+void liftKernel(const clang::FunctionDecl &kernel, const LiftContext &context, plan::Plan &plan);
 
 } // namespace cu2cpp

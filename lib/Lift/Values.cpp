@@ -1,7 +1,15 @@
-// The types of lifted values, and the variables that hold them.
+// Expressions that give a value.
 #include "Lift/Lifter.h"
 
+#include "Plan/Arithmetic.h"
+#include "Plan/Budget.h"
+
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/RecordLayout.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+#include <bit>
 
 using namespace clang;
 
@@ -10,160 +18,413 @@ namespace {
 
 using plan::Op;
 
-/// Whether a copy can stand for `source`. One cannot for a temporary's base or its larger members,
-/// since they lead back to the whole: see `whole`.
-bool isTemporary(const Expr &source) {
-  const Expr *inner = source.IgnoreParens();
-  if (const auto *full = dyn_cast<FullExpr>(inner))
-    return isTemporary(*full->getSubExpr());
-  if (isa<MaterializeTemporaryExpr>(inner) || inner->isPRValue())
-    return true;
-  if (const auto *conversion = dyn_cast<CastExpr>(inner))
-    return conversion->getCastKind() == CK_NoOp && isTemporary(*conversion->getSubExpr());
-  if (const auto *choice = dyn_cast<ConditionalOperator>(inner))
-    return isTemporary(*choice->getTrueExpr()) && isTemporary(*choice->getFalseExpr());
-  const auto *member = dyn_cast<MemberExpr>(inner);
-  return member && !member->isArrow() && isa<FieldDecl>(member->getMemberDecl()) &&
-         member->getMemberDecl()->getType()->isScalarType() && isTemporary(*member->getBase());
+std::optional<Op> opFor(BinaryOperatorKind kind) {
+  static const std::map<BinaryOperatorKind, Op> kOps = {
+      {BO_Add, Op::Add},    {BO_Sub, Op::Sub},         {BO_Mul, Op::Mul},  {BO_Div, Op::Div},
+      {BO_Rem, Op::Rem},    {BO_Shl, Op::Shl},         {BO_Shr, Op::Shr},  {BO_And, Op::BitAnd},
+      {BO_Or, Op::BitOr},   {BO_Xor, Op::BitXor},      {BO_LT, Op::Less},  {BO_LE, Op::LessEqual},
+      {BO_GT, Op::Greater}, {BO_GE, Op::GreaterEqual}, {BO_EQ, Op::Equal}, {BO_NE, Op::NotEqual}};
+  const auto found = kOps.find(kind);
+  return found == kOps.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// Whether C++ has a result for every value that the right operand of a division or a shift can
+/// have.
+bool isDefined(const plan::Expr &operation) {
+  const plan::Expr &right = operation.right(), &bare = plan::withoutIntegerCasts(right);
+  if (operation.op == Op::Div || operation.op == Op::Rem)
+    return right.constant ? right.constant != 0 && (right.constant != -1 || !right.type->isSigned)
+                          : bare.is(plan::Builtin::BlockDim) || bare.is(plan::Builtin::GridDim);
+  const auto most = uint64_t(
+      (bare.op == Op::BitAnd && !right.constant ? bare.right() : right).constant.value_or(-1));
+  return most < 8 * operation.type->bytes;
+}
+
+std::string separated(const std::string &holes) {
+  std::string result;
+  for (const char hole : holes)
+    result += (result.empty() ? "" : ", ") + std::string(1, hole);
+  return result;
 }
 
 } // namespace
 
-bool Lifter::isPlace(const Value &value) {
-  if (value.op == Op::Member || (value.op == Op::Index && value.operands[0].type.isArray()))
-    return isPlace(value.operands[0]);
-  if (value.op == Op::Conditional)
-    return isPlace(value.operands[1]) && isPlace(value.operands[2]);
-  return value.op == Op::Variable || value.op == Op::Global || value.op == Op::Deref ||
-         value.op == Op::Index || value.op == Op::Assign || value.isLvalue;
+std::optional<Lifter::Value> Lifter::constant(const Expr &source) {
+  const Spelling text = names_.literalFor(source);
+  Expr::EvalResult known;
+  if (!text || !source.EvaluateAsRValue(known, ast_))
+    return std::nullopt;
+  const plan::Type type = types_.of(source.getType());
+  if (known.Val.isInt())
+    return spelt(plan::literal(int64_t(known.Val.getInt().extOrTrunc(64).getZExtValue()), type),
+                 *text);
+  Value result = plan::leaf(Op::Constant, type);
+  result.bits = std::bit_cast<uint64_t>(known.Val.getFloat().convertToDouble());
+  return spelt(std::move(result), *text);
 }
 
-plan::Type Lifter::typeOf(QualType type) {
-  if (const auto known = types_.find(type.getAsOpaquePtr()); known != types_.end())
-    return known->second;
-  plan::Type result;
-  QualType element = type;
-  for (; const ArrayType *array = ast_.getAsArrayType(element); element = array->getElementType()) {
-    const auto *sized = dyn_cast<ConstantArrayType>(array);
-    if (isa<VariableArrayType>(array))
-      decline("it has an array of variable length");
-    result.extents.push_back(sized ? sized->getSize().getZExtValue() : 0);
+Lifter::Value Lifter::spelt(Value constant, std::string spelling) {
+  // The passes may retype a plain number, but not a name.
+  const bool isPlain = constant.constant && spelling == std::to_string(*constant.constant);
+  constant.spelling = isPlain ? nullptr : &keep(std::move(spelling));
+  return constant;
+}
+
+Lifter::Value Lifter::value(const Expr &source) {
+  if (source.isGLValue())
+    return load(source);
+  const auto deeper = descend(expressionDepth_, plan::kMostExpressionDepth);
+  const QualType type = source.getType();
+  if (type->isVectorType() || type->isAnyComplexType() || type->isMemberPointerType() ||
+      type->isFunctionPointerType() || type->isAtomicType())
+    decline("it has a value of type '" + type.getAsString() + "'");
+  // Constants keep the user's arithmetic and names where they can.
+  const bool keepsForm =
+      isa<BinaryOperator, UnaryOperator, ParenExpr, ImplicitCastExpr, DeclRefExpr,
+          SubstNonTypeTemplateParmExpr, IntegerLiteral, FloatingLiteral>(source);
+  const auto *converted = dyn_cast<ImplicitCastExpr>(&source);
+  const bool unnamedEnum = converted && converted->getSubExpr()->getType()->isEnumeralType() &&
+                           !types_.of(converted->getSubExpr()->getType())->spelling;
+  if (!keepsForm || unnamedEnum)
+    if (std::optional<Value> known = constant(source))
+      return std::move(*known);
+  Value result = compound(source);
+  if (!result.constant)
+    result.constant = plan::foldedValue(result);
+  return result;
+}
+
+Lifter::Value Lifter::compound(const Expr &source) {
+  const QualType type = source.getType();
+  if (isa<IntegerLiteral, FloatingLiteral>(source)) {
+    llvm::SmallString<32> buffer;
+    const SourceManager &sources = ast_.getSourceManager();
+    const StringRef text = Lexer::getSpelling(sources.getSpellingLoc(source.getExprLoc()), buffer,
+                                              sources, ast_.getLangOpts());
+    Value result = constant(source).value_or(plan::leaf(Op::Constant, types_.of(type)));
+    // Clang makes literals of its own too.
+    if (!text.empty() && (isDigit(text[0]) || text[0] == '.'))
+      return spelt(std::move(result), text.str());
+    spell(names_.literalFor(source), "a constant");
+    return result;
   }
-  element = element.getUnqualifiedType();
-  result.name = names_.of(element).value_or("");
-  if (!element->isIncompleteType() && element->isObjectType())
-    result.bytes = ast_.getTypeSizeInChars(element).getQuantity();
-  if (const CXXRecordDecl *record = element->getAsCXXRecordDecl()) {
-    result.kind = plan::Type::Record;
-    result.plain = record->hasDefinition() && element.isTriviallyCopyableType(ast_) &&
-                   record->hasSimpleCopyAssignment() && record->hasSimpleCopyConstructor();
-  } else if (element->isPointerType()) {
-    result.kind = plan::Type::Pointer;
-    const QualType pointee = element->getPointeeType();
-    const CXXRecordDecl *target = pointee->getAsCXXRecordDecl();
-    if (!pointee->isIncompleteType() && pointee->isObjectType() && pointee->isConstantSizeType() &&
-        (!target || target->getNumBases() == 0))
-      result.pointeeBytes = ast_.getTypeSizeInChars(pointee).getQuantity();
-  } else if (element->isBuiltinType() && result.bytes <= 8) {
-    result.kind = element->isBooleanType()           ? plan::Type::Bool
-                  : element->isSignedIntegerType()   ? plan::Type::Signed
-                  : element->isUnsignedIntegerType() ? plan::Type::Unsigned
-                  : element->isRealFloatingType()    ? plan::Type::Float
-                                                     : plan::Type::Other;
+  if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(&source))
+    if (std::optional<Value> known = constant(source)) {
+      const bool ofKernel = frame_.function == &kernel_ && !substituted->getPackIndex() &&
+                            isa<FunctionTemplateDecl>(substituted->getAssociatedDecl());
+      for (const auto &[parameter, argument] : templateBindings(kernel_))
+        if (const auto *own = dyn_cast<NonTypeTemplateParmDecl>(parameter);
+            ofKernel && own && own->getIndex() == substituted->getIndex())
+          return spelt(std::move(*known), parameterName(*own));
+      return std::move(*known);
+    }
+  if (const Expr *inner = unwrapped(source))
+    return value(*inner);
+  // One that is no constant could name `this`.
+  if (const auto *initial = dyn_cast<CXXDefaultInitExpr>(&source);
+      initial && initial->getExpr()->isEvaluatable(ast_))
+    return value(*initial->getExpr());
+  if (const auto *name = dyn_cast<DeclRefExpr>(&source))
+    return reference(*name->getDecl(), source);
+  if (const auto *access = dyn_cast<MemberExpr>(&source))
+    return member(*access);
+  if (const auto *operation = dyn_cast<UnaryOperator>(&source))
+    return unary(*operation);
+  if (const auto *operation = dyn_cast<BinaryOperator>(&source))
+    return binary(*operation);
+  if (const auto *operation = dyn_cast<ConditionalOperator>(&source))
+    return conditional(*operation, type->isVoidType() ? Want::Nothing : Want::Value);
+  if (const auto *operation = dyn_cast<CastExpr>(&source))
+    return conversion(*operation);
+  if (const auto *operation = dyn_cast<CallExpr>(&source))
+    return call(*operation, type->isVoidType() ? Want::Nothing : Want::Value);
+  if (const auto *operation = dyn_cast<CXXConstructExpr>(&source))
+    return construct(*operation);
+  if (const auto *made = dyn_cast<CompoundLiteralExpr>(&source); made && !type->isArrayType())
+    return value(*made->getInitializer());
+  if (const auto *items = dyn_cast<InitListExpr>(&source))
+    return list(*items);
+  if (const auto *block = dyn_cast<StmtExpr>(&source)) {
+    const CompoundStmt &body = *block->getSubStmt();
+    for (const Stmt *stmt : llvm::drop_end(body.body(), type->isVoidType() ? 0 : 1))
+      statement(stmt);
+    if (type->isVoidType())
+      return Value();
+    if (const auto *last = dyn_cast<Expr>(body.body_back()))
+      return value(*last);
   }
-  return types_[type.getAsOpaquePtr()] = result;
+  if (const auto *lambda = dyn_cast<LambdaExpr>(&source))
+    return closure(*lambda);
+  if (isa<CXXThisExpr>(source) && frame_.self)
+    return addressOf(*frame_.self, type->getPointeeType());
+  if (const auto *text = dyn_cast<StringLiteral>(&source); text && text->isOrdinary()) {
+    std::vector<Value> letters;
+    for (const char letter : text->getString())
+      letters.push_back(plan::literal(letter, types_.of(type)->element()));
+    return aggregate(type, letters, std::string(letters.size(), plan::kValueHole), {});
+  }
+  if (isa<CXXNullPtrLiteralExpr>(source))
+    return spelt(plan::leaf(Op::Constant, types_.of(type)), "nullptr");
+  if (const auto *here = dyn_cast<SourceLocExpr>(&source);
+      here && here->getIdentKind() == SourceLocIdentKind::File)
+    return spelt(plan::leaf(Op::Constant, types_.of(type)), "__builtin_FILE()");
+  if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, GNUNullExpr>(source))
+    return zeroOf(type);
+  decline(isa<CXXBindTemporaryExpr>(source) ? "it has a temporary with a destructor"
+          : isa<CXXNewExpr, CXXDeleteExpr>(source)
+              ? "it uses new or delete"
+              : std::string("it has a ") + source.getStmtClassName());
 }
 
-std::string Lifter::spell(const Spelling &spelling, const std::string &what) const {
-  if (!spelling)
-    decline(what + " cannot be named from the kernel");
-  return *spelling;
+Lifter::Value Lifter::unary(const UnaryOperator &source) {
+  const Expr &inner = *source.getSubExpr();
+  switch (source.getOpcode()) {
+  case UO_AddrOf:
+    return addressOf(place(inner), inner.getType());
+  case UO_Plus:
+    return convert(value(inner), source.getType());
+  case UO_Minus:
+    return plan::unary(Op::Negate, value(inner), types_.of(source.getType()));
+  case UO_Not:
+    return plan::unary(Op::Complement, value(inner), types_.of(source.getType()));
+  case UO_LNot:
+    return plan::unary(Op::Not, value(inner), plan::boolType());
+  default:
+    if (!source.isIncrementDecrementOp())
+      decline("it uses " + UnaryOperator::getOpcodeStr(source.getOpcode()).str());
+    return increment(source, Want::Value);
+  }
 }
 
-plan::Variable &Lifter::addVariable(const std::string &name, const plan::Type &type) {
-  if (type.name.empty())
-    decline("the type of '" + name + "' cannot be named from the kernel");
-  return plan_.add(name, type);
+Lifter::Value Lifter::binary(const BinaryOperator &source) {
+  if (source.isLogicalOp())
+    return logical(source);
+  if (source.isCommaOp()) {
+    discard(*source.getLHS());
+    return value(*source.getRHS());
+  }
+  std::vector<Value> sides =
+      inOrder({{source.getLHS(), Want::Value}, {source.getRHS(), Want::Value}});
+  if (source.getOpcode() == BO_Add && sides[1].type.isPointer())
+    std::swap(sides[0], sides[1]);
+  Value result = arithmetic(source.getOpcode(), std::move(sides[0]), std::move(sides[1]));
+  result.type = types_.of(source.getType());
+  return result;
 }
 
-Lifter::Value Lifter::node(Op op, QualType type, std::string text, std::vector<Value> operands) {
+Lifter::Value Lifter::arithmetic(BinaryOperatorKind kind, Value left, Value right) {
+  const std::optional<Op> op = opFor(kind);
+  if (!op)
+    decline("it uses " + BinaryOperator::getOpcodeStr(kind).str());
+  const bool divides = op == Op::Div || op == Op::Rem, shifts = op == Op::Shl || op == Op::Shr;
+  if (!shifts && !left.type.isPointer() && left.type != right.type)
+    decline("the operands of " + BinaryOperator::getOpcodeStr(kind).str() + " have unusual types");
+  if (left.type.isPointer() && right.type.isPointer() && left.type != right.type)
+    right = plan::convert(std::move(right), left.type);
+  Value result = plan::binary(*op, std::move(left), std::move(right));
+  result.guarded =
+      (divides || shifts) && !result.type.is(plan::TypeKind::Float) && !isDefined(result);
+  return result;
+}
+
+Lifter::Value Lifter::logical(const BinaryOperator &source) {
+  const bool all = source.getOpcode() == BO_LAnd;
+  Value left = value(*source.getLHS()), right;
+  if (left.constant)
+    return (left.constant != 0) == all ? value(*source.getRHS()) : std::move(left);
+  plan::Body before = capture([&] { right = value(*source.getRHS()); });
+  if (before.empty())
+    return plan::binary(all ? Op::And : Op::Or, std::move(left), std::move(right));
+  Value result = plan::read(materialize(std::move(left), "holds"));
+  hoistTemporaries(before, false);
+  before.push_back(plan::assign(result, std::move(right), site_));
+  emit(plan::when(all ? result : plan::negate(result), std::move(before), site_));
+  return result;
+}
+
+Lifter::Value Lifter::conditional(const ConditionalOperator &source, Want want) {
+  const QualType type = source.getType();
+  const auto lifted = [&](const Expr *arm) {
+    if (want == Want::Nothing)
+      return discard(*arm), Value();
+    return want == Want::Place ? place(*arm) : load(*arm);
+  };
+  Value test = value(*source.getCond());
+  if (test.constant)
+    return lifted(test.constant != 0 ? source.getTrueExpr() : source.getFalseExpr());
+  const auto deeper = descend(depth_, plan::kMostDepth);
+  std::array<Value, 2> arms;
+  plan::Stmt branch = plan::when(test, {}, site_);
+  const std::array<plan::Body *, 2> bodies = {&branch.body, &branch.otherwise};
+  for (const size_t i : {0, 1}) {
+    *bodies[i] =
+        capture([&] { arms[i] = lifted(i == 0 ? source.getTrueExpr() : source.getFalseExpr()); });
+    if (want == Want::Place)
+      arms[i] = addressOf(std::move(arms[i]), type);
+    hoistTemporaries(*bodies[i], want == Want::Place || mayHoldAddress(type));
+  }
   Value result;
-  result.op = op;
-  result.type = typeOf(type);
-  result.text = std::move(text);
-  result.operands = std::move(operands);
-  result.elementBytes =
-      (op != Op::Index && type->isPointerType() ? typeOf(type->getPointeeType()) : result.type)
-          .totalBytes();
+  if (want != Want::Nothing && branch.body.empty() && branch.otherwise.empty()) {
+    if (!arms[0].type.isScalar())
+      namedType(type);
+    result = plan::select(std::move(test), std::move(arms[0]), std::move(arms[1]));
+  } else {
+    if (want != Want::Nothing) {
+      if (!plan::isPlain(arms[0].type))
+        decline("a ?: with calls in it gives a value that cannot be kept");
+      result = plan::read(addVariable("chosen", arms[0].type));
+      emit(plan::declare(*result.variable, std::nullopt, site_));
+      for (const size_t i : {0, 1})
+        bodies[i]->push_back(plan::assign(result, std::move(arms[i]), site_));
+    }
+    emit(std::move(branch));
+  }
+  return want == Want::Place ? plan::dereference(std::move(result)) : std::move(result);
+}
+
+Lifter::Value Lifter::convert(Value operand, QualType type) {
+  return operand.type == types_.of(type) ? std::move(operand)
+                                         : plan::convert(std::move(operand), namedType(type));
+}
+
+Lifter::Value Lifter::conversion(const CastExpr &source) {
+  const Expr &inner = *source.getSubExpr();
+  const QualType type = source.getType();
+  switch (source.getCastKind()) {
+  case CK_ToVoid:
+    discard(inner);
+    return Value();
+  case CK_LValueToRValue:
+    return load(inner);
+  case CK_ArrayToPointerDecay:
+    return plan::unary(Op::Decay, place(inner), types_.of(type));
+  case CK_NullToPointer:
+    discard(inner);
+    return plan::literal(0, namedType(type));
+  case CK_LValueToRValueBitCast:
+    return pureCall("bit_cast",
+                    "__builtin_bit_cast(" + spell(names_.of(type), "a type") + ", " +
+                        plan::kValueHole + ')',
+                    {load(inner)}, types_.of(type));
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+  case CK_BaseToDerived:
+    if (type->isPointerType())
+      return classPointer(source);
+    break;
+  case CK_ConstructorConversion:
+  case CK_UserDefinedConversion:
+  case CK_NoOp:
+  case CK_BitCast:
+  case CK_IntegralCast:
+  case CK_IntegralToBoolean:
+  case CK_IntegralToFloating:
+  case CK_IntegralToPointer:
+  case CK_FloatingCast:
+  case CK_FloatingToBoolean:
+  case CK_FloatingToIntegral:
+  case CK_PointerToBoolean:
+  case CK_PointerToIntegral:
+    return convert(value(inner), type);
+  default:
+    break;
+  }
+  decline(std::string("it has a cast of the kind ") + source.getCastKindName());
+}
+
+/// Between a class and its base. For a cast of a reference, the result's address.
+Lifter::Value Lifter::classPointer(const CastExpr &source) {
+  const Expr &inner = *source.getSubExpr();
+  const QualType type =
+      source.isPRValue() ? source.getType() : ast_.getPointerType(source.getType());
+  Value pointer = source.isPRValue() ? value(inner) : addressOf(place(inner), inner.getType());
+  const bool toBase = source.getCastKind() != CK_BaseToDerived;
+  if (toBase && (pointer.op == Op::Address || source.getCastKind() == CK_UncheckedDerivedToBase))
+    return addressOf(basePart(plan::dereference(std::move(pointer)), source),
+                     type->getPointeeType());
+  const CXXRecordDecl *derived = (toBase ? inner.getType() : type)->getPointeeCXXRecordDecl();
+  bool moves = false;
+  for (const CXXBaseSpecifier *base : source.path()) {
+    const CXXRecordDecl *record = base->getType()->getAsCXXRecordDecl();
+    if (base->isVirtual())
+      decline("it uses a virtual base");
+    moves = moves || !ast_.getASTRecordLayout(derived).getBaseClassOffset(record).isZero();
+    derived = record;
+  }
+  if (!moves)
+    return convert(std::move(pointer), type);
+  // C++ knows the distance, and leaves a null pointer as it is.
+  return pureCall("static_cast",
+                  "((" + spell(names_.of(type), "a type") + ')' + plan::kValueHole + ')',
+                  {std::move(pointer)}, types_.of(type));
+}
+
+Lifter::Value Lifter::list(const InitListExpr &source) {
+  const QualType type = source.getType();
+  if (source.isStringLiteralInit())
+    return compound(*source.getInit(0)->IgnoreParens());
+  if (!type->isArrayType() && !type->isRecordType())
+    return source.getNumInits() == 0 ? zeroOf(type) : convert(value(*source.getInit(0)), type);
+  if (const FieldDecl *field = source.getInitializedFieldInUnion();
+      field && field->getFieldIndex() != 0)
+    decline("it initialises a union by name");
+  if (const Expr *rest = source.getArrayFiller();
+      rest && !isa<ImplicitValueInitExpr>(rest) && !rest->isEvaluatable(ast_))
+    decline("it leaves out elements whose values are not constant");
+  std::vector<const plan::Field *> fields;
+  if (const CXXRecordDecl *record = type->getAsCXXRecordDecl()) {
+    for (const CXXBaseSpecifier &base : record->bases())
+      fields.push_back(&types_.baseOf(*record, base.getType()));
+    for (const FieldDecl *field : record->fields())
+      if (field->getIdentifier() || !field->isBitField())
+        fields.push_back(&types_.fieldFor(*field));
+  }
+  std::vector<std::pair<const Expr *, Want>> sources;
+  std::string holes;
+  for (const Expr *item : source.inits()) {
+    // A string for an array is the only place here that no reference is bound to.
+    const bool binds = item->isGLValue() && !isa<StringLiteral>(item);
+    if (item->isGLValue() && !binds)
+      decline("a list has a string in it");
+    sources.emplace_back(item, binds ? Want::Place : Want::Value);
+    holes += binds ? plan::kPointeeHole : plan::kValueHole;
+  }
+  std::vector<Value> parts = inOrder(sources);
+  for (size_t i = 0; i < parts.size(); ++i)
+    if (holes[i] == plan::kPointeeHole)
+      parts[i] = addressOf(std::move(parts[i]), source.getInit(i)->getType());
+  return aggregate(type, std::move(parts), holes, std::move(fields));
+}
+
+Lifter::Value Lifter::zeroOf(QualType type) {
+  if (type->isVoidType())
+    return Value();
+  return type->isArrayType() || type->isRecordType() ? aggregate(type, {}, "", {})
+                                                     : plan::literal(0, namedType(type));
+}
+
+Lifter::Value Lifter::aggregate(QualType type, std::vector<Value> parts, const std::string &holes,
+                                std::vector<const plan::Field *> fields) {
+  const RecordDecl *record = type->getAsRecordDecl();
+  // These stand only within another list, or as the initialiser of an array.
+  const bool isBare = !record || record->isAnonymousStructOrUnion();
+  const std::string name = isBare ? "" : namedType(type)->spelling.forPrinting();
+  Value result =
+      pureCall(name, name + '{' + separated(holes) + '}', std::move(parts), types_.of(type));
+  plan_.callees.back().intrinsic = plan::Intrinsic::Aggregate;
+  plan_.callees.back().fields = std::move(fields);
   return result;
 }
 
-Lifter::Value Lifter::addressOf(Value place, QualType type) {
-  if (place.op == Op::Deref)
-    return std::move(place.operands[0]);
-  if (!isPlace(place))
-    place = spill(std::move(place), "temporary");
-  return node(Op::Address, ast_.getPointerType(type), "", {std::move(place)});
-}
-
-Lifter::Value Lifter::spill(Value content, const std::string &name) {
-  if (content.op == Op::Closure)
-    return content;
-  plan::Variable &holder = addVariable(name, content.type);
-  emit(plan::declare(holder, std::move(content), place_));
-  return plan::read(holder);
-}
-
-Lifter::Value Lifter::detached(Value place, const Expr &source) {
-  const Value *written = &place;
-  while (written->op == Op::Cast && written->text.empty())
-    written = written->operands.data();
-  if (!source.isGLValue() || !isTemporary(source) || !isPlace(*written) || !place.type.plain ||
-      place.type.isArray() || place.type.name.empty())
-    return place;
-  Value copy = plan::leaf(Op::Cast, place.type);
-  copy.text = place.type.name;
-  copy.operands.push_back(std::move(place));
-  return copy;
-}
-
-Lifter::Value Lifter::whole(Value object, const Expr &source) {
-  return isTemporary(source) && isPlace(object) ? spill(std::move(object), "temporary") : object;
-}
-
-Lifter::Value Lifter::bind(Value place, const Expr &source, const std::string &name) {
-  if (isTemporary(source) || !isPlace(place))
-    return spill(std::move(place), name);
-  Value *part = &place;
-  for (; part->op == Op::Member || (part->op == Op::Index && part->operands[0].type.isArray());
-       part = part->operands.data())
-    if (part->op == Op::Index && !part->operands[1].constant)
-      part->operands[1] = spill(std::move(part->operands[1]), name + "Index");
-  if (part->op == Op::Index || part->op == Op::Deref) {
-    for (Value &operand : part->operands)
-      operand = spill(operand, name + (operand.type.isPointer() ? "Pointer" : "Index"));
-  } else if (part->op != Op::Variable && part->op != Op::Global) {
-    const plan::Type type = place.type;
-    return plan::dereference(spill(addressOf(std::move(place), source.getType()), name), type);
-  }
-  return place;
-}
-
-std::vector<Lifter::Value> Lifter::values(ArrayRef<const Expr *> sources) {
-  std::vector<Value> result;
-  for (const Expr *source : sources) {
-    Value next;
-    plan::Body before = capture([&] { next = value(*source); });
-    const plan::Variables written = plan::writtenIn(before);
-    for (size_t i = 0; i < result.size() && !before.empty(); ++i)
-      if (!plan::isPure(result[i]) || plan::effectsOf(result[i]) ||
-          plan::intersects(plan::variablesIn(result[i]), written))
-        result[i] = bind(std::move(result[i]), *sources[i], "earlier");
-    for (plan::Stmt &stmt : before)
-      emit(std::move(stmt));
-    result.push_back(std::move(next));
-  }
-  return result;
+Lifter::Value Lifter::pureCall(const std::string &name, std::string form,
+                               std::vector<Value> operands, plan::Type type) {
+  plan::Callee &callee = plan_.callees.emplace_back();
+  callee.name = plan::Text(name);
+  callee.form = plan::Text(std::move(form));
+  callee.effects = 0;
+  callee.needsNoFrame = true;
+  callee.anchorsResult = false;
+  return plan::call(callee, std::move(operands), type);
 }
 
 } // namespace cu2cpp

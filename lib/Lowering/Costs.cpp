@@ -1,63 +1,32 @@
 #include "Lowering/Costs.h"
 
-#include "Lowering/Walk.h"
+#include "Plan/Analysis/CountedLoops.h"
+#include "Plan/Analysis/Legality.h"
+#include "Plan/Analysis/Levels.h"
 
 namespace cu2cpp::plan {
 namespace {
 
 constexpr unsigned kMostUnrolledRounds = 32, kMostUnrolledOperations = 1000;
 
-/// A loop's counter, with the expression that gives its next value.
-struct Counter {
-  const Stmt *start = nullptr;
-  const Expr *next = nullptr;
-};
+std::optional<unsigned> roundsOf(const Stmt &loop) { return tripCount(loop, kMostUnrolledRounds); }
 
-std::optional<Counter> counterOf(const Stmt &loop) {
-  if (!loop.value || (loop.value->op != Op::Binary && loop.value->op != Op::Cast))
-    return std::nullopt;
-  Variable *variable = withoutIntegerCasts(loop.value->operands[0]).variable;
-  Counter counter;
-  for (const Stmt &own : loop.init)
-    if (own.variable == variable && own.value)
-      counter.start = &own;
-  for (const Stmt &step : loop.other)
-    if (targetOf(step) == variable)
-      counter.next = valueAssigned(step);
-  if (!counter.start || !counter.next || writtenIn(loop.body).contains(variable))
-    return std::nullopt;
-  counter.next = &withoutIntegerCasts(*counter.next);
-  const bool simple = counter.next->op == Op::Binary && counter.next->operands[1].constant &&
-                      withoutIntegerCasts(counter.next->operands[0]).variable == variable;
-  return simple ? std::optional(counter) : std::nullopt;
+/// What a statement works out, as the user would count it: `a[i] += x` names `a[i]` once.
+template <class Visit> void forEachValue(const Stmt &stmt, const Visit &visit) {
+  for (const Expr &operand : stmt.operands)
+    if (stmt.kind != Kind::Release &&
+        !(stmt.kind == Kind::Assign && &operand == &stmt.target() && stmt.value().isBinary() &&
+          isSame(stmt.value().left(), operand)))
+      visit(operand);
 }
 
-std::optional<unsigned> roundsOf(const Stmt &loop) {
-  const std::optional<Counter> counter = counterOf(loop);
-  if (!counter || !loop.value || !counter->start->value || loop.value->op != Op::Binary)
-    return std::nullopt;
-  const std::optional<int64_t> start = counter->start->value->constant;
-  const std::optional<int64_t> limit = loop.value->operands[1].constant;
-  if (!start || !limit)
-    return std::nullopt;
-  // compute() takes no negative numbers.
-  const bool counts = counter->next->text == "+" || counter->next->text == "-";
-  const int64_t bias = counts ? 1 << 20 : 0;
-  std::optional<int64_t> value = *start + bias;
-  for (unsigned rounds = 0; value && rounds <= kMostUnrolledRounds; ++rounds) {
-    if (compute(loop.value->text, *value, *limit + bias) == 0)
-      return rounds;
-    value = compute(counter->next->text, *value, counter->next->operands[1].constant.value_or(0));
-  }
-  return std::nullopt;
-}
-
-/// Adds up a count for each statement's value, with constant loops written out.
+/// Adds up a count for each statement's values, with constant loops written out.
 template <class Count> unsigned totalOf(const Body &body, const Count &count) {
   unsigned total = 0;
   for (const Stmt &stmt : body) {
-    const unsigned own = (stmt.value ? count(*stmt.value) : 0) + totalOf(stmt.body, count) +
-                         totalOf(stmt.other, count);
+    unsigned own =
+        totalOf(stmt.body, count) + totalOf(stmt.step, count) + totalOf(stmt.otherwise, count);
+    forEachValue(stmt, [&](const Expr &value) { own += count(value); });
     total += std::min(own * (stmt.kind == Kind::Loop ? roundsOf(stmt).value_or(1) : 1), 1U << 20);
   }
   return total;
@@ -65,8 +34,15 @@ template <class Count> unsigned totalOf(const Body &body, const Count &count) {
 
 unsigned sizeOf(const Expr &node) {
   constexpr unsigned kPerCall = 4;
-  const bool operates = node.op == Op::Binary || node.op == Op::Conditional || node.op == Op::Index;
-  return node.op == Op::Call ? kPerCall : operates && !node.constant;
+  const bool saturates =
+      node.op == Op::Convert && node.type.isInteger() && node.inner().type.is(TypeKind::Float);
+  const bool operates = node.isBinary() || node.op == Op::Select || node.isSubscript();
+  return (node.op == Op::Call || node.guarded || saturates ? kPerCall : 0) +
+         (operates && !node.constant);
+}
+
+bool isMemoryAccess(const Expr &node) {
+  return (node.isSubscript() || node.op == Op::Deref) && !node.type.isArray() && !localOf(node);
 }
 
 /// The operations that vectors would save. A function such as expf stands for many.
@@ -76,7 +52,7 @@ unsigned laneWorkOf(const Body &body) {
     unsigned count = 0;
     forEachExpr(value, [&](const Expr &node) {
       if (sizeOf(node) > 0 && levelOf(node) == Level::Lane)
-        count += node.op == Op::Call && node.type.kind == Type::Float ? kPerFunction : sizeOf(node);
+        count += node.op == Op::Call && node.type.is(TypeKind::Float) ? kPerFunction : sizeOf(node);
     });
     return count;
   });
@@ -85,7 +61,7 @@ unsigned laneWorkOf(const Body &body) {
 /// Whether the lanes of an access lie close together.
 bool isRegular(const Expr &access) {
   return std::ranges::all_of(access.operands, [](const Expr &part) {
-    if (part.op == Op::Index && part.type.isArray())
+    if (part.isSubscript() && part.type.isArray())
       return levelOf(part) != Level::Lane;
     return part.op == Op::Affine ? part.stride >= -4 && part.stride <= 4
                                  : levelOf(part) != Level::Lane;
@@ -96,15 +72,16 @@ bool isRegular(const Expr &access) {
 unsigned awkwardAccesses(const Body &body, bool masked) {
   unsigned count = 0;
   for (const Stmt &stmt : body) {
-    const bool branches = stmt.kind == Kind::If && controlLevel(stmt) == Level::Lane;
-    count += awkwardAccesses(stmt.body, masked || branches) +
-             awkwardAccesses(stmt.other, masked || branches);
-    if (stmt.value)
-      forEachExpr(*stmt.value, [&](const Expr &node) {
-        const bool stored = stmt.value->op == Op::Assign && &node == stmt.value->operands.data();
-        count += (masked || stored) && (node.op == Op::Index || node.op == Op::Deref) &&
-                 !node.type.isArray() && !rootOf(node) && !isRegular(node);
+    const bool branches = stmt.isBranch() && controlLevel(stmt) == Level::Lane;
+    for (const Body *part : {&stmt.body, &stmt.step, &stmt.otherwise})
+      count += awkwardAccesses(*part, masked || branches);
+    const Expr *stored = stmt.kind == Kind::Assign ? &stmt.target() : nullptr;
+    forEachValue(stmt, [&](const Expr &value) {
+      forEachExpr(value, [&](const Expr &node) {
+        count += isMemoryAccess(node) && !isRegular(node) &&
+                 (masked || (stored && isSame(node, *stored)));
       });
+    });
   }
   return count;
 }
@@ -115,16 +92,16 @@ class PieceCounter {
 public:
   explicit PieceCounter(const Body &body) {
     forEachStmt(body, [&](const Stmt &stmt) {
-      if (stmt.kind == Kind::Loop && stmt.value && !stmt.value->operands.empty())
-        counters_.insert(withoutIntegerCasts(stmt.value->operands[0]).variable);
+      if (const std::optional<CountedLoop> counted = asCounted(stmt))
+        counters_.insert(counted->counter);
     });
   }
 
   unsigned operator()(const Expr &value) const {
-    if (value.op == Op::Address || value.op == Op::Decay)
+    if (value.isAddress())
       return 0;
     if (!value.type.isArray() && liesInPiece(value))
-      return value.type.isScalar() ? 1 : std::max(value.type.bytes / kWordBytes, 1U);
+      return value.type.isScalar() ? 1 : std::max<unsigned>(value.type->bytes / kWordBytes, 1);
     unsigned count = 0;
     for (const Expr &operand : value.operands)
       count += (*this)(operand);
@@ -135,25 +112,23 @@ private:
   static constexpr unsigned kLongestSorted = 8, kWordBytes = 4;
 
   bool liesInPiece(const Expr &place) const {
-    const bool isLong = place.type.totalBytes() > size_t(kLongestSorted) * kWordBytes;
+    const bool isLong = place.type->bytes > size_t(kLongestSorted) * kWordBytes;
     if (place.op == Op::Variable)
       return isLong && place.variable->storage == Variable::InPlace;
-    if (place.op == Op::Member || (place.op == Op::Index && place.operands[0].type.isArray() &&
-                                   levelOf(place.operands[0]) == Level::Lane))
-      return liesInPiece(place.operands[0]);
-    if ((place.op != Op::Index && place.op != Op::Deref) || levelOf(place) != Level::Lane)
+    if (place.op == Op::Field || (place.isPart() && levelOf(place.base()) == Level::Lane))
+      return liesInPiece(place.base());
+    if ((!place.isSubscript() && place.op != Op::Deref) || levelOf(place) != Level::Lane)
       return false;
     const auto affine = std::ranges::find(place.operands, Op::Affine, &Expr::op);
     if (isLong || affine != place.operands.end())
       return isLong || std::abs(affine->stride) > kLongestSorted;
-    return place.op == Op::Index && stepsByOne(place.operands[1]);
+    return place.isSubscript() && stepsByOne(place.index());
   }
 
   bool stepsByOne(const Expr &index) const {
     const Expr &sum = withoutIntegerCasts(index);
-    return sum.op == Op::Binary && sum.text == "+"
-               ? stepsByOne(sum.operands[0]) || stepsByOne(sum.operands[1])
-               : sum.variable && counters_.contains(sum.variable);
+    return sum.op == Op::Add ? stepsByOne(sum.left()) || stepsByOne(sum.right())
+                             : sum.variable && counters_.contains(sum.variable);
   }
 
   std::set<const Variable *> counters_;
@@ -163,11 +138,13 @@ private:
 struct Traffic {
   explicit Traffic(const Stmt &loop) {
     const Variables changing = writtenIn(loop);
-    forEachExpr(loop, [&](const Expr &node) {
-      if ((node.op != Op::Index && node.op != Op::Deref) || node.type.isArray() || rootOf(node) ||
-          levelOf(node) != Level::Lane || !intersects(variablesIn(node), changing))
-        return;
-      ++(isRegular(node) ? adjacent : scattered);
+    const auto count = [&](const Expr &node) {
+      if (isMemoryAccess(node) && levelOf(node) == Level::Lane &&
+          intersects(variablesIn(node), changing))
+        ++(isRegular(node) ? adjacent : scattered);
+    };
+    forEachStmt(loop, [&](const Stmt &stmt) {
+      forEachValue(stmt, [&](const Expr &value) { forEachExpr(value, count); });
     });
   }
 
@@ -189,8 +166,7 @@ unsigned operationsOf(const Body &body) {
 
 bool allowsVectors(Effects effects) {
   using namespace effect;
-  return !(effects & (kAtomic | kFence | kOpaque | kVolatile | kLoop | kLocalMemory | kThreadIdx |
-                      kRecursive));
+  return !(effects & (kAtomic | kFence | kOpaque | kVolatile | kLoop | kThreadIdx | kRecursive));
 }
 
 bool isShortAndConstant(const Stmt &loop) {
@@ -200,20 +176,20 @@ bool isShortAndConstant(const Stmt &loop) {
 }
 
 bool hasOnlyShortLoops(const Body &body) {
-  bool result = true;
-  forEachStmt(body, [&](const Stmt &stmt) {
-    result = result && (stmt.kind != Kind::Loop || isShortAndConstant(stmt));
+  return std::ranges::all_of(body, [](const Stmt &stmt) {
+    return stmt.kind == Kind::Loop
+               ? isShortAndConstant(stmt)
+               : hasOnlyShortLoops(stmt.body) && hasOnlyShortLoops(stmt.otherwise);
   });
-  return result;
 }
 
 bool isShortLadder(const Stmt &loop) {
   constexpr unsigned kMostOperations = 60;
-  const std::optional<Counter> counter = counterOf(loop);
-  if (!counter || !loop.value || !counter->start->value || counter->next->text == "+" ||
-      counter->next->text == "-")
+  const std::optional<CountedLoop> counted = asCounted(loop);
+  if (!counted || !counted->start || !counted->amount->constant || counted->op == Op::Add ||
+      counted->op == Op::Sub)
     return false;
-  return variablesIn(*counter->start->value).empty() && variablesIn(*loop.value).size() == 1 &&
+  return variablesIn(*counted->start).empty() && variablesIn(*counted->limit).empty() &&
          hasOnlyShortLoops(loop.body) && operationsOf(loop.body) <= kMostOperations;
 }
 
@@ -226,12 +202,6 @@ bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry) {
 bool losesByGathers(const Stmt &lanes) {
   return laneWorkOf(lanes.body) <
          kOperationsPerGather * totalOf(lanes.body, PieceCounter(lanes.body));
-}
-
-bool couldUseVectors(const Stmt &branch) {
-  const Body body = {branch};
-  return allowsVectors(effectsIn(body)) && hasOnlyShortLoops(body) &&
-         operationsOf(body) >= kOperationsPerGather * awkwardAccesses(body, false);
 }
 
 bool fitsRegistersAsWarp(const Stmt &lanes) {
@@ -253,7 +223,7 @@ bool gainsFromInterleaving(const Stmt &loop) {
          !contains(loop.body, Kind::Loop) && !contains(loop.body, Kind::If) &&
          !gainsFromHoisting(loop) &&
          std::ranges::any_of(outerTargets(loop), [](const Variable *one) {
-           return one->type.kind == Type::Float && one->level == Level::Lane;
+           return one->type.is(TypeKind::Float) && one->level == Level::Lane;
          });
 }
 
@@ -262,18 +232,53 @@ bool gainsFromLockstep(const Stmt &loop) {
   const Traffic traffic(loop);
   const Effects effects = effectsIn(loop);
   if (!allowsVectors(effects) || (effects & effect::kWrites) ||
-      (!loop.exits.empty() && (effectsIn(loop.other) & effect::kReads)))
+      (!loop.exits.empty() && (effectsIn(loop.step) & effect::kReads)))
     return false;
   if (hasOnlyShortLoops(loop.body))
     return operationsOf(loop.body) >=
            kFewestOperations + 2 * kOperationsPerGather * traffic.scattered;
   // As with a ray that bounces, and meets every object in each round.
   return std::ranges::all_of(loop.body, [](const Stmt &one) {
+    if (one.kind != Kind::Loop)
+      return hasOnlyShortLoops(one.body) && hasOnlyShortLoops(one.otherwise);
     const Traffic inner(one);
-    return hasOnlyShortLoops({one}) ||
-           (one.kind == Kind::Loop && controlLevel(one) != Level::Lane &&
-            inner.adjacent + inner.scattered == 0 && gainsFromHoisting(one));
+    return isShortAndConstant(one) ||
+           (controlLevel(one) != Level::Lane && inner.adjacent + inner.scattered == 0 &&
+            gainsFromHoisting(one));
   });
+}
+
+bool loadsUniformly(const Body &arm) {
+  return anyStmt(arm, [](const Stmt &stmt) {
+    bool found = stmt.kind == Kind::Declare && stmt.variable->level != Level::Lane &&
+                 (ownEffectsOf(stmt) & effect::kReads);
+    forEachSureLoad(
+        stmt, [](const Expr &load) { return levelOf(load) != Level::Lane; },
+        [&](const Expr &) { found = true; });
+    return found;
+  });
+}
+
+bool sharesLoads(const Stmt &branch) {
+  if (!loadsUniformly(branch.body) && !loadsUniformly(branch.otherwise))
+    return false;
+  const Body body = {branch};
+  return allowsVectors(effectsIn(body)) && hasOnlyShortLoops(body) &&
+         operationsOf(body) >= kOperationsPerGather * awkwardAccesses(body, false);
+}
+
+bool isCheapToCopy(const Body &arm) {
+  constexpr unsigned kMostOperations = 10;
+  return !contains(arm, Kind::Loop) && !contains(arm, Kind::WarpSync) &&
+         operationsOf(arm) <= kMostOperations;
+}
+
+bool onlyAccumulates(const Body &body, unsigned mostOperations) {
+  const Effects effects = effectsIn(body);
+  return allowsVectors(effects) && !(effects & effect::kWrites) && hasOnlyShortLoops(body) &&
+         !contains(body, Kind::WarpSync) && operationsOf(body) <= mostOperations &&
+         std::ranges::all_of(outerTargets(body),
+                             [](const Variable *one) { return one->level == Level::Lane; });
 }
 
 } // namespace cu2cpp::plan

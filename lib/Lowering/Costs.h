@@ -1,7 +1,7 @@
 // Guesses at which form of a loop is faster. No answer here can make a result wrong.
 #pragma once
 
-#include "Lowering/Plan.h"
+#include "Plan/Plan.h"
 
 namespace cu2cpp::plan {
 
@@ -27,9 +27,6 @@ bool gainsFromVectors(const Stmt &lanes, const Geometry &geometry);
 /// would gather that word by word, where vectors within a lane load it whole.
 bool losesByGathers(const Stmt &lanes);
 
-/// As gainsFromVectors(), for a branch that would be all that the loop holds.
-bool couldUseVectors(const Stmt &branch);
-
 /// For a vectorised loop over a whole warp: whether it should be one round of 32 lanes.
 bool fitsRegistersAsWarp(const Stmt &lanes);
 
@@ -42,5 +39,18 @@ bool gainsFromInterleaving(const Stmt &loop);
 
 /// For a loop that lanes run unequally often: whether they should go round together, under a mask.
 bool gainsFromLockstep(const Stmt &loop);
+
+/// Whether a thread that runs `arm` may come to a load that all lanes agree on.
+bool loadsUniformly(const Body &arm);
+
+/// For a branch that lanes take differently: whether it should be a mask, so that such loads can be
+/// made ahead of the loop over lanes.
+bool sharesLoads(const Stmt &branch);
+
+/// As the arm that handles a border is.
+bool isCheapToCopy(const Body &arm);
+
+/// Whether a body is small, and changes nothing but each lane's variables.
+bool onlyAccumulates(const Body &body, unsigned mostOperations);
 
 } // namespace cu2cpp::plan

@@ -1,22 +1,26 @@
-// The passes, in the order in which Pipeline.cpp runs them. Each may throw Declined.
+// The passes, in the order in which Pipeline.cpp runs them. Each has a file of its own, and may
+// throw Declined. docs/lowering.md shows a before and an after for each.
 #pragma once
 
-#include "Lowering/Plan.h"
+#include "Plan/Plan.h"
 
 namespace cu2cpp::plan {
 
-/// Replaces Scope and Jump by nesting, or by flags where that is not enough.
+// Thread/: rewrites of one thread's code.
+
+/// Replaces Scope and Leave by nesting, or by flags where that is not enough.
 void removeJumps(Plan &plan);
 
-/// Gives a changed parameter a local copy, and marks the variables that escape.
-void findEscapes(Plan &plan);
+/// Gives a parameter that changes a local copy, and makes a value of each object whose address is
+/// never kept.
+void promoteLocals(Plan &plan);
+
+/// Forwards copies of constants, built-ins, addresses and flags, and drops what is never read.
+void simplify(Plan &plan);
 
 /// Starts a new variable wherever an old one is merely reused, and gives each loop its own copy of
 /// what it changes and nobody reads afterwards. Each then has the level of its own values.
 void splitVariables(Plan &plan);
-
-/// Forwards copies of constants and built-ins, and flags, and drops what is never read.
-void simplify(Plan &plan);
 
 /// Moves the steps of an index out from under a guard, where only the threads that pass that guard
 /// ever read it. All threads then take the same steps.
@@ -25,37 +29,36 @@ void unguardIndices(Plan &plan);
 /// Chooses the strips: rows of the block, or warps if the kernel has warp operations.
 void chooseGeometry(Plan &plan);
 
-/// Exchanges x and y where it is the threads along y that touch neighbouring elements. Legal when
-/// warps do not matter, and no call reads a built-in variable.
+/// Exchanges x and y where it is the threads along y that touch neighbouring elements.
 void transposeBlocks(Plan &plan);
 
-/// Lets tx run through neighbouring blocks. Legal when threads do not cooperate, and threadIdx.x
-/// and blockIdx.x appear only as the global index.
+/// Lets tx run on through neighbouring blocks.
 void fuseBlocks(Plan &plan);
-
-/// Marks the local pointers that only ever point into shared memory.
-void findSharedPointers(Plan &plan);
+/// What Geometry::fusedAt would be, if blocks can be fused.
+std::optional<unsigned> fusedWidth(const Plan &plan);
 
 /// Makes atomics on shared memory plain: one worker runs the whole block.
 void plainSharedAtomics(Plan &plan);
 
-/// Puts the statements from a division of `base + tx` onwards in an If whose value is an Op::Cut,
-/// and marks the divisions that it serves.
+/// Puts the statements from a division of `base + tx` onwards in a Runs, and marks the divisions
+/// that it serves.
 void cutIntoRuns(Plan &plan);
 
-/// Gives code that treats borders specially a version without that, under an Op::Within.
+/// Gives code that treats borders specially a version without that, in an Interior.
 void separateInterior(Plan &plan);
 
 /// Finds each variable's level, and keeps only the base of one that is `base + stride * tx`.
-void findUniformValues(Plan &plan);
+void assignLevels(Plan &plan);
 
-/// Sums a run of blocks' additions to each address before making one atomic of them. Legal when the
-/// result is unused, and nothing else in the kernel can order it against another access.
+/// Combines a run of blocks' atomics on each address before making one atomic of them.
 void gatherAtomics(Plan &plan);
 
 /// Where every round of a loop would gather the same elements, copies them ahead of it into
-/// variables, which lie side by side for the lanes. Legal when the loop writes no memory.
+/// variables, which lie side by side for the lanes.
 void stageLoads(Plan &plan);
+
+/// Declines a kernel whose lanes may meet at two different places, which loops cannot bring about.
+void checkMeetings(Plan &plan);
 
 /// Fails the launch where a warp operation waits for lanes that have gone on to a barrier, as a GPU
 /// would never finish it.
@@ -65,25 +68,76 @@ void detectDeadlocks(Plan &plan);
 /// GPU, even if the mask wrongly leaves some out.
 void dropCommonMasks(Plan &plan);
 
+/// Ends the scope of each object with a Release, so that its storage lasts until then.
+void markLifetimes(Plan &plan);
+
+// Block/: the first cut.
+
 /// Cuts the kernel at its barriers into Strips statements.
 void splitAtBarriers(Plan &plan);
 
-/// Cuts each Strips statement into loops over lanes: at warp operations, at guards that can be loop
-/// bounds, and at loops that do better outside.
+// Schedule/: choices and rewrites that prepare the code in each Strips for loops over lanes.
+
+/// Marks the short loops that the host compiler should write out.
+void chooseUnrolling(Plan &plan);
+
+/// Moves a loop that all lanes run equally often outside the loop over lanes.
+void hoistUniformLoops(Plan &plan);
+
+/// Does so, for eight lanes at a time, where each lane sums a row of its own.
+void interleaveRows(Plan &plan);
+
+/// Lets lanes go round a loop together, under a mask, though some stop before others.
+void runInLockstep(Plan &plan);
+
+/// Turns guards and loop conditions on `base + stride * tx` into bounds of the loop over lanes.
+void deriveBounds(Plan &plan);
+
+/// Does four rounds of an accumulating loop in each loop over lanes.
+void jamRounds(Plan &plan);
+
+/// Asks early for what a grid-stride loop will read two rounds later.
+void insertPrefetches(Plan &plan);
+
+/// Gives a loop that steps by a warp a version for the rounds that all 32 lanes take.
+void peelWholeWarps(Plan &plan);
+
+/// Makes a load that masked lanes agree on once, ahead of them.
+void extractUniformLoads(Plan &plan);
+
+/// Makes one permutation of a shuffle that goes the same distance in every lane.
+void permuteWarps(Plan &plan);
+
+// Block/: the second cut, and rewrites of a block's code.
+
+/// Cuts each Strips statement into loops over lanes, as the choices say and warp operations demand.
 void formLaneLoops(Plan &plan);
 
 /// Where a loop over lanes only serves those whose index is a multiple of something, makes it step.
 void stepOverLanes(Plan &plan);
 
-/// Runs four rows of a block together, where they load the same elements in a loop. Legal when
-/// blocks are fused, so that threads do not cooperate.
+/// Runs four rows of a block together, where they load the same elements in a loop.
 void groupRows(Plan &plan);
 
-/// Finds storage for the variables that outlive one loop, and marks the loops that may be
-/// vectorised.
+/// Marks the loops over lanes that would gain from vectors.
+void chooseVectors(Plan &plan);
+
+/// Finds storage for the variables that outlive one loop, and the width of a strip.
 void assignStorage(Plan &plan);
 
-/// In loops that are to be vectorised, hides the constants that one value is tested for.
+/// Marks those of the loops for vectors whose lanes are shown to be independent.
+void proveIndependence(Plan &plan);
+
+/// In loops for vectors, hides the constants that one value is tested for.
 void avoidSwitches(Plan &plan);
+
+/// In other loops, works out sums that index an array in 64 bits.
+void widenSubscripts(Plan &plan);
+
+/// Drops the statements that have become empty, and lists what each loop takes from storage.
+void placeCopies(Plan &plan);
+
+/// Keeps the block sizes that are worth a version of their own.
+void chooseShapes(Plan &plan);
 
 } // namespace cu2cpp::plan

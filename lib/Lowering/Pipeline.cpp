@@ -1,86 +1,108 @@
 #include "Lowering/Pipeline.h"
 
 #include "Lowering/Passes.h"
-#include "Lowering/Print.h"
-#include "Lowering/Walk.h"
-
-#include <ostream>
+#include "Plan/Verify.h"
+#include "Plan/Walk.h"
 
 namespace cu2cpp::plan {
 namespace {
 
+enum Need {
+  Required,
+  Optional,
+  Costly, ///< Optional, and it copies code, which is not worth its build time in a general form.
+};
+
 struct Pass {
   const char *name;
   void (*run)(Plan &);
+  Need need;
 };
 
 constexpr Pass kPasses[] = {
-    {"jumps", removeJumps},
-    {"escapes", findEscapes},
-    // Arrays that were passed to inlined functions stop escaping, and so can be split.
-    {"simplify", simplify},
-    {"split-variables", splitVariables},
-    {"simplify", simplify},
-    {"unguard", unguardIndices},
-    {"geometry", chooseGeometry},
-    // These look for patterns that "uniformity" rewrites.
-    {"transpose", transposeBlocks},
-    {"fuse", fuseBlocks},
-    {"pointers", findSharedPointers},
-    {"shared-atomics", plainSharedAtomics},
-    {"runs", cutIntoRuns},
-    {"interior", separateInterior},
-    {"uniformity", findUniformValues},
-    {"gather-atomics", gatherAtomics},
-    {"stage", stageLoads},
-    {"deadlocks", detectDeadlocks},
-    {"masks", dropCommonMasks},
-    {"barriers", splitAtBarriers},
-    {"lanes", formLaneLoops},
-    {"steps", stepOverLanes},
-    {"rows", groupRows},
-    {"storage", assignStorage},
-    {"switches", avoidSwitches},
+    {"jumps", removeJumps, Required},
+    {"promote", promoteLocals, Required},
+    // Locals whose addresses went to inlined functions become values here, and so can be split.
+    {"simplify", simplify, Optional},
+    {"split-variables", splitVariables, Optional},
+    {"simplify", simplify, Optional},
+    {"unguard", unguardIndices, Optional},
+    {"geometry", chooseGeometry, Required},
+    // These look for patterns that "levels" rewrites.
+    {"transpose", transposeBlocks, Optional},
+    {"fuse", fuseBlocks, Optional},
+    {"shared-atomics", plainSharedAtomics, Optional},
+    {"runs", cutIntoRuns, Optional},
+    {"interior", separateInterior, Costly},
+    {"levels", assignLevels, Required},
+    {"gather-atomics", gatherAtomics, Optional},
+    {"stage", stageLoads, Costly},
+    {"meetings", checkMeetings, Required},
+    {"deadlocks", detectDeadlocks, Required},
+    {"masks", dropCommonMasks, Required},
+    // No later pass moves a statement from one scope to another.
+    {"lifetimes", markLifetimes, Required},
+    {"barriers", splitAtBarriers, Required},
+    // First the loops that go outside, since only there can a guard become a bound.
+    {"unroll", chooseUnrolling, Optional},
+    {"hoist", hoistUniformLoops, Optional},
+    {"interleave", interleaveRows, Optional},
+    {"lockstep", runInLockstep, Optional},
+    {"bounds", deriveBounds, Optional},
+    {"jam", jamRounds, Costly},
+    {"prefetch", insertPrefetches, Optional},
+    {"peel", peelWholeWarps, Costly},
+    {"loads", extractUniformLoads, Optional},
+    {"permute", permuteWarps, Optional},
+    {"lanes", formLaneLoops, Required},
+    {"steps", stepOverLanes, Optional},
+    {"rows", groupRows, Costly},
+    // Storage suits the loops that want vectors, and the proof rests on the storage.
+    {"vectorise", chooseVectors, Optional},
+    {"storage", assignStorage, Required},
+    {"independence", proveIndependence, Optional},
+    {"switches", avoidSwitches, Optional},
+    {"subscripts", widenSubscripts, Optional},
+    {"copies", placeCopies, Required},
+    {"shapes", chooseShapes, Required},
 };
-
-/// Each block size costs as much to compile as the rest of the kernel.
-void chooseShapes(Plan &plan) {
-  constexpr size_t kMostShapes = 2, kMostStatements = 300;
-  size_t statements = 0;
-  forEachStmt(plan.body, [&](const Stmt &) { ++statements; });
-  const bool gains = !plan.geometry.fused && statements <= kMostStatements &&
-                     !plan.disabled.contains("specialise");
-  plan.shapes.resize(gains ? std::min(plan.shapes.size(), kMostShapes) : 0);
-}
 
 } // namespace
 
-const std::vector<std::string> &optionalPasses() {
-  static const std::vector<std::string> kNames = {
-      "inline",     "simplify", "split-variables", "transpose", "fuse",       "shared-atomics",
-      "interior",   "affine",   "gather-atomics",  "bounds",    "steps",      "hoist",
-      "interleave", "unroll",   "lockstep",        "runs",      "jam",        "peel",
-      "loads",      "rows",     "prefetch",        "vectorise", "specialise", "budget",
-      "stage",      "unguard"};
-  return kNames;
+std::vector<std::string> optionalPasses() {
+  // These four are choices within the lifter, "levels", "shapes" and the emitter.
+  std::vector<std::string> names = {"inline", "affine", "specialise", "budget"};
+  for (const Pass &pass : kPasses)
+    if (pass.need != Required && std::ranges::count(names, pass.name) == 0)
+      names.emplace_back(pass.name);
+  return names;
 }
 
-void lower(Plan &plan, std::ostream *trace) {
+void lower(Plan &plan, const PassObserver &observe) {
+  const auto finish = [&](const char *pass) {
+    observe(pass, plan);
+    verify(plan, pass);
+  };
+  finish("lift");
   for (const Pass &pass : kPasses) {
-    if (plan.disabled.contains(pass.name))
+    if (plan.disabled.contains(pass.name) || (plan.general && pass.need == Costly))
       continue;
     pass.run(plan);
-    if (trace)
-      *trace << "// after " << pass.name << '\n' << printStatements(plan);
+    finish(pass.name);
   }
-  chooseShapes(plan);
+}
+
+bool mayRefuseLaunches(const Plan &plan, bool shapesAreKnown) {
+  const bool needsWholeWarps = plan.geometry.warps && !plan.geometry.flat;
+  return (needsWholeWarps && !shapesAreKnown) ||
+         !std::ranges::all_of(plan.requirements, &Requirement::routine);
 }
 
 std::string describe(const Plan &plan) {
   unsigned loops = 0, vectorised = 0;
   forEachStmt(plan.body, [&](const Stmt &stmt) {
     loops += stmt.kind == Kind::Lanes;
-    vectorised += stmt.vectorise;
+    vectorised += stmt.vectors >= Vectors::Checked;
   });
   const bool splits = contains(plan.body, Kind::Barrier) || plan.geometry.warps;
   return std::string(splits ? "as split loops" : "as a loop") + " over " +

@@ -3,9 +3,23 @@
 source "$(dirname "$0")/common.bash"
 programs=$CU2CPP_SOURCE_DIR/test/programs
 
+cu2cpp "$programs/lowering/rounds.cu" -o rounds.cpp
+for form in multiples allBelow 'strip<8>' allUnlessNegative; do
+  expect 0 "cu2cpp::$form" cat rounds.cpp
+done
+
+cu2cpp "$programs/lowering/products.cu" -o products.cpp
+(($(grep -c 'Four rows at a time' products.cpp) >= 2)) || fail "the rows of a product go one by one"
+
+cu2cpp "$programs/lowering/pieces.cu" -o pieces.cpp
+for form in 'staged.*\[128\]' 'narrow.*, 4\)' CU2CPP_NO_SIMD 'where<.*>\(x_0, width\)' \
+  'int \*to_0 = ' 'long from_0 = ' 'cosine = cu2cpp::device::cos'; do
+  expect 0 "$form" cat pieces.cpp
+done
+
 # Whether a compiler would take the wrong licence depends on the machine, so none may be given.
 cu2cpp --disable-pass inline "$programs/lowering/own_locals.cu" -o own_locals.cpp
-! grep CU2CPP_SIMD own_locals.cpp || fail "the lanes of a vector may share a local"
+! grep PROVED own_locals.cpp || fail "the lanes of a vector may share a local"
 
 cat >kernels.cu <<'CUDA'
 __global__ void scale(float *data, int n) {
@@ -58,7 +72,7 @@ expect 0 "kernels.cu:1:.* remark: kernel 'scale' runs as a loop over fused block
 expect 0 "kernel 'waits' runs on fibers, because a thread may wait" "${translate[@]}"
 expect 0 "kernels.cu:7:.* note: this keeps it" "${translate[@]}"
 expect 0 "kernel 'retries' runs as a loop" "${translate[@]}"
-expect 0 "kernel 'settles' runs (as split loops|on fibers, because it has)" "${translate[@]}"
+expect 0 "kernel 'settles' runs as split loops" "${translate[@]}"
 expect 0 "kernel 'locks' runs on fibers" "${translate[@]}"
 expect 0 "kernel 'jumps' runs one thread at a time, because it uses goto" "${translate[@]}"
 expect 0 "kernel 'packed' runs as split loops" "${translate[@]}"
@@ -66,6 +80,7 @@ quiet cu2cc kernels.cu --run
 
 [[ $(grep -c '// Only the threads that have an element' kernels.cpp) == 2 ]] ||
   fail "the comment is not in both forms"
+grep -q 'data\[i_0 + long(first) + lane\] \*= 2' kernels.cpp || fail "the index is not base + tx"
 cu2cpp kernels.cu -o again.cpp
 cmp kernels.cpp again.cpp || fail "the same input gave other bytes"
 

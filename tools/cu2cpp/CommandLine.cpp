@@ -138,6 +138,9 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
     }
   })->type_name("LIST");
   app.add_flag("--print-plans", options.printPlans, "Print each kernel's plan after each pass");
+  app.add_flag("--interpret-plans{each}", options.interpretPlans,
+               "Check each pass by running plans; --interpret-plans=ends checks only the last")
+      ->check(CLI::IsMember({"each", "ends"}).description(""));
   app.add_option("--MF", line.dependencyFile, "Write a make rule that lists the files read")
       ->type_name("FILE");
   app.add_option("--MT", line.dependencyTarget, "The target of that rule (default: the output)")

@@ -36,25 +36,56 @@ template <class T, class E, class V> CU2CPP_INLINE T atomicCAS(T *address, E exp
 
 } // namespace plain
 
-/// Integers wrap.
-template <class T>
-using Sum = typename std::conditional<std::is_integral<T>::value, std::make_unsigned<T>,
-                                      std::remove_cv<T>>::type::type;
+/// A sum of integers, which wraps.
+template <class T, bool = std::is_integral<T>::value> class Sum {
+public:
+  CU2CPP_INLINE void add(T value) { total_ += Unsigned(value); }
+  CU2CPP_INLINE void addTo(T *address) const {
+    if (total_ != 0)
+      ::atomicAdd(address, T(total_));
+  }
+
+private:
+  using Unsigned = typename std::make_unsigned<T>::type;
+  Unsigned total_ = 0;
+};
+
+/// A sum of floating values. Its terms may cancel what is in memory, so it keeps the error of each
+/// addition beside it (Knuth's two-sum), and is rounded once, together with what it is added to.
+template <class T> class Sum<T, false> {
+public:
+  CU2CPP_INLINE void add(double value) {
+    const double sum = high_ + value, taken = sum - high_;
+    low_ += (high_ - (sum - taken)) + (value - taken);
+    high_ = sum;
+  }
+  CU2CPP_INLINE void addTo(T *address) const {
+    if (high_ != 0 || low_ != 0)
+      detail::atomicUpdate(address, [this](T old) {
+        Sum all = *this;
+        all.add(old);
+        // An infinity leaves a NaN in the error.
+        return T(all.low_ == all.low_ ? all.high_ + all.low_ : all.high_);
+      });
+  }
+
+private:
+  double high_ = 0, low_ = 0;
+};
 
 enum class Combine { Add, Sub, Min, Max, And, Or, Xor };
 
-/// Combines what many threads bring to one address, and makes one atomic of it at the end.
+/// Combines what many threads bring to one address, and makes one atomic of it at the end. If no
+/// thread came, the address may be none, and is left alone.
 template <Combine Op, class T> class Total {
 public:
   CU2CPP_INLINE explicit Total(T *address) : address_(address) {}
-  CU2CPP_INLINE Total(Total &&other) noexcept : address_(other.address_) {}
+  Total(const Total &) = delete;
+  Total &operator=(const Total &) = delete;
   CU2CPP_INLINE ~Total() {
-    // If no thread came, the address may be none.
     if (value_ == neutral())
       return;
-    if constexpr (Op == Combine::Add)
-      ::atomicAdd(address_, value_);
-    else if constexpr (Op == Combine::Sub)
+    if constexpr (Op == Combine::Sub)
       ::atomicSub(address_, value_);
     else if constexpr (Op == Combine::Min)
       ::atomicMin(address_, value_);
@@ -68,9 +99,10 @@ public:
       ::atomicXor(address_, value_);
   }
 
-  CU2CPP_INLINE void take(T value) {
-    if constexpr (Op == Combine::Add || Op == Combine::Sub)
-      value_ = T(Sum<T>(value_) + Sum<T>(value));
+  CU2CPP_INLINE void add(T value) {
+    using Unsigned = typename std::make_unsigned<T>::type;
+    if constexpr (Op == Combine::Sub)
+      value_ = T(Unsigned(value_) + Unsigned(value));
     else if constexpr (Op == Combine::Min)
       value_ = value < value_ ? value : value_;
     else if constexpr (Op == Combine::Max)
@@ -95,6 +127,17 @@ private:
   T value_ = neutral();
 };
 
+template <class T> class Total<Combine::Add, T> : public Sum<T> {
+public:
+  CU2CPP_INLINE explicit Total(T *address) : address_(address) {}
+  Total(const Total &) = delete;
+  Total &operator=(const Total &) = delete;
+  CU2CPP_INLINE ~Total() { this->addTo(address_); }
+
+private:
+  T *address_;
+};
+
 /// Sums the additions to each of up to `Slots` recent addresses, and makes one atomic of each sum.
 template <class T, unsigned Slots> class Gathered {
 public:
@@ -111,16 +154,13 @@ public:
     if (address != addresses_[slot]) {
       flush(slot);
       addresses_[slot] = address;
-      sums_[slot] = 0;
+      sums_[slot] = {};
     }
-    sums_[slot] += Sum<T>(value);
+    sums_[slot].add(value);
   }
 
 private:
-  CU2CPP_INLINE void flush(unsigned slot) {
-    if (addresses_[slot])
-      ::atomicAdd(addresses_[slot], T(sums_[slot]));
-  }
+  CU2CPP_INLINE void flush(unsigned slot) { sums_[slot].addTo(addresses_[slot]); }
 
   T *addresses_[Slots] = {};
   Sum<T> sums_[Slots] = {};

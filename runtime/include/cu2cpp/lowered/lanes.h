@@ -16,6 +16,9 @@ template <class T> CU2CPP_INLINE T plus(T base, int offset) {
   return T(Unsigned(base) + Unsigned(offset));
 }
 
+template <class T> CU2CPP_INLINE T least(T a, T b) { return a < b ? a : b; }
+template <class T> CU2CPP_INLINE T greatest(T a, T b) { return a > b ? a : b; }
+
 /// Of no numbers, one that any 32-bit index passes.
 CU2CPP_INLINE long greatestOf() { return -(1L << 32); }
 CU2CPP_INLINE long leastOf() { return 1L << 32; }
@@ -94,20 +97,20 @@ struct Lanes {
     return bool(*this = where<Test>(base, limit, stride));
   }
 
-  /// The same for a sum that may wrap. Lanes that pass on both sides of a gap fail the launch.
+  /// The same for a sum that may wrap. Lanes can pass on both sides of that point only if the limit
+  /// is near it, which apartNearWrap() or the launch has ruled out.
   template <Comparison Test, class T>
-  CU2CPP_INLINE bool narrowAcrossWrap(T base, T limit, int stride = 1, Site site = Site::here()) {
+  CU2CPP_INLINE bool narrowAcrossWrap(T base, T limit, int stride = 1) {
     const int cut = wrapPoint(base, stride);
     if (__builtin_expect(cut == end, 1))
       return narrow<Test>(base, limit, stride);
     const Lanes low = Lanes{first, begin, cut}.where<Test>(base, limit, stride);
-    const Lanes high = Lanes{first, cut, end}.where<Test>(base, limit, stride);
-    if (low && high && low.end != high.begin)
-      failLaunch(
-          "this loop's counter overflows; build with --disable-pass=bounds if it is meant to",
-          "counter-overflow", site);
-    return bool(*this = {first, low ? low.begin : high.begin, high ? high.end : low.end});
+    return bool(*this = low ? low : Lanes{first, cut, end}.where<Test>(base, limit, stride));
   }
+
+  /// These lanes as one run, or each alone if `limit` is within `reach` of the end of its range
+  /// that passing values lie next to.
+  template <Comparison Test, class T> CU2CPP_INLINE Parts apartNearWrap(T limit, int reach) const;
 
   /// A bit for each lane of a warp that is among these, and whose `mask` is set.
   CU2CPP_INLINE unsigned bits() const { return unsigned((1ULL << end) - (1ULL << begin)); }
@@ -141,12 +144,15 @@ struct Lanes {
 struct Parts {
   Lanes current;
   int last;
+  bool singly = false; ///< Each later run has one lane. Otherwise there is one, with all the rest.
 
   CU2CPP_INLINE Parts begin() const { return *this; }
   CU2CPP_INLINE Parts end() const { return *this; }
   CU2CPP_INLINE bool operator!=(const Parts & /*end*/) const { return current.begin < last; }
   CU2CPP_INLINE Lanes operator*() const { return current; }
-  CU2CPP_INLINE void operator++() { current = {current.first, current.end, last}; }
+  CU2CPP_INLINE void operator++() {
+    current = {current.first, current.end, singly ? current.end + 1 : last};
+  }
 };
 
 /// Is its own iterator.
@@ -187,6 +193,15 @@ Sides Lanes::around(Lanes part) const {
 
 template <class T> Parts Lanes::cutAtWrap(T base, int stride) const {
   return {{first, begin, wrapPoint(base, stride)}, end};
+}
+
+template <Comparison Test, class T> Parts Lanes::apartNearWrap(T limit, int reach) const {
+  using Unsigned = typename std::make_unsigned<T>::type;
+  const Unsigned largest = Unsigned(-1) >> std::is_signed<T>::value;
+  const Unsigned room =
+      Test == Below || Test == AtMost ? largest - Unsigned(limit) : Unsigned(limit) - largest - 1;
+  const bool singly = room <= Unsigned(reach);
+  return {{first, begin, singly ? begin + 1 : end}, end, singly};
 }
 
 /// The strip of at most `Most` lanes that starts at `first`, in a row of `width`.

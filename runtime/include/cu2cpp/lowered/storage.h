@@ -12,6 +12,21 @@ inline namespace v1 {
 /// Makes a call choose the overload that it chose when the value was const.
 template <class T> CU2CPP_INLINE const T &asConst(const T &value) { return value; }
 
+/// The address of what a call returns a reference to, of either kind.
+template <class T> CU2CPP_INLINE typename std::remove_reference<T>::type *addressOf(T &&object) {
+  return __builtin_addressof(object);
+}
+
+/// An object that is still to be given its value, made without a constructor.
+template <class T> CU2CPP_INLINE T unset() {
+  union Holder {
+    unsigned char bytes[sizeof(T)];
+    T object;
+    CU2CPP_INLINE Holder() : bytes() {}
+  } holder;
+  return holder.object;
+}
+
 /// One element of a parameter pack.
 template <int Index, class First, class... Rest>
 CU2CPP_INLINE auto &nth(First &first, Rest &...rest) {

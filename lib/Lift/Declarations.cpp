@@ -1,0 +1,147 @@
+// Local, shared and global variables.
+#include "Lift/Lifter.h"
+
+#include "Analysis/Spaces.h"
+
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+/// Whether declaring it runs no code and sets nothing.
+bool startsUnset(const VarDecl &decl) {
+  const auto *made = dyn_cast_or_null<CXXConstructExpr>(decl.getInit());
+  return !decl.getInit() || (made && made->getConstructor()->isTrivial() &&
+                             made->getNumArgs() == 0 && !made->requiresZeroInitialization());
+}
+
+} // namespace
+
+void Lifter::declaration(const Decl &decl) {
+  const auto *local = dyn_cast<VarDecl>(&decl);
+  // Types are spelt out where they are used, and shared variables found there.
+  if (!local || spaceOf(*local) == VariableSpace::Shared || local->hasExternalStorage())
+    return;
+  if (const QualType type = local->getType();
+      type.isConstQualified() && local->hasInit() && type->isScalarType())
+    if (std::optional<Value> known = constant(*local->getInit())) {
+      frame_.bindings[local] = std::move(*known);
+      return;
+    }
+  liftVariable(*local);
+  if (const auto *parts = dyn_cast<DecompositionDecl>(local))
+    for (const BindingDecl *part : parts->bindings()) {
+      if (part->getHoldingVar())
+        liftVariable(*part->getHoldingVar());
+      frame_.bindings[part] = freeze(place(*part->getBinding()), localName(*part, "part"));
+    }
+}
+
+void Lifter::liftVariable(const VarDecl &decl) {
+  const QualType type = decl.getType();
+  const std::string name = localName(decl, "whole");
+  if (type.isDestructedType())
+    decline("'" + name + "' has a destructor");
+  if (type->isVariablyModifiedType())
+    decline("it has an array of variable length");
+  if (liftTable(decl))
+    return;
+  if (decl.isStaticLocal())
+    decline("'" + name + "' is static");
+  if (type->isReferenceType()) {
+    frame_.bindings[&decl] = freeze(place(*decl.getInit()), name);
+    return;
+  }
+  plan::Variable *local = nullptr;
+  if (startsUnset(decl))
+    emit(plan::declare(*(local = &addVariable(name, types_.of(type))), std::nullopt, site_));
+  else
+    local =
+        type->isArrayType() ? &liftArray(decl, name) : &materialize(value(*decl.getInit()), name);
+  if (decl.getMaxAlignment() > ast_.getTypeAlign(type.getCanonicalType()))
+    local->alignment = decl.getMaxAlignment() / 8;
+  // A value spells its type as the expression that made it did.
+  if (!closures_.contains(local) && types_.of(type)->spelling)
+    local->type = types_.of(type);
+  frame_.bindings[&decl] = plan::read(*local);
+}
+
+/// All threads can share one copy of a constant array, or of a static constant.
+bool Lifter::liftTable(const VarDecl &decl) {
+  const QualType type = decl.getType();
+  const bool isArrayOfNumbers =
+      type->isArrayType() && ast_.getBaseElementType(type)->isArithmeticType();
+  if (!type.isConstant(ast_) || type->isReferenceType() || !decl.getInit() ||
+      !(isArrayOfNumbers || decl.isStaticLocal()) ||
+      !decl.getInit()->isConstantInitializer(ast_, false))
+    return false;
+  Value content;
+  if (!capture([&] { content = value(*decl.getInit()); }).empty() ||
+      !plan::variablesIn(content).empty())
+    return false;
+  plan::Variable &table = addVariable(localName(decl, "table"), content.type);
+  table.kind = plan::Variable::Table;
+  table.level = plan::Level::Block;
+  table.alignment = std::max(1U, decl.getMaxAlignment() / 8);
+  plan_.tables.push_back(plan::declare(table, std::move(content), site_));
+  frame_.bindings[&decl] = plan::read(table);
+  return true;
+}
+
+plan::Variable &Lifter::liftArray(const VarDecl &decl, const std::string &name) {
+  constexpr size_t kMostElementsToAssign = 64;
+  const auto *items = dyn_cast<InitListExpr>(decl.getInit()->IgnoreImplicit());
+  const plan::Type type = types_.of(decl.getType()), element = type.innermost();
+  if (!items || !element.isScalar() || type->bytes > kMostElementsToAssign * element->bytes ||
+      ast_.getBaseElementType(decl.getType())->isAnyCharacterType())
+    return materialize(value(*decl.getInit()), name);
+  // Element by element, so that the array can be laid out in any way.
+  plan::Variable &array = addVariable(name, type);
+  emit(plan::declare(array, std::nullopt, site_));
+  fillArray(plan::read(array), items);
+  return array;
+}
+
+/// With no `source`, by zeros.
+void Lifter::fillArray(const Place &part, const Expr *source) {
+  if (source && isa<ImplicitValueInitExpr>(source))
+    source = nullptr;
+  if (!part.type.isArray())
+    return emit(plan::assign(part, source ? value(*source) : plan::literal(0, part.type), site_));
+  const auto *items = dyn_cast_or_null<InitListExpr>(source);
+  if (source && (!items || items->isStringLiteralInit()))
+    decline("an array has an unusual initialiser");
+  for (unsigned i = 0; i < part.type->count; ++i)
+    fillArray(plan::subscript(part, plan::literal(i, plan::intType())),
+              items && i < items->getNumInits() ? items->getInit(i) : nullptr);
+}
+
+Lifter::Place Lifter::sharedVariable(const VarDecl &decl) {
+  const bool dynamic = decl.hasExternalStorage() && decl.getType()->isArrayType();
+  if (!dynamic && !decl.isLocalVarDecl())
+    return global(decl.getCanonicalDecl(),
+                  spell(names_.of(decl), "'" + decl.getNameAsString() + "'") + "()",
+                  plan::Global::Shared, decl.getType());
+  plan::Variable *&variable = shared_[&decl];
+  if (!variable) {
+    variable = &addVariable(decl.getName().str(), types_.of(decl.getType()));
+    variable->kind = dynamic ? plan::Variable::DynamicShared : plan::Variable::Shared;
+    variable->level = plan::Level::Block;
+    variable->alignment = std::max(1U, decl.getMaxAlignment() / 8);
+  }
+  return plan::read(*variable);
+}
+
+Lifter::Place Lifter::global(const void *identity, std::string spelling, plan::Global::Space space,
+                             QualType type) {
+  const plan::Global *&known = globals_[identity];
+  if (!known)
+    known = &plan_.globals.emplace_back(plan::Global{plan::Text(std::move(spelling)), space});
+  Place result = plan::leaf(plan::Op::Global, types_.of(type));
+  result.global = known;
+  return result;
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,143 @@
+// The start and the end of lifting a kernel, and what all its parts share.
+#include "Lift/Lifter.h"
+
+#include "Lift/Text.h"
+#include "Plan/Budget.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+
+using plan::Kind;
+
+void liftKernel(const FunctionDecl &kernel, const LiftContext &context, plan::Plan &plan) {
+  Lifter(kernel, context, plan).run();
+}
+
+Lifter::Lifter(const FunctionDecl &kernel, const LiftContext &context, plan::Plan &plan)
+    : kernel_(kernel), ast_(kernel.getASTContext()), context_(context), plan_(plan),
+      names_(kernel, &context.opened), types_(ast_, names_, plan), out_(&plan.body) {}
+
+void Lifter::run() {
+  plan_.site = site_ = siteOf(kernel_.getLocation());
+  for (const auto &[parameter, argument] : templateBindings(kernel_))
+    plan_.reserved.insert(parameterName(*parameter));
+  bindParameters();
+  frame_.function = &kernel_;
+  frame_.returnLabel = ++labels_;
+  emitScope(frame_.returnLabel, "running", bodyOf(kernel_.getBody()));
+  checkResult();
+  for (const std::string &definition : names_.definitions())
+    plan_.definitions.push_back(keep(definition));
+}
+
+void Lifter::bindParameters() {
+  const FunctionDecl *written = kernel_.getTemplateInstantiationPattern();
+  const ArrayRef<ParmVarDecl *> declared = (written ? *written : kernel_).parameters();
+  const size_t pack =
+      llvm::find_if(declared, [](const Decl *one) { return one->isParameterPack(); }) -
+      declared.begin();
+  for (const ParmVarDecl *parameter : kernel_.parameters()) {
+    const std::string name = parameterName(*parameter);
+    if (name == "blockIdx" || name == "blockDim" || name == "gridDim" || name == "launch")
+      decline("a parameter is called '" + name + "'");
+    const QualType type = parameter->getType();
+    const size_t index = parameter->getFunctionScopeIndex();
+    if (index >= pack && pack + 1 != declared.size())
+      decline("a parameter follows its parameter pack");
+    const std::string spelling = index < pack ? name
+                                              : "cu2cpp::nth<" + std::to_string(index - pack) +
+                                                    ">(" + parameterName(*declared[pack]) + "...)";
+    keep(spelling);
+    if (type->isReferenceType()) {
+      frame_.bindings[parameter] =
+          global(parameter, spelling, plan::Global::Unknown, type.getNonReferenceType());
+      continue;
+    }
+    plan::Variable &variable = plan_.add(spelling, types_.of(type), plan::Variable::Parameter);
+    variable.isRestrict = type.isRestrictQualified();
+    frame_.bindings[parameter] = plan::read(variable);
+    // An element of a pack has no name to give to a copy of it.
+    if (index >= pack)
+      frame_.bindings[parameter] = plan::read(materialize(plan::read(variable), name));
+  }
+}
+
+void Lifter::checkResult() {
+  plan::forEachStmt(plan_.body, [&](const plan::Stmt &stmt) {
+    site_ = stmt.site;
+    plan::forEachOwnPlace(stmt, [&](const Place &used, plan::Use use) {
+      if (closures_.contains(plan::localOf(used)))
+        decline("it uses a lambda other than by calling it");
+      const bool isPinned =
+          used.variable && used.variable->anchored && results_.contains(used.variable);
+      if (use == plan::Use::Load && (!used.type->copyable || used.type.isArray() || isPinned))
+        decline("an object that cannot be copied simply would have to be");
+    });
+  });
+  site_ = plan_.site;
+  for (const auto &[decl, variable] : shared_)
+    if (sharedInCalls_.contains(decl))
+      decline("'" + variable->name + "' is also used in a call that cannot be inlined");
+}
+
+void Lifter::decline(const std::string &reason) const { throw plan::Declined{site_, reason}; }
+
+void Lifter::emit(plan::Stmt stmt) {
+  if (++statements_ > plan::kMostStatements)
+    decline("it is too large");
+  if (stmt.kind != Kind::Scope && stmt.kind != Kind::Leave)
+    stmt.comment = std::exchange(comment_, "") + stmt.comment;
+  out_->push_back(std::move(stmt));
+}
+
+void Lifter::emit(plan::Body body) {
+  if (!body.empty() && body[0].kind != Kind::Scope && body[0].kind != Kind::Leave)
+    body[0].comment.insert(0, std::exchange(comment_, ""));
+  plan::append(*out_, std::move(body));
+}
+
+plan::Body Lifter::capture(llvm::function_ref<void()> build) {
+  plan::Body body;
+  const llvm::SaveAndRestore redirect(out_, &body);
+  const llvm::SaveAndRestore hold(comment_, std::string());
+  build();
+  return body;
+}
+
+llvm::SaveAndRestore<unsigned> Lifter::descend(unsigned &depth, unsigned most) {
+  if (depth >= most || ++nodes_ > plan::kMostNodes)
+    decline("it is too large");
+  return {depth, depth + 1};
+}
+
+plan::Site Lifter::siteOf(SourceLocation location) {
+  return {&keep(lineDirective(ast_.getSourceManager(), location).substr(1)),
+          location.getRawEncoding()};
+}
+
+const plan::Text &Lifter::keep(std::string text) {
+  return plan_.texts.emplace_back(std::move(text));
+}
+
+std::string Lifter::spell(const Spelling &spelling, const std::string &what) const {
+  if (!spelling)
+    decline(what + " cannot be named from the kernel");
+  return *spelling;
+}
+
+plan::Type Lifter::namedType(QualType type) {
+  const plan::Type result = types_.of(type);
+  if (!result->spelling)
+    decline("a type cannot be named from the kernel");
+  return result;
+}
+
+bool Lifter::isLibrary(const Decl &decl) const {
+  return ast_.getSourceManager().isInSystemHeader(decl.getLocation());
+}
+
+} // namespace cu2cpp

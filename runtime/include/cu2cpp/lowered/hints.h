@@ -1,0 +1,52 @@
+// What a lowered form tells the host compiler.
+#pragma once
+
+/// Asks for vectors in the loop that follows. With PROVED the translator has shown that its rounds
+/// are independent, and with CHECKED the compiler must. `span` says how many rounds there are.
+#define CU2CPP_SIMD(proof, span) CU2CPP_SIMD_##proof CU2CPP_SPAN_##span
+
+#ifdef __clang__
+// A loop that cannot be vectorised after all is no fault of the user's.
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define CU2CPP_SIMD_PROVED _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#define CU2CPP_SIMD_CHECKED _Pragma("clang loop vectorize(enable) interleave_count(1)")
+// A short row would be unrolled before it can be vectorised. A warp's two vectors should be, after.
+#define CU2CPP_SPAN_ANY _Pragma("clang loop unroll(disable)")
+#define CU2CPP_SPAN_ROW CU2CPP_SPAN_ANY
+#define CU2CPP_SPAN_WARP
+#define CU2CPP_SPAN_32 CU2CPP_SPAN_ANY _Pragma("clang loop vectorize_width(32)")
+#define CU2CPP_NO_SIMD _Pragma("clang loop vectorize(disable)")
+// A row is too short to be worth a call.
+#define CU2CPP_OWN_COPIES __attribute__((no_builtin("memcpy", "memmove", "memset")))
+#define CU2CPP_UNROLL _Pragma("clang loop unroll(full)")
+#define CU2CPP_LOWERED_BEGIN                                                                       \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
+#define CU2CPP_LOWERED_END _Pragma("clang diagnostic pop")
+#else
+#define CU2CPP_SIMD_PROVED _Pragma("GCC ivdep")
+#define CU2CPP_SIMD_CHECKED
+#define CU2CPP_SPAN_ANY
+// The whole row of a tile would be unrolled before it can be vectorised.
+#define CU2CPP_SPAN_ROW _Pragma("GCC unroll 1")
+#define CU2CPP_SPAN_WARP
+#define CU2CPP_SPAN_32
+#define CU2CPP_NO_SIMD
+#define CU2CPP_OWN_COPIES
+#define CU2CPP_UNROLL _Pragma("GCC unroll 32")
+// The user's own text stands beside the lowered form, and draws any warning that is due.
+#define CU2CPP_LOWERED_BEGIN                                                                       \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")           \
+      _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                              \
+          _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"")                                 \
+              _Pragma("GCC diagnostic ignored \"-Wunused-value\"")                                 \
+                  _Pragma("GCC diagnostic ignored \"-Wsign-compare\"")                             \
+                      _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")                        \
+                          _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"") _Pragma(     \
+                              "GCC diagnostic ignored \"-Warray-bounds\"")                         \
+                              _Pragma("GCC diagnostic ignored \"-Wstringop-overflow\"") _Pragma(   \
+                                  "GCC diagnostic ignored \"-Waggressive-loop-optimizations\"")
+#define CU2CPP_LOWERED_END _Pragma("GCC diagnostic pop")
+#endif
+
+/// A loop with a call in it cannot be vectorised.
+#define CU2CPP_FLATTEN __attribute__((flatten)) CU2CPP_INLINE
