@@ -219,8 +219,9 @@ const EffectAnalysis::Summary &EffectAnalysis::summary(const FunctionDecl &funct
   }
 
   const auto scan = [&](const Stmt &node) {
-    const Effects own = effectsOfNode(node);
-    add(own | ((own & kAtomic) ? kUsesAtomic : 0), node.getBeginLoc());
+    // Finding where a node begins takes as long as the node is deep.
+    if (const Effects own = effectsOfNode(node))
+      add(own | ((own & kAtomic) ? kUsesAtomic : 0), node.getBeginLoc());
     if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
       if (const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
           variable && spaceOf(*variable) == VariableSpace::Shared)

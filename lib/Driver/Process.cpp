@@ -3,11 +3,13 @@
 
 #include "Driver/Error.h"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -44,6 +46,24 @@ BuildError cannotRun(const Words &command, int error) {
   return BuildError{"cannot run '" + command.front() + "': " + std::strerror(error)};
 }
 
+/// While it exists, a new process gets a large stack. A compiler goes down an expression by
+/// recursion, and should take whatever the translator has taken.
+class LargeStack {
+public:
+  LargeStack() {
+    constexpr rlim_t kBytes = rlim_t(512) << 20;
+    getrlimit(RLIMIT_STACK, &usual_);
+    const rlimit large = {std::clamp(kBytes, usual_.rlim_cur, usual_.rlim_max), usual_.rlim_max};
+    setrlimit(RLIMIT_STACK, &large);
+  }
+  ~LargeStack() { setrlimit(RLIMIT_STACK, &usual_); }
+  LargeStack(const LargeStack &) = delete;
+  LargeStack &operator=(const LargeStack &) = delete;
+
+private:
+  rlimit usual_{};
+};
+
 } // namespace
 
 Scratch::Scratch() {
@@ -69,6 +89,7 @@ bool runTool(const Words &command, const Path &messages) {
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages.c_str(),
                                      O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
   pid_t tool = 0;
+  const LargeStack stack;
   const int error = posix_spawnp(&tool, command.front().c_str(), &actions, nullptr,
                                  argumentVector(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);

@@ -86,6 +86,9 @@ private:
     plan.shapes = launches_.shapes;
     plan.disabled = options_.disabledPasses;
     liftKernel(kernel_, lifting_, plan);
+    if (options_.printPlans)
+      std::cerr << "// kernel " << kernel_.getNameAsString()
+                << (plan.general ? ", general form\n" : "\n");
     std::optional<plan::Trials> trials;
     const auto compare = [&](const char *pass) {
       if (const std::optional<std::string> difference =
@@ -94,8 +97,7 @@ private:
     };
     plan::lower(plan, [&](const char *pass, const plan::Plan &) {
       if (options_.printPlans)
-        std::cerr << "// after " << pass << (plan.general ? " (general form)\n" : "\n")
-                  << plan::dump(plan);
+        std::cerr << "// after " << pass << '\n' << plan::dump(plan);
       if (!options_.interpretPlans.empty() && !trials)
         trials.emplace(plan);
       else if (options_.interpretPlans == "each")
@@ -103,11 +105,16 @@ private:
     });
     compare("the last pass");
     if (trials && !plan.general)
-      report(engine(), kernel_.getLocation(), Diag::Explain)
-          << "kernel '" + kernel_.getNameAsString() +
-                 (trials->count() == 0
-                      ? "' was not interpreted, for " + trials->obstacle()
-                      : "' agrees in " + std::to_string(trials->count()) + " trials");
+      reportTrials(*trials);
+  }
+
+  void reportTrials(const plan::Trials &trials) const {
+    const bool ran = trials.count() > 0;
+    const auto stop = SourceLocation::getFromRawEncoding(ran ? 0 : trials.obstacleSite().location);
+    report(engine(), stop.isValid() ? stop : kernel_.getLocation(), Diag::Explain)
+        << "kernel '" + kernel_.getNameAsString() +
+               (ran ? "' agrees in " + std::to_string(trials.count()) + " trials"
+                    : "' is not interpreted, since it meets " + trials.obstacle());
   }
 
   /// The body as written is always right, so users lose only speed. A test must not pass so.

@@ -29,6 +29,7 @@ void Lifter::run() {
   frame_.function = &kernel_;
   frame_.returnLabel = ++labels_;
   emitScope(frame_.returnLabel, "running", bodyOf(kernel_.getBody()));
+  copyChangedParameters();
   checkResult();
   for (const std::string &definition : names_.definitions())
     plan_.definitions.push_back(keep(definition));
@@ -64,6 +65,23 @@ void Lifter::bindParameters() {
     if (index >= pack)
       frame_.bindings[parameter] = plan::read(materialize(plan::read(variable), name));
   }
+}
+
+/// All threads read one copy of the arguments.
+void Lifter::copyChangedParameters() {
+  plan::Renaming copies;
+  plan::Body declarations = capture([&] {
+    for (plan::Variable *changed : plan::localsWhere(plan_.body, plan::mayChange)) {
+      if (changed->kind != plan::Variable::Parameter)
+        continue;
+      if (!changed->type->copyable)
+        decline("each thread needs its own '" + changed->name + "', which cannot be copied simply");
+      copies[changed] = &materialize(plan::read(*changed), changed->name);
+    }
+  });
+  plan::rename(plan_.body, copies);
+  plan::append(declarations, std::move(plan_.body));
+  plan_.body = std::move(declarations);
 }
 
 void Lifter::checkResult() {

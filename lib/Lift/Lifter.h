@@ -39,6 +39,7 @@ private:
 
   // Kernel.cpp
   void bindParameters();
+  void copyChangedParameters();
   void checkResult();
   [[noreturn]] void decline(const std::string &reason) const;
   void emit(plan::Stmt stmt);

@@ -11,8 +11,7 @@ namespace cu2cpp::plan {
 /// Replaces Scope and Leave by nesting, or by flags where that is not enough.
 void removeJumps(Plan &plan);
 
-/// Gives a parameter that changes a local copy, and makes a value of each object whose address is
-/// never kept.
+/// Makes a value of each object whose address is never kept.
 void promoteLocals(Plan &plan);
 
 /// Forwards copies of constants, built-ins, addresses and flags, and drops what is never read.

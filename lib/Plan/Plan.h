@@ -34,6 +34,7 @@ struct Geometry {
 /// built-in variables, parameters, constants and the addresses of globals.
 struct Requirement {
   enum Kind {
+    // Its operand may hold `0 % n`, which stands for any number below n.
     Fits,       ///< In exact arithmetic, the operand is a value of `type` in every thread.
     Natural,    ///< The same, and it is not negative.
     SmallArray, ///< An int can index elements of `elementBytes` in the operand's array, or in all.

@@ -131,10 +131,8 @@ private:
       const Variable *local = localOf(place);
       require(use != Use::Load || (place.type->copyable && !place.type.isArray()),
               "something is copied that cannot be");
-      // Until "promote" has run, a parameter stands for each thread's copy too.
       if (local && local->kind == Variable::Parameter)
-        require(plan_.stage < Stage::Levelled || !mayChange(use), "is a parameter, but changes",
-                local);
+        require(!mayChange(use), "is a parameter, but changes", local);
       else if (local && use == Use::Escape)
         require(local->kind == Variable::Object, "is a value, but has an address", local);
     });

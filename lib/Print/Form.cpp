@@ -16,10 +16,12 @@ std::string intervalOf(const Expr &value) {
   if (!value.isBinary())
     return "cu2cpp::Interval(" +
            (value.variable ? value.variable->name : std::to_string(*value.constant) + ".0") + ')';
+  if (value.op == Op::Rem)
+    return "cu2cpp::Interval(0, " + std::to_string(*value.right().constant - 1) + ')';
   const auto operand = [&](const Expr &one, bool isRight) {
-    const bool isSum = one.op == Op::Add || one.op == Op::Sub;
-    return isSum && (isRight || value.op == Op::Mul) ? '(' + intervalOf(one) + ')'
-                                                     : intervalOf(one);
+    const bool bindsLess = one.op == Op::Add || one.op == Op::Sub || one.op == Op::Div;
+    return bindsLess && (isRight || value.op >= Op::Mul) ? '(' + intervalOf(one) + ')'
+                                                         : intervalOf(one);
   };
   return operand(value.left(), false) + ' ' + spellingOf(value.op) + ' ' +
          operand(value.right(), true);

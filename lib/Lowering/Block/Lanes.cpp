@@ -4,6 +4,7 @@
 #include "Lowering/Passes.h"
 #include "Lowering/Placement.h"
 #include "Plan/Analysis/Levels.h"
+#include "Plan/Budget.h"
 
 namespace cu2cpp::plan {
 namespace {
@@ -86,6 +87,10 @@ void formLaneLoops(Plan &plan) {
       makeUnconditional(stmt); // It has stayed inside a loop over lanes.
   });
   plan.stage = Stage::Lanes;
+  size_t loops = 0;
+  forEachStmt(plan.body, [&](const Stmt &stmt) { loops += stmt.kind == Kind::Lanes; });
+  if (loops > kMostLoops && !plan.disabled.contains("budget"))
+    throw Declined{plan.site, "it would take too long to compile; --disable-pass=budget lowers it"};
 }
 
 } // namespace cu2cpp::plan

@@ -1,5 +1,7 @@
 #include "Plan/Analysis/Intervals.h"
 
+#include <cmath>
+
 namespace cu2cpp::plan {
 namespace {
 
@@ -10,13 +12,25 @@ bool isThreadIndex(const Expr &exact) {
   });
 }
 
-/// Whether it fits any type that arithmetic is done in, in every launch.
+/// A bound on its size that holds in every launch; infinite if it may be negative or has none.
+double boundOf(const Expr &exact) {
+  if (exact.op == Op::Constant)
+    return *exact.constant >= 0 ? double(*exact.constant) : HUGE_VAL;
+  if (exact.op == Op::Builtin || exact.op == Op::Tx)
+    return exact.is(Builtin::BlockIdx) || exact.is(Builtin::GridDim) ? INT32_MAX : kMaxThreads;
+  if (exact.op == Op::Variable || exact.op == Op::Sub)
+    return HUGE_VAL;
+  const double left = boundOf(exact.left()), right = boundOf(exact.right());
+  return exact.op == Op::Rem   ? right
+         : exact.op == Op::Div ? left / right
+         : exact.op == Op::Add ? left + right
+                               : std::max(left, 1.0) * std::max(right, 1.0);
+}
+
 bool alwaysFits(const Expr &exact, Type type, bool natural) {
   if (exact.op == Op::Variable)
     return exact.variable->type == type && (!natural || !type->isSigned);
-  if (exact.op == Op::Constant)
-    return *exact.constant >= 0 && *exact.constant <= INT32_MAX;
-  return exact.operands.empty();
+  return boundOf(exact) <= INT32_MAX;
 }
 
 } // namespace
@@ -77,6 +91,25 @@ std::optional<Expr> IntervalProver::expandOperand(const Expr &operand, const Exp
   return operand.type->bytes < user.type->bytes ? demand(operand, false) : expand(operand);
 }
 
+/// For an operator whose right operand is a positive constant. In the result, `0 % n` stands for
+/// any number below n.
+std::optional<Expr> IntervalProver::expandDivision(const Expr &value) {
+  const int64_t constant = *value.right().constant;
+  const auto number = [](int64_t one) { return literal(one, longType()); };
+  if (constant > INT32_MAX)
+    return std::nullopt;
+  if (value.op == Op::BitAnd || (value.op == Op::Rem && !value.type->isSigned))
+    return binary(Op::Rem, number(0), number(constant + (value.op == Op::BitAnd)));
+  const bool divides =
+      value.op == Op::Div || value.op == Op::Rem || (value.op == Op::Shr && constant < 31);
+  std::optional<Expr> left = divides ? demand(value.left(), true) : std::nullopt;
+  if (!left)
+    return std::nullopt;
+  return value.op == Op::Rem ? binary(Op::Rem, number(0), number(constant))
+                             : binary(Op::Div, std::move(*left),
+                                      number(value.op == Op::Div ? constant : 1 << constant));
+}
+
 std::optional<Expr> IntervalProver::expand(const Expr &value) {
   constexpr unsigned kLargest = 200;
   if (!value.type.isWideInteger() || ++size_ > kLargest)
@@ -92,6 +125,8 @@ std::optional<Expr> IntervalProver::expand(const Expr &value) {
     return known->second ? expand(*known->second) : value;
   if (value.op == Op::Convert)
     return expandOperand(value.inner(), value);
+  if (value.isBinary() && value.right().constant.value_or(0) > 0 && value.op >= Op::Div)
+    return expandDivision(value);
   if (value.op != Op::Add && value.op != Op::Sub && value.op != Op::Mul)
     return std::nullopt;
   subtracts_ = subtracts_ || value.op == Op::Sub;

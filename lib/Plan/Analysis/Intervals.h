@@ -30,6 +30,7 @@ private:
   void start(const Predicate *isAffine);
   std::optional<Expr> demand(const Expr &value, bool natural, int64_t room = 0);
   std::optional<Expr> expand(const Expr &value);
+  std::optional<Expr> expandDivision(const Expr &value);
   std::optional<Expr> expandOperand(const Expr &operand, const Expr &user);
 
   Plan &plan_;

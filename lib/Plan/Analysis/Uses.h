@@ -151,6 +151,18 @@ template <class S> Variables outerTargets(const S &root) {
   return result;
 }
 
+/// The locals and parameters that have a use for which `test` holds.
+template <class Test> Variables localsWhere(const Body &body, const Test &test) {
+  Variables result;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    forEachOwnPlace(stmt, [&](const Expr &place, Use use) {
+      if (Variable *local = localOf(place); local && test(use))
+        result.insert(local);
+    });
+  });
+  return result;
+}
+
 bool intersects(const Variables &a, const Variables &b);
 
 /// The local that a Declare or an Assign sets, wholly or in part.

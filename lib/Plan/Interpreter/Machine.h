@@ -37,7 +37,9 @@ public:
   /// Whether the launch meets the plan's requirements.
   bool accepts();
   /// Throws Stop.
-  Memory run() &&;
+  Memory run();
+  /// Where the run has got to.
+  const Site &site() const { return site_; }
 
 private:
   /// Linear indices in the block, or in the run of fused blocks, in rising order.
@@ -103,6 +105,7 @@ private:
   unsigned thread_ = 0, runFirst_ = 0, rowsToSkip_ = 0;
   const Threads *active_ = nullptr; ///< Those that run the current statement.
   uint64_t steps_ = 0;
+  Site site_;                      ///< Of the current statement.
   std::map<int, Threads> leaving_; ///< By the label of the scope.
   std::map<const Accumulator *, std::vector<HeldAtomic>> held_;
 };

@@ -41,6 +41,8 @@ Machine::Range Machine::rangeOf(const Expr &value) {
     return {number, number};
   }
   const Range a = rangeOf(value.left()), b = rangeOf(value.right());
+  if (value.op == Op::Rem || value.op == Op::Div)
+    return {0, value.op == Op::Rem ? b.high - 1 : std::floor(a.high / b.low)};
   if (value.op != Op::Mul)
     return value.op == Op::Add ? Range{a.low + b.low, a.high + b.high}
                                : Range{a.low - b.high, a.high - b.low};
@@ -63,7 +65,7 @@ bool Machine::accepts() {
   });
 }
 
-Memory Machine::run() && {
+Memory Machine::run() {
   const Geometry &geometry = plan_.geometry;
   const bool fused = geometry.fused && (geometry.fusedAt == 0 || geometry.fusedAt == block_[0]);
   const unsigned run = fused ? grid_[0] : 1;
@@ -117,6 +119,7 @@ Machine::Threads Machine::dropFailing(Threads &threads, bool once, const Test &t
 void Machine::execute(const Stmt &stmt, Threads &threads, bool once) {
   if (++steps_ > launch_.mostSteps)
     throw Stop{"too many steps"};
+  site_ = stmt.site;
   switch (stmt.kind) {
   case Kind::If:
   case Kind::Narrow:

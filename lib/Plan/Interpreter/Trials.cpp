@@ -87,7 +87,9 @@ Trials::Trials(const Plan &lifted) {
 void Trials::add(const Plan &lifted, const Shape &block, bool aliased) {
   Launch launch;
   launch.block = block;
-  launch.grid = block[1] > 1 ? Shape{2, 2, 1} : Shape{block[0] > 32 ? 2U : 3U, 1, 1};
+  const bool hasRows =
+      anyExpr(lifted.body, [](const Expr &node) { return node.is(Builtin::BlockIdx, Builtin::Y); });
+  launch.grid = {block[0] * block[1] > kWarpSize ? 2U : 3U, hasRows ? 2U : 1U, 1};
   launch.mostSteps = kMostSteps;
   Supplier supplier(launch, aliased);
   for (const Variable &variable : lifted.variables)
@@ -101,7 +103,14 @@ void Trials::add(const Plan &lifted, const Shape &block, bool aliased) {
   Launch other = launch;
   other.findsRaces = true;
   other.filler = 0x02;
-  const Memory otherResult = Machine(lifted, std::move(other)).run();
+  Machine checking(lifted, std::move(other));
+  Memory otherResult;
+  try {
+    otherResult = checking.run();
+  } catch (const Stop &) {
+    obstacleSite_ = checking.site();
+    throw;
+  }
   launch.filler = 0xcd;
   Memory result = Machine(lifted, launch).run();
   if (result.firstDifference(otherResult, kFirstVariable))
@@ -118,8 +127,7 @@ std::optional<std::string> Trials::compare(const Plan &plan) const {
       Machine machine(plan, trial.launch);
       if (!machine.accepts())
         continue;
-      if (const auto region =
-              std::move(machine).run().firstDifference(trial.result, kFirstVariable))
+      if (const auto region = machine.run().firstDifference(trial.result, kFirstVariable))
         return "the interpreter finds other bytes in buffer " + std::to_string(*region) + how;
     } catch (const Stop &stop) {
       return "the interpreter meets " + stop.reason + how;

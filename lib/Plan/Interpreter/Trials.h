@@ -17,6 +17,7 @@ public:
   size_t count() const { return trials_.size(); }
   /// Why the last one that was dropped was.
   const std::string &obstacle() const { return obstacle_; }
+  const Site &obstacleSite() const { return obstacleSite_; }
 
   /// What the same plan, some passes later, does differently; nothing if it agrees.
   std::optional<std::string> compare(const Plan &plan) const;
@@ -31,6 +32,7 @@ private:
 
   std::vector<Trial> trials_;
   std::string obstacle_;
+  Site obstacleSite_;
 };
 
 } // namespace cu2cpp::plan

@@ -39,6 +39,8 @@ template <class T, class E, class V> CU2CPP_INLINE T atomicCAS(T *address, E exp
 /// A sum of integers, which wraps.
 template <class T, bool = std::is_integral<T>::value> class Sum {
 public:
+  Sum() = default;
+  CU2CPP_INLINE explicit Sum(T first) : total_(first) {}
   CU2CPP_INLINE void add(T value) { total_ += Unsigned(value); }
   CU2CPP_INLINE void addTo(T *address) const {
     if (total_ != 0)
@@ -54,13 +56,19 @@ private:
 /// addition beside it (Knuth's two-sum), and is rounded once, together with what it is added to.
 template <class T> class Sum<T, false> {
 public:
+  Sum() = default;
+  CU2CPP_INLINE explicit Sum(T first) : high_(first) {}
   CU2CPP_INLINE void add(double value) {
     const double sum = high_ + value, taken = sum - high_;
     low_ += (high_ - (sum - taken)) + (value - taken);
     high_ = sum;
   }
   CU2CPP_INLINE void addTo(T *address) const {
-    if (high_ != 0 || low_ != 0)
+    if (high_ == 0 && low_ == 0)
+      return;
+    if (low_ == 0 && T(high_) == high_)
+      ::atomicAdd(address, T(high_));
+    else
       detail::atomicUpdate(address, [this](T old) {
         Sum all = *this;
         all.add(old);
@@ -151,12 +159,11 @@ public:
 
   CU2CPP_INLINE void add(T *address, T value) {
     const unsigned slot = uintptr_t(address) / sizeof(T) % Slots;
-    if (address != addresses_[slot]) {
-      flush(slot);
-      addresses_[slot] = address;
-      sums_[slot] = {};
-    }
-    sums_[slot].add(value);
+    if (address == addresses_[slot])
+      return sums_[slot].add(value);
+    flush(slot);
+    addresses_[slot] = address;
+    sums_[slot] = Sum<T>(value);
   }
 
 private:

@@ -14,6 +14,8 @@ struct Interval {
   Interval(double low, double high) : low(low), high(high) {}
   Interval operator+(Interval other) const { return {low + other.low, high + other.high}; }
   Interval operator-(Interval other) const { return {low - other.high, high - other.low}; }
+  /// For values that are not negative, and one positive divisor.
+  Interval operator/(Interval other) const { return {0, high / other.low}; }
   Interval operator*(Interval other) const {
     const double products[] = {low * other.high, high * other.low, high * other.high};
     Interval result(low * other.low);
