@@ -12,7 +12,8 @@ list(REMOVE_ITEM sources ${checker_sources})
 add_library(cu2cpp_runtime SHARED ${sources})
 set_target_properties(cu2cpp_runtime PROPERTIES OUTPUT_NAME cu2cpp)
 target_include_directories(cu2cpp_runtime PUBLIC include PRIVATE src)
-target_link_libraries(cu2cpp_runtime PRIVATE TBB::tbb Boost::context Threads::Threads)
+target_link_libraries(cu2cpp_runtime PRIVATE TBB::tbb Boost::context Threads::Threads backtrace)
+target_link_options(cu2cpp_runtime PRIVATE LINKER:--exclude-libs,libbacktrace.a)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set_source_files_properties(src/intrinsics/WideAtomics.cpp PROPERTIES COMPILE_OPTIONS -mcx16)
 endif()
@@ -35,7 +36,7 @@ cu2cpp_toolkit_library(cu2cpp_checker)
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
                 OUTPUT_VARIABLE backtrace_library OUTPUT_STRIP_TRAILING_WHITESPACE)
 cmake_path(REPLACE_FILENAME backtrace_library include OUTPUT_VARIABLE backtrace_headers)
-set_source_files_properties(src/checking/Places.cpp PROPERTIES
+set_source_files_properties(src/checking/Places.cpp src/system/SourceLines.cpp PROPERTIES
                             COMPILE_OPTIONS -idirafter${backtrace_headers})
 
 # Calls within a library are direct. That keeps barriers cheap, and keeps a program's own copies of

@@ -13,6 +13,8 @@
 #include "Emit/Launches.h"
 #include "Emit/MacroChecks.h"
 #include "Emit/Sides.h"
+#include "Emit/StaticLocals.h"
+#include "Emit/Unchecked.h"
 #include "Emit/Variables.h"
 #include "Emit/Views.h"
 #include "Frontend/Dialect.h"
@@ -88,8 +90,11 @@ public:
       rewriteLaunch(*launch, host_.log, hostEdits_);
     rewriteNoinline(host_.log, hostEdits_);
     rewriteNoinline(device_.log, deviceEdits_);
-    const std::string atEnd = rewriteGlobals(host_.inventory, host_.log, hostEdits_);
+    if (markUncheckedCalls(host_.inventory, host_.log, hostEdits_))
+      headers_.insert("cu2cpp/unchecked.h");
+    std::string atEnd = rewriteGlobals(host_.inventory, host_.log, hostEdits_);
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
+    atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
     for (const auto &[start, function] : device_.inventory.functions)
       if (spaceOf(*function.written) != FunctionSpace::Host)
         translateFunction(function);

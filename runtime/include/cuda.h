@@ -9,6 +9,7 @@
 #define CUDA_CB
 
 #include "cu2cpp/api/driver_attributes.h"
+#include "cu2cpp/api/driver_streams.h"
 #include "cu2cpp/api/linkage.h"
 
 #include <stdint.h>

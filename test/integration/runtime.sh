@@ -29,3 +29,10 @@ for value in 0 -1 2x 99999999999; do
   expect 2 "CU2CPP_THREADS is '$value', but must be a whole number" \
     env CU2CPP_THREADS=$value ./load workers
 done
+
+cu2cc -O1 "$CU2CPP_SOURCE_DIR/test/integration/runtime/limits.cu" -o limits
+for threads in 0 1 2 3 5 9; do
+  quiet env CU2CPP_THREADS=8 timeout 100 ./limits $threads
+done
+quiet env CU2CPP_THREADS=2 timeout 100 ./limits stacks
+quiet timeout 100 ./limits forks

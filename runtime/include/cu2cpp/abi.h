@@ -68,6 +68,9 @@ struct Kernel {
 /// Lets cudaLaunchKernel and its like find a kernel from the address of its host function.
 CU2CPP_API void registerKernel(const void *address, const Kernel &kernel);
 
+/// Has a bit for each of the first 64 parameters that points to data. It serves only warnings.
+CU2CPP_API void registerPointerParameters(const void *address, uint64_t bits);
+
 /// Pushes the `<<<...>>>` of a launch on the calling thread's stack.
 CU2CPP_API __host__ __device__ void configure(dim3 grid, dim3 block = 1, size_t sharedBytes = 0,
                                               CUstream_st *stream = nullptr,

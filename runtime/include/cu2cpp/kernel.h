@@ -113,6 +113,17 @@ template <class... P> constexpr Layout<sizeof...(P)> layOut() {
   return layout;
 }
 
+/// A bit for each of the first 64 parameters that points to data.
+template <class... P> constexpr uint64_t pointerBits() {
+  const bool points[] = {(std::is_pointer<P>::value &&
+                          !std::is_function<typename std::remove_pointer<P>::type>::value)...,
+                         false};
+  uint64_t bits = 0;
+  for (size_t i = 0; i < sizeof...(P) + 1 && i < 64; ++i)
+    bits |= uint64_t(points[i]) << i;
+  return bits;
+}
+
 template <size_t...> struct Indices {};
 template <size_t Count, size_t... I> struct CountTo : CountTo<Count - 1, Count - 1, I...> {};
 template <size_t... I> struct CountTo<0, I...> {
@@ -125,6 +136,7 @@ struct Unpack<void(P...)> : Unpack<void(P...), typename CountTo<sizeof...(P)>::T
 
 template <class... P, size_t... I> struct Unpack<void(P...), Indices<I...>> {
   static constexpr Layout<sizeof...(P)> kLayout = layOut<P...>();
+  static constexpr uint64_t kPointers = pointerBits<P...>();
 
   /// Calls `function(leading..., arguments...)`.
   template <class Function, class... Leading>
@@ -239,7 +251,8 @@ template <class Signature, class Stub, class Thread, class Lowered> struct Forms
 
 template <class Signature, class Stub, class Thread, class Lowered>
 const bool Forms<Signature, Stub, Thread, Lowered>::kRegistered =
-    (registerKernel(address(), kernel()), true);
+    (registerKernel(address(), kernel()),
+     registerPointerParameters(address(), Arguments::kPointers), true);
 
 template <class Form, class Signature> struct Queue;
 template <class Form, class... P> struct Queue<Form, void(P...)> {

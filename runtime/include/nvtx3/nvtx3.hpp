@@ -1,34 +1,102 @@
-// NVTX's C++ annotations. As on a GPU with no profiler attached, they do nothing.
+// NVTX's C++ annotations. Their messages go on the timeline of CU2CPP_TRACE, if there is one.
 #pragma once
 
 #include "nvToolsExt.h"
 
+#include <initializer_list>
+#include <string>
+#include <utility>
+
 namespace nvtx3 {
 
-/// Stands for any annotation or any part of one, whatever it is made from.
-template <class Domain = void> struct ignored {
+/// Stands for a part of an annotation that the timeline does not show, whatever it is made from.
+struct ignored {
   template <class... Parts> ignored(const Parts &...) {}
 };
 
-template <class Domain = void> using scoped_range_in = ignored<Domain>;
-template <class Domain = void> using unique_range_in = ignored<Domain>;
-using scoped_range = ignored<>;
-using unique_range = ignored<>;
-using event_attributes = ignored<>;
-using message = ignored<>;
-using category = ignored<>;
-using payload = ignored<>;
-using color = ignored<>;
-using rgb = ignored<>;
-using argb = ignored<>;
-using range_handle = ignored<>;
+using category = ignored;
+using payload = ignored;
+using color = ignored;
+using rgb = ignored;
+using argb = ignored;
 
-template <class... Parts> void mark(const Parts &...) {}
-template <class Domain, class... Parts> void mark_in(const Parts &...) {}
-template <class... Parts> range_handle start_range(const Parts &...) { return {}; }
-inline void end_range(range_handle) {}
+/// Keeps the message among its parts.
+class event_attributes {
+public:
+  template <class... Parts> event_attributes(const Parts &...parts) {
+    attributes_.version = NVTX_VERSION;
+    attributes_.size = sizeof attributes_;
+    (void)std::initializer_list<int>{(take(parts), 0)...};
+  }
+
+  const nvtxEventAttributes_t *get() const { return &attributes_; }
+
+private:
+  void take(const char *text) {
+    attributes_.messageType = NVTX_MESSAGE_TYPE_ASCII;
+    attributes_.message.ascii = text;
+  }
+  void take(const wchar_t *text) {
+    attributes_.messageType = NVTX_MESSAGE_TYPE_UNICODE;
+    attributes_.message.unicode = text;
+  }
+  void take(char *text) { take(static_cast<const char *>(text)); }
+  template <class Character> void take(const std::basic_string<Character> &text) {
+    take(text.c_str());
+  }
+  void take(const event_attributes &other) { attributes_ = other.attributes_; }
+  template <class Other> void take(const Other &) {}
+
+  nvtxEventAttributes_t attributes_ = {};
+};
+
+using message = event_attributes;
+
+/// Scopes nest whatever their domains, so all are shown in one.
+template <class Domain = void> class scoped_range_in {
+public:
+  template <class... Parts> explicit scoped_range_in(const Parts &...parts) {
+    nvtxRangePushEx(event_attributes(parts...).get());
+  }
+  ~scoped_range_in() { nvtxRangePop(); }
+  scoped_range_in(const scoped_range_in &) = delete;
+  scoped_range_in &operator=(const scoped_range_in &) = delete;
+};
+
+struct range_handle {
+  nvtxRangeId_t id = 0;
+};
+
+template <class... Parts> range_handle start_range(const Parts &...parts) {
+  return {nvtxRangeStartEx(event_attributes(parts...).get())};
+}
+inline void end_range(range_handle range) { nvtxRangeEnd(range.id); }
+
+template <class Domain = void> class unique_range_in {
+public:
+  template <class... Parts>
+  explicit unique_range_in(const Parts &...parts) : range_(start_range(parts...)) {}
+  ~unique_range_in() { end_range(range_); }
+  unique_range_in(unique_range_in &&other) noexcept : range_(std::exchange(other.range_, {})) {}
+  unique_range_in &operator=(unique_range_in &&other) noexcept {
+    end_range(std::exchange(range_, std::exchange(other.range_, {})));
+    return *this;
+  }
+
+private:
+  range_handle range_;
+};
+
+using scoped_range = scoped_range_in<>;
+using unique_range = unique_range_in<>;
+
+template <class... Parts> void mark(const Parts &...parts) {
+  nvtxMarkEx(event_attributes(parts...).get());
+}
+template <class Domain, class... Parts> void mark_in(const Parts &...parts) { mark(parts...); }
 
 } // namespace nvtx3
 
-#define NVTX3_FUNC_RANGE() static_cast<void>(0)
-#define NVTX3_FUNC_RANGE_IN(domain) static_cast<void>(0)
+#define NVTX3_FUNC_RANGE_IN(domain)                                                                \
+  const nvtx3::scoped_range_in<domain> nvtx3FunctionRange(__func__)
+#define NVTX3_FUNC_RANGE() NVTX3_FUNC_RANGE_IN(void)

@@ -3,13 +3,12 @@
 
 #include "errors/Handles.h"
 #include "fibers/Block.h"
+#include "system/SourceLines.h"
 
 #include <backtrace.h>
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <pthread.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <unordered_map>
@@ -32,30 +31,11 @@ struct Places {
   std::unordered_map<uintptr_t, CodePoint> codePoints;
 };
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
-/// The file of the executable or library that holds the address.
-std::filesystem::path fileHolding(const void *address) {
-  Dl_info library;
-  return dladdr(address, &library) != 0 ? library.dli_fname : "";
-}
-
-bool isInToolkit(std::string_view file) {
-  // In a build tree the folder is a link, and GCC records where that leads.
-  static const char *const real = realpath(
-      (fileHolding(reinterpret_cast<void *>(&ignoreError)).parent_path() / "../include").c_str(),
-      nullptr);
-  return contains(file, "/cu2cpp/include/") || (real != nullptr && file.starts_with(real));
-}
-
 Origin originOf(std::string_view file) {
-  if (isInToolkit(file))
-    return contains(file, "/cu2cpp/intrinsics/") ? Origin::Intrinsic : Origin::Toolkit;
-  const bool isSystem = file.starts_with("/usr/include/") || contains(file, "/include/c++/") ||
-                        contains(file, "/lib/gcc/") || contains(file, "/lib/clang/");
-  return isSystem ? Origin::System : Origin::User;
+  if (isToolkitHeader(file))
+    return file.find("/cu2cpp/intrinsics/") != std::string_view::npos ? Origin::Intrinsic
+                                                                      : Origin::Toolkit;
+  return isSystemHeader(file) ? Origin::System : Origin::User;
 }
 
 bool isInOurLibraries(uintptr_t pc) {

@@ -1,6 +1,8 @@
 // A recursive lock that its holder can lend out.
 #include "checking/World.h"
 
+#include "memory/Turns.h"
+
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -36,6 +38,7 @@ WorldLock::~WorldLock() {
 void WorldLock::giveTurn() {
   const unsigned before = handovers;
   mutex.unlock();
+  offerTurn();
   do
     std::this_thread::yield();
   while (waiting != 0 && handovers == before);

@@ -1,13 +1,11 @@
 // Choosing a device, its flags, limits and peers, and resetting it.
 #include "device/Device.h"
 
+#include "device/Context.h"
 #include "errors/Errors.h"
 #include "errors/Handles.h"
 #include "launch/DeviceServices.h"
-#include "memory/Allocations.h"
-#include "memory/Array.h"
-#include "memory/Symbols.h"
-#include "streams/Event.h"
+#include "memory/Heap.h"
 #include "streams/Stream.h"
 
 #include <cuda_profiler_api.h>
@@ -19,120 +17,121 @@
 namespace cu2cpp::runtime {
 namespace {
 
-/// In the order of cudaLimit.
-constexpr std::array<size_t, 7> kDefaultLimits = {1024, 8650752, 8 << 20, 2, 2048, 64, 0};
-
-/// One set for all devices, as they share their workers and their heap.
-struct Limits {
-  Limits() { reset(); }
-  void reset() { std::copy(kDefaultLimits.begin(), kDefaultLimits.end(), values.begin()); }
-  std::array<std::atomic<size_t>, kDefaultLimits.size()> values;
+/// A request is raised to the least value and to a whole number of steps, as a GPU does.
+struct LimitRule {
+  size_t initial, least = 0, step = 1, most = SIZE_MAX / 2;
 };
 
+/// In the order of cudaLimit.
+constexpr std::array<LimitRule, 7> kLimitRules = {{{1024, 0, 16, 512 << 10},
+                                                   {8650752, 512 << 10},
+                                                   {8 << 20, 4 << 20, 64 << 10},
+                                                   {2},
+                                                   {2048},
+                                                   {64, 0, 1, 128},
+                                                   {0}}};
+
 struct Settings {
+  Settings() { reset(); }
+
   void reset() {
-    flags = 0;
+    for (size_t i = 0; i < limits.size(); ++i)
+      limits[i] = kLimitRules[i].initial;
     peers = 0;
     cache = cudaFuncCachePreferNone;
   }
 
-  std::atomic<unsigned> flags;
+  std::array<std::atomic<size_t>, kLimitRules.size()> limits;
   std::atomic<unsigned> peers; ///< A bit for each device to which access is enabled.
   std::atomic<cudaFuncCache> cache;
 };
 
-thread_local int threadDevice = 0;
-
-Settings &settings(int device = threadDevice) {
+Settings &settings(int device = currentDevice()) {
   return immortal<std::array<Settings, kMaxDevices>>()[device];
 }
 
 cudaError_t checkLimit(cudaLimit limit) {
-  return static_cast<size_t>(limit) < kDefaultLimits.size() ? cudaSuccess : cudaErrorInvalidValue;
-}
-
-cudaError_t setFlags(int device, unsigned flags) {
-  const unsigned schedule = flags & cudaDeviceScheduleMask;
-  if ((flags & ~cudaDeviceMask) != 0 || (schedule & (schedule - 1)) != 0)
-    return cudaErrorInvalidValue;
-  settings(device).flags = flags;
-  return cudaSuccess;
+  return static_cast<size_t>(limit) < kLimitRules.size() ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 } // namespace
 
-cudaError_t checkDevice(int device) {
-  return device >= 0 && device < deviceCount() ? cudaSuccess : cudaErrorInvalidDevice;
-}
+size_t deviceLimit(cudaLimit limit, int device) { return settings(device).limits[limit]; }
 
-int currentDevice() { return threadDevice; }
-
-size_t deviceLimit(cudaLimit limit) { return immortal<Limits>().values[limit]; }
+void resetDeviceSettings(int device) { settings(device).reset(); }
 
 } // namespace cu2cpp::runtime
 
 using namespace cu2cpp::runtime;
 
-cudaError_t cudaGetDeviceCount(int *count) { return report(answer(count, deviceCount())); }
+cudaError_t cudaGetDeviceCount(int *count) {
+  return apiCall(kNeedsDevices, [&] { return answer(count, deviceCount()); });
+}
 
-cudaError_t cudaGetDevice(int *device) { return report(answer(device, currentDevice())); }
+cudaError_t cudaGetDevice(int *device) {
+  return apiCall(kNeedsHostThread, [&] { return answer(device, currentDevice()); });
+}
 
 cudaError_t cudaSetDevice(int device) {
-  CU2CPP_TRY(report(checkDevice(device)));
-  threadDevice = device;
-  return cudaSuccess;
+  return apiCall(kNeedsHostThread, [&] {
+    CU2CPP_TRY(checkDevice(device));
+    selectDevice(device);
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
-  CU2CPP_TRY(report(checkDevice(device)));
-  return flags != 0 ? report(setFlags(device, deviceFlags)) : cudaSuccess;
+  return apiCall(kNeedsHostThread, [&] {
+    CU2CPP_TRY(checkDevice(device));
+    return flags != 0 ? primaryContext(device)->setFlags(deviceFlags) : cudaSuccess;
+  });
 }
 
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted) {
-  return report(wanted ? answer(device, 0) : cudaErrorInvalidValue);
+  return apiCall(kNeedsDevices, [&] { return wanted ? answer(device, 0) : cudaErrorInvalidValue; });
 }
 
 cudaError_t cudaSetValidDevices(int *devices, int count) {
-  if (count < 0 || (count > 0 && !devices))
-    return report(cudaErrorInvalidValue);
-  for (int i = 0; i < count; ++i)
-    CU2CPP_TRY(report(checkDevice(devices[i])));
-  return count > 0 ? cudaSetDevice(devices[0]) : cudaSuccess;
+  return apiCall(kNeedsHostThread, [&] {
+    if (count < 0 || (count > 0 && !devices))
+      return cudaErrorInvalidValue;
+    for (int i = 0; i < count; ++i)
+      CU2CPP_TRY(checkDevice(devices[i]));
+    // The list matters only to a thread that has not chosen a device.
+    if (count > 0 && !boundContext())
+      selectDevice(devices[0]);
+    return cudaSuccess;
+  });
 }
 
-cudaError_t cudaSetDeviceFlags(unsigned flags) { return report(setFlags(currentDevice(), flags)); }
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return apiCall(kNeedsHostThread | kNeedsContext,
+                 [&] { return currentContext().setFlags(flags); });
+}
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
-  return report(answer(flags, settings().flags | cudaDeviceMapHost));
+  return apiCall(kNeedsHostThread,
+                 [&] { return answer(flags, currentContext().flags | cudaDeviceMapHost); });
 }
 
 cudaError_t cudaDeviceReset() {
-  const int device = currentDevice();
-  // A failed kernel stops every device here, so all must be quiet before its error is cleared.
-  for (int other = 0; other < deviceCount(); ++other)
-    if (other == device || stickyError() != cudaSuccess)
-      waitForDevice(other);
-  streams().removeOnDevice(device);
-  events().removeOnDevice(device);
-  arrays().removeOnDevice(device);
-  releaseAllocations(device);
-  restoreSymbols(device);
-  if (deviceCount() == 1) { // Otherwise the other devices are still using these.
-    resetDeviceHeap();
-    immortal<Limits>().reset();
-  }
-  settings().reset();
-  clearStickyError();
-  return cudaSuccess;
+  return apiCall(kNeedsHostThread, [] {
+    endContext(*primaryContext(currentDevice()));
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return apiCall([&] {
+  return uncapturableCall([&] {
     CU2CPP_TRY(checkLimit(limit));
-    if (limit == cudaLimitMallocHeapSize && deviceHeapInUse())
-      return cudaErrorInvalidValue;
+    const LimitRule &rule = kLimitRules[limit];
+    if (value > rule.most)
+      return refuse(cudaErrorInvalidValue, "the value is %zu, and the limit is %zu", value,
+                    rule.most);
     CU2CPP_TRY(synchronizeDevice(currentDevice()));
-    immortal<Limits>().values[limit] = value;
+    if (isLimitInUse(limit, currentDevice()))
+      return refuse(cudaErrorInvalidValue, "a kernel has already used the memory that this sizes");
+    settings().limits[limit] = roundUp(std::max(value, rule.least), rule.step);
     return cudaSuccess;
   });
 }
@@ -140,14 +139,14 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
   return apiCall([&] {
     CU2CPP_TRY(checkLimit(limit));
-    return answer(value, deviceLimit(limit));
+    return answer(value, deviceLimit(limit, currentDevice()));
   });
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
-  return apiCall([&] {
-    settings().cache = config;
-    return cudaSuccess;
+  return uncapturableCall([&] {
+    return unsigned(config) <= cudaFuncCachePreferEqual ? answer(&settings().cache, config)
+                                                        : cudaErrorInvalidValue;
   });
 }
 
@@ -156,18 +155,22 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
 }
 
 // As on every GPU since Maxwell, the bank size is fixed and a request for another is accepted.
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return report(stickyError()); }
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
+  return report(enterCall(kUsualNeeds));
+}
 
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) {
   return apiCall([&] { return answer(config, cudaSharedMemBankSizeFourByte); });
 }
 
-cudaError_t cudaCtxResetPersistingL2Cache() { return report(stickyError()); }
+cudaError_t cudaCtxResetPersistingL2Cache() { return report(enterCall(kUsualNeeds)); }
 
 cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer) {
-  CU2CPP_TRY(report(checkDevice(device)));
-  CU2CPP_TRY(report(checkDevice(peer)));
-  return report(answer(canAccess, device != peer));
+  return apiCall(kNeedsHostThread, [&] {
+    CU2CPP_TRY(checkDevice(device));
+    CU2CPP_TRY(checkDevice(peer));
+    return answer(canAccess, device != peer);
+  });
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
@@ -192,16 +195,18 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 
 cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, int source,
                                       int destination) {
-  CU2CPP_TRY(report(checkDevice(source)));
-  CU2CPP_TRY(report(source == destination ? cudaErrorInvalidDevice : checkDevice(destination)));
-  if (attribute < cudaDevP2PAttrPerformanceRank ||
-      attribute > cudaDevP2PAttrCudaArrayAccessSupported)
-    return report(cudaErrorInvalidValue);
-  return report(answer(value, attribute != cudaDevP2PAttrPerformanceRank));
+  return apiCall(kNeedsHostThread, [&] {
+    CU2CPP_TRY(checkDevice(source));
+    CU2CPP_TRY(source == destination ? cudaErrorInvalidDevice : checkDevice(destination));
+    if (attribute < cudaDevP2PAttrPerformanceRank ||
+        attribute > cudaDevP2PAttrCudaArrayAccessSupported)
+      return cudaErrorInvalidValue;
+    return answer(value, attribute != cudaDevP2PAttrPerformanceRank);
+  });
 }
 
-cudaError_t cudaProfilerStart() { return report(stickyError()); }
-cudaError_t cudaProfilerStop() { return report(stickyError()); }
+cudaError_t cudaProfilerStart() { return report(enterCall(kNeedsNoFault | kNeedsNoCapture)); }
+cudaError_t cudaProfilerStop() { return cudaProfilerStart(); }
 
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }

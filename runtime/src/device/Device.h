@@ -10,8 +10,14 @@ namespace cu2cpp::runtime {
 int workerCount();
 
 /// CU2CPP_DEVICES, or 1. All devices share the workers and the host's memory.
-int deviceCount();
+int physicalDeviceCount();
 constexpr int kMaxDevices = 16;
+cudaUUID_t uuidOf(int physical);
+
+/// How many of them CUDA_VISIBLE_DEVICES shows. The API numbers those from 0.
+int deviceCount();
+int physicalDevice(int device);
+cudaError_t checkAnyDevice();
 cudaError_t checkDevice(int device);
 
 /// The memory that the devices share: CU2CPP_MEMORY, or else most of what the process may use.
@@ -20,13 +26,16 @@ size_t deviceMemoryBytes();
 /// Whether CUDA_LAUNCH_BLOCKING asks that every call wait for its work.
 bool launchesBlock();
 
-/// The calling thread's device.
+/// That of currentOwner().
 int currentDevice();
 
 /// What every device reports, and launches must obey. Only the UUID and the PCI address differ.
 const cudaDeviceProp &deviceProperties();
 
-/// The value of a limit, which is the same on all devices. `limit` must be an enumerator.
-size_t deviceLimit(cudaLimit limit);
+/// `limit` must be an enumerator.
+size_t deviceLimit(cudaLimit limit, int device);
+
+/// Gives the limits, the peers and the cache preference their first values.
+void resetDeviceSettings(int device);
 
 } // namespace cu2cpp::runtime

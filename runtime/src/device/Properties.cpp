@@ -1,5 +1,6 @@
 // What a device says about itself.
 #include "device/Device.h"
+#include "device/Entry.h"
 #include "errors/Errors.h"
 
 #include <cstdio>
@@ -19,7 +20,6 @@ int multiprocessorCount() {
 cudaDeviceProp makeProperties() {
   cudaDeviceProp properties{};
   std::snprintf(properties.name, sizeof properties.name, "cu2cpp CPU device");
-  std::snprintf(properties.uuid.bytes, sizeof properties.uuid.bytes, "cu2cpp");
   properties.totalGlobalMem = deviceMemoryBytes();
   properties.unifiedFunctionPointers = 1;
 #define CU2CPP_PROPERTY(member, attribute, value) properties.member = (value);
@@ -28,9 +28,10 @@ cudaDeviceProp makeProperties() {
   return properties;
 }
 
-int pciBusOf(int device) { return deviceProperties().pciBusID + device; }
+int pciBusOf(int device) { return deviceProperties().pciBusID + physicalDevice(device); }
 
 cudaError_t readAttribute(int *value, cudaDeviceAttr attribute, int device) {
+  CU2CPP_TRY(enterCall(kNeedsHostThread));
   CU2CPP_TRY(checkDevice(device));
   if (attribute == cudaDevAttrPciBusId)
     return answer(value, pciBusOf(device));
@@ -45,7 +46,10 @@ cudaError_t readAttribute(int *value, cudaDeviceAttr attribute, int device) {
   case cudaDevAttrMemSyncDomainCount:
     return answer(value, 1);
   }
-  return cudaErrorInvalidValue;
+  // The rest are retired, or ask about features that this device lacks.
+  constexpr int kLastAttribute = 147;
+  return int(attribute) >= 1 && int(attribute) <= kLastAttribute ? answer(value, 0)
+                                                                 : cudaErrorInvalidValue;
 }
 
 } // namespace
@@ -60,10 +64,10 @@ const cudaDeviceProp &deviceProperties() {
 using namespace cu2cpp::runtime;
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
-  CU2CPP_TRY(report(checkDevice(device)));
+  CU2CPP_TRY(apiCall(kNeedsDevices, [&] { return checkDevice(device); }));
   CU2CPP_TRY(report(answer(properties, deviceProperties())));
   properties->pciBusID = pciBusOf(device);
-  properties->uuid.bytes[sizeof properties->uuid.bytes - 1] = static_cast<char>(device);
+  properties->uuid = uuidOf(physicalDevice(device));
   return cudaSuccess;
 }
 
@@ -72,23 +76,26 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *id, int length, int device) {
-  CU2CPP_TRY(report(checkDevice(device)));
+  CU2CPP_TRY(apiCall(kNeedsHostThread, [&] { return checkDevice(device); }));
   if (!id || length <= 0 || std::snprintf(id, length, "0000:%02X:00.0", pciBusOf(device)) >= length)
     return report(cudaErrorInvalidValue);
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id) {
-  if (!id)
-    return report(cudaErrorInvalidValue);
+  CU2CPP_TRY(apiCall(kNeedsHostThread, [&] { return id ? cudaSuccess : cudaErrorInvalidValue; }));
   // The bus comes last but one, whether or not a domain precedes it.
   const char *colon = std::strchr(id, ':');
   const char *bus = colon && std::strchr(colon + 1, ':') ? colon + 1 : id;
-  const auto found = static_cast<int>(std::strtol(bus, nullptr, 16)) - pciBusOf(0);
-  CU2CPP_TRY(report(checkDevice(found)));
-  return report(answer(device, found));
+  for (int found = 0; found < deviceCount(); ++found)
+    if (pciBusOf(found) == std::strtol(bus, nullptr, 16))
+      return report(answer(device, found));
+  return report(cudaErrorInvalidDevice);
 }
 
-cudaError_t cudaDriverGetVersion(int *version) { return report(answer(version, CUDART_VERSION)); }
+cudaError_t cudaDriverGetVersion(int *version) {
+  startRuntime();
+  return report(answer(version, CUDART_VERSION));
+}
 
 cudaError_t cudaRuntimeGetVersion(int *version) { return cudaDriverGetVersion(version); }

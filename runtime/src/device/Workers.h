@@ -5,7 +5,10 @@
 
 namespace cu2cpp::runtime {
 
-/// Has room for workerCount() threads, of which one is the thread that brings the work.
+/// workerCount(), or fewer if the system would not start so many threads.
+int usableWorkerCount();
+
+/// Has room for usableWorkerCount() threads, of which one is the thread that brings the work.
 tbb::task_arena &workerArena();
 
 } // namespace cu2cpp::runtime

@@ -1,53 +1,44 @@
-// The driver API's errors, devices and contexts. A context is a name for its device: all contexts
-// of a device share its memory and streams, and the primary one is current unless another is.
+// The driver API's errors, devices and contexts.
+#include "device/Context.h"
 #include "device/Device.h"
 #include "driver/Driver.h"
 #include "errors/Handles.h"
 
-#include <array>
 #include <cstdio>
-#include <vector>
 
 using namespace cu2cpp::runtime;
 
 namespace {
 
-struct Context {
-  int device;
-};
-
+/// Those that cuCtxCreate has made.
 auto &contexts() { return immortal<HandleTable<CUcontext, Context>>(); }
 
-struct PrimaryContexts {
-  PrimaryContexts() {
-    for (int device = 0; device < deviceCount(); ++device)
-      ofDevice[device] = contexts().add(std::make_shared<Context>(Context{device}));
-  }
-  std::array<CUcontext, kMaxDevices> ofDevice{};
-};
-
-CUcontext primaryContext(int device) { return immortal<PrimaryContexts>().ofDevice[device]; }
-
-struct Pushed {
-  CUcontext context;
-  int deviceBefore;
-};
-thread_local std::vector<Pushed> stack;
-
-CUcontext currentContext() {
-  // cudaSetDevice may have moved the thread away from the context on top.
-  const auto top = stack.empty() ? nullptr : contexts().find(stack.back().context);
-  return top && top->device == currentDevice() ? stack.back().context
-                                               : primaryContext(currentDevice());
+ContextPtr findContext(CUcontext handle) {
+  for (int device = 0; device < deviceCount(); ++device)
+    if (contexts().handleOf(primaryContext(device).get()) == handle)
+      return primaryContext(device);
+  return contexts().find(handle);
 }
 
-template <class T, class Value> CUresult give(T *out, const Value &value) {
-  return static_cast<CUresult>(answer(out, value));
+/// What the runtime API calls CUDA_ERROR_INVALID_CONTEXT.
+constexpr cudaError_t kInvalidContext = cudaErrorDeviceUninitialized;
+
+/// Runs the body of a call about a device, which needs no context.
+template <class Body> CUresult deviceCall(CUdevice device, Body body) {
+  return driverCall(kNeedsHostThread, [&] {
+    CU2CPP_TRY(checkDevice(device));
+    return body();
+  });
 }
 
-template <class T, class Value>
-CUresult giveForDevice(T *out, CUdevice device, const Value &value) {
-  return checkDevice(device) == cudaSuccess ? give(out, value()) : CUDA_ERROR_INVALID_DEVICE;
+/// Runs the body of a call on the context that `handle` names.
+template <class Body> CUresult contextCall(CUcontext handle, Body body) {
+  return driverCall(kNeedsHostThread, [&] {
+    if (!handle)
+      return cudaErrorInvalidValue;
+    const ContextPtr context = findContext(handle);
+    return context ? body(context) : kInvalidContext;
+  });
 }
 
 struct ErrorText {
@@ -66,10 +57,29 @@ ErrorText textOf(CUresult error) {
 }
 
 CUresult giveText(const char **out, const char *text) {
-  return give(out, text) == CUDA_SUCCESS && text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+  return answer(out, text) == cudaSuccess && text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 } // namespace
+
+CUresult cu2cpp::runtime::enterDriverCall(unsigned needs) {
+  forgetReason();
+  const auto refused = [](CUresult status, const char *reason) {
+    return static_cast<CUresult>(refuse(static_cast<cudaError_t>(status), "%s", reason));
+  };
+  if (!runtimeHasStarted() || deviceCount() == 0)
+    return refused(CUDA_ERROR_NOT_INITIALIZED, "no call of cuInit has succeeded");
+  // The runtime's tests, less the one that would bind a context.
+  if (const cudaError_t status = enterCall(needs & ~kNeedsContext))
+    return static_cast<CUresult>(status);
+  if ((needs & kNeedsContext) == 0)
+    return CUDA_SUCCESS;
+  if (!boundContext())
+    return refused(CUDA_ERROR_INVALID_CONTEXT, "the thread has no current context");
+  return boundContext()->active
+             ? CUDA_SUCCESS
+             : refused(CUDA_ERROR_CONTEXT_IS_DESTROYED, "the thread's context has been destroyed");
+}
 
 CUresult cuGetErrorName(CUresult error, const char **name) {
   return giveText(name, textOf(error).name);
@@ -79,121 +89,160 @@ CUresult cuGetErrorString(CUresult error, const char **text) {
   return giveText(text, textOf(error).description);
 }
 
-CUresult cuInit(unsigned flags) { return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
+CUresult cuInit(unsigned flags) {
+  if (flags != 0)
+    return CUDA_ERROR_INVALID_VALUE;
+  return isForkedChild() ? CUDA_ERROR_NOT_INITIALIZED
+                         : static_cast<CUresult>(enterCall(kNeedsDevices));
+}
 
-CUresult cuDriverGetVersion(int *version) { return give(version, CUDA_VERSION); }
+CUresult cuDriverGetVersion(int *version) {
+  return static_cast<CUresult>(answer(version, CUDA_VERSION));
+}
 
-CUresult cuDeviceGetCount(int *count) { return give(count, deviceCount()); }
+CUresult cuDeviceGetCount(int *count) {
+  return driverCall(kNeedsHostThread, cudaGetDeviceCount, count);
+}
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
-  return giveForDevice(device, ordinal, [&] { return ordinal; });
+  return deviceCall(ordinal, [&] { return answer(device, ordinal); });
 }
 
 CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
-  if (!name || length <= 0)
-    return CUDA_ERROR_INVALID_VALUE;
-  std::snprintf(name, length, "%s", deviceProperties().name);
-  return static_cast<CUresult>(checkDevice(device));
+  return deviceCall(device, [&] {
+    if (!name || length <= 0)
+      return cudaErrorInvalidValue;
+    std::snprintf(name, length, "%s", deviceProperties().name);
+    return cudaSuccess;
+  });
 }
 
 CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
-  cudaDeviceProp properties;
-  const CUresult status = viaRuntime(cudaGetDeviceProperties, &properties, device);
-  return status == CUDA_SUCCESS ? give(uuid, properties.uuid) : status;
+  return deviceCall(device, [&] { return answer(uuid, uuidOf(physicalDevice(device))); });
 }
 
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
-  return giveForDevice(bytes, device, deviceMemoryBytes);
+  return deviceCall(device, [&] { return answer(bytes, deviceMemoryBytes()); });
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-  return viaRuntime(cudaDeviceGetAttribute, value, static_cast<cudaDeviceAttr>(attribute), device);
+  return driverCall(kNeedsHostThread, cudaDeviceGetAttribute, value,
+                    static_cast<cudaDeviceAttr>(attribute), device);
 }
 
 CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device) {
-  const CUresult status = giveForDevice(major, device, [] { return deviceProperties().major; });
-  return status == CUDA_SUCCESS ? give(minor, deviceProperties().minor) : status;
+  return deviceCall(device, [&] {
+    CU2CPP_TRY(answer(major, deviceProperties().major));
+    return answer(minor, deviceProperties().minor);
+  });
 }
 
 CUresult cuDeviceGetPCIBusId(char *id, int length, CUdevice device) {
-  return viaRuntime(cudaDeviceGetPCIBusId, id, length, device);
+  return driverCall(kNeedsHostThread, cudaDeviceGetPCIBusId, id, length, device);
 }
 
 CUresult cuDeviceCanAccessPeer(int *canAccess, CUdevice device, CUdevice peer) {
-  return viaRuntime(cudaDeviceCanAccessPeer, canAccess, device, peer);
+  return driverCall(kNeedsHostThread, cudaDeviceCanAccessPeer, canAccess, device, peer);
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
-  return giveForDevice(context, device, [&] { return primaryContext(device); });
+  return deviceCall(device, [&] {
+    Context &primary = *primaryContext(device);
+    CU2CPP_TRY(answer(context, contexts().handleOf(&primary)));
+    ++primary.retains;
+    primary.active = true;
+    return cudaSuccess;
+  });
 }
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
-  return static_cast<CUresult>(checkDevice(device));
+  return deviceCall(device, [&] {
+    Context &primary = *primaryContext(device);
+    if (primary.retains == 0)
+      return primary.usedByRuntime ? cudaSuccess : kInvalidContext;
+    if (--primary.retains == 0 && !primary.usedByRuntime)
+      endContext(primary);
+    return cudaSuccess;
+  });
 }
 
 CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
-  return viaRuntime(cudaInitDevice, device, flags, 1);
+  return deviceCall(device, [&] { return primaryContext(device)->setFlags(flags); });
 }
 
 CUresult cuDevicePrimaryCtxReset(CUdevice device) {
-  return viaRuntime([&] {
-    const int before = currentDevice();
-    CU2CPP_TRY(cudaSetDevice(device));
-    CU2CPP_TRY(cudaDeviceReset());
-    return cudaSetDevice(before);
+  return deviceCall(device, [&] {
+    endContext(*primaryContext(device));
+    return cudaSuccess;
   });
 }
 
 CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *parameters, unsigned flags,
                      CUdevice device) {
-  if (parameters && (parameters->execAffinityParams || parameters->cigParams))
-    return static_cast<CUresult>(unsupported("a context on a part of a device"));
-  if (const CUresult status =
-          context ? cuDevicePrimaryCtxSetFlags(device, flags) : CUDA_ERROR_INVALID_VALUE)
-    return status;
-  *context = contexts().add(std::make_shared<Context>(Context{device}));
-  return cuCtxPushCurrent(*context);
+  return deviceCall(device, [&] {
+    if (parameters && (parameters->execAffinityParams || parameters->cigParams))
+      return unsupported("a context on a part of a device");
+    if (!context || !areContextFlags(flags))
+      return cudaErrorInvalidValue;
+    const ContextPtr made = makeContext(device);
+    made->flags = flags;
+    pushContext(made);
+    return answer(context, contexts().add(made));
+  });
 }
 
 CUresult cuCtxDestroy(CUcontext context) {
-  const auto found = contexts().find(context);
-  if (!found || context == primaryContext(found->device))
-    return CUDA_ERROR_INVALID_CONTEXT;
-  if (!stack.empty() && stack.back().context == context)
-    cuCtxPopCurrent(nullptr);
-  contexts().remove(context);
-  return CUDA_SUCCESS;
+  return contextCall(context, [&](const ContextPtr &found) {
+    if (!contexts().remove(context))
+      return kInvalidContext; // It is a primary one.
+    endContext(*found);
+    if (boundContext() == found.get())
+      popContext();
+    return cudaSuccess;
+  });
 }
 
 CUresult cuCtxPushCurrent(CUcontext context) {
-  const auto found = contexts().find(context);
-  if (!found)
-    return CUDA_ERROR_INVALID_CONTEXT;
-  stack.push_back({context, currentDevice()});
-  return viaRuntime(cudaSetDevice, found->device);
+  return contextCall(context, [](const ContextPtr &found) {
+    pushContext(found);
+    return cudaSuccess;
+  });
 }
 
 CUresult cuCtxPopCurrent(CUcontext *context) {
-  give(context, currentContext()); // Optional.
-  if (stack.empty())
-    return CUDA_SUCCESS;
-  const int device = stack.back().deviceBefore;
-  stack.pop_back();
-  return viaRuntime(cudaSetDevice, device);
+  return driverCall(kNeedsHostThread, [&] {
+    if (!boundContext())
+      return kInvalidContext;
+    answer(context, contexts().handleOf(boundContext())); // Optional.
+    popContext();
+    return cudaSuccess;
+  });
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
-  if (context && !contexts().find(context))
-    return CUDA_ERROR_INVALID_CONTEXT;
-  cuCtxPopCurrent(nullptr);
-  return context ? cuCtxPushCurrent(context) : CUDA_SUCCESS;
+  return driverCall(kNeedsHostThread, [&] {
+    const ContextPtr found = findContext(context);
+    if (context && !found)
+      return kInvalidContext;
+    popContext();
+    if (found)
+      pushContext(found);
+    return cudaSuccess;
+  });
 }
 
-CUresult cuCtxGetCurrent(CUcontext *context) { return give(context, currentContext()); }
+CUresult cuCtxGetCurrent(CUcontext *context) {
+  return driverCall(kNeedsHostThread,
+                    [&] { return answer(context, contexts().handleOf(boundContext())); });
+}
 
-CUresult cuCtxGetDevice(CUdevice *device) { return give(device, currentDevice()); }
+CUresult cuCtxGetDevice(CUdevice *device) {
+  return driverCall(kNeedsHostThread | kNeedsContext, cudaGetDevice, device);
+}
 
-CUresult cuCtxGetFlags(unsigned *flags) { return viaRuntime(cudaGetDeviceFlags, flags); }
+CUresult cuCtxGetFlags(unsigned *flags) {
+  return viaRuntime([&] { return answer(flags, currentContext().flags.load()); });
+}
 
 CUresult cuCtxSynchronize() { return viaRuntime(cudaDeviceSynchronize); }
 
@@ -206,7 +255,8 @@ CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
 }
 
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
-  const auto found = contexts().find(peer);
-  return found ? viaRuntime(cudaDeviceEnablePeerAccess, found->device, flags)
-               : CUDA_ERROR_INVALID_CONTEXT;
+  return viaRuntime([&] {
+    const ContextPtr found = findContext(peer);
+    return found ? cudaDeviceEnablePeerAccess(found->owner.device, flags) : kInvalidContext;
+  });
 }

@@ -9,22 +9,33 @@ namespace {
 
 void *pointerTo(CUdeviceptr address) { return reinterpret_cast<void *>(address); }
 
+/// A copy or an allocation in a stream is refused in a host function, whichever the stream.
+unsigned needsOfMemoryIn(CUstream stream) { return needsOf(stream) | kNeedsHostThread; }
+
+/// An address knows its context.
+constexpr unsigned kNeedsOfFree = kNeedsHostThread | kNeedsNoFault;
+
 /// Calls one of the runtime's allocators, and gives its pointer as an integer.
 template <class Function, class... Arguments>
-CUresult allocateAddress(CUdeviceptr *address, size_t bytes, Function function,
+CUresult allocateAddress(unsigned needs, CUdeviceptr *address, size_t bytes, Function function,
                          Arguments... arguments) {
-  if (!address || bytes == 0)
-    return CUDA_ERROR_INVALID_VALUE;
-  void *pointer = nullptr;
-  const CUresult status = viaRuntime(function, &pointer, arguments...);
-  *address = reinterpret_cast<CUdeviceptr>(pointer);
-  return status;
+  return driverCall(needs, [&] {
+    if (!address || bytes == 0)
+      return cudaErrorInvalidValue;
+    void *pointer = nullptr;
+    const cudaError_t status = function(&pointer, arguments...);
+    *address = reinterpret_cast<CUdeviceptr>(pointer);
+    return status;
+  });
+}
+
+CUresult copyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, CUstream stream) {
+  return driverCall(needsOfMemoryIn(stream), cudaMemcpyAsync, to, from, bytes, kind, stream);
 }
 
 template <class Element>
 CUresult fill(CUdeviceptr to, Element value, size_t count, CUstream stream, CallForm form) {
-  return viaRuntime([&] {
-    CU2CPP_TRY(stickyError());
+  return driverCall(needsOf(stream), [&] {
     return enqueueFill({pointerTo(to), 0, value, sizeof value, count, 1}, stream, form);
   });
 }
@@ -36,31 +47,35 @@ CUresult cuMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
-  return allocateAddress(address, bytes, cudaMalloc, bytes);
+  return allocateAddress(kUsualNeeds, address, bytes, cudaMalloc, bytes);
 }
 
 CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t rowBytes, size_t rows,
                          unsigned elementBytes) {
   if (elementBytes != 4 && elementBytes != 8 && elementBytes != 16)
     return CUDA_ERROR_INVALID_VALUE;
-  return allocateAddress(address, rowBytes, cudaMallocPitch, pitch, rowBytes, rows);
+  return allocateAddress(kUsualNeeds, address, rowBytes, cudaMallocPitch, pitch, rowBytes, rows);
 }
 
 CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned flags) {
-  return allocateAddress(address, bytes, cudaMallocManaged, bytes, flags);
+  return allocateAddress(kUsualNeeds, address, bytes, cudaMallocManaged, bytes, flags);
 }
 
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
-  return allocateAddress(address, bytes, cudaMallocAsync, bytes, stream);
+  return allocateAddress(needsOfMemoryIn(stream), address, bytes, cudaMallocAsync, bytes, stream);
 }
 
-CUresult cuMemFree(CUdeviceptr address) { return viaRuntime(cudaFree, pointerTo(address)); }
+CUresult cuMemFree(CUdeviceptr address) {
+  return driverCall(kNeedsOfFree, cudaFree, pointerTo(address));
+}
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
-  return viaRuntime(cudaFreeAsync, pointerTo(address), stream);
+  return driverCall(needsOfMemoryIn(stream), cudaFreeAsync, pointerTo(address), stream);
 }
 
 CUresult cuMemGetAddressRange(CUdeviceptr *start, size_t *bytes, CUdeviceptr address) {
+  if (const CUresult refusal = enterDriverCall(kUsualNeeds))
+    return refusal;
   const auto allocation = findAllocation(pointerTo(address));
   if (!allocation)
     return CUDA_ERROR_NOT_FOUND;
@@ -78,7 +93,7 @@ CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
   return viaRuntime(cudaHostAlloc, pointer, bytes, flags);
 }
 
-CUresult cuMemFreeHost(void *pointer) { return viaRuntime(cudaFreeHost, pointer); }
+CUresult cuMemFreeHost(void *pointer) { return driverCall(kNeedsOfFree, cudaFreeHost, pointer); }
 
 CUresult cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
   return viaRuntime(cudaHostRegister, pointer, bytes, flags);
@@ -87,7 +102,7 @@ CUresult cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
 CUresult cuMemHostUnregister(void *pointer) { return viaRuntime(cudaHostUnregister, pointer); }
 
 CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *pointer, unsigned flags) {
-  return allocateAddress(address, 1, cudaHostGetDevicePointer, pointer, flags);
+  return allocateAddress(kUsualNeeds, address, 1, cudaHostGetDevicePointer, pointer, flags);
 }
 
 CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
@@ -95,8 +110,7 @@ CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  return viaRuntime(cudaMemcpyAsync, pointerTo(to), pointerTo(from), bytes, cudaMemcpyDefault,
-                    stream);
+  return copyAsync(pointerTo(to), pointerTo(from), bytes, cudaMemcpyDefault, stream);
 }
 
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t bytes) {
@@ -104,7 +118,7 @@ CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t bytes) {
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
-  return viaRuntime(cudaMemcpyAsync, pointerTo(to), from, bytes, cudaMemcpyHostToDevice, stream);
+  return copyAsync(pointerTo(to), from, bytes, cudaMemcpyHostToDevice, stream);
 }
 
 CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
@@ -112,7 +126,7 @@ CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
 }
 
 CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  return viaRuntime(cudaMemcpyAsync, to, pointerTo(from), bytes, cudaMemcpyDeviceToHost, stream);
+  return copyAsync(to, pointerTo(from), bytes, cudaMemcpyDeviceToHost, stream);
 }
 
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
@@ -120,8 +134,7 @@ CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  return viaRuntime(cudaMemcpyAsync, pointerTo(to), pointerTo(from), bytes,
-                    cudaMemcpyDeviceToDevice, stream);
+  return copyAsync(pointerTo(to), pointerTo(from), bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
 CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count) {
@@ -156,30 +169,40 @@ CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priori
   return viaRuntime(cudaStreamCreateWithPriority, stream, flags, priority);
 }
 
-CUresult cuStreamDestroy(CUstream stream) { return viaRuntime(cudaStreamDestroy, stream); }
+CUresult cuStreamDestroy(CUstream stream) {
+  return driverCall(needsOf(stream), cudaStreamDestroy, stream);
+}
 
-CUresult cuStreamQuery(CUstream stream) { return viaRuntime(cudaStreamQuery, stream); }
+CUresult cuStreamQuery(CUstream stream) {
+  return driverCall(needsOf(stream), cudaStreamQuery, stream);
+}
 
-CUresult cuStreamSynchronize(CUstream stream) { return viaRuntime(cudaStreamSynchronize, stream); }
+CUresult cuStreamSynchronize(CUstream stream) {
+  return driverCall(needsOf(stream), cudaStreamSynchronize, stream);
+}
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
-  return viaRuntime(cudaStreamWaitEvent, stream, event, flags);
+  return driverCall(needsOf(stream), cudaStreamWaitEvent, stream, event, flags);
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
   return viaRuntime(cudaEventCreateWithFlags, event, flags);
 }
 
-CUresult cuEventDestroy(CUevent event) { return viaRuntime(cudaEventDestroy, event); }
-
-CUresult cuEventRecord(CUevent event, CUstream stream) {
-  return viaRuntime(cudaEventRecord, event, stream);
+CUresult cuEventDestroy(CUevent event) {
+  return driverCall(kNeedsNoFault, cudaEventDestroy, event);
 }
 
-CUresult cuEventQuery(CUevent event) { return viaRuntime(cudaEventQuery, event); }
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  return driverCall(needsOf(stream), cudaEventRecord, event, stream);
+}
 
-CUresult cuEventSynchronize(CUevent event) { return viaRuntime(cudaEventSynchronize, event); }
+CUresult cuEventQuery(CUevent event) { return driverCall(kNeedsNoFault, cudaEventQuery, event); }
+
+CUresult cuEventSynchronize(CUevent event) {
+  return driverCall(kNeedsNoFault, cudaEventSynchronize, event);
+}
 
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
-  return viaRuntime(cudaEventElapsedTime, milliseconds, start, end);
+  return driverCall(kNeedsNoFault, cudaEventElapsedTime, milliseconds, start, end);
 }

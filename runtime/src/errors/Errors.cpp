@@ -1,7 +1,12 @@
 // Keeps the last and the sticky error, and names every status.
 #include "errors/Errors.h"
 
+#include "launch/ThreadOwned.h"
+#include "notices/Unread.h"
+
+#include <array>
 #include <atomic>
+#include <cstdarg>
 #include <cstdio>
 #include <utility>
 
@@ -12,6 +17,11 @@ constexpr const char *kUnknownError = "unrecognized error code";
 
 std::atomic<cudaError_t> sticky = cudaSuccess;
 thread_local cudaError_t lastError = cudaSuccess;
+thread_local cudaError_t explainedStatus = cudaSuccess;
+
+struct Reason {
+  std::array<char, 400> text;
+};
 
 } // namespace
 
@@ -32,6 +42,22 @@ cudaError_t stickyError() { return sticky.load(std::memory_order_acquire); }
 
 void clearStickyError() { sticky = cudaSuccess; }
 
+// NOLINTNEXTLINE(cert-dcl50-cpp): the compiler checks a format only for a C-style function.
+cudaError_t refuse(cudaError_t status, const char *format, ...) {
+  auto &text = threadOwned<Reason>().text;
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  va_end(arguments);
+  return explainedStatus = status;
+}
+
+std::string reasonFor(cudaError_t status) {
+  return status == explainedStatus ? threadOwned<Reason>().text.data() : "";
+}
+
+void forgetReason() { explainedStatus = cudaSuccess; }
+
 cudaError_t unsupported(std::string_view feature) {
   std::fprintf(stderr, "cu2cpp: error: %.*s is not supported by cu2cpp [unsupported]\n",
                static_cast<int>(feature.size()), feature.data());
@@ -42,9 +68,17 @@ cudaError_t unsupported(std::string_view feature) {
 
 using namespace cu2cpp::runtime;
 
-cudaError_t cudaGetLastError() { return exchangeLastError(cudaSuccess); }
+cudaError_t cudaPeekAtLastError() {
+  report(enterCall(kNeedsDevices));
+  if (lastError != cudaSuccess)
+    noteLastErrorRead();
+  return lastError;
+}
 
-cudaError_t cudaPeekAtLastError() { return lastError; }
+cudaError_t cudaGetLastError() {
+  cudaPeekAtLastError();
+  return exchangeLastError(cudaSuccess);
+}
 
 const char *cudaGetErrorName(cudaError_t error) {
   switch (error) {

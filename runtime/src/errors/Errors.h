@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <string>
 #include <string_view>
 
 namespace cu2cpp::runtime {
@@ -23,10 +24,37 @@ void clearStickyError();
 /// Says on stderr that cu2cpp lacks `feature`, and returns cudaErrorNotSupported.
 cudaError_t unsupported(std::string_view feature);
 
-/// Runs the body of an API call that needs a working device, and reports its status.
-template <class Body> cudaError_t apiCall(Body &&body) {
-  const cudaError_t sticky = stickyError();
-  return report(sticky != cudaSuccess ? sticky : body());
+/// Returns `status`, and keeps the reason for it in case the program never reads it. The reason is
+/// a clause that gives the value and the limit, formatted as by printf.
+[[gnu::cold, gnu::format(printf, 2, 3)]] cudaError_t refuse(cudaError_t status, const char *format,
+                                                            ...);
+/// The reason that the thread's latest call gave for this status, or an empty one.
+std::string reasonFor(cudaError_t status);
+void forgetReason();
+
+/// What a call needs before it may go ahead, as bits. A GPU gave each call's.
+constexpr unsigned kNeedsDevices = 0;    ///< Only that one is visible, as every call does.
+constexpr unsigned kNeedsHostThread = 1; ///< It is refused inside a host function.
+constexpr unsigned kNeedsContext = 2;    ///< The runtime API binds one if the thread has none.
+constexpr unsigned kNeedsNoFault = 4;    ///< It returns the sticky error.
+constexpr unsigned kNeedsNoCapture = 8;  ///< Only the relaxed mode permits it beside a capture.
+constexpr unsigned kNeedsParent = 16;    ///< A forked child may not make it. The others imply this.
+constexpr unsigned kUsualNeeds = kNeedsHostThread | kNeedsContext | kNeedsNoFault;
+
+/// Returns the status with which the call is refused, if it is.
+cudaError_t enterCall(unsigned needs);
+
+/// Runs the body of an API call if its needs are met, and reports its status.
+template <class Body> cudaError_t apiCall(unsigned needs, Body &&body) {
+  const cudaError_t refusal = enterCall(needs);
+  return report(refusal != cudaSuccess ? refusal : body());
+}
+
+template <class Body> cudaError_t apiCall(Body &&body) { return apiCall(kUsualNeeds, body); }
+
+/// For a call that would act at once if a capture recorded it, such as cudaMalloc.
+template <class Body> cudaError_t uncapturableCall(Body &&body) {
+  return apiCall(kUsualNeeds | kNeedsNoCapture, body);
 }
 
 /// Gives `value` to a caller of the API, whose pointer may be null.

@@ -42,10 +42,11 @@ public:
     return entry ? std::move(entry.mapped()) : nullptr;
   }
 
-  /// Ends the handles of one device's objects.
-  void removeOnDevice(int device) {
+  /// Ends the handles of one context's objects.
+  void removeOwnedBy(int context) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(objects_, [&](const auto &entry) { return entry.second->device == device; });
+    std::erase_if(objects_,
+                  [&](const auto &entry) { return entry.second->owner.context == context; });
   }
 
 private:

@@ -8,6 +8,7 @@
 #define VALGRIND_STACK_DEREGISTER(id) (void)(id)
 #endif
 
+#include <algorithm>
 #include <cfenv>
 #include <cstddef>
 
@@ -124,6 +125,15 @@ bool FiberPool::grow() try {
   return true;
 } catch (const std::bad_alloc &) {
   return false;
+}
+
+size_t FiberPool::estimateResidentBytes() const {
+  // A prime, so that the sample does not fall on the same lane of each warp.
+  const size_t samples = std::min<size_t>(all_.size(), 7);
+  size_t bytes = 0;
+  for (size_t i = 0; i < samples; ++i)
+    bytes += all_[i * all_.size() / samples].stack().residentBytes() * all_.size() / samples;
+  return bytes;
 }
 
 void publishToSanitizer(const void *key) {

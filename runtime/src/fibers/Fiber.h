@@ -71,6 +71,8 @@ public:
   }
   void giveBack(Fiber &fiber) { idle_.push_back(&fiber); }
   size_t capacity() const { return all_.size(); }
+  /// How much of the stacks is in memory, going by a sample of them.
+  size_t estimateResidentBytes() const;
 
 private:
   size_t stackBytes_;

@@ -4,8 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <new>
+#include <vector>
 
 namespace cu2cpp::runtime {
 namespace {
@@ -34,6 +36,14 @@ GuardedMemory::GuardedMemory(size_t size) : size_(size), guarded_(guards < kMaxG
     mprotect(mapping, kGuardBytes, PROT_NONE);
     ++guards;
   }
+}
+
+size_t GuardedMemory::residentBytes() const {
+  const auto page = size_t(sysconf(_SC_PAGESIZE));
+  std::vector<unsigned char> pages((size_ + page - 1) / page);
+  mincore(begin_, size_, pages.data());
+  return page *
+         size_t(std::ranges::count_if(pages, [](unsigned char state) { return (state & 1) != 0; }));
 }
 
 GuardedMemory::~GuardedMemory() {

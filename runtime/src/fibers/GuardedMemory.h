@@ -15,6 +15,7 @@ public:
 
   std::byte *begin() const { return begin_; }
   size_t size() const { return size_; }
+  size_t residentBytes() const;
   bool contains(const void *address) const { return offsetOf(address) < size_; }
   bool isInGuard(const void *address) const {
     return offsetOf(address) + kGuardBytes < kGuardBytes;

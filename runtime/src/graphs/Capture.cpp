@@ -3,6 +3,7 @@
 
 #include "device/Device.h"
 #include "graphs/Graph.h"
+#include "graphs/GraphMemory.h"
 
 #include <algorithm>
 #include <thread>
@@ -52,7 +53,8 @@ template <class Predicate> cudaError_t invalidateWhere(cudaError_t status, Predi
 /// Whether work in `stream` would wait for a stream of the capture by the legacy stream's rule.
 bool wouldWaitFor(const Stream &stream, const Capture &capture) {
   return stream.isLegacy && std::ranges::any_of(capture.streams, [&](const StreamPtr &member) {
-           return member->device == stream.device && (member->flags & cudaStreamNonBlocking) == 0;
+           return member->owner.context == stream.owner.context &&
+                  (member->flags & cudaStreamNonBlocking) == 0;
          });
 }
 
@@ -75,6 +77,7 @@ cudaError_t addNode(Stream &stream, Work work) {
   Graph &graph = *stream.capture->graph;
   std::vector<Node *> dependencies;
   CU2CPP_TRY(graph.find(stream.captureTail, dependencies));
+  CU2CPP_TRY(admitMemoryNode(graph, work));
   stream.captureTail = {handleOf(&graph.add(std::move(work), std::move(dependencies)))};
   return cudaSuccess;
 }
@@ -208,7 +211,7 @@ cudaError_t refuseWhileCapturing(const Stream &stream) {
 
 cudaError_t refuseWhileAnyCapture() {
   return invalidateWhere(cudaErrorStreamCaptureUnsupported, [](const Capture &capture) {
-    return capture.streams.front()->device == currentDevice();
+    return capture.streams.front()->owner.device == currentDevice();
   });
 }
 
@@ -227,6 +230,23 @@ cudaError_t refuseCapturedEvent(Capture &capture) {
   return capture.graph ? invalidate(capture, cudaErrorCapturedEvent) : cudaErrorInvalidValue;
 }
 
+void invalidateCapture(const Stream &stream) {
+  invalidateWhere(cudaErrorStreamCaptureInvalidated,
+                  [&](const Capture &capture) { return &capture == stream.capture.get(); });
+}
+
+cudaError_t refuseUnfinishedGraph(const Graph &graph) {
+  return invalidateWhere(cudaErrorStreamCaptureUnsupported,
+                         [&](const Capture &capture) { return capture.graph.get() == &graph; });
+}
+
+bool isBeingCaptured(const Graph &graph) {
+  const auto lock = lockGraphs();
+  return std::ranges::any_of(immortal<Active>().captures, [&](const CapturePtr &capture) {
+    return capture->graph.get() == &graph;
+  });
+}
+
 void abandonCapture(Stream &stream) {
   if (activeCount == 0)
     return;
@@ -241,7 +261,10 @@ void abandonCapture(Stream &stream) {
 using namespace cu2cpp::runtime;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return graphCall([&] { return begin(stream, nullptr, {}, mode); });
+  return graphCall([&] {
+    CU2CPP_TRY(stickyError());
+    return begin(stream, nullptr, {}, mode);
+  });
 }
 
 cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
@@ -326,8 +349,10 @@ cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNo
 }
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode) {
-  if (!mode || unsigned(*mode) > cudaStreamCaptureModeRelaxed)
-    return report(cudaErrorInvalidValue);
-  std::swap(*mode, threadMode);
-  return cudaSuccess;
+  return apiCall(kUsualNeeds & ~kNeedsNoFault, [&] {
+    if (!mode || unsigned(*mode) > cudaStreamCaptureModeRelaxed)
+      return cudaErrorInvalidValue;
+    std::swap(*mode, threadMode);
+    return cudaSuccess;
+  });
 }

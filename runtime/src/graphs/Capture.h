@@ -8,6 +8,8 @@
 
 namespace cu2cpp::runtime {
 
+struct Graph;
+
 bool isCapturing(const Stream &stream);
 
 // These three return the call's status if a capture has dealt with it, and nothing if the call
@@ -28,6 +30,12 @@ cudaError_t refuseWhileAnyCapture();
 cudaError_t refuseUnsafeDuringCapture();
 /// For a look at an event that was last recorded in this capture.
 cudaError_t refuseCapturedEvent(Capture &capture);
+
+/// For work that the stream could not be given.
+void invalidateCapture(const Stream &stream);
+/// For a call that would use a graph that is still being captured.
+cudaError_t refuseUnfinishedGraph(const Graph &graph);
+bool isBeingCaptured(const Graph &graph);
 
 /// Ends the capture that began in a stream that is being destroyed.
 void abandonCapture(Stream &stream);

@@ -2,8 +2,7 @@
 #include "graphs/Capture.h"
 #include "graphs/Nodes.h"
 #include "graphs/Program.h"
-
-#include <algorithm>
+#include "graphs/Update.h"
 
 namespace cu2cpp::runtime {
 namespace {
@@ -55,40 +54,40 @@ bool canBeDisabled(const Node &node) {
          type == cudaGraphNodeTypeMemset;
 }
 
-/// Finds the first way in which `next` differs from `current` that an update cannot bridge. Nodes
-/// are paired in the order in which they were added.
-cudaGraphExecUpdateResultInfo compare(const Graph &current, const Graph &next) {
-  if (current.nodes.size() != next.nodes.size())
-    return {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
-  std::unordered_map<const Node *, Node *> partner;
-  for (size_t i = 0; i < next.nodes.size(); ++i)
-    partner[next.nodes[i].get()] = current.nodes[i].get();
-  for (const auto &node : next.nodes) {
-    const Node &old = *partner[node.get()];
-    const auto paired = [&](const Node *dependency) { return partner[dependency]; };
-    if (!std::ranges::equal(node->dependencies, old.dependencies, {}, paired))
-      return {cudaGraphExecUpdateErrorTopologyChanged, handleOf(node.get()), nullptr};
-    if (node->work().type != old.work().type)
-      return {cudaGraphExecUpdateErrorNodeTypeChanged, handleOf(node.get()), nullptr};
-    if (node->work().bodies.size() != old.work().bodies.size())
-      return {cudaGraphExecUpdateErrorParametersChanged, handleOf(node.get()), nullptr};
-    for (size_t i = 0; i < old.work().bodies.size(); ++i)
-      if (const auto inner = compare(*old.work().bodies[i], *node->work().bodies[i]);
-          inner.result != cudaGraphExecUpdateSuccess)
-        return inner;
-  }
-  return {cudaGraphExecUpdateSuccess, nullptr, nullptr};
+cudaError_t checkInstantiable(const Graph &graph, unsigned long long flags) {
+  constexpr auto kFreesAndOnDevice =
+      cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagDeviceLaunch;
+  CU2CPP_TRY(stickyError());
+  CU2CPP_TRY(refuseUnfinishedGraph(graph));
+  CU2CPP_TRY(refuseUnsafeDuringCapture());
+  // An upload needs a stream, which this call does not have.
+  if (flags >= 2 * cudaGraphInstantiateFlagUseNodePriority ||
+      (flags & cudaGraphInstantiateFlagUpload) != 0 ||
+      (flags & kFreesAndOnDevice) == kFreesAndOnDevice)
+    return cudaErrorInvalidValue;
+  if (hasUnusedCondition(graph))
+    return refuse(cudaErrorInvalidValue, "the graph has a conditional handle that no node tests");
+  if (!graph.executable.expired() && graph.isUnique())
+    return refuse(
+        cudaErrorNotSupported,
+        "a graph with memory or conditional nodes can have only one executable at a time");
+  return cudaSuccess;
 }
 
-/// After an update, nodes keep their state and are still named by those of the first graph.
-void carryOver(const Graph &from, const Graph &to) {
-  for (size_t i = 0; i < to.nodes.size(); ++i) {
-    const Node &old = *from.nodes[i];
-    to.nodes[i]->originalId = old.originalId;
-    to.nodes[i]->enabled = old.enabled;
-    for (size_t body = 0; body < old.work().bodies.size(); ++body)
-      carryOver(*old.work().bodies[body], *to.nodes[i]->work().bodies[body]);
+cudaError_t updateNode(Node &node, cudaGraphNodeParams *parameters) {
+  Work work;
+  CU2CPP_TRY(makeNewWork(node, parameters, work));
+  if (!canUpdate(node.work(), work))
+    return refuse(cudaErrorInvalidValue,
+                  "a copy or fill of several rows cannot change its shape in an executable");
+  if (work.type == cudaGraphNodeTypeGraph) {
+    if (compare(*node.work().bodies.front(), *work.bodies.front()).result !=
+        cudaGraphExecUpdateSuccess)
+      return cudaErrorGraphExecUpdateFailure;
+    carryOver(*node.work().bodies.front(), *work.bodies.front());
   }
+  node.setWork(std::move(work));
+  return cudaSuccess;
 }
 
 } // namespace
@@ -98,13 +97,13 @@ using namespace cu2cpp::runtime;
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
                                  unsigned long long flags) {
-  return graphCall(graph, [&](const Graph &found) {
-    if (!executable || flags >= 2 * cudaGraphInstantiateFlagUseNodePriority)
-      return cudaErrorInvalidValue;
+  return graphCall(graph, [&](Graph &found) {
+    CU2CPP_TRY(executable ? checkInstantiable(found, flags) : cudaErrorInvalidValue);
     auto made = std::make_shared<Executable>();
     made->graph = found.clone();
     made->flags = flags;
     CU2CPP_TRY(made->refresh());
+    found.executable = made;
     return answer(executable, executables().add(std::move(made)));
   });
 }
@@ -115,8 +114,10 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return graphCall(
-      [&] { return executables().remove(executable) ? cudaSuccess : cudaErrorInvalidValue; });
+  return graphCall([&] {
+    CU2CPP_TRY(refuseUnsafeDuringCapture());
+    return executables().remove(executable) ? cudaSuccess : cudaErrorInvalidValue;
+  });
 }
 
 cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long *flags) {
@@ -125,7 +126,8 @@ cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long
 }
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
-  return streamCall(stream, [&](const StreamPtr &) {
+  return streamCall(stream, [&](const StreamPtr &target) {
+    CU2CPP_TRY(refuseWhileCapturing(*target));
     return executableCall(executable, [](Executable &found) { return found.refresh(); });
   });
 }
@@ -143,6 +145,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
       program = launched->program;
     }
     const std::lock_guard lock(launched->launching);
+    if (program->isEmpty())
+      return cudaSuccess;
     submitWait(found->queue, launched->lastLaunch);
     CU2CPP_TRY(
         program->launch(*found, (launched->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0));
@@ -153,7 +157,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
 
 cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
                                        cudaGraphNodeParams *parameters) {
-  return copyCall(executable, node, [&](Node &copy) { return setParameters(copy, parameters); });
+  return copyCall(executable, node, [&](Node &copy) { return updateNode(copy, parameters); });
 }
 
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,

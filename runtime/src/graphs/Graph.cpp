@@ -1,6 +1,8 @@
 // Builds, copies and sorts graphs.
 #include "graphs/Graph.h"
 
+#include "launch/Launch.h"
+
 #include <algorithm>
 #include <queue>
 
@@ -84,6 +86,12 @@ Node *Graph::findClone(const Node &original) const {
   return nullptr;
 }
 
+bool Graph::isUnique() const {
+  return hasMemoryNodes() || std::ranges::any_of(nodes, [](const auto &node) {
+           return node->work().type == cudaGraphNodeTypeConditional;
+         });
+}
+
 GraphPtr Graph::clone() const {
   auto copy = std::make_shared<Graph>();
   copy->conditions = conditions;
@@ -92,6 +100,9 @@ GraphPtr Graph::clone() const {
     Work work = node->work();
     for (GraphPtr &body : work.bodies)
       body = body->clone();
+    // The program can change a launch's arguments through the pointers that its node hands out.
+    if (const auto *launch = dynamic_cast<const Launch *>(work.task.get()))
+      work.task = launch->copy();
     Node &added = copy->add(std::move(work), node->dependencies);
     added.originalId = node->id;
     cloneOf[node.get()] = &added;

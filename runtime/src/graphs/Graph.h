@@ -6,6 +6,7 @@
 #include <atomic>
 #include <optional>
 #include <span>
+#include <unordered_set>
 
 namespace cu2cpp::runtime {
 
@@ -13,9 +14,10 @@ namespace cu2cpp::runtime {
 /// library's task may call the API.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> lockGraphs();
 
-/// Runs the body of an API call with the graphs locked, and reports its status.
+/// Runs the body of an API call with the graphs locked, and reports its status. Graphs are the
+/// host's data, so a failed kernel does not stop it.
 template <class Body> cudaError_t graphCall(Body &&body) {
-  return apiCall([&] {
+  return apiCall(kUsualNeeds & ~kNeedsNoFault, [&] {
     const auto lock = lockGraphs();
     return body();
   });
@@ -84,8 +86,16 @@ struct Graph {
   /// The nodes, each after its dependencies and else oldest first. Empty if there is a cycle.
   std::optional<std::vector<const Node *>> sorted() const;
 
+  bool hasMemoryNodes() const { return !allocated.empty() || !freed.empty(); }
+
+  /// Whether it has memory or conditional nodes. Such a graph cannot be cloned or made a child by
+  /// the program, and has one executable at a time.
+  bool isUnique() const;
+
   std::vector<std::shared_ptr<Node>> nodes; ///< Oldest first.
   std::vector<std::shared_ptr<Condition>> conditions;
+  std::unordered_set<const void *> allocated, freed; ///< By its memory nodes.
+  std::weak_ptr<const void> executable;              ///< The latest that was made from it.
   bool isBody = false; ///< A node owns it, so the program may not destroy it.
 };
 

@@ -51,6 +51,7 @@ struct Buffer {
   cudaMemAllocNodeParams parameters{};
   OwnedMemory memory;
   bool launched = false;
+  bool isFreedByItsGraph = false;
 };
 
 struct MemoryTask : Task {
@@ -72,7 +73,7 @@ struct MemoryTask : Task {
 
 /// Runs the body of an API call on a device's account, and reports its status.
 template <class Body> cudaError_t accountCall(int device, Body &&body) {
-  return apiCall([&] {
+  return apiCall(kNeedsHostThread, [&] {
     CU2CPP_TRY(checkDevice(device));
     auto &state = immortal<State>();
     const std::lock_guard lock(state.mutex);
@@ -88,7 +89,8 @@ cudaError_t makeAllocationTask(cudaMemAllocNodeParams &parameters, TaskPtr &task
       pool.location.type != cudaMemLocationTypeDevice ||
       checkDevice(pool.location.id) != cudaSuccess)
     return cudaErrorInvalidValue;
-  CU2CPP_TRY(allocate(&parameters.dptr, parameters.bytesize, MemoryKind::Graph));
+  CU2CPP_TRY(allocate(&parameters.dptr, parameters.bytesize, MemoryKind::Graph, 0,
+                      {pool.location.id, pool.location.id}));
   auto buffer = std::make_shared<Buffer>();
   buffer->memory.reset(parameters.dptr);
   buffer->parameters = {pool, nullptr, 0, parameters.bytesize, parameters.dptr};
@@ -110,13 +112,31 @@ cudaError_t makeFreeTask(void *pointer, TaskPtr &task) {
   return cudaSuccess;
 }
 
+cudaError_t admitMemoryNode(Graph &graph, const Work &work) {
+  if (work.type != cudaGraphNodeTypeMemAlloc && work.type != cudaGraphNodeTypeMemFree)
+    return cudaSuccess;
+  Buffer &buffer = *static_cast<const MemoryTask &>(*work.task).buffer;
+  if (work.type == cudaGraphNodeTypeMemAlloc) {
+    graph.allocated.insert(buffer.memory.get());
+    return cudaSuccess;
+  }
+  if (buffer.isFreedByItsGraph || !graph.freed.insert(buffer.memory.get()).second)
+    return refuse(cudaErrorInvalidValue, "a node already frees this allocation");
+  buffer.isFreedByItsGraph = graph.allocated.contains(buffer.memory.get());
+  return cudaSuccess;
+}
+
 cudaError_t launchMemoryNodes(const std::vector<TaskPtr> &tasks, bool autoFree) {
   auto &state = immortal<State>();
   const std::lock_guard lock(state.mutex);
   for (const TaskPtr &task : tasks) {
     const auto &node = static_cast<const MemoryTask &>(*task);
     if (node.allocates && !autoFree && state.unfreed.contains(node.buffer->memory.get()))
-      return cudaErrorInvalidValue;
+      return refuse(cudaErrorInvalidValue,
+                    "memory that its last launch allocated has not been freed");
+    if (!node.allocates && !node.buffer->isFreedByItsGraph &&
+        !state.unfreed.contains(node.buffer->memory.get()))
+      return refuse(cudaErrorInvalidValue, "it frees memory that is not allocated");
   }
   for (const TaskPtr &task : tasks) {
     const auto &node = static_cast<const MemoryTask &>(*task);

@@ -2,7 +2,7 @@
 // moment that its node is made; launches only decide whether the program may still free it.
 #pragma once
 
-#include "streams/Task.h"
+#include "graphs/Graph.h"
 
 #include <vector>
 
@@ -14,8 +14,11 @@ cudaError_t makeAllocationTask(cudaMemAllocNodeParams &parameters, TaskPtr &task
 /// Likewise, for the free of an allocation that a node has made.
 cudaError_t makeFreeTask(void *pointer, TaskPtr &task);
 
-/// Accounts for a launch whose memory nodes are these, in order. Unless `autoFree`, it fails if
-/// what an earlier launch allocated has not been freed.
+/// Call before adding any node. Refuses a second free of an allocation.
+cudaError_t admitMemoryNode(Graph &graph, const Work &work);
+
+/// Accounts for a launch whose memory nodes are these, in order. It fails if it frees what is not
+/// allocated or, unless `autoFree`, allocates what has not been freed.
 cudaError_t launchMemoryNodes(const std::vector<TaskPtr> &tasks, bool autoFree);
 
 /// Accounts for a free from outside any graph.

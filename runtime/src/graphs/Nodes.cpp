@@ -5,6 +5,8 @@
 #include "memory/Transfers.h"
 #include "streams/HostWork.h"
 
+#include <algorithm>
+
 namespace cu2cpp::runtime {
 namespace {
 
@@ -38,6 +40,17 @@ cudaError_t makeConditionalWork(const cudaConditionalNodeParams &parameters, Wor
   return work.condition ? cudaSuccess : cudaErrorInvalidValue;
 }
 
+cudaError_t makeChildWork(cudaGraph_t handle, Work &work) {
+  const GraphPtr child = graphs().find(handle);
+  if (!child)
+    return cudaErrorInvalidValue;
+  if (child->isUnique())
+    return refuse(cudaErrorNotSupported,
+                  "a graph with memory or conditional nodes cannot be a child");
+  work.bodies = {child->clone()};
+  return cudaSuccess;
+}
+
 cudaError_t makeWork(cudaGraphNodeParams &parameters, Work &work) {
   work.type = parameters.type;
   switch (parameters.type) {
@@ -62,9 +75,7 @@ cudaError_t makeWork(cudaGraphNodeParams &parameters, Work &work) {
   case cudaGraphNodeTypeConditional:
     return makeConditionalWork(parameters.conditional, work);
   case cudaGraphNodeTypeGraph:
-    if (const GraphPtr child = graphs().find(parameters.graph.graph))
-      work.bodies = {child->clone()};
-    return work.bodies.empty() ? cudaErrorInvalidValue : cudaSuccess;
+    return makeChildWork(parameters.graph.graph, work);
   case cudaGraphNodeTypeExtSemaphoreSignal:
   case cudaGraphNodeTypeExtSemaphoreWait:
     return unsupported("an external semaphore");
@@ -90,17 +101,20 @@ cudaGraphNodeParams parametersOf(const Node &node) {
   return parameters;
 }
 
-cudaError_t setParameters(Node &node, cudaGraphNodeParams *parameters) {
+cudaError_t makeNewWork(const Node &node, cudaGraphNodeParams *parameters, Work &work) {
   const cudaGraphNodeType type = node.work().type;
   if (!parameters || parameters->type != type)
     return cudaErrorInvalidValue;
   if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree ||
       type == cudaGraphNodeTypeConditional)
     return unsupported("changing a memory or conditional node");
-  Work work;
-  CU2CPP_TRY(makeWork(*parameters, work));
-  node.setWork(std::move(work));
-  return cudaSuccess;
+  return makeWork(*parameters, work);
+}
+
+bool hasUnusedCondition(const Graph &graph) {
+  return std::ranges::any_of(graph.conditions, [](const auto &condition) {
+    return unusedConditions().find(unusedConditions().handleOf(condition.get())) != nullptr;
+  });
 }
 
 } // namespace cu2cpp::runtime
@@ -117,6 +131,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
     CU2CPP_TRY(found.find({dependencies, count}, earlier));
     Work work;
     CU2CPP_TRY(makeWork(*parameters, work));
+    CU2CPP_TRY(admitMemoryNode(found, work));
     Node &added = found.add(std::move(work), std::move(earlier));
     if (parameters->type == cudaGraphNodeTypeConditional)
       parameters->conditional.phGraph_out = added.bodyHandles.data();
@@ -125,7 +140,12 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
 }
 
 cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams *parameters) {
-  return nodeCall(node, [&](Node &found) { return setParameters(found, parameters); });
+  return nodeCall(node, [&](Node &found) {
+    Work work;
+    CU2CPP_TRY(makeNewWork(found, parameters, work));
+    found.setWork(std::move(work));
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,

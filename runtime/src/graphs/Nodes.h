@@ -7,7 +7,10 @@ namespace cu2cpp::runtime {
 
 cudaGraphNodeParams parametersOf(const Node &node);
 
-/// Gives the node new parameters, which must be of its type.
-cudaError_t setParameters(Node &node, cudaGraphNodeParams *parameters);
+/// The work that new parameters, which must be of the node's type, would give it.
+cudaError_t makeNewWork(const Node &node, cudaGraphNodeParams *parameters, Work &work);
+
+/// Whether the graph has a conditional handle that no node tests.
+bool hasUnusedCondition(const Graph &graph);
 
 } // namespace cu2cpp::runtime

@@ -1,5 +1,5 @@
 // A graph in the form in which it is launched. Its nodes run one after another, as one task of the
-// stream; each still has all the workers.
+// stream, and each has all the workers. Only a kernel that may spin runs beside other nodes.
 #pragma once
 
 #include "graphs/Graph.h"
@@ -13,6 +13,8 @@ public:
 
   /// `autoFree` lets it allocate again what an earlier launch left unfreed.
   cudaError_t launch(Stream &stream, bool autoFree) const;
+
+  bool isEmpty() const { return isEmpty_; }
 
 private:
   struct Sequence;
@@ -28,10 +30,12 @@ private:
 
   Sequence &lastSequence();
 
-  // These append to a conditional's branch, or to the program if that is null.
-  cudaError_t append(const Graph &graph, Sequence *branch);
-  cudaError_t append(const Work &work, Sequence *branch);
+  // These append to `target`, or to the program if that is null.
+  cudaError_t append(const Graph &graph, Sequence *target);
+  cudaError_t append(const Work &work, Sequence *target);
+  cudaError_t appendAsBranches(const std::vector<const Node *> &order, Sequence *target);
 
+  bool isEmpty_ = false;
   std::vector<Step> steps_;
   std::vector<TaskPtr> memoryNodes_;
   std::shared_ptr<ConditionReset> reset_;

@@ -1,9 +1,11 @@
 // The calls that make, copy and inspect a graph and its edges.
+#include "graphs/Capture.h"
 #include "graphs/Graph.h"
 
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <set>
 
 using namespace cu2cpp::runtime;
 
@@ -36,17 +38,28 @@ bool dependsOn(const Node &node, const Node *other) {
   return std::ranges::count(node.dependencies, other) != 0;
 }
 
+cudaError_t refuseRemovalFrom(const Graph &graph) {
+  return graph.hasMemoryNodes() ? refuse(cudaErrorNotSupported,
+                                         "nothing can be removed from a graph with memory nodes")
+                                : cudaSuccess;
+}
+
 /// Adds edges that must be absent, or removes edges that must be present.
 cudaError_t changeEdges(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
                         size_t count, bool adding) {
   return graphCall(graph, [&](const Graph &found) {
     if (count != 0 && (!from || !to))
       return cudaErrorInvalidValue;
+    CU2CPP_TRY(adding ? cudaSuccess : refuseRemovalFrom(found));
+    // All are checked first, so that a refused call changes nothing.
+    std::vector<std::vector<Node *>> edges(count);
+    std::set<std::vector<Node *>> distinct;
     for (size_t i = 0; i < count; ++i) {
-      std::vector<Node *> ends;
-      CU2CPP_TRY(found.find(std::array{from[i], to[i]}, ends));
-      if (dependsOn(*ends[1], ends[0]) == adding)
+      CU2CPP_TRY(found.find(std::array{from[i], to[i]}, edges[i]));
+      if (dependsOn(*edges[i][1], edges[i][0]) == adding || !distinct.insert(edges[i]).second)
         return cudaErrorInvalidValue;
+    }
+    for (const std::vector<Node *> &ends : edges) {
       if (adding)
         ends[1]->dependencies.push_back(ends[0]);
       else
@@ -83,12 +96,17 @@ cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return graphCall(graph, [&](const Graph &found) {
+    if (isBeingCaptured(found))
+      return refuse(cudaErrorIllegalState, "the graph is still being captured");
     return !found.isBody && graphs().remove(graph) ? cudaSuccess : cudaErrorInvalidValue;
   });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original) {
   return graphCall(original, [&](const Graph &found) {
+    if (found.isUnique())
+      return refuse(cudaErrorNotSupported,
+                    "a graph with memory or conditional nodes cannot be cloned");
     return clone ? answer(clone, graphs().add(found.clone())) : cudaErrorInvalidValue;
   });
 }
@@ -104,6 +122,7 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t orig
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
   return nodeCall(node, [](Node &found) {
+    CU2CPP_TRY(refuseRemovalFrom(found.graph));
     found.graph.remove(found);
     return cudaSuccess;
   });

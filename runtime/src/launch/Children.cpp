@@ -36,11 +36,19 @@ void Children::runNow() {
     for (TaskPtr &task : tasks)
       task = observer->delegating(std::move(task));
   // This OS thread's fibers and built-in variables belong to the parent.
-  const std::future<void> done = std::async(std::launch::async, [&] {
+  const auto finished = std::make_shared<std::promise<void>>();
+  const std::future<void> done = finished->get_future();
+  const auto runTasks = [&tasks, finished] {
     for (const TaskPtr &task : tasks)
       if (stickyError() == cudaSuccess)
         task->run();
-  });
+    finished->set_value();
+  };
+  if (!startTaskThread(runningGrid->origin(), runTasks))
+    return runningGrid->fail(cudaErrorLaunchOutOfResources,
+                             toString(runningGrid->launch().site()) +
+                                 ": error: the system would not start a thread for the kernel's "
+                                 "children [out-of-threads]\n");
   while (observer != nullptr && done.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
     observer->gridStalled();
   done.wait();
@@ -53,7 +61,7 @@ cudaError_t enqueueFromDevice(TaskPtr task, cudaStream_t stream) {
 
 cudaError_t waitForChildren() {
   runningGrid->children().runNow();
-  return stickyError();
+  return runningGrid->status() != cudaSuccess ? runningGrid->status() : stickyError();
 }
 
 } // namespace cu2cpp::runtime

@@ -6,19 +6,22 @@
 #include "errors/Handles.h"
 #include "launch/Format.h"
 #include "memory/Heap.h"
+#include "notices/LastWords.h"
+#include "notices/Notices.h"
 #include "streams/Task.h"
 
 #include <cu2cpp/cooperation.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <mutex>
 #include <string>
-#include <unordered_map>
 
 namespace cu2cpp::runtime {
 namespace {
@@ -40,11 +43,18 @@ struct Output {
 };
 
 struct DeviceHeap {
+  struct Block {
+    size_t bytes;
+    int device;
+  };
+
   std::mutex mutex;
-  std::unordered_map<void *, size_t> blocks;
-  size_t bytesInUse = 0;
-  std::atomic<bool> used = false;
+  std::map<void *, Block, std::less<>> blocks;
+  std::array<size_t, kMaxDevices> bytesInUse{};
 };
+
+/// By device.
+std::array<std::atomic<bool>, kMaxDevices> hasPrinted, hasAllocated;
 
 void releaseBlock(void *block) {
   if (observer != nullptr)
@@ -63,16 +73,41 @@ void flushDeviceOutput() {
   output.write();
 }
 
-bool deviceHeapInUse() { return immortal<DeviceHeap>().used; }
+void sayPendingDeviceOutput() {
+  auto &output = immortal<Output>();
+  if (const auto lock = lockPatiently(output.mutex); lock && !output.text.empty()) {
+    say("cu2cpp: note: device code had printed this, which the host had not yet waited for "
+        "[interrupted]\n");
+    say(output.text);
+    say(output.text.back() == '\n' ? "" : "\n");
+  }
+}
 
-void resetDeviceHeap() {
+bool isLimitInUse(cudaLimit limit, int device) {
+  return (limit == cudaLimitMallocHeapSize && hasAllocated[device]) ||
+         (limit == cudaLimitPrintfFifoSize && hasPrinted[device]);
+}
+
+void resetDeviceServices(int device) {
   auto &heap = immortal<DeviceHeap>();
   const std::lock_guard lock(heap.mutex);
-  for (const auto &block : heap.blocks)
-    releaseBlock(block.first);
-  heap.blocks.clear();
-  heap.bytesInUse = 0;
-  heap.used = false;
+  std::erase_if(heap.blocks, [&](const auto &entry) {
+    if (entry.second.device == device)
+      releaseBlock(entry.first);
+    return entry.second.device == device;
+  });
+  heap.bytesInUse[device] = 0;
+  hasPrinted[device] = hasAllocated[device] = false;
+}
+
+bool isOnDeviceHeap(const void *address) {
+  auto &heap = immortal<DeviceHeap>();
+  const std::lock_guard lock(heap.mutex);
+  auto block = heap.blocks.upper_bound(address);
+  if (block == heap.blocks.begin())
+    return false;
+  --block;
+  return address <= static_cast<const std::byte *>(block->first) + block->second.bytes;
 }
 
 } // namespace cu2cpp::runtime
@@ -96,26 +131,28 @@ int cu2cpp::device::printf(const char *format, ...) {
   output.text.append(text, size_t(length));
   std::free(text);
   output.pending = true;
+  hasPrinted[currentDevice()].store(true, std::memory_order_relaxed);
   if (output.text.size() > kMaxBufferedOutput)
     output.write();
   return countArguments(format);
 }
 
 void *cu2cpp::device::malloc(size_t size) noexcept {
-  const size_t limit = deviceLimit(cudaLimitMallocHeapSize);
+  const int device = currentDevice();
+  const size_t limit = deviceLimit(cudaLimitMallocHeapSize, device);
   if (size > limit)
     return nullptr;
   const size_t rounded = roundUp(std::max<size_t>(size, 1), kHeapAlignment);
   auto &heap = immortal<DeviceHeap>();
   const std::lock_guard lock(heap.mutex);
-  heap.used = true;
-  if (heap.bytesInUse + rounded > limit)
+  hasAllocated[device] = true;
+  if (heap.bytesInUse[device] + rounded > limit)
     return nullptr;
   void *block = observer != nullptr ? observer->allocateOnDeviceHeap(size)
                                     : std::aligned_alloc(kHeapAlignment, rounded);
   if (block != nullptr) {
-    heap.blocks.emplace(block, rounded);
-    heap.bytesInUse += rounded;
+    heap.blocks.emplace(block, DeviceHeap::Block{rounded, device});
+    heap.bytesInUse[device] += rounded;
   }
   return block;
 }
@@ -125,7 +162,7 @@ void cu2cpp::device::free(void *block) noexcept {
   const std::lock_guard lock(heap.mutex);
   // A GPU too lets the free of any other address pass.
   if (const auto node = heap.blocks.extract(block)) {
-    heap.bytesInUse -= node.mapped();
+    heap.bytesInUse[node.mapped().device] -= node.mapped().bytes;
     releaseBlock(block);
   } else if (observer != nullptr && block != nullptr) {
     observer->releaseRefused(block, "free in device code");

@@ -1,12 +1,21 @@
-// What the host side of the runtime controls of malloc in device code.
+// What the host side of the runtime controls of printf and malloc in device code.
 #pragma once
+
+#include <cuda_runtime_api.h>
 
 namespace cu2cpp::runtime {
 
-/// Whether a kernel has called malloc, after which the heap's size is fixed.
-bool deviceHeapInUse();
+/// Whether a kernel has called the function whose memory the limit sizes, which fixes it.
+bool isLimitInUse(cudaLimit limit, int device);
 
-/// Frees every block of the device heap, for cudaDeviceReset. No kernel may be running.
-void resetDeviceHeap();
+/// Frees every block of the device's heap, for cudaDeviceReset. No kernel may be running there.
+void resetDeviceServices(int device);
+
+/// Whether the address lies in a block from malloc in device code, or at its end.
+bool isOnDeviceHeap(const void *address);
+
+/// Shows on stderr what kernels have printed and the host has not yet written. For the handler of
+/// Ctrl-C.
+void sayPendingDeviceOutput();
 
 } // namespace cu2cpp::runtime

@@ -2,11 +2,12 @@
 #include "launch/Dispatcher.h"
 
 #include "checking/Observer.h"
-#include "device/Device.h"
 #include "device/Workers.h"
 #include "errors/Handles.h"
 #include "launch/Grid.h"
 #include "launch/Worker.h"
+#include "memory/Turns.h"
+#include "system/Threads.h"
 
 #include <algorithm>
 #include <chrono>
@@ -40,7 +41,7 @@ struct Posting {
 class Dispatcher {
 public:
   Dispatcher() {
-    std::thread([this] { oversee(); }).detach();
+    hasOverseer_ = startThread([this] { oversee(); });
   }
 
   void run(Grid &grid) {
@@ -48,9 +49,9 @@ public:
     std::atomic<float> &timePerThread = historyOf(grid.launch().kernel());
     const float lastTime = timePerThread.load(std::memory_order_relaxed);
     const auto threadsPerBlock = float(shape.threadsPerBlock());
-    const bool isShort =
-        lastTime != 0 && lastTime * threadsPerBlock * float(grid.blockCount()) < kWorthHelp.count();
-    grid.divide(unsigned(std::min<uint64_t>(workerCount(), grid.blockCount())), !isShort);
+    const bool isShort = hasOverseer_ && lastTime != 0 &&
+                         lastTime * threadsPerBlock * float(grid.blockCount()) < kWorthHelp.count();
+    grid.divide(unsigned(std::min<uint64_t>(usableWorkerCount(), grid.blockCount())), !isShort);
 
     Posting posting = {grid, !isShort};
     post(posting);
@@ -141,6 +142,7 @@ private:
 
   std::array<std::atomic<float>, 1021> history_ = {};
   std::atomic<unsigned> helpersComing_ = 0;
+  bool hasOverseer_ = false; ///< Without one, no grid is expected to be short.
 
   std::mutex mutex_; ///< Guards the rest, and the postings.
   std::vector<Posting *> postings_;
@@ -151,9 +153,11 @@ private:
 } // namespace
 
 void runGrid(Grid &grid) {
-  if (grid.blockCount() > 1 && workerCount() > 1 && observer == nullptr)
+  if (grid.blockCount() > 1 && observer == nullptr && usableWorkerCount() > 1)
     return immortal<Dispatcher>().run(grid);
   grid.divide(1, false);
+  // Before the checker's lock, which a grid that waits for its turn must not hold.
+  const Turn turn(grid.owner().context);
   if (observer != nullptr)
     observer->gridStarted(grid);
   work(grid, 0);

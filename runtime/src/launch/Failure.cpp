@@ -4,6 +4,10 @@
 #include "fibers/GuardedMemory.h"
 #include "launch/Launch.h"
 #include "launch/Worker.h"
+#include "notices/Unread.h"
+#include "system/SourceLines.h"
+
+#include <unwind.h>
 
 #include <array>
 #include <csignal>
@@ -11,6 +15,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <sstream>
+#include <utility>
 
 namespace cu2cpp::runtime {
 namespace {
@@ -32,14 +37,47 @@ Failure failureFor(int signal, const siginfo_t &info) {
   return failure;
 }
 
+/// Fills in the instruction that raised the signal being handled, and the calls that led to it.
+void traceFault(Failure &failure) {
+  struct Walk {
+    Failure &failure;
+    size_t depth = 0;
+  } walk = {failure};
+  const auto step = [](_Unwind_Context *frame, void *data) {
+    Walk &walk = *static_cast<Walk *>(data);
+    int wasInterrupted = 0;
+    const uintptr_t pc = _Unwind_GetIPInfo(frame, &wasInterrupted);
+    // The handler's own frames come first. A return address lies just past its call.
+    if (wasInterrupted != 0 || walk.depth != 0)
+      walk.failure.code[walk.depth++] = wasInterrupted != 0 ? pc : pc - 1;
+    return walk.depth < walk.failure.code.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(step, &walk);
+}
+
+/// The failure whose stack is being walked. Device code may have damaged it.
+thread_local const Failure *tracedFailure = nullptr;
+
+[[noreturn]] void failByFault(int signal, const siginfo_t &info) {
+  if (const Failure *first = std::exchange(tracedFailure, nullptr))
+    abandonWork(*first);
+  Failure failure = failureFor(signal, info);
+  tracedFailure = &failure;
+  traceFault(failure);
+  tracedFailure = nullptr;
+  abandonWork(failure);
+}
+
 void onFault(int signal, siginfo_t *info, void *context) {
   const bool wasSent = info->si_code <= 0;
   if (runningGrid != nullptr && !wasSent)
-    abandonWork(failureFor(signal, *info));
+    failByFault(signal, *info);
 
   const struct sigaction &theirs = programsHandlers[signal];
   if (theirs.sa_handler == SIG_DFL || theirs.sa_handler == SIG_IGN ||
       (theirs.sa_flags & SA_RESETHAND) != 0) {
+    if (theirs.sa_handler == SIG_DFL)
+      sayUnreadErrors();
     // A faulting instruction runs again when we return, and then meets the program's action.
     sigaction(signal, &theirs, nullptr);
     if (wasSent || signal == SIGTRAP)
@@ -58,6 +96,20 @@ void installHandlers() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int signal : kFaultSignals)
     sigaction(signal, &action, &programsHandlers[signal]);
+}
+
+/// The line of the access, where there is line information; otherwise the kernel's.
+Site siteOfFault(const Failure &failure, const Kernel &kernel) {
+  for (const uintptr_t pc : failure.code) {
+    const Site site = pc != 0 ? userSiteAt(pc) : Site{};
+    if (site.file == nullptr)
+      continue;
+    // Debug information spells paths in full. The notes spell them as the compiler was given them.
+    const bool inKernelsFile =
+        std::string_view(site.file).ends_with(std::string("/") + kernel.site.file);
+    return {inKernelsFile ? kernel.site.file : site.file, site.line};
+  }
+  return kernel.site;
 }
 
 std::string headline(const Failure &failure, Site fallback) {
@@ -98,7 +150,7 @@ std::string toString(uint3 index) {
 
 std::string describe(const Failure &failure, const Launch &launch) {
   const Kernel &kernel = launch.kernel();
-  std::string text = headline(failure, kernel.site) + toString(kernel.site) +
+  std::string text = headline(failure, siteOfFault(failure, kernel)) + toString(kernel.site) +
                      ": note: in kernel '" + kernel.name + "', block " + toString(failure.block);
   if (failure.fusedBlocks > 0)
     text += " or one of the next " + std::to_string(failure.fusedBlocks);
@@ -109,9 +161,13 @@ std::string describe(const Failure &failure, const Launch &launch) {
   return text + '\n';
 }
 
-void catchFaults(const GuardedMemory &signalStack) {
+void installFaultHandlers() {
   static std::once_flag installed;
   std::call_once(installed, installHandlers);
+}
+
+void catchFaults(const GuardedMemory &signalStack) {
+  installFaultHandlers();
 
   sigset_t faults;
   sigemptyset(&faults);

@@ -4,6 +4,7 @@
 #include <cu2cpp/abi.h>
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -21,6 +22,8 @@ struct Failure {
   const char *condition = nullptr; ///< Of an assertion.
   const char *function = nullptr;  ///< That holds the assertion.
   std::optional<const void *> address = std::nullopt;
+  /// Of a fault: its instruction, and then the calls that led to it. Zeros follow.
+  std::array<uintptr_t, 8> code = {};
   uint3 block = {};
   unsigned fusedBlocks = 0;                   ///< It may also be one of this many that follow.
   std::optional<uint3> thread = std::nullopt; ///< Not known where threads run as a loop.
@@ -33,6 +36,9 @@ std::string describe(const Failure &failure, const Launch &launch);
 
 CU2CPP_API std::string toString(Site site);
 CU2CPP_API std::string toString(uint3 index);
+
+/// From now on a fault in host code, if it ends the program, first reports the unread errors.
+void installFaultHandlers();
 
 /// From now on a fault in device code on the calling thread fails its launch. Any other fault goes
 /// to the handler that the program had. The thread gets this signal stack unless it has one.

@@ -3,6 +3,8 @@
 #include "checking/Observer.h"
 #include "launch/Failure.h"
 #include "launch/Launch.h"
+#include "memory/Turns.h"
+#include "streams/Scheduler.h"
 
 #include <cstdlib>
 #include <string_view>
@@ -26,10 +28,34 @@ Form chooseForm(const Launch &launch) {
   // The checker sees threads only on fibers.
   if (launch.kernel().choose == nullptr || observer != nullptr)
     return {};
+  // A lowered form's tests may read __constant__ variables.
+  const Turn turn(runningOrigin().owner.context);
   latestChoice = LoweredChoice::None;
   const RunBlocks runBlocks =
       launch.kernel().choose(launch.arguments(), launch.shape().grid, launch.shape().block);
   return {runBlocks, latestChoice};
+}
+
+const char *nameOf(const Form &form) {
+  if (form.isLowered())
+    return form.lowered == LoweredChoice::Fast ? "lowered" : "lowered, general form";
+  return form.runBlocks ? "one thread at a time" : "fibers";
+}
+
+const char *whyNotFaster(const Form &form) {
+  if (observer != nullptr)
+    return "--sanitize checks only fibers";
+  switch (form.lowered) {
+  case LoweredChoice::None:
+    return "it has no lowered form (cu2cpp --explain says why)";
+  case LoweredChoice::Refused:
+    return "the launch's shape or arguments fail the tests of its lowered form";
+  case LoweredChoice::General:
+    return "the launch's shape or arguments fail the tests of its fastest form";
+  case LoweredChoice::Fast:
+    break;
+  }
+  return "";
 }
 
 std::string objectionTo(const Form &form, const Launch &launch) {

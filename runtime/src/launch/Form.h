@@ -23,6 +23,11 @@ struct Form {
 
 Form chooseForm(const Launch &launch);
 
+/// For people: "lowered", "fibers" or the like.
+const char *nameOf(const Form &form);
+/// A clause that says why the launch does not run the fastest kind of form, or an empty one.
+const char *whyNotFaster(const Form &form);
+
 /// The diagnostic if CU2CPP_REQUIRE_LOWERED forbids this form; otherwise empty.
 std::string objectionTo(const Form &form, const Launch &launch);
 

@@ -2,6 +2,7 @@
 #include "launch/Grid.h"
 
 #include "fibers/Fiber.h"
+#include "notices/Running.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -33,6 +34,12 @@ void Grid::divide(unsigned workers, bool inShares) {
     largestClaim_ = workers == 1 ? share : std::max<uint64_t>(share / kFewestClaims, 1);
     smallestClaim_ =
         workers == 1 || !inShares ? largestClaim_ : std::max<uint64_t>(share / kMostClaims, 1);
+  }
+  if (showsProgress()) { // Which counts whole claims.
+    constexpr uint64_t kFewestSteps = 16, kFewestBlocksInStep = 64;
+    largestClaim_ =
+        std::min(largestClaim_, std::max(blockCount_ / kFewestSteps, kFewestBlocksInStep));
+    smallestClaim_ = std::min(smallestClaim_, largestClaim_);
   }
   const unsigned count = inShares && !inOrder ? workers : 1;
   shares_.resize(count, boost::container::default_init);

@@ -4,6 +4,7 @@
 #include "launch/Children.h"
 #include "launch/Form.h"
 #include "launch/Launch.h"
+#include "streams/Scheduler.h"
 
 #include <atomic>
 #include <string_view>
@@ -21,6 +22,8 @@ public:
   explicit Grid(const Launch &launch);
 
   const Launch &launch() const { return launch_; }
+  TaskOrigin origin() const { return origin_; }
+  Owner owner() const { return origin_.owner; }
   /// The form of the kernel that needs no fibers, or null.
   RunBlocks runBlocks() const { return form_.runBlocks; }
   const Form &form() const { return form_; }
@@ -40,8 +43,8 @@ public:
   /// Counts a block in at the grid's barrier, and returns the phase to pass to barrierHasOpened().
   uint64_t arriveAtBarrier();
   bool barrierHasOpened(uint64_t phase) const;
-  /// Counts out a block of a cooperative launch.
-  void noteBlockFinished() { ++finishedBlocks_; }
+  void noteBlocksFinished(uint64_t count) { finishedBlocks_ += count; }
+  uint64_t blocksDone() const { return finishedBlocks_; }
   /// Whether the barrier that a block waits at has lost a block for good.
   bool barrierCanNeverOpen(uint64_t phase) const;
 
@@ -60,6 +63,7 @@ private:
   BlockRange claimFrom(Share &share) const;
 
   const Launch &launch_;
+  TaskOrigin origin_ = runningOrigin();
   Form form_;
   uint64_t blockCount_;
   unsigned workers_ = 1;

@@ -19,6 +19,8 @@ struct Entry {
   const Kernel *kernel = nullptr;
   std::optional<size_t> maxDynamicSharedBytes;
   int carveout = cudaSharedmemCarveoutDefault;
+  uint64_t pointerParameters = 0;
+  bool wasOccupancyAsked = false;
 };
 
 struct Registry {
@@ -53,7 +55,10 @@ cudaError_t setAttribute(Entry &entry, cudaFuncAttribute attribute, int value) {
   case cudaFuncAttributeMaxDynamicSharedMemorySize:
     if (value < 0 || size_t(value) > sharedBytesLeft(deviceProperties().sharedMemPerBlockOptin,
                                                      entry.kernel->staticSharedBytes))
-      return cudaErrorInvalidValue;
+      return refuse(cudaErrorInvalidValue,
+                    "it asks for %d bytes beside %u static ones, and the limit is %zu in all",
+                    value, entry.kernel->staticSharedBytes,
+                    deviceProperties().sharedMemPerBlockOptin);
     entry.maxDynamicSharedBytes = value;
     return cudaSuccess;
   case cudaFuncAttributePreferredSharedMemoryCarveout:
@@ -87,6 +92,14 @@ size_t maxDynamicSharedBytes(const void *function, const Kernel &kernel) {
       .value_or(sharedBytesLeft(deviceProperties().sharedMemPerBlock, kernel.staticSharedBytes));
 }
 
+uint64_t pointerParameters(const void *function) {
+  return withEntry(function, [](const Entry &entry) { return entry.pointerParameters; });
+}
+
+bool wasOccupancyAsked(const void *function) {
+  return withEntry(function, [](const Entry &entry) { return entry.wasOccupancyAsked; });
+}
+
 unsigned blocksPerMultiprocessor(const void *function, const Kernel &kernel, unsigned threads,
                                  size_t sharedBytes) {
   const cudaDeviceProp &device = deviceProperties();
@@ -108,6 +121,10 @@ using cu2cpp::Kernel;
 
 void cu2cpp::v1::registerKernel(const void *address, const Kernel &kernel) {
   withEntry(address, [&](Entry &entry) { entry.kernel = &kernel; });
+}
+
+void cu2cpp::v1::registerPointerParameters(const void *address, uint64_t bits) {
+  withEntry(address, [&](Entry &entry) { entry.pointerParameters = bits; });
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
@@ -154,6 +171,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
   return kernelCall(kernel, [&](const Kernel &found) {
     if (blocks == nullptr || blockSize <= 0 || flags > cudaOccupancyDisableCachingOverride)
       return cudaErrorInvalidValue;
+    withEntry(kernel, [](Entry &entry) { entry.wasOccupancyAsked = true; });
     *blocks = int(blocksPerMultiprocessor(kernel, found, unsigned(blockSize), sharedBytes));
     return cudaSuccess;
   });

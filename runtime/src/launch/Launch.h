@@ -37,6 +37,14 @@ public:
   void run() const override;
   void describe(cudaGraphNodeParams &node) const override;
 
+  void forEachLaunch(const LaunchVisitor &visit) const override { visit(*this); }
+
+  /// Another with its own copy of the arguments.
+  TaskPtr copy() const;
+
+  /// Of the launch if that is known, and otherwise of the kernel.
+  Site site() const { return shape_.site.file != nullptr ? shape_.site : kernel_.site; }
+  const void *function() const { return function_; }
   const Kernel &kernel() const { return kernel_; }
   const LaunchShape &shape() const { return shape_; }
   const std::byte *arguments() const { return arguments_.data(); }

@@ -1,13 +1,18 @@
 // The ways to launch a kernel: <<<...>>> in host or device code, the API calls and graph nodes.
 #include "errors/Errors.h"
 #include "fibers/Block.h"
+#include "graphs/Capture.h"
 #include "launch/Grid.h"
 #include "launch/Kernels.h"
 #include "launch/Launch.h"
 #include "launch/ThreadOwned.h"
 #include "launch/Worker.h"
+#include "notices/HostPointers.h"
+#include "notices/LastWords.h"
+#include "notices/Unread.h"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 namespace cu2cpp::runtime {
@@ -24,10 +29,17 @@ std::vector<Configuration> &configurations() { return threadOwned<std::vector<Co
 
 cudaError_t launch(const void *function, const Kernel &kernel, const LaunchShape &shape,
                    void **arguments, cudaStream_t stream) {
-  CU2CPP_TRY(Launch::check(function, kernel, shape, arguments));
+  if (const cudaError_t refusal = Launch::check(function, kernel, shape, arguments)) {
+    if (StreamPtr found; runningGrid == nullptr && findStream(stream, found) == cudaSuccess)
+      invalidateCapture(*found);
+    return refusal;
+  }
   auto task = std::make_shared<const Launch>(function, kernel, shape, arguments);
-  return runningGrid != nullptr ? enqueueFromDevice(std::move(task), stream)
-                                : enqueue(stream, std::move(task));
+  if (runningGrid != nullptr)
+    return enqueueFromDevice(std::move(task), stream);
+  sayLastWordsOnInterrupt();
+  warnOfHostPointers(*task);
+  return enqueue(stream, std::move(task));
 }
 
 cudaError_t launchByAddress(const void *function, const LaunchShape &shape, void **arguments,
@@ -37,20 +49,32 @@ cudaError_t launchByAddress(const void *function, const LaunchShape &shape, void
   return launch(function, *kernel, shape, arguments, stream);
 }
 
-cudaError_t applyAttribute(const cudaLaunchAttribute &attribute, LaunchShape &shape) {
-  switch (attribute.id) {
+// Attributes by their numbers in CUDA 13.
+constexpr int kLaunchCompletionEvent = 12, kDeviceUpdatableKernelNode = 13;
+constexpr int kUnusedAttribute = 15, kLastAttribute = 16;
+
+/// An event that may be recorded early is added to `events`, to be recorded when the kernel ends.
+cudaError_t applyAttribute(const cudaLaunchAttribute &attribute, LaunchShape &shape,
+                           std::vector<cudaEvent_t> &events) {
+  switch (const int id = attribute.id) {
   case cudaLaunchAttributeCooperative:
     shape.cooperative = attribute.val.cooperative != 0;
     return cudaSuccess;
   case cudaLaunchAttributeClusterDimension: {
-    const uint3 size = attribute.val.clusterDim;
-    return size.x * size.y * size.z == 1 ? cudaSuccess : unsupported("thread block clusters");
+    const auto size = attribute.val.clusterDim;
+    return size.x * size.y * size.z <= 1 ? cudaSuccess : unsupported("thread block clusters");
   }
   case cudaLaunchAttributeProgrammaticEvent:
-    return unsupported("cudaLaunchAttributeProgrammaticEvent");
+  case kLaunchCompletionEvent:
+    std::memcpy(static_cast<void *>(&events.emplace_back()), &attribute.val, sizeof(cudaEvent_t));
+    return cudaSuccess;
+  case kDeviceUpdatableKernelNode:
+    return unsupported("a kernel node that device code updates");
+  case cudaLaunchAttributeSynchronizationPolicy: // It is a stream's.
+  case kUnusedAttribute:
+    return cudaErrorInvalidValue;
   default: // The rest only permit or suggest something.
-    return unsigned(attribute.id) <= cudaLaunchAttributeMemSyncDomain ? cudaSuccess
-                                                                      : cudaErrorInvalidValue;
+    return id >= 0 && id <= kLastAttribute ? cudaSuccess : cudaErrorInvalidValue;
   }
 }
 
@@ -63,7 +87,11 @@ cudaError_t makeKernelTask(const cudaKernelNodeParams &parameters, TaskPtr &task
   CU2CPP_TRY(findKernel(parameters.func, kernel));
   const LaunchShape shape = {parameters.gridDim, parameters.blockDim, parameters.sharedMemBytes};
   CU2CPP_TRY(Launch::check(parameters.func, *kernel, shape, parameters.kernelParams));
-  task = std::make_shared<const Launch>(parameters.func, *kernel, shape, parameters.kernelParams);
+  auto made =
+      std::make_shared<const Launch>(parameters.func, *kernel, shape, parameters.kernelParams);
+  sayLastWordsOnInterrupt();
+  warnOfHostPointers(*made);
+  task = std::move(made);
   return cudaSuccess;
 }
 
@@ -86,9 +114,12 @@ void cu2cpp::v1::launchConfigured(const void *address, const Kernel &kernel, voi
   }
   const Configuration configuration = *latest;
   stack.erase(std::next(latest).base());
-  apiCall([&] {
+  const cudaError_t status = apiCall([&] {
     return launch(address, kernel, configuration.shape, arguments, configuration.stream);
   });
+  if (status != cudaSuccess)
+    noteUnreadError(configuration.shape.site,
+                    std::string("the launch of kernel '") + kernel.name + "' failed", status);
 }
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
@@ -109,8 +140,12 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
     if (config == nullptr || (config->attrs == nullptr && config->numAttrs != 0))
       return cudaErrorInvalidValue;
     LaunchShape shape = {config->gridDim, config->blockDim, config->dynamicSmemBytes};
+    std::vector<cudaEvent_t> events;
     for (const cudaLaunchAttribute &attribute : std::span(config->attrs, config->numAttrs))
-      CU2CPP_TRY(applyAttribute(attribute, shape));
-    return launchByAddress(kernel, shape, arguments, config->stream);
+      CU2CPP_TRY(applyAttribute(attribute, shape, events));
+    CU2CPP_TRY(launchByAddress(kernel, shape, arguments, config->stream));
+    for (cudaEvent_t event : events)
+      CU2CPP_TRY(cudaEventRecord(event, config->stream));
+    return cudaSuccess;
   });
 }

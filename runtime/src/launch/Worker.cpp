@@ -4,12 +4,15 @@
 #include "checking/Observer.h"
 #include "fibers/Block.h"
 #include "fibers/Deadlock.h"
+#include "launch/BriefCache.h"
 #include "launch/Grid.h"
 #include "launch/ThreadOwned.h"
+#include "memory/Turns.h"
 
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <unordered_set>
 
 namespace cu2cpp {
 inline namespace v1 {
@@ -38,6 +41,13 @@ constexpr size_t kEagerThreads = 4096;
 constexpr size_t kMaxResidentThreads = size_t(132) * 2048;
 constexpr auto kPatience = std::chrono::milliseconds(10);
 
+/// How much memory the idle stacks of a grid's workers may hold together.
+constexpr size_t kKeptBytes = size_t(128) << 20;
+/// Each may hold at least enough for one block of ordinary threads.
+constexpr size_t kLeastKeptBytes = size_t(16) << 20;
+/// Threads cannot touch much new memory in less time than this.
+constexpr auto kWeighingPeriod = std::chrono::milliseconds(5);
+
 void failWithDeadlock(Grid &grid, const Block &block) {
   if (observer != nullptr)
     observer->blockDeadlocked(block);
@@ -55,24 +65,26 @@ public:
   static Worker &current() { return threadOwned<Worker>(); }
 
   uint64_t run(Grid &grid, unsigned seat) {
+    const Turn turn(grid.owner().context);
     runningGrid = &grid;
     builtin::blockDim = grid.launch().shape().block;
     builtin::gridDim = grid.launch().shape().grid;
     seat_ = seat;
     blocksRun_ = 0;
     try {
-      if (!stacks_)
-        stacks_ = std::make_unique<Stacks>();
+      prepareStacks(grid.launch().kernel());
       if (grid.runBlocks() != nullptr)
         scheduler_.switchTo(stacks_->loops);
       else
-        runOnFibers(grid);
+        runAndWeighFibers(grid);
     } catch (const std::bad_alloc &) {
       failure_ = outOfMemory();
     }
     runningGrid = nullptr;
     if (failure_ || grid.status() != cudaSuccess) [[unlikely]]
       dropFailedWork(grid);
+    else if (stacks_->isHeavy) [[unlikely]]
+      setStacksAside(grid.launch().kernel());
     return blocksRun_;
   }
 
@@ -99,6 +111,7 @@ private:
     FiberPool fibers{Block::kStackBytes, &Block::runThreads};
     std::deque<Block> blocks;
     std::vector<Block *> idleBlocks, residentBlocks;
+    bool isHeavy = false;
   };
 
   [[noreturn]] static void runLoops() {
@@ -111,6 +124,7 @@ private:
         builtin::blockIdx = grid.blockIndex(range.first);
         grid.runBlocks()(grid.launch().arguments(), range.first, range.count);
         self.blocksRun_ += range.count;
+        grid.noteBlocksFinished(range.count);
       }
       self.stacks_->loops.switchTo(self.scheduler_);
     }
@@ -144,8 +158,7 @@ private:
         failWithDeadlock(grid, *block);
       if (state != Block::State::Finished)
         return false;
-      if (grid.launch().shape().cooperative)
-        grid.noteBlockFinished();
+      grid.noteBlocksFinished(1);
       stacks_->idleBlocks.push_back(block);
       return true;
     });
@@ -183,13 +196,41 @@ private:
       const Clock::time_point now = Clock::now();
       if (idleRounds == kStalledRounds)
         stalledSince = now;
-      if (admitMore(grid, now - stalledSince > kPatience))
+      if (admitMore(grid, now - stalledSince > kPatience)) {
         idleRounds = 0;
-      else if (observer != nullptr)
+      } else if (observer != nullptr) {
         observer->gridStalled();
-      else
+      } else {
+        offerTurn();
         std::this_thread::yield();
+      }
     }
+  }
+
+  /// Stacks keep the pages that threads have touched. That makes the next launch cheap, but after a
+  /// grid with many or deep stacks it is too much to keep.
+  void runAndWeighFibers(Grid &grid) {
+    const Clock::time_point start = Clock::now();
+    runOnFibers(grid);
+    timeSinceWeighing_ += Clock::now() - start;
+    if (timeSinceWeighing_ > kWeighingPeriod) {
+      timeSinceWeighing_ = {};
+      stacks_->isHeavy = stacks_->fibers.estimateResidentBytes() >
+                         std::max(kKeptBytes / grid.workers(), kLeastKeptBytes);
+    }
+  }
+
+  void prepareStacks(const Kernel &kernel) {
+    if (!heavyKernels_.empty() && heavyKernels_.contains(&kernel)) [[unlikely]]
+      if (std::unique_ptr<Stacks> kept = heavyStacks_.take())
+        stacks_ = std::move(kept);
+    if (!stacks_)
+      stacks_ = std::make_unique<Stacks>();
+  }
+
+  void setStacksAside(const Kernel &kernel) {
+    heavyKernels_.insert(&kernel);
+    heavyStacks_.give(std::move(stacks_));
   }
 
   void dropFailedWork(Grid &grid) {
@@ -205,6 +246,9 @@ private:
   GuardedMemory signalStack_{kSignalStackBytes};
   Fiber scheduler_;
   std::unique_ptr<Stacks> stacks_;
+  BriefCache<Stacks> heavyStacks_;
+  std::unordered_set<const Kernel *> heavyKernels_; ///< Those that have made stacks heavy.
+  Clock::duration timeSinceWeighing_{};
   unsigned seat_ = 0;
   BlockRange claimed_;
   uint64_t blocksRun_ = 0;

@@ -3,6 +3,7 @@
 
 #include "checking/Observer.h"
 #include "device/Device.h"
+#include "errors/Errors.h"
 #include "errors/Handles.h"
 #include "memory/Bytes.h"
 #include "memory/Heap.h"
@@ -89,9 +90,18 @@ cudaMemoryType Allocation::type() const {
   return cudaMemoryTypeDevice;
 }
 
-cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned flags) {
+const char *Allocation::description() const {
+  if (kind == MemoryKind::Symbol || kind == MemoryKind::ManagedSymbol)
+    return "a device variable";
+  if (type() == cudaMemoryTypeHost)
+    return kind == MemoryKind::Pinned ? "pinned host memory" : "registered host memory";
+  return kind == MemoryKind::Managed ? "managed memory" : "device memory";
+}
+
+cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned flags, Owner owner) {
   if (!pointer)
-    return cudaErrorInvalidValue;
+    return refuse(cudaErrorInvalidValue,
+                  "its first argument is null, but must be the address of a pointer, as in &p");
   *pointer = nullptr;
   if (bytes == 0)
     return cudaSuccess;
@@ -103,9 +113,10 @@ cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned fla
     if (bytes <= deviceMemoryBytes() - table.account(kind))
       block = observer ? Heap::Block{observer->allocate(bytes, kind)} : table.heap.allocate(bytes);
     if (!block.start)
-      return cudaErrorMemoryAllocation;
+      return refuse(cudaErrorMemoryAllocation, "it asks for %zu bytes, and %zu are free", bytes,
+                    deviceMemoryBytes() - table.account(kind));
     table.account(kind) += bytes;
-    table.add({block.start, bytes, kind, currentDevice(), flags});
+    table.add({block.start, bytes, kind, owner, flags});
   }
   // A GPU's driver hands out zeros, and programs rely on it. Its pools do not.
   if (kind != MemoryKind::Pooled)
@@ -136,7 +147,7 @@ bool release(const void *start) {
   return true;
 }
 
-void releaseAllocations(int device) {
+void releaseAllocations(int context) {
   auto &table = immortal<Table>();
   const std::lock_guard lock(table.mutex);
   for (auto entry = table.entries.begin(); entry != table.entries.end();) {
@@ -144,7 +155,7 @@ void releaseAllocations(int device) {
     const MemoryKind kind = entry->second.kind;
     const bool ends = kind == MemoryKind::Device || kind == MemoryKind::Managed ||
                       kind == MemoryKind::Pinned || kind == MemoryKind::Registered;
-    entry = ends && entry->second.device == device ? table.remove(entry) : std::next(entry);
+    entry = ends && entry->second.owner.context == context ? table.remove(entry) : std::next(entry);
   }
 }
 
@@ -153,6 +164,12 @@ std::optional<Allocation> findAllocation(const void *pointer) {
   const std::lock_guard lock(table.mutex);
   const auto entry = table.find(pointer);
   return entry == table.entries.end() ? std::nullopt : std::optional(entry->second);
+}
+
+bool isNearAllocations(const void *pointer) {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  return table.heap.maps(pointer);
 }
 
 size_t freeDeviceBytes() {
@@ -170,7 +187,10 @@ void trimSpareMemory() {
 } // namespace cu2cpp::runtime
 
 size_t cu2cpp::v1::largestAllocation() {
-  return std::max(runtime::largestLive.load(), runtime::deviceLimit(cudaLimitMallocHeapSize));
+  size_t largest = runtime::largestLive;
+  for (int device = 0; device < runtime::physicalDeviceCount(); ++device)
+    largest = std::max(largest, runtime::deviceLimit(cudaLimitMallocHeapSize, device));
+  return largest;
 }
 
 cu2cpp::Span cu2cpp::v1::allocationAround(const volatile void *address) {

@@ -1,6 +1,8 @@
 // The table of all memory that the runtime knows. Every allocation begins and ends here.
 #pragma once
 
+#include "device/Owner.h"
+
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
@@ -25,10 +27,12 @@ struct Allocation {
   std::byte *start = nullptr;
   size_t bytes = 0;
   MemoryKind kind = MemoryKind::Device;
-  int device = 0;
+  Owner owner = {};
   unsigned flags = 0; ///< Those of the call that made it.
 
   cudaMemoryType type() const;
+  /// For messages: "device memory" or the like.
+  const char *description() const;
 
   /// Whether `count` bytes from `pointer`, which lies inside, do too.
   bool holds(const void *pointer, size_t count) const {
@@ -36,8 +40,9 @@ struct Allocation {
   }
 };
 
-/// Allocates on the calling thread's device. Zero bytes give a null pointer.
-cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned flags = 0);
+/// Zero bytes give a null pointer.
+cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned flags = 0,
+                     Owner owner = currentOwner());
 
 /// Enters memory that the program owns. False if it overlaps an entry.
 bool adopt(const Allocation &allocation);
@@ -45,11 +50,14 @@ bool adopt(const Allocation &allocation);
 /// Ends the allocation that starts at `start`, at once. False if there is none.
 bool release(const void *start);
 
-/// Ends what a program could have freed or unregistered on the device.
-void releaseAllocations(int device);
+/// Ends what a program could have freed or unregistered in the context.
+void releaseAllocations(int context);
 
 /// The allocation that `pointer` lies in.
 std::optional<Allocation> findAllocation(const void *pointer);
+
+/// Whether the address lies in the heap's address space, be it allocated, free or a margin.
+bool isNearAllocations(const void *pointer);
 
 size_t freeDeviceBytes();
 

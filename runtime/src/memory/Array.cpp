@@ -50,7 +50,6 @@ cudaError_t makeArray(const cudaChannelFormatDesc *format, const cudaExtent &ext
   array->elementBytes = channels * format->x / CHAR_BIT;
   array->extent = extent;
   array->flags = flags;
-  array->device = currentDevice();
   void *start = nullptr;
   CU2CPP_TRY(
       allocate(&start, array->rowBytes() * array->rows() * array->slices(), MemoryKind::Array));
@@ -103,11 +102,11 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *for
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-  return apiCall([&] {
+  return uncapturableCall([&] {
     if (!array)
       return cudaSuccess;
     const ArrayPtr removed = arrays().remove(array);
-    return removed ? synchronizeDevice(removed->device) : cudaErrorInvalidResourceHandle;
+    return removed ? synchronizeDevice(removed->owner.device) : cudaErrorInvalidResourceHandle;
   });
 }
 
@@ -167,7 +166,7 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArr
 }
 
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
-  return apiCall([&] {
+  return uncapturableCall([&] {
     if (!array)
       return cudaSuccess;
     const auto removed = mipmappedArrays().remove(array);
@@ -175,6 +174,6 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
       return cudaErrorInvalidResourceHandle;
     for (const ArrayPtr &level : removed->levels)
       arrays().remove(arrays().handleOf(level.get()));
-    return synchronizeDevice(removed->levels.front()->device);
+    return synchronizeDevice(removed->owner.device);
   });
 }

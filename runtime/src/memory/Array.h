@@ -17,7 +17,7 @@ struct Array {
   size_t elementBytes = 0;
   cudaExtent extent{}; ///< As it was asked for: a dimension that it lacks is zero.
   unsigned flags = 0;
-  int device = 0;
+  Owner owner = currentOwner();
   OwnedMemory memory;
 
   std::byte *start() const { return static_cast<std::byte *>(memory.get()); }
@@ -30,6 +30,7 @@ using ArrayPtr = std::shared_ptr<Array>;
 
 struct MipmappedArray {
   std::vector<ArrayPtr> levels;
+  Owner owner = currentOwner();
 };
 
 inline auto &arrays() { return immortal<HandleTable<cudaArray_const_t, Array>>(); }

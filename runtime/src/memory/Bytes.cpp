@@ -1,7 +1,6 @@
 // Splits large copies and fills among the workers.
 #include "memory/Bytes.h"
 
-#include "device/Device.h"
 #include "device/Workers.h"
 #include "memory/Heap.h"
 
@@ -31,7 +30,9 @@ template <class Visit> void forEachPiece(const cudaExtent &extent, const Visit &
       begin += bytes;
     }
   };
-  const size_t shares = std::min<size_t>(workerCount(), total / kSmallestShare);
+  size_t shares = total / kSmallestShare;
+  if (shares >= 2)
+    shares = std::min<size_t>(shares, usableWorkerCount());
   if (shares < 2) {
     visitRange(0, total);
     return;

@@ -79,6 +79,13 @@ void Heap::trim(size_t bytes) {
   }
 }
 
+bool Heap::maps(const void *address) const {
+  return std::ranges::any_of(segments_, [&](const auto &entry) {
+    const Segment &segment = entry.second;
+    return address >= segment.mapping && address < segment.mapping + segment.mappingBytes;
+  });
+}
+
 bool Heap::addSegment(size_t bytes) {
   bytes = std::max(bytes, kSmallestSegment);
   const size_t offset = segmentsMade_++ % kStaggerSteps * kStagger;

@@ -31,6 +31,9 @@ public:
   /// Returns unused mappings to the system until at most `bytes` of them are left.
   void trim(size_t bytes);
 
+  /// Whether the address lies in one of the mappings, margins included.
+  bool maps(const void *address) const;
+
 private:
   struct Segment {
     std::byte *mapping;

@@ -10,15 +10,30 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include <cu2cpp/abi.h>
+
 using namespace cu2cpp::runtime;
 
 namespace {
 
 cudaError_t allocateForProgram(void **pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
-  return apiCall([&] {
-    CU2CPP_TRY(refuseUnsafeDuringCapture());
-    return allocate(pointer, bytes, kind, flags);
-  });
+  // A request for nothing never reaches the device.
+  const unsigned needs =
+      bytes == 0 ? kNeedsHostThread | kNeedsContext : kUsualNeeds | kNeedsNoCapture;
+  return apiCall(needs, [&] { return allocate(pointer, bytes, kind, flags); });
+}
+
+cudaError_t refuseRelease(const void *pointer, const std::optional<Allocation> &allocation) {
+  if (!allocation)
+    return refuse(
+        cudaErrorInvalidValue,
+        "%p is not in a live allocation: it was freed before, or CUDA did not allocate it",
+        pointer);
+  if (allocation->start != pointer)
+    return refuse(cudaErrorInvalidValue, "%p is %td bytes past the start of its allocation",
+                  pointer, static_cast<const std::byte *>(pointer) - allocation->start);
+  return refuse(cudaErrorInvalidValue, "%p is %s, which this call does not free", pointer,
+                allocation->description());
 }
 
 /// Ends an allocation of one of these kinds, once no queued work can be using it.
@@ -29,9 +44,10 @@ cudaError_t releaseForProgram(void *pointer, std::initializer_list<MemoryKind> k
     if (observer)
       observer->releaseRefused(pointer,
                                *kinds.begin() == MemoryKind::Pinned ? "cudaFreeHost" : "cudaFree");
-    return cudaErrorInvalidValue;
+    return refuseRelease(pointer, allocation);
   }
-  CU2CPP_TRY(refuseUnsafeDuringCapture());
+  if (allocation->kind == MemoryKind::Pooled && !observer && !cu2cpp::runsOnDevice())
+    return freeAfterQueuedWork(pointer);
   for (int device = 0; device < deviceCount(); ++device)
     CU2CPP_TRY(synchronizeDevice(device));
   if (allocation->kind == MemoryKind::Pooled || allocation->kind == MemoryKind::Graph)
@@ -39,20 +55,14 @@ cudaError_t releaseForProgram(void *pointer, std::initializer_list<MemoryKind> k
   return release(pointer) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-cudaError_t findHostAllocation(const void *pointer, Allocation &allocation) {
-  const auto found = findAllocation(pointer);
-  if (!found || found->type() != cudaMemoryTypeHost)
-    return cudaErrorInvalidValue;
-  allocation = *found;
-  return cudaSuccess;
-}
-
 /// All memory is equally near, so advice on managed memory is checked and needs no action.
 cudaError_t checkManaged(const void *pointer, size_t bytes) {
   const auto allocation = findAllocation(pointer);
   const bool valid = allocation && allocation->type() == cudaMemoryTypeManaged &&
                      allocation->holds(pointer, bytes);
-  return valid ? cudaSuccess : cudaErrorInvalidValue;
+  return valid ? cudaSuccess
+               : refuse(cudaErrorInvalidValue, "the %zu bytes at %p are not all managed memory",
+                        bytes, pointer);
 }
 
 cudaError_t checkLocation(const cudaMemLocation &location) {
@@ -93,7 +103,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
 
 cudaError_t cudaFree(void *pointer) {
   using enum MemoryKind;
-  return apiCall([&] {
+  return uncapturableCall([&] {
     return pointer ? releaseForProgram(pointer, {Device, Managed, Pooled, Graph}) : cudaSuccess;
   });
 }
@@ -109,12 +119,12 @@ cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
 }
 
 cudaError_t cudaFreeHost(void *pointer) {
-  return apiCall(
+  return uncapturableCall(
       [&] { return pointer ? releaseForProgram(pointer, {MemoryKind::Pinned}) : cudaSuccess; });
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
-  return apiCall([&] {
+  return uncapturableCall([&] {
     constexpr unsigned kKnown = cudaHostRegisterPortable | cudaHostRegisterMapped |
                                 cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
     const auto known = findAllocation(pointer);
@@ -122,7 +132,7 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
         (known && known->kind != MemoryKind::Registered))
       return cudaErrorInvalidValue;
     const bool adopted = adopt(
-        {static_cast<std::byte *>(pointer), bytes, MemoryKind::Registered, currentDevice(), flags});
+        {static_cast<std::byte *>(pointer), bytes, MemoryKind::Registered, currentOwner(), flags});
     if (adopted && observer)
       observer->adopted(*findAllocation(pointer), nullptr);
     return adopted ? cudaSuccess : cudaErrorHostMemoryAlreadyRegistered;
@@ -130,7 +140,7 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
 }
 
 cudaError_t cudaHostUnregister(void *pointer) {
-  return apiCall([&] {
+  return uncapturableCall([&] {
     if (pointer && !findAllocation(pointer))
       return cudaErrorHostMemoryNotRegistered;
     return releaseForProgram(pointer, {MemoryKind::Registered});
@@ -139,17 +149,21 @@ cudaError_t cudaHostUnregister(void *pointer) {
 
 cudaError_t cudaHostGetDevicePointer(void **devicePointer, void *hostPointer, unsigned flags) {
   return apiCall([&] {
-    Allocation allocation;
-    CU2CPP_TRY(findHostAllocation(hostPointer, allocation));
+    const auto allocation = findAllocation(hostPointer);
+    if (!allocation || allocation->type() != cudaMemoryTypeHost)
+      return refuse(cudaErrorInvalidValue, "%p is neither pinned nor registered host memory",
+                    hostPointer);
     return flags == 0 ? answer(devicePointer, hostPointer) : cudaErrorInvalidValue;
   });
 }
 
 cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer) {
   return apiCall([&] {
-    Allocation allocation;
-    CU2CPP_TRY(findHostAllocation(pointer, allocation));
-    return answer(flags, allocation.flags | cudaHostAllocMapped);
+    const auto allocation = findAllocation(pointer);
+    if (!allocation || allocation->type() == cudaMemoryTypeDevice)
+      return cudaErrorInvalidValue;
+    const bool isManaged = allocation->type() == cudaMemoryTypeManaged;
+    return answer(flags, (isManaged ? 0 : allocation->flags) | cudaHostAllocMapped);
   });
 }
 
@@ -164,19 +178,21 @@ cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
+  CU2CPP_TRY(report(enterCall(kNeedsHostThread)));
   auto *address = const_cast<void *>(pointer);
   cudaPointerAttributes result = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr,
                                   address};
   if (const auto allocation = findAllocation(pointer)) {
     const cudaMemoryType type = allocation->type();
-    result = {type, allocation->device, address, type == cudaMemoryTypeDevice ? nullptr : address};
+    result = {type, allocation->owner.device, address,
+              type == cudaMemoryTypeDevice ? nullptr : address};
   }
   return report(answer(attributes, result));
 }
 
 cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
                           cudaMemLocation location) {
-  return apiCall([&] {
+  return uncapturableCall([&] {
     if (bytes == 0 || advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
       return cudaErrorInvalidValue;
     CU2CPP_TRY(checkManaged(pointer, bytes));
@@ -188,17 +204,29 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise ad
 
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocation location,
                                  unsigned flags, cudaStream_t stream) {
-  return streamCall(stream, [&](const StreamPtr &) {
+  return streamCall(stream, [&](const StreamPtr &found) {
+    CU2CPP_TRY(refuseWhileCapturing(*found));
     CU2CPP_TRY(checkManaged(pointer, bytes));
-    return bytes == 0 || flags != 0 ? cudaErrorInvalidValue : checkLocation(location);
+    CU2CPP_TRY(bytes == 0 || flags != 0 ? cudaErrorInvalidValue : checkLocation(location));
+    submitNothing(found->queue);
+    return cudaSuccess;
   });
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes,
                                      unsigned flags) {
-  return streamCall(stream, [&](const StreamPtr &) {
-    const bool known =
-        flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle;
-    return known ? checkManaged(pointer, bytes) : cudaErrorInvalidValue;
+  return streamCall(stream, [&](const StreamPtr &found) {
+    CU2CPP_TRY(refuseWhileCapturing(*found));
+    CU2CPP_TRY(refuseUnsafeDuringCapture());
+    CU2CPP_TRY(checkManaged(pointer, bytes));
+    const cu2cpp::Span whole = cu2cpp::allocationAround(pointer);
+    if (whole.begin != reinterpret_cast<uintptr_t>(pointer) ||
+        (bytes != 0 && bytes != whole.end - whole.begin))
+      return refuse(cudaErrorInvalidValue, "only a whole allocation can be attached");
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost &&
+        (flags != cudaMemAttachSingle || found->isLegacy))
+      return cudaErrorInvalidValue;
+    submitNothing(found->queue);
+    return cudaSuccess;
   });
 }

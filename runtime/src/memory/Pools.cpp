@@ -87,18 +87,75 @@ private:
   PendingFree pending_;
 };
 
+/// A stream's id under which no allocation looks for memory to take over.
+constexpr unsigned long long kNoStream = 0;
+
+/// Call with the state locked.
+TaskPtr makePendingFree(void *pointer, unsigned long long stream, size_t bytes) {
+  auto &state = immortal<State>();
+  const PendingFree pending(stream, bytes, ++state.freesQueued);
+  state.pendingFrees.emplace(pending, pointer);
+  return std::make_shared<FreeTask>(pending);
+}
+
+/// Whether memory from cudaMalloc has already been passed to cudaFreeAsync.
+bool isPendingOutsidePools(const void *pointer) {
+  const auto &pending = immortal<State>().pendingFrees;
+  return std::any_of(pending.begin(), pending.lower_bound({kNoStream + 1, 0, 0}),
+                     [&](const auto &entry) { return entry.second == pointer; });
+}
+
+cudaError_t makeStreamOrderedFree(void *pointer, const Stream &stream, TaskPtr &task) {
+  const auto allocation = findAllocation(pointer);
+  if (allocation && allocation->type() == cudaMemoryTypeManaged)
+    return refuse(cudaErrorNotSupported, "managed memory can be freed only by cudaFree");
+  auto &state = immortal<State>();
+  const std::lock_guard lock(state.mutex);
+  if (const size_t bytes = state.endLoan(pointer))
+    task = makePendingFree(pointer, stream.id, bytes);
+  else if (allocation && allocation->kind == MemoryKind::Device && allocation->start == pointer &&
+           !isPendingOutsidePools(pointer))
+    task = makePendingFree(pointer, kNoStream, 0);
+  if (observer && task)
+    observer->releaseQueued(pointer);
+  else if (observer)
+    observer->releaseRefused(pointer, "cudaFreeAsync");
+  return task ? cudaSuccess
+              : refuse(cudaErrorInvalidValue, "%p is not the start of live device memory", pointer);
+}
+
+/// As streamCall(), for an allocation or a free. A stream of the program's knows its context.
+template <class Body> cudaError_t orderedCall(cudaStream_t handle, Body &&body) {
+  return apiCall(handle ? kUsualNeeds & ~kNeedsContext : kUsualNeeds, [&] {
+    StreamPtr stream;
+    CU2CPP_TRY(findStream(handle, stream));
+    if (!isCapturing(*stream)) {
+      CU2CPP_TRY(refuseWhileCapturing(*stream));
+      CU2CPP_TRY(refuseUnsafeDuringCapture());
+    }
+    return body(stream);
+  });
+}
+
+PoolPtr currentPool(int device) {
+  auto &state = immortal<State>();
+  const std::lock_guard lock(state.mutex);
+  return pools().find(state.current[device]);
+}
+
 cudaError_t lend(void **pointer, size_t bytes, const PoolPtr &pool, const Stream &stream) {
   auto &state = immortal<State>();
   const std::lock_guard lock(state.mutex);
   if (pool->maxBytes != 0 && bytes > pool->maxBytes - pool->used)
-    return cudaErrorMemoryAllocation;
+    return refuse(cudaErrorMemoryAllocation, "it asks for %zu bytes, and the pool has %zu left",
+                  bytes, size_t(pool->maxBytes - pool->used));
   // Stream order makes it safe to hand out at once what this stream is about to free.
   const auto reusable = state.pendingFrees.lower_bound({stream.id, bytes, 0});
   if (reusable != state.pendingFrees.end() &&
       reusable->first <= PendingFree(stream.id, bytes, UINT64_MAX))
     *pointer = state.pendingFrees.extract(reusable).mapped();
   else
-    CU2CPP_TRY(allocate(pointer, bytes, MemoryKind::Pooled));
+    CU2CPP_TRY(allocate(pointer, bytes, MemoryKind::Pooled, 0, {pool->device, pool->device}));
   state.loans.emplace(*pointer, State::Loan{pool, bytes});
   pool->used += bytes;
   pool->usedHigh = std::max(pool->usedHigh, pool->used);
@@ -109,7 +166,7 @@ cudaError_t lend(void **pointer, size_t bytes, const PoolPtr &pool, const Stream
 
 /// Runs the body of an API call with the pool's state locked, and reports its status.
 template <class Body> cudaError_t poolCall(cudaMemPool_t handle, Body &&body) {
-  return apiCall([&] {
+  return apiCall(kNeedsHostThread | kNeedsNoCapture, [&] {
     const std::lock_guard lock(immortal<State>().mutex);
     const PoolPtr pool = pools().find(handle);
     return pool ? body(*pool) : cudaErrorInvalidValue;
@@ -126,7 +183,44 @@ cudaError_t checkDeviceLocation(const cudaMemLocation &location) {
                                                     : cudaErrorInvalidValue;
 }
 
+cudaError_t allocateInStream(void **pointer, size_t bytes, const PoolPtr &pool, Stream &stream) {
+  CU2CPP_TRY(pool ? answer(pointer, nullptr) : cudaErrorInvalidValue);
+  if (bytes == 0)
+    return cudaSuccess;
+  if (isCapturing(stream)) {
+    cudaMemAllocNodeParams parameters{};
+    parameters.poolProps.allocType = cudaMemAllocationTypePinned;
+    parameters.poolProps.location = {cudaMemLocationTypeDevice, pool->device};
+    parameters.bytesize = bytes;
+    TaskPtr task;
+    CU2CPP_TRY(makeAllocationTask(parameters, task));
+    *pointer = parameters.dptr;
+    return enqueue(stream, std::move(task));
+  }
+  if (lend(pointer, bytes, pool, stream) == cudaSuccess)
+    return cudaSuccess;
+  CU2CPP_TRY(synchronize(endOf(stream.queue))); // Its queued frees may make room.
+  return lend(pointer, bytes, pool, stream);
+}
+
 } // namespace
+
+cudaError_t freeAfterQueuedWork(void *pointer) {
+  const QueuePtr queue = makeQueue({currentOwner()}, nullptr);
+  for (int device = 0; device < deviceCount(); ++device)
+    for (const Mark &end : endsOfDevice(device))
+      submitWait(queue, end);
+  if (isReached(endOf(queue)))
+    return freeStreamOrdered(pointer);
+  auto &state = immortal<State>();
+  std::unique_lock lock(state.mutex);
+  if (state.endLoan(pointer) == 0)
+    return cudaErrorInvalidValue;
+  TaskPtr task = makePendingFree(pointer, kNoStream, 0);
+  lock.unlock();
+  submit(queue, std::move(task));
+  return cudaSuccess;
+}
 
 cudaError_t freeStreamOrdered(void *pointer) {
   auto &state = immortal<State>();
@@ -142,38 +236,19 @@ using namespace cu2cpp::runtime;
 
 cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool,
                                     cudaStream_t stream) {
-  return streamCall(stream, [&](const StreamPtr &found) {
-    const PoolPtr lender = pools().find(pool);
-    CU2CPP_TRY(lender ? answer(pointer, nullptr) : cudaErrorInvalidValue);
-    if (bytes == 0)
-      return cudaSuccess;
-    if (isCapturing(*found)) {
-      cudaMemAllocNodeParams parameters{};
-      parameters.poolProps.allocType = cudaMemAllocationTypePinned;
-      parameters.poolProps.location = {cudaMemLocationTypeDevice, lender->device};
-      parameters.bytesize = bytes;
-      TaskPtr task;
-      CU2CPP_TRY(makeAllocationTask(parameters, task));
-      *pointer = parameters.dptr;
-      return enqueue(*found, std::move(task));
-    }
-    if (lend(pointer, bytes, lender, *found) == cudaSuccess)
-      return cudaSuccess;
-    CU2CPP_TRY(synchronize(endOf(found->queue))); // Its queued frees may make room.
-    return lend(pointer, bytes, lender, *found);
+  return orderedCall(stream, [&](const StreamPtr &found) {
+    return allocateInStream(pointer, bytes, pools().find(pool), *found);
   });
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
-  return streamCall(stream, [&](const StreamPtr &found) {
-    cudaMemPool_t pool = nullptr;
-    CU2CPP_TRY(cudaDeviceGetMemPool(&pool, found->device));
-    return cudaMallocFromPoolAsync(pointer, bytes, pool, stream);
+  return orderedCall(stream, [&](const StreamPtr &found) {
+    return allocateInStream(pointer, bytes, currentPool(found->owner.device), *found);
   });
 }
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
-  return streamCall(stream, [&](const StreamPtr &found) {
+  return orderedCall(stream, [&](const StreamPtr &found) {
     if (!pointer)
       return cudaSuccess;
     const auto allocation = findAllocation(pointer);
@@ -182,28 +257,15 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
       CU2CPP_TRY(makeFreeTask(pointer, task));
       if (!isCapturing(*found))
         CU2CPP_TRY(endGraphAllocation(pointer));
-    } else if (allocation && allocation->kind == MemoryKind::Device) {
-      return cudaFree(pointer);
     } else {
-      auto &state = immortal<State>();
-      const std::lock_guard lock(state.mutex);
-      const size_t bytes = state.endLoan(pointer);
-      if (observer && bytes == 0)
-        observer->releaseRefused(pointer, "cudaFreeAsync");
-      else if (observer)
-        observer->releaseQueued(pointer);
-      if (bytes == 0)
-        return cudaErrorInvalidValue;
-      const PendingFree pending(found->id, bytes, ++state.freesQueued);
-      state.pendingFrees.emplace(pending, pointer);
-      task = std::make_shared<FreeTask>(pending);
+      CU2CPP_TRY(makeStreamOrderedFree(pointer, *found, task));
     }
     return enqueue(*found, std::move(task));
   });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *properties) {
-  return apiCall([&] {
+  return apiCall(kNeedsHostThread | kNeedsNoCapture, [&] {
     if (!pool || !properties || properties->allocType != cudaMemAllocationTypePinned)
       return cudaErrorInvalidValue;
     if (properties->handleTypes != cudaMemHandleTypeNone)
@@ -275,6 +337,8 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *li
       return cudaErrorInvalidValue;
     for (const cudaMemAccessDesc &entry : std::span(list, count)) {
       CU2CPP_TRY(checkDeviceLocation(entry.location));
+      if (entry.location.id == found.device && entry.flags != cudaMemAccessFlagsProtReadWrite)
+        return refuse(cudaErrorInvalidDevice, "a pool's own device always has full access");
       found.access[entry.location.id] = entry.flags;
     }
     return cudaSuccess;
@@ -290,15 +354,17 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
-  CU2CPP_TRY(report(checkDevice(device)));
-  return report(answer(pool, immortal<State>().defaults[device]));
+  return apiCall(kNeedsHostThread, [&] {
+    CU2CPP_TRY(checkDevice(device));
+    return answer(pool, immortal<State>().defaults[device]);
+  });
 }
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
-  CU2CPP_TRY(report(checkDevice(device)));
-  auto &state = immortal<State>();
-  const std::lock_guard lock(state.mutex);
-  return report(answer(pool, state.current[device]));
+  return apiCall(kNeedsHostThread, [&] {
+    CU2CPP_TRY(checkDevice(device));
+    return answer(pool, pools().handleOf(currentPool(device).get()));
+  });
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {

@@ -1,4 +1,4 @@
-// Registers device variables, finds them by address, and keeps their values for each device.
+// Registers device variables, finds them by address, and keeps their values for each context.
 #include "memory/Symbols.h"
 
 #include "checking/Observer.h"
@@ -6,12 +6,14 @@
 #include "errors/Errors.h"
 #include "errors/Handles.h"
 #include "memory/Allocations.h"
+#include "streams/Stream.h"
 
 #include <cu2cpp/abi.h>
 
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <map>
@@ -29,20 +31,24 @@ struct Symbol {
   size_t bytes;
   Space space;
   Bytes initial;             ///< Empty if it starts as zeros.
-  std::map<int, Bytes> kept; ///< By device, the values that have made way for another device's.
+  std::map<int, Bytes> kept; ///< By context, the values that have made way for another's.
   bool addressTaken = false;
 };
 
 struct Symbols {
   std::mutex mutex;
   std::unordered_map<const void *, Symbol> byAddress;
-  int loadedDevice = 0;
 };
 
-std::atomic<bool> anyPerDevice = false;
+std::atomic<bool> anyUnmanaged = false, anyMadeContext = false;
+/// Whose values are in place.
+std::atomic<int> loadedContext = 0;
 
-bool isPerDevice(const Symbol &symbol) {
-  return symbol.space != Space::Managed && deviceCount() > 1;
+bool hasSeveralContexts() { return anyMadeContext || deviceCount() > 1; }
+
+/// A managed variable is one for all.
+bool isPerContext(const Symbol &symbol) {
+  return symbol.space != Space::Managed && hasSeveralContexts();
 }
 
 /// Calls `visit(start, symbol)` for each variable whose library is still open.
@@ -50,6 +56,13 @@ template <class Visit> void forSymbols(Symbols &symbols, Visit visit) {
   for (auto &[address, symbol] : symbols.byAddress)
     if (Dl_info library; dladdr(address, &library) != 0)
       visit(static_cast<std::byte *>(const_cast<void *>(address)), symbol);
+}
+
+/// No value means zeros.
+bool holds(const std::byte *start, size_t bytes, const Bytes &value) {
+  return value.empty()
+             ? std::all_of(start, start + bytes, [](std::byte one) { return one == std::byte(); })
+             : std::equal(value.begin(), value.end(), start);
 }
 
 /// Writes only what differs: the rest may be read-only, or never touched. No value means zeros.
@@ -79,7 +92,8 @@ void warnOfSharedAddress(const void *address) {
   auto &symbols = immortal<Symbols>();
   const std::lock_guard lock(symbols.mutex);
   Symbol &symbol = symbols.byAddress.at(address);
-  if (isPerDevice(symbol) && !std::exchange(symbol.addressTaken, true))
+  if (symbol.space != Space::Managed && deviceCount() > 1 &&
+      !std::exchange(symbol.addressTaken, true))
     std::fprintf(stderr,
                  "cu2cpp: warning: '%s' has the same address on every device, so no device can "
                  "reach another's copy of it [shared-symbol]\n",
@@ -91,9 +105,23 @@ cudaError_t findSymbol(const void *address, size_t &bytes) {
   const std::lock_guard lock(symbols.mutex);
   const auto found = symbols.byAddress.find(address);
   if (found == symbols.byAddress.end())
-    return cudaErrorInvalidSymbol;
+    return refuse(cudaErrorInvalidSymbol,
+                  "the symbol is not a __device__, __constant__ or __managed__ variable; pass the "
+                  "variable itself, not its name or address");
   bytes = found->second.bytes;
   return cudaSuccess;
+}
+
+void addSymbol(const void *address, size_t bytes, const char *name, Space space) {
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  const auto [entry, isNew] =
+      symbols.byAddress.try_emplace(address, Symbol{name, bytes, space, {}, {}});
+  const auto *start = static_cast<const std::byte *>(address);
+  if (isNew && !isZeroFilled(start))
+    entry->second.initial.assign(start, start + bytes);
+  if (space != Space::Managed)
+    anyUnmanaged = true;
 }
 
 } // namespace
@@ -104,7 +132,9 @@ cudaError_t locateInSymbol(const void *symbol, size_t offset, size_t bytes, void
   if (offset > size || bytes > size - offset) {
     if (observer && offset < size)
       observer->transferAsked(static_cast<const std::byte *>(symbol) + offset, bytes);
-    return cudaErrorInvalidValue;
+    return refuse(cudaErrorInvalidValue,
+                  "it asks for %zu bytes from offset %zu, and the variable has %zu", bytes, offset,
+                  size);
   }
   address = static_cast<std::byte *>(const_cast<void *>(symbol)) + offset;
   return cudaSuccess;
@@ -117,27 +147,42 @@ bool isConstantSymbol(const void *address) {
   return found != symbols.byAddress.end() && found->second.space == Space::Constant;
 }
 
-bool hasSymbolsPerDevice() { return anyPerDevice; }
+void keepPerContext(const void *address, size_t bytes) {
+  addSymbol(address, bytes, "", Space::Device);
+}
 
-void loadSymbols(int device) {
+void keepSymbolsPerContext() {
+  // Until now, work has run without taking turns.
+  if (!hasSeveralContexts())
+    waitForDevice(0);
+  anyMadeContext = true;
+}
+
+bool hasSymbolsPerContext() { return anyUnmanaged && hasSeveralContexts(); }
+
+void loadSymbols(int context) {
+  if (context == loadedContext)
+    return;
   auto &symbols = immortal<Symbols>();
   const std::lock_guard lock(symbols.mutex);
-  const int previous = std::exchange(symbols.loadedDevice, device);
+  const int previous = loadedContext.exchange(context);
   forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
-    if (!isPerDevice(symbol))
+    if (!isPerContext(symbol))
       return;
-    symbol.kept[previous].assign(start, start + symbol.bytes);
-    const auto kept = symbol.kept.extract(device);
+    // Keeping only what has changed spares memory, and leaves nothing behind of an ended context.
+    if (!holds(start, symbol.bytes, symbol.initial))
+      symbol.kept[previous].assign(start, start + symbol.bytes);
+    const auto kept = symbol.kept.extract(context);
     overwrite(start, symbol.bytes, kept ? kept.mapped() : symbol.initial);
   });
 }
 
-void restoreSymbols(int device) {
+void restoreSymbols(int context) {
   auto &symbols = immortal<Symbols>();
   const std::lock_guard lock(symbols.mutex);
   forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
-    symbol.kept.erase(device);
-    if (isPerDevice(symbol) ? device == symbols.loadedDevice : deviceCount() == 1)
+    symbol.kept.erase(context);
+    if (!hasSeveralContexts() || (isPerContext(symbol) && context == loadedContext))
       overwrite(start, symbol.bytes, symbol.initial);
   });
 }
@@ -154,14 +199,7 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
     return;
   if (runtime::observer)
     runtime::observer->adopted(*findAllocation(start), name);
-  Symbol symbol{name, size, space, {}, {}};
-  if (isPerDevice(symbol))
-    anyPerDevice = true;
-  if (!isZeroFilled(start))
-    symbol.initial.assign(start, start + size);
-  auto &symbols = immortal<Symbols>();
-  const std::lock_guard lock(symbols.mutex);
-  symbols.byAddress.emplace(start, std::move(symbol));
+  addSymbol(start, size, name, space);
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {

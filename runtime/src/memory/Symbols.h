@@ -11,13 +11,20 @@ cudaError_t locateInSymbol(const void *symbol, size_t offset, size_t bytes, void
 /// Whether a __constant__ variable starts at this address.
 bool isConstantSymbol(const void *address);
 
-/// Whether there are several devices, and a variable of which each has its own copy.
-bool hasSymbolsPerDevice();
+/// Gives each context its own value of bytes that are no variable of the API's. They start with the
+/// values that they have now. An address may come twice.
+void keepPerContext(const void *address, size_t bytes);
 
-/// Sets the variables' values aside, and puts this device's in their place. Only a Turn may.
-void loadSymbols(int device);
+/// Call before there is a second context on one device.
+void keepSymbolsPerContext();
 
-/// Gives the device's variables the values that they had when the program started.
-void restoreSymbols(int device);
+/// Whether there may be several contexts, and a variable of which each has its own copy.
+bool hasSymbolsPerContext();
+
+/// Sets the variables' values aside, and puts this context's in their place. Only a Turn may.
+void loadSymbols(int context);
+
+/// Gives the context's variables the values that they had when the program started.
+void restoreSymbols(int context);
 
 } // namespace cu2cpp::runtime

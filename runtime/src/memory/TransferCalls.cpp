@@ -1,5 +1,6 @@
 // The API's many spellings of a copy or a fill, each put into the general form.
 #include "device/Device.h"
+#include "graphs/Capture.h"
 #include "memory/Array.h"
 #include "memory/Bytes.h"
 #include "memory/Transfers.h"
@@ -32,7 +33,8 @@ cudaError_t copy2D(void *to, size_t toPitch, const void *from, size_t fromPitch,
   // One row needs no pitch, and programs pass zero. A wrong one is still refused.
   const auto isWrong = [&](size_t pitch) { return pitch != 0 && pitch < rowBytes; };
   if (rows == 1 && (isWrong(toPitch) || isWrong(fromPitch)))
-    return report(cudaErrorInvalidValue);
+    return report(refuse(cudaErrorInvalidValue, "a row has %zu bytes, and a pitch is %zu", rowBytes,
+                         isWrong(toPitch) ? toPitch : fromPitch));
   const cudaMemcpy3DParms copy = pitchedCopy(to, toPitch, from, fromPitch, rowBytes, rows, kind);
   return copy3D(&copy, issue);
 }
@@ -42,7 +44,6 @@ bool isOtherDevicesSymbol(const void *pointer, int device) {
   return device != currentDevice() && allocation && allocation->kind == MemoryKind::Symbol;
 }
 
-/// A synchronous peer copy is ordered with the work of both devices.
 cudaError_t copyPeer(const cudaMemcpy3DParms &copy, int toDevice, int fromDevice, Issue issue) {
   return apiCall([&] {
     CU2CPP_TRY(checkDevice(toDevice));
@@ -50,12 +51,10 @@ cudaError_t copyPeer(const cudaMemcpy3DParms &copy, int toDevice, int fromDevice
     if (isOtherDevicesSymbol(copy.dstPtr.ptr, toDevice) ||
         isOtherDevicesSymbol(copy.srcPtr.ptr, fromDevice))
       return unsupported("a peer copy of another device's __device__ variable");
-    if (issue.form == CallForm::Async)
-      return enqueueCopy(copy, issue.stream, issue.form);
-    CU2CPP_TRY(synchronizeDevice(toDevice));
-    CU2CPP_TRY(synchronizeDevice(fromDevice));
-    CU2CPP_TRY(enqueueCopy(copy, issue.stream, issue.form));
-    return cudaStreamSynchronize(issue.stream);
+    StreamPtr stream;
+    CU2CPP_TRY(findStream(issue.stream, stream));
+    CU2CPP_TRY(refuseWhileCapturing(*stream));
+    return enqueueCopy(copy, issue.stream, issue.form);
   });
 }
 
@@ -135,7 +134,7 @@ cudaError_t fill2D(void *to, size_t pitch, int value, size_t rowBytes, size_t ro
 
 cudaError_t fill3D(const cudaPitchedPtr &to, int value, const cudaExtent &extent, Issue issue) {
   if (isEmpty(extent))
-    return report(stickyError());
+    return report(enterCall(kUsualNeeds));
   if (extent.depth > 1 && extent.height > to.ysize)
     return report(cudaErrorInvalidValue);
   if (size_t rows = 0;

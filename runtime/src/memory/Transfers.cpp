@@ -2,11 +2,17 @@
 #include "memory/Transfers.h"
 
 #include "checking/Observer.h"
+#include "device/Context.h"
 #include "graphs/Capture.h"
 #include "memory/Array.h"
 #include "memory/Bytes.h"
 #include "memory/Symbols.h"
 #include "memory/Turns.h"
+#include "profile/Profiler.h"
+
+#include <cu2cpp/abi.h>
+
+#include <array>
 
 namespace cu2cpp::runtime {
 namespace {
@@ -16,7 +22,20 @@ namespace {
 constexpr size_t kLargestStaged = size_t(1) << 20;
 
 std::optional<Turn> turnIf(bool needed) {
-  return needed ? std::make_optional<Turn>() : std::nullopt;
+  return needed ? std::make_optional<Turn>(runningOrigin().owner.context) : std::nullopt;
+}
+
+size_t byteCount(const cudaExtent &extent) { return extent.width * extent.height * extent.depth; }
+
+constexpr std::array kKindNames = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
+                                   "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+
+cudaError_t checkRoom(const Allocation &allocation, const Box &box, const cudaExtent &extent,
+                      const char *role) {
+  if (allocation.holds(box.start, box.span(extent)))
+    return cudaSuccess;
+  return refuse(cudaErrorInvalidValue, "it asks for %zu bytes, and the %s has %td",
+                box.span(extent), role, allocation.start + allocation.bytes - box.start);
 }
 
 /// One end of a copy.
@@ -24,6 +43,7 @@ struct Side {
   Box box{nullptr};
   cudaMemoryType type = cudaMemoryTypeUnregistered;
   bool isSymbol = false;
+  std::optional<int> device; ///< Of device memory that is not a variable.
   ArrayPtr array;
 
   bool isPageable() const { return type == cudaMemoryTypeUnregistered; }
@@ -34,8 +54,6 @@ class CopyTask : public Task {
 public:
   cudaError_t prepare(const cudaMemcpy3DParms &copy) {
     copy_ = copy;
-    if (static_cast<unsigned>(copy.kind) > cudaMemcpyDefault)
-      return cudaErrorInvalidMemcpyDirection;
     CU2CPP_TRY(findArray(copy.dstArray, copy.dstPtr, to_));
     CU2CPP_TRY(findArray(copy.srcArray, copy.srcPtr, from_));
     if (to_.array && from_.array && to_.array->elementBytes != from_.array->elementBytes)
@@ -44,12 +62,32 @@ public:
     extent_ = copy.extent;
     if (array && __builtin_mul_overflow(extent_.width, array->elementBytes, &extent_.width))
       return cudaErrorInvalidValue;
-    if (isEmpty(extent_))
+    if (isEmpty())
       return cudaSuccess;
+    if (static_cast<unsigned>(copy.kind) > cudaMemcpyDefault)
+      return refuse(cudaErrorInvalidMemcpyDirection, "%d is not a cudaMemcpyKind", int(copy.kind));
     CU2CPP_TRY(place(to_, copy.dstPtr, copy.dstPos,
                      copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice));
     return place(from_, copy.srcPtr, copy.srcPos,
                  copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice);
+  }
+
+  bool isEmpty() const { return runtime::isEmpty(extent_); }
+
+  /// Waits for the earlier work of other devices, if CUDA orders the copy after it. Then the copy
+  /// must be done when the call returns, so that their later work follows it.
+  cudaError_t awaitOtherDevices(const Stream &stream, CallForm form, Completion &completion) const {
+    const bool betweenDevices = to_.device && from_.device && to_.device != from_.device;
+    if (form == CallForm::Async && !(betweenDevices && stream.isLegacy))
+      return cudaSuccess;
+    for (const std::optional<int> &device : {to_.device, from_.device}) {
+      if (!device || (device == stream.owner.device && !betweenDevices))
+        continue;
+      CU2CPP_TRY(betweenDevices ? synchronizeDevice(*device)
+                                : synchronize(endOf(primaryContext(*device)->legacyStream->queue)));
+      completion = Completion::Now;
+    }
+    return cudaSuccess;
   }
 
   /// When the call returns. May take a copy of the source, so that it need not wait.
@@ -63,7 +101,7 @@ public:
       return Completion::Now;
     if (!from_.isPageable())
       return Completion::Later;
-    const size_t bytes = extent_.width * extent_.height * extent_.depth;
+    const size_t bytes = byteCount(extent_);
     if (bytes > kLargestStaged)
       return Completion::Now;
     staged_.resize(bytes);
@@ -75,6 +113,12 @@ public:
 
   void run() const override {
     const auto turn = turnIf(to_.isSymbol || from_.isSymbol);
+    const Measurement measurement([&] {
+      constexpr std::array kNames = {"copy within the device", "copy from device to host",
+                                     "copy from host to device", "copy within the host"};
+      return Activity{kNames[2 * int(from_.isOnHost()) + int(to_.isOnHost())], "copy",
+                      byteCount(extent_)};
+    });
     if (observer)
       observer->transferring(to_.box, &from_.box, extent_);
     copyBox(to_.box, from_.box, extent_);
@@ -114,9 +158,10 @@ private:
                   array->rowBytes() * array->rows()};
     } else {
       if (!pointer.ptr)
-        return cudaErrorInvalidValue;
+        return refuse(cudaErrorInvalidValue, "the %s is null", nameOf(side));
       if ((extent_.height > 1 || extent_.depth > 1) && extent_.width > pointer.pitch)
-        return cudaErrorInvalidPitchValue;
+        return refuse(cudaErrorInvalidPitchValue, "a row has %zu bytes, and the %s's pitch is %zu",
+                      extent_.width, nameOf(side), pointer.pitch);
       if (extent_.depth > 1 && !fits(position.y, extent_.height, pointer.ysize))
         return cudaErrorInvalidValue;
       side.box = {static_cast<std::byte *>(pointer.ptr) + position.x, pointer.pitch,
@@ -128,11 +173,24 @@ private:
       observer->transferAsked(side.box.start, side.box.span(extent_));
     const auto allocation = findAllocation(side.box.start);
     if (!allocation)
-      return saidToBeOnDevice ? cudaErrorInvalidValue : cudaSuccess;
+      return saidToBeOnDevice ? refuseKind(side) : cudaSuccess;
     side.type = allocation->type();
     side.isSymbol = allocation->kind == MemoryKind::Symbol;
-    return allocation->holds(side.box.start, side.box.span(extent_)) ? cudaSuccess
-                                                                     : cudaErrorInvalidValue;
+    if (side.type == cudaMemoryTypeDevice && !side.isSymbol)
+      side.device = allocation->owner.device;
+    return checkRoom(*allocation, side.box, extent_, nameOf(side));
+  }
+
+  const char *nameOf(const Side &side) const { return &side == &to_ ? "destination" : "source"; }
+
+  cudaError_t refuseKind(const Side &side) const {
+    const void *other = &side == &to_ ? copy_.srcPtr.ptr : copy_.dstPtr.ptr;
+    const bool isReversed = copy_.kind != cudaMemcpyDeviceToDevice && findAllocation(other);
+    return refuse(cudaErrorInvalidValue, "the kind is %s, but the %s, %p, is not device memory%s",
+                  kKindNames[copy_.kind], nameOf(side), static_cast<void *>(side.box.start),
+                  isReversed
+                      ? "; the pointers or the kind may be reversed (the destination comes first)"
+                      : "");
   }
 
   cudaMemcpy3DParms copy_{};
@@ -150,7 +208,7 @@ public:
     if ((fill.elementSize != 1 && fill.elementSize != 2 && fill.elementSize != 4) ||
         __builtin_mul_overflow(fill.width, fill.elementSize, &extent_.width))
       return cudaErrorInvalidValue;
-    if (isEmpty(extent_))
+    if (isEmpty())
       return cudaSuccess;
     if (observer)
       observer->transferAsked(fill.dst, box_.span(extent_));
@@ -158,12 +216,17 @@ public:
     const bool aligned = reinterpret_cast<uintptr_t>(fill.dst) % fill.elementSize == 0;
     const bool rowsFit =
         fill.height == 1 || (extent_.width <= fill.pitch && fill.pitch % fill.elementSize == 0);
-    if (!allocation || !aligned || !rowsFit || !allocation->holds(fill.dst, box_.span(extent_)))
+    if (!allocation)
+      return refuse(cudaErrorInvalidValue, "the destination, %p, is not device memory", fill.dst);
+    if (!aligned || !rowsFit)
       return cudaErrorInvalidValue;
+    CU2CPP_TRY(checkRoom(*allocation, box_, extent_, "destination"));
     hostCanRead_ = allocation->type() != cudaMemoryTypeDevice;
     isSymbol_ = allocation->kind == MemoryKind::Symbol;
     return cudaSuccess;
   }
+
+  bool isEmpty() const { return runtime::isEmpty(extent_); }
 
   Completion plan(CallForm form) const {
     if (form == CallForm::Async)
@@ -173,6 +236,7 @@ public:
 
   void run() const override {
     const auto turn = turnIf(isSymbol_);
+    const Measurement measurement([&] { return Activity{"fill", "copy", byteCount(extent_)}; });
     if (observer)
       observer->transferring(box_, nullptr, extent_);
     fillBox(box_, extent_, fill_.value, fill_.elementSize);
@@ -194,6 +258,8 @@ template <class Transfer, class Parameters>
 cudaError_t makeTransfer(const Parameters &parameters, TaskPtr &task) {
   auto transfer = std::make_shared<Transfer>();
   CU2CPP_TRY(transfer->prepare(parameters));
+  if (transfer->isEmpty())
+    return refuse(cudaErrorInvalidValue, "a node must copy or fill at least one byte");
   task = std::move(transfer);
   return cudaSuccess;
 }
@@ -204,10 +270,16 @@ cudaError_t enqueueTransfer(const Parameters &parameters, cudaStream_t handle, C
   CU2CPP_TRY(findStream(handle, stream));
   auto transfer = std::make_shared<Transfer>();
   CU2CPP_TRY(transfer->prepare(parameters));
+  if (transfer->isEmpty())
+    return cudaSuccess;
   if (form == CallForm::Synchronous)
     CU2CPP_TRY(refuseWhileCapturing(*stream));
-  // A graph reads its sources when it is launched.
-  const Completion completion = isCapturing(*stream) ? Completion::Later : transfer->plan(form);
+  // A graph reads its sources when it is launched, and device code waits for nothing.
+  if (isCapturing(*stream) || runsOnDevice())
+    return enqueue(*stream, std::move(transfer));
+  Completion completion = transfer->plan(form);
+  if constexpr (std::is_same_v<Transfer, CopyTask>)
+    CU2CPP_TRY(transfer->awaitOtherDevices(*stream, form, completion));
   return enqueue(*stream, std::move(transfer), completion);
 }
 

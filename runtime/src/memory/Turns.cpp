@@ -1,69 +1,76 @@
-// A lock that the tasks of one device hold together.
+// A lock that the threads of one context hold together.
 #include "memory/Turns.h"
 
 #include "errors/Handles.h"
 #include "memory/Symbols.h"
 
-#include <chrono>
 #include <condition_variable>
-#include <cstdio>
+#include <set>
 #include <utility>
 
 namespace cu2cpp::runtime {
 namespace {
 
-constexpr int kNoDevice = -1;
-/// How long a kernel that may spin keeps other devices out, since it may be waiting for them.
-constexpr std::chrono::seconds kPatience(10);
+constexpr int kNoContext = -1;
 
 struct Turns {
+  void take(int wanted, std::unique_lock<std::mutex> &lock) {
+    const auto entry = waiting.insert(wanted);
+    changed.wait(lock, [&] { return holders == 0 || context == wanted; });
+    waiting.erase(entry);
+    if (std::exchange(context, wanted) != wanted) {
+      ++handovers;
+      changed.notify_all();
+    }
+    loadSymbols(wanted);
+    ++holders;
+  }
+
+  void give() {
+    if (--holders == 0)
+      changed.notify_all();
+  }
+
   std::mutex mutex;
   std::condition_variable changed;
-  int device = 0, holders = 0, spinners = 0;
-  bool abandoned = false; ///< From then on the devices share one set of values.
+  std::multiset<int> waiting;
+  int context = kNoContext, holders = 0;
+  unsigned handovers = 0;
 };
 
-thread_local int runningDevice = kNoDevice;
+thread_local int heldContext = kNoContext;
 
 } // namespace
 
-void setRunningDevice(int device) { runningDevice = device; }
-
-Turn::Turn(bool maySpin)
-    : device_(hasSymbolsPerDevice() ? std::exchange(runningDevice, kNoDevice) : kNoDevice),
-      maySpin_(maySpin) {
-  if (device_ == kNoDevice)
+Turn::Turn(int context) : isHeld_(hasSymbolsPerContext() && heldContext == kNoContext) {
+  if (!isHeld_)
     return;
   auto &turns = immortal<Turns>();
   std::unique_lock lock(turns.mutex);
-  const auto mayEnter = [&] {
-    return turns.holders == 0 || turns.device == device_ || turns.abandoned;
-  };
-  while (!turns.changed.wait_for(lock, kPatience, mayEnter)) {
-    if (turns.spinners == 0)
-      continue;
-    std::fprintf(stderr,
-                 "cu2cpp: warning: a kernel on device %d may be waiting for device %d, so from now "
-                 "on the devices share one copy of each variable [shared-symbol]\n",
-                 turns.device, device_);
-    turns.abandoned = true;
-    turns.changed.notify_all();
-  }
-  if (!turns.abandoned && std::exchange(turns.device, device_) != device_)
-    loadSymbols(device_);
-  ++turns.holders;
-  turns.spinners += int(maySpin_);
+  turns.take(context, lock);
+  heldContext = context;
 }
 
 Turn::~Turn() {
-  if (device_ == kNoDevice)
+  if (!isHeld_)
     return;
-  runningDevice = device_;
+  heldContext = kNoContext;
   auto &turns = immortal<Turns>();
   const std::lock_guard lock(turns.mutex);
-  turns.spinners -= int(maySpin_);
-  if (--turns.holders == 0)
-    turns.changed.notify_all();
+  turns.give();
+}
+
+void offerTurn() {
+  if (heldContext == kNoContext)
+    return;
+  auto &turns = immortal<Turns>();
+  std::unique_lock lock(turns.mutex);
+  if (turns.waiting.size() == turns.waiting.count(heldContext))
+    return;
+  const unsigned before = turns.handovers;
+  turns.give();
+  turns.changed.wait(lock, [&] { return turns.handovers != before; });
+  turns.take(heldContext, lock);
 }
 
 } // namespace cu2cpp::runtime

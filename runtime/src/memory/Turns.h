@@ -1,25 +1,26 @@
-// Gives each of several devices its own __device__ and __constant__ variables. A variable has one
-// address, so the devices take turns at having their values there.
+// Gives each context, and so each device, its own __device__ and __constant__ variables. A variable
+// has one address, so the contexts take turns at having their values there.
 #pragma once
+
+#include <cu2cpp/qualifiers.h>
 
 namespace cu2cpp::runtime {
 
-/// Names the device whose task the calling thread is about to run.
-void setRunningDevice(int device);
-
-/// While one lives, the variables hold the running device's values. Waits until no other device
-/// needs them. Does nothing with one device, or inside another turn.
+/// While one lives, the variables hold the context's values. Waits until no other context needs
+/// them. Does nothing while there is only one context, or inside another turn.
 class Turn {
 public:
-  /// `maySpin` says that the holder may be waiting for a kernel of another device.
-  explicit Turn(bool maySpin = false);
+  explicit Turn(int context);
   ~Turn();
   Turn(const Turn &) = delete;
   Turn &operator=(const Turn &) = delete;
 
 private:
-  int device_;
-  bool maySpin_;
+  bool isHeld_;
 };
+
+/// For a kernel that is spinning, perhaps for another device's: if another context wants a turn,
+/// lets it have one. The calling thread's own turn has begun again when this returns.
+CU2CPP_API void offerTurn();
 
 } // namespace cu2cpp::runtime

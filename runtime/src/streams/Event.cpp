@@ -7,6 +7,8 @@
 namespace cu2cpp::runtime {
 namespace {
 
+constexpr const char *kNoSuchEvent = "the event was never created, or has been destroyed";
+
 struct Timestamp : Task {
   void run() const override { time = std::chrono::steady_clock::now(); }
   mutable Event::Time time; ///< Never in a graph, so written once.
@@ -16,9 +18,13 @@ struct Timestamp : Task {
 cudaError_t findRecord(cudaEvent_t handle, Event::Record &record) {
   const EventPtr event = events().find(handle);
   if (!event)
-    return cudaErrorInvalidResourceHandle;
+    return refuse(cudaErrorInvalidResourceHandle, kNoSuchEvent);
   record = event->latest();
   return record.capture ? refuseCapturedEvent(*record.capture) : cudaSuccess;
+}
+
+cudaError_t refuseExternalEvent() {
+  return refuse(cudaErrorIllegalState, "the external flag needs a stream that is capturing");
 }
 
 } // namespace
@@ -38,6 +44,14 @@ void recordEvent(Event &event, Stream &stream) {
   event.setLatest(std::move(record));
 }
 
+void awaitEvent(const Event &event, Stream &stream) {
+  const Mark recorded = event.latest().mark;
+  if (!recorded.queue)
+    return;
+  submitNothing(stream.queue);
+  submitWait(stream.queue, recorded);
+}
+
 } // namespace cu2cpp::runtime
 
 using namespace cu2cpp::runtime;
@@ -51,7 +65,6 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     if (!event || (flags & ~kKnown) != 0 || timedAcrossProcesses)
       return cudaErrorInvalidValue;
     auto made = std::make_shared<Event>();
-    made->device = currentDevice();
     made->flags = flags;
     *event = events().add(std::move(made));
     return cudaSuccess;
@@ -70,12 +83,14 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return streamCall(stream, [&](const StreamPtr &found) {
     const EventPtr recorded = events().find(event);
-    if (!recorded || recorded->device != found->device)
-      return cudaErrorInvalidResourceHandle;
+    if (!recorded || recorded->owner.device != found->owner.device)
+      return refuse(cudaErrorInvalidResourceHandle,
+                    recorded ? "the event and the stream are on different devices" : kNoSuchEvent);
     if (flags > cudaEventRecordExternal)
       return cudaErrorInvalidValue;
     if (const auto status = captureRecord(*found, recorded, flags == cudaEventRecordExternal))
       return *status;
+    CU2CPP_TRY(flags == cudaEventRecordExternal ? refuseExternalEvent() : cudaSuccess);
     recordEvent(*recorded, *found);
     return cudaSuccess;
   });
@@ -89,40 +104,49 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return streamCall(stream, [&](const StreamPtr &found) {
     const EventPtr awaited = events().find(event);
     if (!awaited)
-      return cudaErrorInvalidResourceHandle;
+      return refuse(cudaErrorInvalidResourceHandle, kNoSuchEvent);
     if (flags > cudaEventWaitExternal)
       return cudaErrorInvalidValue;
     if (const auto status = captureWait(found, awaited, flags == cudaEventWaitExternal))
       return *status;
-    submitWait(found->queue, awaited->latest().mark);
+    CU2CPP_TRY(flags == cudaEventWaitExternal ? refuseExternalEvent() : cudaSuccess);
+    awaitEvent(*awaited, *found);
     return cudaSuccess;
   });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return apiCall([&] {
+  return apiCall(kNeedsNoFault, [&] {
     Event::Record record;
     CU2CPP_TRY(findRecord(event, record));
+    CU2CPP_TRY(refuseUnsafeDuringCapture());
     return query(record.mark);
   });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  Event::Record record;
-  CU2CPP_TRY(report(findRecord(event, record)));
-  return report(synchronize(record.mark));
+  // It goes ahead after a fault, since what the failed kernel printed must come out too.
+  return apiCall(kNeedsParent, [&] {
+    Event::Record record;
+    CU2CPP_TRY(findRecord(event, record));
+    CU2CPP_TRY(refuseUnsafeDuringCapture());
+    return synchronize(record.mark);
+  });
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return apiCall([&] {
+  return apiCall(kNeedsNoFault, [&] {
     Event::Record first;
     Event::Record last;
     CU2CPP_TRY(findRecord(start, first));
     CU2CPP_TRY(findRecord(end, last));
     if (!first.time || !last.time)
-      return cudaErrorInvalidResourceHandle;
-    CU2CPP_TRY(query(first.mark));
-    CU2CPP_TRY(query(last.mark));
+      return refuse(cudaErrorInvalidResourceHandle,
+                    "the %s event has not been recorded, or has timing disabled",
+                    first.time ? "second" : "first");
+    if (query(first.mark) == cudaErrorNotReady || query(last.mark) == cudaErrorNotReady)
+      return refuse(cudaErrorNotReady,
+                    "an event has not been reached; call cudaEventSynchronize first");
     return answer(milliseconds,
                   std::chrono::duration<float, std::milli>(*last.time - *first.time).count());
   });

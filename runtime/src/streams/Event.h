@@ -28,7 +28,7 @@ struct Event {
     record_ = std::move(record);
   }
 
-  int device = 0;
+  Owner owner = currentOwner();
   unsigned flags = cudaEventDefault;
 
 private:
@@ -42,5 +42,8 @@ inline auto &events() { return immortal<HandleTable<cudaEvent_t, Event>>(); }
 
 /// Records the event in a stream that is not capturing.
 void recordEvent(Event &event, Stream &stream);
+
+/// Makes a stream that is not capturing wait for the event's latest record, if it has one.
+void awaitEvent(const Event &event, Stream &stream);
 
 } // namespace cu2cpp::runtime

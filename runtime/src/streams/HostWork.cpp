@@ -3,6 +3,7 @@
 
 #include "graphs/Capture.h"
 #include "memory/Turns.h"
+#include "profile/Profiler.h"
 #include "streams/Stream.h"
 
 #include <cu2cpp/stream_work.h>
@@ -10,13 +11,22 @@
 namespace cu2cpp::runtime {
 namespace {
 
+thread_local bool insideHostFunction = false;
+
+template <class Call> void callProgram(const Call &call) {
+  flushDeviceOutput();
+  const Measurement measurement([] { return Activity{"host function", "host"}; });
+  insideHostFunction = true;
+  call();
+  insideHostFunction = false;
+}
+
 class HostFunction : public Task {
 public:
   explicit HostFunction(const cudaHostNodeParams &parameters) : parameters_(parameters) {}
 
   void run() const override {
-    flushDeviceOutput();
-    parameters_.fn(parameters_.userData);
+    callProgram([&] { parameters_.fn(parameters_.userData); });
   }
 
   void describe(cudaGraphNodeParams &node) const override {
@@ -37,8 +47,7 @@ public:
       : stream_(stream), function_(function), userData_(userData) {}
 
   void run() const override {
-    flushDeviceOutput();
-    function_(stream_, stickyError(), userData_);
+    callProgram([&] { function_(stream_, stickyError(), userData_); });
   }
 
   void skip() const override { run(); }
@@ -59,7 +68,8 @@ public:
   ~LibraryWork() override { release_(data_); }
 
   void run() const override {
-    const Turn turn;
+    const Turn turn(runningOrigin().owner.context);
+    const Measurement measurement([] { return Activity{"library call", "library"}; });
     run_(data_);
   }
 
@@ -70,6 +80,8 @@ private:
 };
 
 } // namespace
+
+bool isInsideHostFunction() { return insideHostFunction; }
 
 cudaError_t makeHostTask(const cudaHostNodeParams &parameters, TaskPtr &task) {
   if (!parameters.fn)

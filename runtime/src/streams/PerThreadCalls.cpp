@@ -2,13 +2,15 @@
 #include "streams/Stream.h"
 
 #include <cu2cpp/abi.h>
+#include <cuda.h>
 
 #include <tuple>
 
 namespace {
 
-template <size_t Index, class... Parameters>
-std::tuple_element_t<Index, std::tuple<Parameters...>> parameterOf(cudaError_t (*)(Parameters...));
+template <size_t Index, class Status, class... Parameters>
+std::tuple_element_t<Index, std::tuple<Parameters...>> parameterOf(Status (*)(Parameters...));
+template <class Status, class... Parameters> Status statusOf(Status (*)(Parameters...));
 
 } // namespace
 
@@ -26,10 +28,11 @@ std::tuple_element_t<Index, std::tuple<Parameters...>> parameterOf(cudaError_t (
 #define ARGUMENT(name, index) argument##index
 
 #define CU2CPP_STREAM_CALL(name, arity)                                                            \
-  extern "C" CU2CPP_API cudaError_t name##_ptsz(EACH_##arity(PARAMETER, name)) {                   \
+  extern "C" CU2CPP_API decltype(statusOf(name)) name##_ptsz(EACH_##arity(PARAMETER, name)) {      \
     const cu2cpp::runtime::PerThreadDefault scope;                                                 \
     return name(EACH_##arity(ARGUMENT, name));                                                     \
   }
+#include <cu2cpp/api/driver_stream_calls.def>
 #include <cu2cpp/api/stream_calls.def>
 
 extern "C" CU2CPP_API void cu2cppConfigure_ptsz(dim3 grid, dim3 block, size_t sharedBytes,

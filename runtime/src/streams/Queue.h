@@ -9,6 +9,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <span>
 
 namespace cu2cpp::runtime {
 
@@ -25,7 +26,7 @@ struct Queue {
     Mark awaited;
   };
 
-  int device = 0;
+  TaskOrigin origin;
   bool isLegacy = false;
   QueuePtr legacy;
   uint64_t legacyAwaited = 0;   ///< How much of the legacy queue this one is ordered after.
@@ -37,6 +38,9 @@ struct Queue {
   Clock::time_point due; ///< When its rest ends, if it is ready.
 
   std::deque<Entry> entries;
+  /// The tasks that the running thread has taken from `entries`, and the position before the first.
+  std::span<const TaskPtr> batch;
+  uint64_t batchStart = 0;
   uint64_t submitted = 0;
   std::atomic<uint64_t> completed = 0;
 

@@ -6,8 +6,8 @@
 #include "errors/Errors.h"
 #include "errors/Handles.h"
 #include "fibers/Fiber.h"
-#include "memory/Turns.h"
 #include "streams/Queue.h"
+#include "system/Threads.h"
 
 #include <boost/container/static_vector.hpp>
 
@@ -15,9 +15,7 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <cstdlib>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 namespace cu2cpp::runtime {
@@ -45,6 +43,7 @@ constexpr size_t kBatch = 64;
 constexpr Clock::time_point kNow;
 
 thread_local bool insideTask = false;
+thread_local TaskOrigin threadOrigin;
 
 class Scheduler {
 public:
@@ -83,10 +82,17 @@ public:
         appendWait(queue, {other.self, other.submitted});
   }
 
+  bool isIdle(const QueuePtr &queue) const {
+    return std::ranges::all_of(busy_, [&](const Queue &other) {
+      return (&other != queue.get() && other.legacy != queue) ||
+             isReached({other.self, other.submitted});
+    });
+  }
+
   std::vector<Mark> endsOfDevice(int device) const {
     std::vector<Mark> ends;
     for (const Queue &queue : busy_)
-      if (queue.device == device)
+      if (queue.origin.owner.device == device)
         ends.push_back({queue.self, queue.submitted});
     return ends;
   }
@@ -116,12 +122,43 @@ public:
     watcherCall_.notify_one();
   }
 
+  /// Whether the system has refused even the first thread, so that no work starts by itself.
+  bool hasNoThread() const { return shortOfThreads_ && threads_ == 0; }
+
+  void stop() {
+    Lock lock(mutex_);
+    exiting_ = true;
+    wakeHosts();
+    stopped_.wait_for(lock, kExitPatience, [&] { return running_ == (insideTask ? 1 : 0); });
+    flushDeviceOutput();
+  }
+
+  void forEachWaitingTask(const std::function<void(const Task &)> &visit) const {
+    for (const Queue &queue : busy_) {
+      // The task at `completed` is running. Its thread will start no later one.
+      for (size_t i = queue.completed - queue.batchStart + 1; i < queue.batch.size(); ++i)
+        if (queue.batch[i])
+          visit(*queue.batch[i]);
+      for (const Queue::Entry &entry : queue.entries)
+        if (entry.task)
+          visit(*entry.task);
+    }
+  }
+
 private:
+  bool hostsRunAll() const { return exiting_ || shortOfThreads_; }
+
+  void wakeHosts() {
+    for (Queue &queue : busy_)
+      queue.progress.notify_all();
+  }
+
   /// Work starts in the order in which it became ready, as programs that lack a dependency expect.
   bool hostMayRun(const Queue &queue) const {
     if (queue.state != Queue::State::Ready)
       return false;
-    return exiting_ || (&ready_.front() == &queue && !queue.entries.front().task->callsHostCode());
+    return hostsRunAll() ||
+           (&ready_.front() == &queue && !queue.entries.front().task->callsHostCode());
   }
 
   /// Asks for wakeWaiters to be called at the mark. False if it has been reached meanwhile.
@@ -162,7 +199,7 @@ private:
     }
     if (queue.completed >= queue.firstAwaited)
       wakeWaiters(queue);
-    else if (exiting_) // Our threads have stopped, so whoever waits must take the queue over.
+    else if (hostsRunAll()) // No thread of ours will come, so whoever waits must take it over.
       queue.progress.notify_all();
 
     if (queue.entries.empty()) {
@@ -187,11 +224,11 @@ private:
   void run(Queue &queue, uint64_t end, bool onHost, Lock &lock) {
     queue.state = Queue::State::Running;
     ++running_;
-    setRunningDevice(queue.device);
+    threadOrigin = queue.origin;
     // A host goes on to claim what it releases. For a thread of ours nobody else will.
     const auto due = [&] { return onHost ? Clock::now() + kRest : kNow; };
     const auto mayRun = [&](const TaskPtr &task) {
-      return task && (onHost ? exiting_ || !task->callsHostCode() : !exiting_);
+      return task && (onHost ? hostsRunAll() || !task->callsHostCode() : !exiting_);
     };
     for (;;) {
       boost::container::static_vector<TaskPtr, kBatch> batch;
@@ -202,6 +239,8 @@ private:
       }
       if (batch.empty())
         break;
+      queue.batch = {batch.data(), batch.size()};
+      queue.batchStart = queue.completed;
       lock.unlock();
       size_t done = 0;
       while (done < batch.size() && (onHost || !exiting_)) {
@@ -214,6 +253,7 @@ private:
         }
       }
       lock.lock();
+      queue.batch = {};
       for (size_t i = batch.size(); i > done; --i) // Exit cut the batch short.
         queue.entries.push_front({std::move(batch[i - 1]), {}});
     }
@@ -245,9 +285,10 @@ private:
       ++summonses_;
       spareCall_.notify_one();
     } else if (threads_ < kMaxThreads) {
-      if (threads_++ == 0)
-        std::atexit([] { immortal<Scheduler>().stop(); });
-      std::thread([this] { work(); }).detach();
+      shortOfThreads_ = !startThread([this] { work(); });
+      if (shortOfThreads_)
+        return wakeHosts();
+      ++threads_;
     } else {
       return;
     }
@@ -304,16 +345,6 @@ private:
     }
   }
 
-  /// At exit: work that has not started is dropped, as on a GPU, unless a host waits for it.
-  void stop() {
-    Lock lock(mutex_);
-    exiting_ = true;
-    for (Queue &queue : busy_)
-      queue.progress.notify_all();
-    stopped_.wait_for(lock, kExitPatience, [&] { return running_ == (insideTask ? 1 : 0); });
-    flushDeviceOutput();
-  }
-
   std::mutex mutex_;
   QueueList<&Queue::busyHook> busy_;
   QueueList<&Queue::readyHook> ready_;
@@ -321,6 +352,7 @@ private:
 
   int threads_ = 0, spareThreads_ = 0, summonses_ = 0, running_ = 0;
   bool watched_ = false, workArrived_ = false;
+  bool shortOfThreads_ = false; ///< The latest attempt to start one failed.
   std::atomic<bool> exiting_ = false;
   Clock::time_point lastStart_;
   std::condition_variable watcherCall_, spareCall_, stopped_;
@@ -328,15 +360,15 @@ private:
 
 } // namespace
 
-QueuePtr makeLegacyQueue(int device) {
-  QueuePtr queue = makeQueue(device, nullptr);
+QueuePtr makeLegacyQueue(TaskOrigin origin) {
+  QueuePtr queue = makeQueue(origin, nullptr);
   queue->isLegacy = true;
   return queue;
 }
 
-QueuePtr makeQueue(int device, QueuePtr legacy) {
+QueuePtr makeQueue(TaskOrigin origin, QueuePtr legacy) {
   auto queue = std::make_shared<Queue>();
-  queue->device = device;
+  queue->origin = origin;
   queue->legacy = std::move(legacy);
   if (observer)
     observer->queueMade(queue.get(), queue->legacy.get());
@@ -354,7 +386,10 @@ Mark submit(const QueuePtr &queue, TaskPtr task) {
     task = observer->submitting({queue, queue->submitted + 1}, std::move(task));
   }
   scheduler.append(queue, {std::move(task), {}});
-  return {queue, queue->submitted};
+  Mark done = {queue, queue->submitted};
+  if (scheduler.hasNoThread() && !insideTask)
+    scheduler.waitFor(done, lock);
+  return done;
 }
 
 void submitWait(const QueuePtr &queue, const Mark &mark) {
@@ -372,6 +407,13 @@ Mark endOf(const QueuePtr &queue) {
   if (observer)
     observer->orderedWithLegacy({queue, queue->submitted});
   return {queue, queue->submitted};
+}
+
+bool isIdle(const QueuePtr &queue) {
+  auto &scheduler = immortal<Scheduler>();
+  const Lock lock = scheduler.lock();
+  receiveFromSanitizer(queue.get());
+  return scheduler.isIdle(queue);
 }
 
 std::vector<Mark> endsOfDevice(int device) {
@@ -400,5 +442,23 @@ void hurry() {
 }
 
 bool isInsideTask() { return insideTask; }
+
+TaskOrigin runningOrigin() { return threadOrigin; }
+
+bool startTaskThread(TaskOrigin origin, std::function<void()> part) {
+  return startThread([origin, part = std::move(part)] {
+    insideTask = true;
+    threadOrigin = origin;
+    part();
+  });
+}
+
+void stopScheduler() { immortal<Scheduler>().stop(); }
+
+void forEachWaitingTask(const std::function<void(const Task &)> &visit) {
+  auto &scheduler = immortal<Scheduler>();
+  const Lock lock = scheduler.lock();
+  scheduler.forEachWaitingTask(visit);
+}
 
 } // namespace cu2cpp::runtime

@@ -2,14 +2,15 @@
 #include "streams/Stream.h"
 
 #include "checking/Observer.h"
+#include "device/Context.h"
 #include "device/Device.h"
 #include "graphs/Capture.h"
 #include "launch/Children.h"
 #include "textures/References.h"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
+#include <map>
 #include <thread>
 
 namespace cu2cpp::runtime {
@@ -19,33 +20,42 @@ constexpr int kLeastPriority = 0, kGreatestPriority = -5;
 
 thread_local bool nullIsPerThread = false;
 
-StreamPtr makeStream(int device, QueuePtr queue) {
+/// It has no queue yet.
+StreamPtr makeStream(Owner owner) {
   static std::atomic<unsigned long long> lastId = 0;
   auto stream = std::make_shared<Stream>();
-  stream->queue = std::move(queue);
-  stream->device = device;
+  stream->owner = owner;
   stream->id = ++lastId;
   return stream;
 }
 
-struct LegacyStreams {
-  LegacyStreams() {
-    for (int device = 0; device < deviceCount(); ++device) {
-      ofDevice[device] = makeStream(device, makeLegacyQueue(device));
-      ofDevice[device]->isLegacy = true;
-    }
-  }
-  std::array<StreamPtr, kMaxDevices> ofDevice;
-};
-
-const StreamPtr &legacyStream() { return immortal<LegacyStreams>().ofDevice[currentDevice()]; }
+const StreamPtr &legacyStream() { return currentContext().legacyStream; }
 
 StreamPtr makeUserStream(unsigned flags) {
   const bool blocking = (flags & cudaStreamNonBlocking) == 0;
-  StreamPtr stream = makeStream(
-      currentDevice(), makeQueue(currentDevice(), blocking ? legacyStream()->queue : nullptr));
+  StreamPtr stream = makeStream(currentOwner());
+  stream->queue =
+      makeQueue({stream->owner, stream->id}, blocking ? legacyStream()->queue : nullptr);
   stream->flags = flags;
   return stream;
+}
+
+/// The caller is probably polling, and must leave the cores to the work that it polls for.
+cudaError_t notReady() {
+  hurry();
+  std::this_thread::yield();
+  return cudaErrorNotReady;
+}
+
+/// Unlike a wait, a question about the legacy stream's settings concerns no other stream.
+cudaError_t refuseInCapturingStream(const Stream &stream) {
+  return stream.isLegacy ? cudaSuccess : refuseWhileCapturing(stream);
+}
+
+/// For a call that waits for the stream or asks about its work.
+cudaError_t refuseWaitDuringCapture(const Stream &stream) {
+  CU2CPP_TRY(refuseWhileCapturing(stream));
+  return refuseUnsafeDuringCapture();
 }
 
 /// Static destructors outlive the main thread's variables, and get the legacy stream in place of
@@ -54,18 +64,25 @@ const StreamPtr &perThreadStream() {
   thread_local bool gone = false;
   struct OwnStreams {
     ~OwnStreams() { gone = true; }
-    std::array<StreamPtr, kMaxDevices> ofDevice;
+    std::map<int, StreamPtr> ofContext;
   };
   if (gone)
     return legacyStream();
   thread_local OwnStreams own;
-  StreamPtr &stream = own.ofDevice[currentDevice()];
+  StreamPtr &stream = own.ofContext[currentOwner().context];
   if (!stream)
     stream = makeUserStream(cudaStreamDefault);
   return stream;
 }
 
 } // namespace
+
+StreamPtr makeLegacyStream(Owner owner) {
+  StreamPtr stream = makeStream(owner);
+  stream->queue = makeLegacyQueue({owner, stream->id});
+  stream->isLegacy = true;
+  return stream;
+}
 
 PerThreadDefault::PerThreadDefault() { nullIsPerThread = true; }
 PerThreadDefault::~PerThreadDefault() { nullIsPerThread = false; }
@@ -77,7 +94,10 @@ cudaError_t findStream(cudaStream_t handle, StreamPtr &stream) {
     stream = legacyStream();
   else
     stream = streams().find(handle);
-  return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
+  return stream ? cudaSuccess
+                : refuse(cudaErrorInvalidResourceHandle,
+                         "the stream %p was never created, or has been destroyed",
+                         static_cast<void *>(handle));
 }
 
 cudaError_t enqueue(Stream &stream, TaskPtr task, Completion completion) {
@@ -103,7 +123,7 @@ cudaError_t enqueue(cudaStream_t stream, TaskPtr task) {
 }
 
 cudaError_t synchronize(const Mark &mark) {
-  if (isInsideTask())
+  if (isInsideTask() && !isReached(mark))
     return cudaErrorNotPermitted;
   waitFor(mark);
   if (observer)
@@ -119,10 +139,7 @@ cudaError_t query(const Mark &mark) {
     flushDeviceOutput();
     return stickyError();
   }
-  // The caller is probably polling, and must leave the cores to the work that it polls for.
-  hurry();
-  std::this_thread::yield();
-  return cudaErrorNotReady;
+  return notReady();
 }
 
 void waitForDevice(int device) {
@@ -146,23 +163,30 @@ cudaError_t synchronizeDevice(int device) {
 
 using namespace cu2cpp::runtime;
 
+// Waits go ahead after a fault, since what the failed kernel printed must come out too.
+
 cudaError_t cudaDeviceSynchronize() {
-  // Not an apiCall: what a failed kernel printed must come out too.
-  CU2CPP_TRY(report(refuseWhileAnyCapture()));
-  return report(synchronizeDevice(currentDevice()));
+  return apiCall(kUsualNeeds & ~kNeedsNoFault, [] {
+    CU2CPP_TRY(cu2cpp::runsOnDevice() ? cudaSuccess : refuseWhileAnyCapture());
+    return synchronizeDevice(currentDevice());
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  StreamPtr found;
-  CU2CPP_TRY(report(findStream(stream, found)));
-  CU2CPP_TRY(report(refuseWhileCapturing(*found)));
-  return report(synchronize(endOf(found->queue)));
+  const auto body = [](const StreamPtr &found) {
+    CU2CPP_TRY(refuseWaitDuringCapture(*found));
+    return synchronize(endOf(found->queue));
+  };
+  return streamCall(stream, body, kUsualNeeds & ~kNeedsNoFault);
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return streamCall(stream, [](const StreamPtr &found) {
-    CU2CPP_TRY(refuseWhileCapturing(*found));
-    return query(endOf(found->queue));
+    CU2CPP_TRY(refuseWaitDuringCapture(*found));
+    if (!isIdle(found->queue))
+      return notReady();
+    // The checker must learn which work the host now knows to be done.
+    return query(observer ? endOf(found->queue) : Mark());
   });
 }
 
@@ -196,11 +220,12 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
-  if (least)
-    *least = kLeastPriority;
-  if (greatest)
-    *greatest = kGreatestPriority;
-  return report(stickyError());
+  return apiCall([&] {
+    // Both are optional.
+    answer(least, kLeastPriority);
+    answer(greatest, kGreatestPriority);
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
@@ -209,15 +234,24 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
-  return streamCall(stream, [&](const StreamPtr &found) { return answer(flags, found->flags); });
+  return streamCall(stream, [&](const StreamPtr &found) {
+    CU2CPP_TRY(refuseInCapturingStream(*found));
+    return answer(flags, found->flags);
+  });
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) {
-  return streamCall(stream, [&](const StreamPtr &found) { return answer(id, found->id); });
+  return streamCall(stream, [&](const StreamPtr &found) {
+    CU2CPP_TRY(refuseInCapturingStream(*found));
+    return answer(id, found->id);
+  });
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
-  return streamCall(stream, [&](const StreamPtr &found) { return answer(device, found->device); });
+  return streamCall(stream, [&](const StreamPtr &found) {
+    CU2CPP_TRY(refuseInCapturingStream(*found));
+    return answer(device, found->owner.device);
+  });
 }
 
 cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,

@@ -13,7 +13,7 @@ struct Capture;
 
 struct Stream {
   QueuePtr queue;
-  int device = 0;
+  Owner owner;
   unsigned flags = cudaStreamDefault;
   unsigned long long id = 0;
   bool isLegacy = false;
@@ -33,12 +33,15 @@ using StreamPtr = std::shared_ptr<Stream>;
 /// The streams that the program has created.
 inline auto &streams() { return immortal<HandleTable<cudaStream_t, Stream>>(); }
 
+StreamPtr makeLegacyStream(Owner owner);
+
 /// The stream that a handle names on this thread, be it a default one or a created one.
 cudaError_t findStream(cudaStream_t handle, StreamPtr &stream);
 
 /// Runs the body of an API call on the stream that `handle` names, and reports its status.
-template <class Body> cudaError_t streamCall(cudaStream_t handle, Body &&body) {
-  return apiCall([&] {
+template <class Body>
+cudaError_t streamCall(cudaStream_t handle, Body &&body, unsigned needs = kUsualNeeds) {
+  return apiCall(needs, [&] {
     StreamPtr stream;
     CU2CPP_TRY(findStream(handle, stream));
     return body(stream);

@@ -3,9 +3,13 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <memory>
 
 namespace cu2cpp::runtime {
+
+class Launch;
+using LaunchVisitor = std::function<void(const Launch &)>;
 
 /// A kernel, a copy, a callback or the like. Immutable, because graphs share a task and run it
 /// many times, perhaps on several threads at once.
@@ -27,6 +31,9 @@ public:
 
   /// Whether it calls the user's host code, which never runs on a thread of the user's.
   virtual bool callsHostCode() const { return false; }
+
+  /// Visits the kernel launches that it is made of.
+  virtual void forEachLaunch(const LaunchVisitor &) const {}
 };
 
 using TaskPtr = std::shared_ptr<const Task>;

@@ -3,17 +3,22 @@
 #include "textures/References.h"
 
 #include "device/Device.h"
+#include "memory/Symbols.h"
+#include "memory/Turns.h"
 #include "streams/Stream.h"
 #include "textures/Texture.h"
 
 #include <atomic>
+#include <map>
 
 namespace cu2cpp::runtime {
 namespace {
 
+/// By reference and context.
 struct Bindings {
   std::mutex mutex;
-  std::unordered_map<const textureReference *, TexturePtr> textures;
+  std::map<std::pair<const textureReference *, int>, TexturePtr> textures;
+  std::map<std::pair<const surfaceReference *, int>, TexturePtr> surfaces;
 };
 
 std::atomic<bool> anyBound = false;
@@ -34,13 +39,20 @@ bool isCurrent(const cudaTextureDesc &description, const textureReference &refer
          description.normalizedCoords == reference.normalized;
 }
 
+/// Sets the object that kernels of the current context find in a reference.
+void setObject(const unsigned long long &member, unsigned long long object) {
+  keepPerContext(&member, sizeof member);
+  const Turn turn(currentOwner().context);
+  const_cast<unsigned long long &>(member) = object;
+}
+
 /// Call with the bindings locked.
 cudaError_t rebind(const textureReference &reference, const cudaResourceDesc &resource,
                    TexturePtr &bound) {
   TexturePtr texture;
   CU2CPP_TRY(makeTexture(resource, descriptionOf(reference), texture));
   CU2CPP_TRY(synchronizeDevice(currentDevice()));
-  const_cast<textureReference &>(reference).object = TextureTable::handleOf(texture.get());
+  setObject(reference.object, TextureTable::handleOf(texture.get()));
   bound = std::move(texture);
   return cudaSuccess;
 }
@@ -56,7 +68,7 @@ cudaError_t bind(size_t *offset, const textureReference *reference,
     const std::lock_guard lock(bindings.mutex);
     TexturePtr texture;
     CU2CPP_TRY(rebind(*reference, resource, texture));
-    bindings.textures[reference] = std::move(texture);
+    bindings.textures[{reference, currentOwner().context}] = std::move(texture);
     anyBound = true;
     return cudaSuccess;
   });
@@ -76,8 +88,9 @@ void refreshTextureReferences() {
     return;
   auto &bindings = immortal<Bindings>();
   const std::lock_guard lock(bindings.mutex);
-  for (auto &[reference, texture] : bindings.textures) {
-    if (isCurrent(texture->description, *reference))
+  for (auto &[key, texture] : bindings.textures) {
+    const auto [reference, context] = key;
+    if (context != currentOwner().context || isCurrent(texture->description, *reference))
       continue;
     // Settings that suit the next binding may not suit this one, which is then left as it is.
     rebind(*reference, cudaResourceDesc(texture->resource), texture);
@@ -119,8 +132,8 @@ cudaError_t cudaUnbindTexture(const textureReference *reference) {
     CU2CPP_TRY(synchronizeDevice(currentDevice()));
     auto &bindings = immortal<Bindings>();
     const std::lock_guard lock(bindings.mutex);
-    const_cast<textureReference *>(reference)->object = 0;
-    bindings.textures.erase(reference);
+    setObject(reference->object, 0);
+    bindings.textures.erase({reference, currentOwner().context});
     anyBound = !bindings.textures.empty();
     return cudaSuccess;
   });
@@ -128,12 +141,16 @@ cudaError_t cudaUnbindTexture(const textureReference *reference) {
 
 cudaError_t cudaBindSurfaceToArray(const surfaceReference *reference, cudaArray_const_t array,
                                    const cudaChannelFormatDesc *) {
-  if (!reference)
-    return report(cudaErrorInvalidSurface);
-  const cudaResourceDesc resource = arrayResource(array);
-  cudaSurfaceObject_t object = 0;
-  CU2CPP_TRY(cudaCreateSurfaceObject(&object, &resource));
-  CU2CPP_TRY(cudaDestroySurfaceObject(reference->object));
-  const_cast<surfaceReference *>(reference)->object = object;
-  return cudaSuccess;
+  return apiCall([&] {
+    if (!reference)
+      return cudaErrorInvalidSurface;
+    TexturePtr surface;
+    CU2CPP_TRY(makeTexture(arrayResource(array), {}, surface));
+    CU2CPP_TRY(synchronizeDevice(currentDevice()));
+    auto &bindings = immortal<Bindings>();
+    const std::lock_guard lock(bindings.mutex);
+    setObject(reference->object, TextureTable::handleOf(surface.get()));
+    bindings.surfaces[{reference, currentOwner().context}] = std::move(surface);
+    return cudaSuccess;
+  });
 }

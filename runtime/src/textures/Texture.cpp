@@ -154,7 +154,6 @@ cudaError_t makeTexture(const cudaResourceDesc &resource, const cudaTextureDesc 
   auto made = std::make_shared<Texture>();
   made->resource = resource;
   made->description = description;
-  made->device = currentDevice();
   CU2CPP_TRY(viewResource(*made));
   CU2CPP_TRY(checkDescription(*made));
   static_cast<texels::Sampler &>(*made) = made->levels.front();
@@ -170,7 +169,7 @@ using namespace cu2cpp::runtime;
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResourceDesc *resource,
                                     const cudaTextureDesc *description,
                                     const cudaResourceViewDesc *view) {
-  return apiCall([&] {
+  return uncapturableCall([&] {
     if (!object || !resource || !description || !isAligned(*resource))
       return cudaErrorInvalidValue;
     if (view)
@@ -182,11 +181,12 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResou
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
+  CU2CPP_TRY(report(enterCall(kUsualNeeds | kNeedsNoCapture)));
   if (object == 0)
-    return report(stickyError());
+    return cudaSuccess;
   return objectCall(object, [&](const Texture &texture) {
     // Programs destroy an object right after launching the last kernel that uses it.
-    waitForDevice(texture.device);
+    waitForDevice(texture.owner.device);
     immortal<TextureTable>().remove(object);
     return cudaSuccess;
   });

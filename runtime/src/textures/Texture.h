@@ -15,7 +15,7 @@ struct Texture : texels::Sampler {
   int channels = 0;
   bool isVolume = false; ///< Whether its slices are a third dimension, and not layers.
   bool isLayeredRow = false;
-  int device = 0;
+  Owner owner = currentOwner();
   std::vector<texels::Sampler> levels;
   std::vector<ArrayPtr> arrays; ///< Kept alive.
 };

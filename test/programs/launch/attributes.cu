@@ -57,7 +57,10 @@ int main() {
   cooperative.val.cooperative = 1;
   cudaLaunchConfig_t config = {dim3(5), dim3(7), 0, nullptr, &cooperative, 1};
   assert(cudaLaunchKernelEx(&config, together, out, 2) == cudaSuccess);
-  config.gridDim.x = 32 * multiprocessors + 1;
+  // Once the program has asked how many blocks fit, it is held to the answer.
+  int perMultiprocessor;
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&perMultiprocessor, together, 7, 0);
+  config.gridDim.x = perMultiprocessor * multiprocessors + 1;
   assert(cudaLaunchKernelEx(&config, together, out, 2) == cudaErrorCooperativeLaunchTooLarge);
   assert(cudaDeviceSynchronize() == cudaSuccess && *out == 72);
   cudaFree(out);

@@ -75,6 +75,7 @@ TEST_CASE("a stream reuses at once what it is about to free") {
   cudaMallocAsync(&second, 4096, stream);
   open = true;
   open.notify_all();
+  REQUIRE_OK(cudaStreamSynchronize(stream));
   CHECK(second == first);
   CHECK(elsewhere != first);
   REQUIRE_OK(cudaFree(second));

@@ -1,0 +1,14 @@
+// Makes the static variables of device functions known to the runtime, so that each device has its
+// own copy and a reset restores it.
+#pragma once
+
+#include "Emit/Inventory.h"
+#include "Emit/Rewrite.h"
+
+namespace cu2cpp {
+
+/// Each variable is registered when its declaration is first reached. Returns text for the end of
+/// the file, which tells the runtime from the start that the program has device variables.
+std::string registerStaticLocals(const Inventory &inventory, const SourceLog &log, Rewrite &edits);
+
+} // namespace cu2cpp

@@ -1,0 +1,32 @@
+// What takes the status of a call that the program throws away, so that the runtime can report its
+// failure: `cu2cpp::Unchecked("cudaFree") = cudaFree(p);`. Part of the stable interface, as abi.h
+// is.
+#pragma once
+
+#include "abi.h"
+#include "api/common.h"
+
+#include <type_traits>
+
+namespace cu2cpp {
+inline namespace v1 {
+
+CU2CPP_API void noteDiscardedStatus(int status, bool ofDriver, const char *call, Site site);
+
+class Unchecked {
+public:
+  explicit Unchecked(const char *call, Site site = Site::here()) : call_(call), site_(site) {}
+
+  /// `Status` is cudaError_t or CUresult.
+  template <class Status> void operator=(Status status) const {
+    if (status != 0)
+      noteDiscardedStatus(status, !std::is_same<Status, cudaError_t>::value, call_, site_);
+  }
+
+private:
+  const char *call_;
+  Site site_;
+};
+
+} // namespace v1
+} // namespace cu2cpp

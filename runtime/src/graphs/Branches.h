@@ -1,0 +1,30 @@
+// Runs the nodes of a graph in which a kernel may wait for a node that does not come before it.
+#pragma once
+
+#include "streams/Task.h"
+
+#include <vector>
+
+namespace cu2cpp::runtime {
+
+/// Gives each kernel that may spin a thread of its own, and runs the other nodes one at a time.
+class Branches : public Task {
+public:
+  struct Node {
+    TaskPtr task;
+    std::vector<size_t> dependencies; ///< By their place in the list.
+    bool maySpin = false;
+  };
+
+  /// Each node comes after its dependencies.
+  explicit Branches(std::vector<Node> nodes) : nodes_(std::move(nodes)) {}
+
+  void run() const override;
+  bool callsHostCode() const override;
+  void forEachLaunch(const LaunchVisitor &visit) const override;
+
+private:
+  std::vector<Node> nodes_;
+};
+
+} // namespace cu2cpp::runtime

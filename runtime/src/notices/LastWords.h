@@ -1,0 +1,18 @@
+// What the runtime says when the program ends: by exit, by Ctrl-C or by a crash.
+#pragma once
+
+#include <mutex>
+
+namespace cu2cpp::runtime {
+
+/// From now on, Ctrl-C names the running kernels and shows what they have printed, unless the
+/// program handles or ignores that signal. The program still ends by it.
+void sayLastWordsOnInterrupt();
+
+/// From now on, an abort or a fault in host code first reports the unread errors.
+void sayLastWordsOnCrash();
+
+/// For a signal handler, whose own thread may hold the mutex: gives up after a moment.
+std::unique_lock<std::mutex> lockPatiently(std::mutex &mutex);
+
+} // namespace cu2cpp::runtime

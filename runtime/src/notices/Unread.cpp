@@ -1,0 +1,126 @@
+// Keeps one report for each line whose failure nobody has read.
+#include "notices/Unread.h"
+
+#include "errors/Errors.h"
+#include "launch/Failure.h"
+#include "notices/LastWords.h"
+#include "notices/Notices.h"
+
+#include <cu2cpp/unchecked.h>
+#include <cuda.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <set>
+#include <vector>
+
+namespace cu2cpp::runtime {
+namespace {
+
+constexpr std::string_view kName = "unchecked-error";
+
+struct Unread {
+  struct Line {
+    std::string place, report;
+    std::set<uint64_t> threads; ///< Those that have failed here, and have not asked since.
+  };
+
+  std::mutex mutex;
+  std::vector<Line> lines; ///< In the order of their first failures.
+};
+
+/// Null until the first failure. A forked child starts again, since the lock may have been held.
+std::atomic<Unread *> unread;
+
+Unread &madeUnread() {
+  if (!unread) {
+    auto *made = new Unread;
+    if (Unread *none = nullptr; !unread.compare_exchange_strong(none, made))
+      delete made;
+  }
+  return *unread;
+}
+
+/// Unlike an id of the system's, it never passes to a later thread.
+uint64_t threadNumber() {
+  static std::atomic<uint64_t> count;
+  thread_local const uint64_t number = ++count;
+  return number;
+}
+
+/// A kernel's failure and a missing feature have had a message of their own, and a query that finds
+/// work unfinished has not failed. None of them gives a reason.
+bool isWorthSaying(cudaError_t status) {
+  const bool needsReason = status == cudaErrorNotSupported || status == cudaErrorNotReady;
+  return !isQuiet() && status != stickyError() && (!needsReason || !reasonFor(status).empty());
+}
+
+std::string reportOf(Site site, const std::string &what, const char *statusName, cudaError_t status,
+                     const char *meaning) {
+  const std::string reason = reasonFor(status);
+  return diagnostic(site, "error",
+                    what + ", and nothing read its status, " + statusName + ": " +
+                        (reason.empty() ? meaning : reason),
+                    kName);
+}
+
+} // namespace
+
+void noteUnreadError(Site site, const std::string &what, cudaError_t status) {
+  if (!isWorthSaying(status))
+    return;
+  // A wrong result often ends in a failed assertion or a crash.
+  sayLastWordsOnCrash();
+  const std::string place = toString(site);
+  Unread &all = madeUnread();
+  const std::lock_guard lock(all.mutex);
+  auto line = std::ranges::find(all.lines, place, &Unread::Line::place);
+  if (line == all.lines.end())
+    line = all.lines.insert(
+        line, {place,
+               reportOf(site, what, cudaGetErrorName(status), status, cudaGetErrorString(status)),
+               {}});
+  line->threads.insert(threadNumber());
+}
+
+void noteLastErrorRead() {
+  Unread *all = unread;
+  if (!all)
+    return;
+  const std::lock_guard lock(all->mutex);
+  for (Unread::Line &line : all->lines)
+    line.threads.erase(threadNumber());
+  std::erase_if(all->lines, [](const Unread::Line &line) { return line.threads.empty(); });
+}
+
+void sayUnreadErrors() {
+  Unread *all = unread;
+  if (!all)
+    return;
+  if (const auto lock = lockPatiently(all->mutex))
+    for (Unread::Line &line : all->lines) {
+      say(line.report);
+      line.report.clear();
+    }
+}
+
+void forgetUnreadErrors() { unread = nullptr; }
+
+} // namespace cu2cpp::runtime
+
+using namespace cu2cpp::runtime;
+
+void cu2cpp::v1::noteDiscardedStatus(int status, bool ofDriver, const char *call, Site site) {
+  const auto error = static_cast<cudaError_t>(status);
+  const std::string what = std::string(call) + " failed";
+  if (!ofDriver)
+    return noteUnreadError(site, what, error);
+  // The driver API keeps no last error, so this one can never be read.
+  const char *name = "?";
+  const char *meaning = "?";
+  cuGetErrorName(static_cast<CUresult>(status), &name);
+  cuGetErrorString(static_cast<CUresult>(status), &meaning);
+  if (isWorthSaying(error) && isFirstAt(site, kName))
+    say(reportOf(site, what, name, error, meaning));
+}

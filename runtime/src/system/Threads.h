@@ -1,0 +1,18 @@
+// Starts the runtime's own OS threads, which a system at its limits may refuse.
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+namespace cu2cpp::runtime {
+
+/// Runs `body` on a new, detached thread. False if the system would not start one.
+[[nodiscard]] bool startThread(std::function<void()> body);
+
+/// How many more threads, up to `wanted`, the system would start now.
+int countStartableThreads(int wanted);
+
+/// Runs `chore` on another thread after the delay. False if there is no thread to do so.
+bool runLater(std::chrono::milliseconds delay, std::function<void()> chore);
+
+} // namespace cu2cpp::runtime

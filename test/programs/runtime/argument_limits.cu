@@ -1,0 +1,119 @@
+// checker: skip
+// Calls at the edge of what their arguments may be.
+#include "scenario.h"
+
+#include <cstdlib>
+
+__managed__ int managedVariable;
+__global__ void nothing() {}
+__global__ void say() { printf("  from the device\n"); }
+
+const cudaMemLocation kDevice = {cudaMemLocationTypeDevice, 0};
+void *memory;
+size_t size;
+
+size_t limitAfterSetting(cudaLimit limit, size_t value) {
+  cudaDeviceSetLimit(limit, value);
+  cudaDeviceGetLimit(&size, limit);
+  return size;
+}
+
+SCENARIO("limits") {
+  SHOW(limitAfterSetting(cudaLimitStackSize, 1001));
+  SHOW(cudaDeviceSetLimit(cudaLimitStackSize, 1 << 20));
+  SHOW(limitAfterSetting(cudaLimitMallocHeapSize, 1000));
+  SHOW(limitAfterSetting(cudaLimitMallocHeapSize, 10000000));
+  SHOW(limitAfterSetting(cudaLimitPrintfFifoSize, 1000));
+  SHOW(cudaDeviceSetLimit(cudaLimitMaxL2FetchGranularity, 256));
+  SHOW(cudaDeviceSetLimit(cudaLimit(99), 4));
+  SHOW(cudaDeviceSetCacheConfig(cudaFuncCache(9)));
+  say<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  SHOW(cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 1 << 22));
+}
+
+int launchWith(int id) {
+  cudaLaunchAttribute attribute = {};
+  attribute.id = cudaLaunchAttributeID(id);
+  const cudaLaunchConfig_t config = {1, 1, 0, nullptr, &attribute, 1};
+  return cudaLaunchKernelEx(&config, nothing);
+}
+
+SCENARIO("launch attributes with a value of zero") {
+  for (int id : {0, 1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 13, 14, 15, 16, 17, 99})
+    printf("  %d: %d\n", id, launchWith(id));
+}
+
+SCENARIO("cooperative launches") {
+  SHOW(cudaLaunchCooperativeKernel(nothing, 132, 1024, nullptr));
+  SHOW(cudaLaunchCooperativeKernel(nothing, 264, 1024, nullptr));
+  SHOW(cudaLaunchCooperativeKernel(nothing, 265, 1024, nullptr));
+}
+
+SCENARIO("copies whose kind does not match their pointers") {
+  int *device = newInts(), *pinned, host[8];
+  cudaMallocHost(&pinned, 64);
+  SHOW(cudaMemcpy(host, device, 4, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(device, host, 4, cudaMemcpyDeviceToHost));
+  SHOW(cudaMemcpy(pinned, device, 4, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(device, pinned, 4, cudaMemcpyDeviceToHost));
+  SHOW(cudaMemcpy(device, device + 1, 4, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(device, device + 1, 4, cudaMemcpyHostToHost));
+  SHOW(cudaMemcpy(device, host, 4, cudaMemcpyDeviceToDevice));
+  SHOW(cudaMemcpy(host, host + 1, 4, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyKind(9)));
+  SHOW(cudaMemcpyToSymbol(managedVariable, host, 4));
+  SHOW(cudaMemcpy2D(device, 4, host, 8, 8, 2, cudaMemcpyHostToDevice));
+  SHOW(cudaMemset2D(device, 4, 0, 8, 1));
+  SHOW(cudaMemset(nullptr, 0, 0));
+}
+
+SCENARIO("a copy that runs past registered memory") {
+  int *device = newInts(4096);
+  char *host = static_cast<char *>(aligned_alloc(4096, 16384));
+  cudaHostRegister(host + 4096, 4096, 0);
+  SHOW(cudaMemcpy(device, host + 4096, 8192, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(device, host, 8192, cudaMemcpyHostToDevice));
+}
+
+SCENARIO("managed memory") {
+  int *managed, *device = newInts();
+  unsigned flags;
+  const cudaStream_t stream = newStream();
+  cudaMallocManaged(&managed, 64);
+  SHOW(cudaStreamAttachMemAsync(nullptr, managed, 0, cudaMemAttachSingle));
+  SHOW(cudaStreamAttachMemAsync(stream, managed + 1, 0, cudaMemAttachSingle));
+  SHOW(cudaStreamAttachMemAsync(stream, managed, 32, cudaMemAttachSingle));
+  SHOW(cudaStreamAttachMemAsync(stream, managed, 64, cudaMemAttachSingle));
+  SHOW(cudaMemPrefetchAsync(managed, 0, kDevice, 0, stream));
+  SHOW(cudaMemPrefetchAsync(device, 4, kDevice, 0, stream));
+  SHOW(cudaMemPrefetchAsync(&managedVariable, 4, kDevice, 0, stream));
+  SHOW(cudaHostGetDevicePointer(&memory, managed, 0));
+  SHOW(cudaHostGetFlags(&flags, managed));
+  SHOW(cudaFreeAsync(managed, stream));
+  SHOW(cudaFree(&managedVariable));
+}
+
+size_t attributeOf(cudaMemPool_t pool, cudaMemPoolAttr attribute) {
+  cudaMemPoolGetAttribute(pool, attribute, &size);
+  return size;
+}
+
+SCENARIO("pools") {
+  cudaMemPoolProps properties = {};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = kDevice;
+  cudaMemPool_t pool;
+  cudaMemPoolCreate(&pool, &properties);
+  cudaMallocFromPoolAsync(&memory, 1000, pool, nullptr);
+  SHOW(attributeOf(pool, cudaMemPoolAttrUsedMemCurrent));
+  const cudaMemAccessDesc none = {kDevice, cudaMemAccessFlagsProtNone};
+  SHOW(cudaMemPoolSetAccess(pool, &none, 1));
+  SHOW(cudaFreeAsync(static_cast<char *>(memory) + 8, nullptr));
+  SHOW(cudaMemPoolDestroy(pool));
+  SHOW(cudaMemset(memory, 0, 1000));
+  SHOW(cudaFreeAsync(memory, nullptr));
+  SHOW(cudaMallocAsync(&memory, size_t(1) << 50, nullptr));
+}
+
+int main() { runScenarios(); }
