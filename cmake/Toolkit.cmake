@@ -39,9 +39,21 @@ endfunction()
 cu2cpp_toolkit_link(bin/nvcc ../../../bin/cu2cc)
 cu2cpp_toolkit_link(lib lib64)
 cu2cpp_toolkit_file(lib64/stubs/libcuda.so "INPUT(../libcu2cpp.so)\n")
+cu2cpp_toolkit_file(lib64/stubs/libnvidia-ml.so "INPUT(../libcu2cpp.so)\n")
 cu2cpp_toolkit_file(lib64/libcudadevrt.a "!<arch>\n")
 cu2cpp_toolkit_file(lib64/libculibos.a "!<arch>\n")
 cu2cpp_toolkit_file(nvvm/libdevice/README "CMake recognises a CUDA toolkit by this folder.\n")
+
+# The packages of CCCL, where a toolkit has them. One file serves all four.
+include(CMakePackageConfigHelpers)
+foreach(package cccl cub libcudacxx thrust)
+  set(folder lib64/cmake/${package})
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/cccl-config.cmake
+                 ${toolkit}/${folder}/${package}-config.cmake COPYONLY)
+  write_basic_package_version_file(${toolkit}/${folder}/${package}-config-version.cmake
+                                   VERSION 3.0.0 COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+  install(DIRECTORY ${toolkit}/${folder} DESTINATION ${CU2CPP_TOOLKIT}/lib64/cmake)
+endforeach()
 
 # For the device's side of a file that has two: drops its static constructors, and makes the table of
 # kernels that cu2cpp/sides.h reads.

@@ -19,7 +19,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 add_library(cu2cpp::runtime ALIAS cu2cpp_runtime)
 # NVTX is all in its headers, but makefiles link it, and CMake 3.25.1 fails without it.
-cu2cpp_toolkit_library(cu2cpp_runtime libcudart.so libcudart_static.a libcuda.so libnvToolsExt.so)
+cu2cpp_toolkit_library(cu2cpp_runtime libcudart.so libcudart_static.a libcuda.so libnvToolsExt.so
+                       libnvidia-ml.so)
 
 # What --sanitize links. It reads debug information with GCC's libbacktrace.
 add_library(cu2cpp_checker SHARED ${checker_sources})

@@ -76,7 +76,8 @@ const Words kCheckerLibrary{"-lcu2cpp_checker",
 
 /// Names of the one runtime library.
 bool isRuntime(const std::string &library) {
-  return isOneOf(library, std::array{"cudart", "cudart_static", "cudadevrt", "cuda", "culibos"});
+  return isOneOf(
+      library, std::array{"cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvidia-ml"});
 }
 
 } // namespace

@@ -108,6 +108,8 @@ int build(const Request &request) {
     std::ranges::for_each(plan.commands, printCommand);
     return 0;
   }
+  if (!plan.question.empty())
+    return runTool(plan.question) ? 0 : 1;
   if (request.clean) {
     for (const Path &output : plan.outputs)
       if (is_regular_file(output))

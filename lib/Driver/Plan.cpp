@@ -259,6 +259,16 @@ Plan makePlan(const Request &request, const Installation &installation, const Pa
     plan.run = runCommand(*program, request);
     return plan;
   }
+  // Build files learn the host compiler's version so, and name an input that need not exist.
+  if (std::ranges::any_of(request.hostFlags, [](const std::string &flag) {
+        return isOneOf(flag,
+                       std::array{"--version", "-dumpversion", "-dumpfullversion", "-dumpmachine"});
+      })) {
+    Plan plan;
+    plan.question = {hostCompiler(request).program};
+    append(plan.question, request.hostFlags);
+    return plan;
+  }
   return Planner(request, installation, scratch).plan();
 }
 

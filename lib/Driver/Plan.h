@@ -24,6 +24,8 @@ struct Plan {
   std::vector<Path> outputs;
   /// A static library to delete first, since the archiver would add to it.
   Path staleArchive;
+  /// A command that only asks the host compiler about itself, in place of all the above.
+  Words question;
   /// The program to run at the end, with its arguments, or nothing.
   Words run;
 };

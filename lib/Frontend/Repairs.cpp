@@ -1,6 +1,8 @@
 #include "Frontend/Repairs.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"

@@ -132,6 +132,8 @@ public:
 
   void checkOnHost(const Code &code) {
     for (const CallSite &call : code.calls) {
+      if (code.isCompiled && call.callee && findQualifier(*call.callee, "lacking"))
+        survey_.report(call.location, Diag::UnsupportedCall) << call.callee;
       if (!isDeviceOnly(call.callee) || isRelaxed(call) || call.kind == Call::Kind::Launch ||
           survey_.isInDeadBranch(code, call.node, code.isInstance))
         continue;

@@ -67,7 +67,7 @@ std::optional<std::string> explainAsUnsupported(std::string_view text, std::stri
     return unsupported("'" + name.str() + "'");
   // An unknown type or undeclared constant, of a feature that is missing as a whole.
   if (const llvm::StringRef other =
-          capture("^u[a-z ]+ '(cuda(Ipc|Graphics|External|LibXt|MemPoolPtr)[^']*)'", text);
+          capture("^u[a-z ]+ '(cuda(Graphics|External|LibXt)[^']*)'", text);
       !other.empty())
     return unsupported("'" + other.str() + "'");
   const llvm::StringRef member = capture("^no [a-z]+ named '([^']+)' in namespace 'cub'", text);

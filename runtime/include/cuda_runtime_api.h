@@ -10,6 +10,7 @@
 #include "cu2cpp/api/copy.h"
 #include "cu2cpp/api/device.h"
 #include "cu2cpp/api/graph.h"
+#include "cu2cpp/api/lacking.h"
 #include "cu2cpp/api/launch.h"
 #include "cu2cpp/api/memory.h"
 #include "cu2cpp/api/stream.h"

@@ -28,13 +28,13 @@ void f() {
   cub::DeviceSpmv::CsrMV();
   cudaMaloc(nullptr, 1);
   cublasCreate(nullptr);
-  cudaIpcMemHandle_t handle;
+  cudaExternalMemoryHandleDesc handle;
 }
 #include <cudnn.h>
 END
 cu2cpp --check lacking.cu 2>report && fail "lacking.cu was accepted"
 for wanted in "3:3: error: 'cudaGLSetGLDevice'" "4:3: error: 'cublasZgemm3m'" \
-  "5:8: error: 'cub::DeviceSpmv'" "8:3: error: 'cudaIpcMemHandle_t'" "10:10: error: <cudnn.h>"; do
+  "5:8: error: 'cub::DeviceSpmv'" "8:3: error: 'cudaExternalMemoryHandleDesc'" "10:10: error: <cudnn.h>"; do
   expect 0 "lacking.cu:$wanted is not supported by cu2cpp \[unsupported\]" cat report
 done
 # A slip of the pen and a missing #include are the program's own.

@@ -64,6 +64,29 @@ END
 expect 1 '^56$' cu2cc -isystem system system.cu --run
 expect 1 'system.cu:11: error: .*\[missing-kernel\]' ./a.out
 
+# Devices report the capability that the program was built for.
+cat >capability.cu <<'END'
+int main() {
+  cudaDeviceProp properties;
+  cudaGetDeviceProperties(&properties, 0);
+  printf("%d.%d\n", properties.major, properties.minor);
+}
+END
+expect 0 '^8\.6$' cu2cc -gencode arch=compute_75,code=sm_75 -arch=sm_86 capability.cu --run
+expect 0 "^$(g++ -dumpfullversion)$" cu2cc .c -Xcompiler '-dumpfullversion -dumpversion'
+
+# The toolkit folder has CCCL's packages for CMake.
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(packages NONE)
+find_package(CCCL 3 REQUIRED CONFIG)
+find_package(Thrust REQUIRED CONFIG)
+thrust_create_target(Thrust HOST CPP DEVICE CUDA)
+get_target_property(folder CUB::CUB INTERFACE_INCLUDE_DIRECTORIES)
+file(SIZE ${folder}/cub/cub.cuh size)
+END
+expect 0 'Generating done' cmake -S . -B packages -DCMAKE_PREFIX_PATH="$CU2CPP_BUILD_DIR/lib/cu2cpp"
+
 # Both sides see the macros of the host compiler. Host code keeps errno, and fuses nothing.
 cat >host.cu <<'END'
 #include <cerrno>

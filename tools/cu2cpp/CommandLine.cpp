@@ -51,6 +51,7 @@ void addSourceOptions(CLI::App &app, CommandLine &line) {
   addRepeated(app, "--arch", "The GPU that __CUDA_ARCH__ names (default sm_90)",
               [&](const std::string &name) {
                 line.check.parsing.arch = 10 * driver::parseArchitecture(name);
+                flags.push_back("-D__CUDA_ARCH_LIST__=" + std::to_string(line.check.parsing.arch));
               })
       ->type_name("sm_NN");
   addRepeated(app, "--host-flag", "A flag of the host compiler, for the macros that it defines",

@@ -20,6 +20,7 @@
 #define __CUDACC_VER_BUILD__ 0
 #endif
 
+#include "architecture.h"
 #include "format.h"
 #include "hide_macros.inc"
 

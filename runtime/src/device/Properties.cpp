@@ -3,6 +3,10 @@
 #include "device/Entry.h"
 #include "errors/Errors.h"
 
+#include <cu2cpp/architecture.h>
+#include <cuda.h>
+
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -15,6 +19,18 @@ namespace {
 int multiprocessorCount() {
   constexpr int kFewest = 4;
   return (kFewest + workerCount() - 1) / workerCount() * workerCount();
+}
+
+/// The newest __CUDA_ARCH__ that the program's files were built for; 0 if none has said.
+std::atomic<int> builtFor = 0;
+/// Null until the program first asks, which may be after it has set our environment variables.
+std::atomic<cudaDeviceProp *> madeProperties = nullptr;
+
+void followArchitecture(cudaDeviceProp *properties) {
+  if (const int arch = builtFor; properties && arch != 0) {
+    properties->major = arch / 100;
+    properties->minor = arch / 10 % 10;
+  }
 }
 
 cudaDeviceProp makeProperties() {
@@ -35,7 +51,7 @@ cudaError_t readAttribute(int *value, cudaDeviceAttr attribute, int device) {
   CU2CPP_TRY(checkDevice(device));
   if (attribute == cudaDevAttrPciBusId)
     return answer(value, pciBusOf(device));
-  switch (attribute) {
+  switch (int(attribute)) {
 #define CU2CPP_PROPERTY(member, attribute, initial)                                                \
   case cudaDevAttr##attribute:                                                                     \
     return answer(value, static_cast<int>(deviceProperties().member));
@@ -43,6 +59,7 @@ cudaError_t readAttribute(int *value, cudaDeviceAttr attribute, int device) {
 #undef CU2CPP_PROPERTY
   case cudaDevAttrCanFlushRemoteWrites:
     return answer(value, 0);
+  case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
   case cudaDevAttrMemSyncDomainCount:
     return answer(value, 1);
   }
@@ -55,13 +72,25 @@ cudaError_t readAttribute(int *value, cudaDeviceAttr attribute, int device) {
 } // namespace
 
 const cudaDeviceProp &deviceProperties() {
-  static const cudaDeviceProp properties = makeProperties();
+  static const cudaDeviceProp &properties = *[] {
+    static cudaDeviceProp made = makeProperties();
+    followArchitecture(madeProperties = &made);
+    return &made;
+  }();
   return properties;
 }
 
 } // namespace cu2cpp::runtime
 
 using namespace cu2cpp::runtime;
+
+void cu2cpp::v1::registerArchitecture(int arch) {
+  // Static constructors call this, and the loader runs those one at a time.
+  if (arch > builtFor) {
+    builtFor = arch;
+    followArchitecture(madeProperties);
+  }
+}
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
   CU2CPP_TRY(apiCall(kNeedsDevices, [&] { return checkDevice(device); }));

@@ -46,7 +46,8 @@ Params handleNode(cudaGraphNodeType type, Value Params::*member, Handle handle) 
 }
 
 Params childNode(cudaGraph_t child) {
-  return handleNode(cudaGraphNodeTypeGraph, &Params::graph, child);
+  const cudaChildGraphNodeParams value = {child, cudaGraphChildGraphOwnershipClone};
+  return general(cudaGraphNodeTypeGraph, &Params::graph, &value);
 }
 Params recordNode(cudaEvent_t event) {
   return handleNode(cudaGraphNodeTypeEventRecord, &Params::eventRecord, event);

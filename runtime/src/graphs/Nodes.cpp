@@ -93,7 +93,7 @@ cudaGraphNodeParams parametersOf(const Node &node) {
   if (work.task)
     work.task->describe(parameters);
   else if (work.type == cudaGraphNodeTypeGraph)
-    parameters.graph = {node.bodyHandles.front()};
+    parameters.graph = {node.bodyHandles.front(), cudaGraphChildGraphOwnershipClone};
   else if (work.type == cudaGraphNodeTypeWaitEvent)
     parameters.eventWait = {events().handleOf(work.event.get())};
   else if (work.type == cudaGraphNodeTypeEventRecord)

@@ -180,12 +180,15 @@ cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
   CU2CPP_TRY(report(enterCall(kNeedsHostThread)));
   auto *address = const_cast<void *>(pointer);
-  cudaPointerAttributes result = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr,
-                                  address};
+  cudaPointerAttributes result = {
+      cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address, {}};
   if (const auto allocation = findAllocation(pointer)) {
     const cudaMemoryType type = allocation->type();
-    result = {type, allocation->owner.device, address,
-              type == cudaMemoryTypeDevice ? nullptr : address};
+    result = {type,
+              allocation->owner.device,
+              address,
+              type == cudaMemoryTypeDevice ? nullptr : address,
+              {}};
   }
   return report(answer(attributes, result));
 }

@@ -24,6 +24,8 @@ template <class Status, class... Parameters> Status statusOf(Status (*)(Paramete
 #define EACH_7(f, name) EACH_6(f, name), f(name, 6)
 #define EACH_8(f, name) EACH_7(f, name), f(name, 7)
 #define EACH_9(f, name) EACH_8(f, name), f(name, 8)
+#define EACH_10(f, name) EACH_9(f, name), f(name, 9)
+#define EACH_11(f, name) EACH_10(f, name), f(name, 10)
 #define PARAMETER(name, index) decltype(parameterOf<index>(name)) argument##index
 #define ARGUMENT(name, index) argument##index
 

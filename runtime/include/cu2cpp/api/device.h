@@ -14,6 +14,7 @@
 #define cudaDeviceLmemResizeToMax 0x10
 #define cudaDeviceSyncMemops 0x80
 #define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 0x01
 #define cudaPeerAccessDefault 0x00
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
@@ -55,49 +56,64 @@ enum cudaDeviceP2PAttr {
   cudaDevP2PAttrCudaArrayAccessSupported = 4,
 };
 
-/// Has the members of CUDA 13, and those that it dropped.
+enum cudaGetDriverEntryPointFlags {
+  cudaEnableDefault = 0,
+  cudaEnableLegacyStream = 1,
+  cudaEnablePerThreadDefaultStream = 2,
+};
+
+enum cudaDriverEntryPointQueryResult {
+  cudaDriverEntryPointSuccess = 0,
+  cudaDriverEntryPointSymbolNotFound = 1,
+  cudaDriverEntryPointVersionNotSufficent = 2,
+};
+
+/// Has the layout of CUDA 13.
 typedef struct cudaDeviceProp {
   char name[256];
   cudaUUID_t uuid;
   char luid[8];
   unsigned luidDeviceNodeMask;
+  size_t totalGlobalMem, sharedMemPerBlock;
+  int regsPerBlock, warpSize;
+  size_t memPitch;
+  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
+  size_t totalConstMem;
   int major, minor;
-
-  size_t totalGlobalMem, totalConstMem, memPitch;
-  size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
-  size_t reservedSharedMemPerBlock;
-  int regsPerBlock, regsPerMultiprocessor;
-  int warpSize, maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
-  int multiProcessorCount, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor;
-  int clockRate, memoryClockRate, memoryBusWidth, singleToDoublePrecisionPerfRatio;
-  int l2CacheSize, persistingL2CacheMaxSize, accessPolicyMaxWindowSize;
-  int globalL1CacheSupported, localL1CacheSupported;
-
-  size_t textureAlignment, texturePitchAlignment, surfaceAlignment;
-  int maxTexture1D, maxTexture1DMipmap, maxTexture1DLinear, maxTexture1DLayered[2];
+  size_t textureAlignment, texturePitchAlignment;
+  int multiProcessorCount, integrated, canMapHostMemory, maxTexture1D, maxTexture1DMipmap;
   int maxTexture2D[2], maxTexture2DMipmap[2], maxTexture2DLinear[3], maxTexture2DGather[2];
-  int maxTexture2DLayered[3], maxTexture3D[3], maxTexture3DAlt[3];
-  int maxTextureCubemap, maxTextureCubemapLayered[2];
-  int maxSurface1D, maxSurface1DLayered[2], maxSurface2D[2], maxSurface2DLayered[3];
-  int maxSurface3D[3], maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
-
-  int deviceOverlap, asyncEngineCount, concurrentKernels, streamPrioritiesSupported;
-  int kernelExecTimeoutEnabled, computeMode, computePreemptionSupported;
-  int cooperativeLaunch, cooperativeMultiDeviceLaunch, clusterLaunch, unifiedFunctionPointers;
-  int integrated, ECCEnabled, tccDriver, isMultiGpuBoard, multiGpuBoardGroupID, mpsEnabled;
-  int pciBusID, pciDeviceID, pciDomainID;
-  int deviceNumaConfig, deviceNumaId, hostNumaId;
-
-  int canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess;
-  int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables;
-  int directManagedMemAccessFromHost, hostNativeAtomicSupported;
-  int hostRegisterSupported, hostRegisterReadOnlySupported, canUseHostPointerForRegisteredMem;
-  int memoryPoolsSupported;
-  unsigned memoryPoolSupportedHandleTypes;
-  int sparseCudaArraySupported, deferredMappingCudaArraySupported;
-  int timelineSemaphoreInteropSupported, ipcEventSupported;
-  int gpuDirectRDMASupported, gpuDirectRDMAWritesOrdering;
+  int maxTexture3D[3], maxTexture3DAlt[3], maxTextureCubemap, maxTexture1DLayered[2];
+  int maxTexture2DLayered[3], maxTextureCubemapLayered[2], maxSurface1D, maxSurface2D[2];
+  int maxSurface3D[3], maxSurface1DLayered[2], maxSurface2DLayered[3], maxSurfaceCubemap;
+  int maxSurfaceCubemapLayered[2];
+  size_t surfaceAlignment;
+  int concurrentKernels, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, tccDriver;
+  int asyncEngineCount, unifiedAddressing, memoryBusWidth, l2CacheSize;
+  int persistingL2CacheMaxSize, maxThreadsPerMultiProcessor, streamPrioritiesSupported;
+  int globalL1CacheSupported, localL1CacheSupported;
+  size_t sharedMemPerMultiprocessor;
+  int regsPerMultiprocessor, managedMemory, isMultiGpuBoard, multiGpuBoardGroupID;
+  int hostNativeAtomicSupported, pageableMemoryAccess, concurrentManagedAccess;
+  int computePreemptionSupported, canUseHostPointerForRegisteredMem, cooperativeLaunch;
+  size_t sharedMemPerBlockOptin;
+  int pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost;
+  int maxBlocksPerMultiProcessor, accessPolicyMaxWindowSize;
+  size_t reservedSharedMemPerBlock;
+  int hostRegisterSupported, sparseCudaArraySupported, hostRegisterReadOnlySupported;
+  int timelineSemaphoreInteropSupported, memoryPoolsSupported, gpuDirectRDMASupported;
   unsigned gpuDirectRDMAFlushWritesOptions;
+  int gpuDirectRDMAWritesOrdering;
+  unsigned memoryPoolSupportedHandleTypes;
+  int deferredMappingCudaArraySupported, ipcEventSupported, clusterLaunch;
+  int unifiedFunctionPointers, deviceNumaConfig, deviceNumaId, mpsEnabled, hostNumaId;
+  unsigned gpuPciDeviceID, gpuPciSubsystemID;
+  int hostNumaMultinodeIpcSupported;
+
+  // The members that it dropped lie in the space that it reserves.
+  int clockRate, memoryClockRate, singleToDoublePrecisionPerfRatio, maxTexture1DLinear,
+      deviceOverlap, kernelExecTimeoutEnabled, computeMode, cooperativeMultiDeviceLaunch;
+  int reserved[48];
 } cudaDeviceProp;
 
 CU2CPP_BEGIN_C_API
@@ -107,6 +123,13 @@ __host__ __device__ cudaError_t cudaPeekAtLastError(void);
 __host__ __device__ const char *cudaGetErrorName(cudaError_t error);
 __host__ __device__ const char *cudaGetErrorString(cudaError_t error);
 
+cudaError_t
+cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                        enum cudaDriverEntryPointQueryResult *result CU2CPP_DEFAULT(NULL));
+cudaError_t
+cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
+                                 unsigned long long flags,
+                                 enum cudaDriverEntryPointQueryResult *result CU2CPP_DEFAULT(NULL));
 cudaError_t cudaDriverGetVersion(int *version);
 __host__ __device__ cudaError_t cudaRuntimeGetVersion(int *version);
 

@@ -15,6 +15,15 @@
 #define CU2CPP_DEFAULT(value)
 #endif
 
+/// Declares a function that cu2cpp lacks. It reads no argument, so it takes any.
+#if defined(CU2CPP_PARSING)
+#define CU2CPP_DECLARE_LACKING(Status, name) __attribute__((annotate("lacking"))) Status name(...);
+#elif defined(__cplusplus) || __STDC_VERSION__ > 201710L
+#define CU2CPP_DECLARE_LACKING(Status, name) Status name(...);
+#else
+#define CU2CPP_DECLARE_LACKING(Status, name) Status name();
+#endif
+
 typedef struct CUuuid_st {
   char bytes[16];
 } CUuuid;

@@ -27,6 +27,7 @@ typedef struct cudaPointerAttributes {
   enum cudaMemoryType type;
   int device;
   void *devicePointer, *hostPointer;
+  long reserved[8];
 } cudaPointerAttributes;
 
 typedef struct cudaPitchedPtr {
@@ -80,6 +81,7 @@ enum cudaMemAllocationType {
   cudaMemAllocationTypeInvalid = 0,
   cudaMemAllocationTypePinned = 1,
   cudaMemAllocationTypeMax = 0x7fffffff,
+  cudaMemAllocationTypeManaged = 2,
 };
 
 enum cudaMemAllocationHandleType {

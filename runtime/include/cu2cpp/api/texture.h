@@ -89,6 +89,9 @@ typedef struct cudaResourceDesc {
       cudaChannelFormatDesc desc;
       size_t width, height, pitchInBytes;
     } pitch2D;
+    struct {
+      int reserved[32];
+    } reserved;
   } res;
   unsigned flags;
 } cudaResourceDesc;
