@@ -140,6 +140,8 @@ void Repairer::consider(const Diagnostic &diagnostic) {
          latestError_ == diag::err_ovl_ambiguous_call) &&
         sources.getFilename(sources.getExpansionLoc(at)).starts_with(toolkit_ + "/cuda/"))
       qualifyAsLibcudacxx(sources.getSpellingLoc(latestPlace_));
+  } else if (id == diag::err_embedded_directive) {
+    dropUnrollPragma(at);
   } else if (id == diag::err_redefinition) {
     renameWarpSize(at);
   } else if (isDeviceOnly(sema_->CurContext)) {
@@ -165,6 +167,11 @@ void Repairer::considerInDeviceCode(const Diagnostic &diagnostic) {
   case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
     if (!sema_->inTemplateInstantiation())
       edit(diagnostic.getRange(isPointerArgument(diagnostic, 0) ? 1 : 0).getBegin(), 0, "(void *)");
+    return;
+  case diag::note_constexpr_ltor_non_constexpr:
+    if (diagnostic.getArgKind(0) == DiagnosticsEngine::ak_nameddecl)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how a diagnostic keeps a declaration.
+      makeConstexpr(*reinterpret_cast<const NamedDecl *>(diagnostic.getRawArg(0)));
     return;
   case diag::note_protected_by_variable_init:
     if (latestError_ == diag::err_switch_into_protected_scope)
@@ -242,6 +249,29 @@ void Repairer::qualifyAsLibcudacxx(SourceLocation name) {
   const StringRef text = sema_->getSourceManager().getBufferData(file);
   if (!text.take_front(offset).rtrim().ends_with("::") && isAsciiIdentifierStart(text[offset]))
     edit(name, 0, "::cuda::std::");
+}
+
+void Repairer::dropUnrollPragma(SourceLocation word) {
+  const auto [file, offset] = sema_->getSourceManager().getDecomposedLoc(word);
+  const StringRef text = sema_->getSourceManager().getBufferData(file);
+  const size_t hash = text.rfind('#', offset + 1);
+  const StringRef line = text.substr(hash).split('\n').first;
+  if (line.split("pragma").second.ltrim().starts_with("unroll"))
+    edit(word.getLocWithOffset(int(hash) - int(offset)), line.size(), "");
+}
+
+void Repairer::makeConstexpr(const NamedDecl &declaration) {
+  const auto *variable = dyn_cast<VarDecl>(&declaration);
+  if (!variable || !variable->getType()->isRealFloatingType() ||
+      !variable->getType().isConstQualified() || !variable->getInit() ||
+      variable->getInit()->isValueDependent() ||
+      !variable->getInit()->isEvaluatable(sema_->Context))
+    return;
+  // The word would also apply to the variables that follow in the declaration.
+  if (const std::optional<Token> end =
+          find(variable->getLocation(), {tok::comma, tok::semi}, *sema_);
+      end && end->is(tok::semi))
+    edit(variable->getTypeSpecStartLoc(), 0, "constexpr ");
 }
 
 void Repairer::renameWarpSize(SourceLocation name) {

@@ -25,12 +25,14 @@ namespace cu2cpp {
 ///     p->member            cu2cpp::later(p, [] {})->member    in a template, if *p is incomplete
 ///     int warpSize = 32;   int cu2cpp_warpSize = 32;   which nvcc takes for the definition
 ///     tuple                ::cuda::std::tuple          where std's shows through our cuda::std
+///     #pragma unroll       nothing                     among the arguments of a macro
 ///
 /// And in device code, which the host's compiler never sees under nvcc:
 ///
 ///     return;              return {};                  in a function with a result
 ///     (int)pointer         (int)(long)pointer
 ///     pointer > 0          pointer > (void *)0
+///     const float x = 1;   const constexpr float x = 1;   where a constant expression reads it
 ///     int x = 1;           int x; x = 1;               where a case label follows in its scope
 ///
 /// A template that has errors only in the device's view, and is never instantiated, loses its body.
@@ -67,6 +69,8 @@ private:
   void separateInitialiser(clang::SourceLocation name);
   void deferMemberAccess(clang::SourceLocation accessOperator);
   void qualifyAsLibcudacxx(clang::SourceLocation name);
+  void dropUnrollPragma(clang::SourceLocation word);
+  void makeConstexpr(const clang::NamedDecl &declaration);
   void renameWarpSize(clang::SourceLocation name);
   void dropBody(const clang::FunctionDecl &function);
   void edit(clang::SourceLocation at, unsigned removed, std::string inserted);

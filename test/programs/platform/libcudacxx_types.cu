@@ -17,6 +17,8 @@ template <class... T> __host__ __device__ constexpr int kind(const std::tuple<T.
 template <class... T> __host__ __device__ constexpr int kind(const cuda::std::tuple<T...> &) { return 4; }
 template <class A, class B> __host__ __device__ constexpr int kind(std::pair<A, B>) { return 5; }
 template <class A, class B> __host__ __device__ constexpr int kind(cuda::std::pair<A, B>) { return 6; }
+__host__ __device__ constexpr int kind(std::array<int, 2>) { return 7; }
+__host__ __device__ constexpr int kind(cuda::std::array<int, 2>) { return 8; }
 
 struct Couple { int a, b; };
 namespace cuda::std {
@@ -43,6 +45,10 @@ __host__ __device__ void useTypes(float one) {
   const auto [left, right] = both;
   assert(kind(make_pair(1, 2)) == 6 && both == make_pair(left, right) && get<0>(both) == 3);
   tie(first, ignore) = both;
+  array<array<int, 2>, 2> rows{{{1, 2}, {3, 4}}};
+  rows[0].fill(3);
+  const auto [three, four] = rows.at(1);
+  assert(kind(rows.back()) == 8 && three == rows[0][1] && four == get<1>(rows[1]) && rows[0] < rows[1]);
   const tuple<tuple<int>> nested{make_tuple(7)}, copy = nested;
   assert(first == 3 && get<0>(get<0>(copy)) == 7 && cuda::std::sqrtf(4 * one) == 2);
 }

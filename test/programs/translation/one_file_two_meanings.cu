@@ -63,7 +63,14 @@ template <class T> __global__ void check() {
   assert(sizeof stages == 4 * sizeof(int) && kDepth == 8 && side() == 2);
 }
 
+const float kHalf = 0.5F;
+#define BLOCK(...) { __VA_ARGS__ }
+
 __global__ void once(Endpoint end) {
+  constexpr float quarter = kHalf * kHalf;
+  BLOCK(
+#pragma unroll
+      for (int i = 0; i < 2; ++i) assert(quarter == 0.25F);)
   Endpoint *ends[] = {&end};
   assert(nextId() == 1 && portOf<1>(ends, end) == 7);
 }
