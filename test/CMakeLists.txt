@@ -59,6 +59,20 @@ foreach(seed compiler IN ZIP_LISTS seeds compilers)
   set_tests_properties(fuzz/${seed} PROPERTIES COST 10)
 endforeach()
 
+# Other random kernels, interpreted after each pass. The second seed turns some passes off.
+foreach(seed 5 6)
+  cu2cpp_test(fuzz/interpret-${seed} ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/interpret
+              $<TARGET_FILE:generate_kernels> ${seed} 150)
+endforeach()
+
+# Each lowering pass alone.
+file(GLOB plans CONFIGURE_DEPENDS plans/*.cu)
+foreach(plan IN LISTS plans)
+  cmake_path(GET plan STEM pass)
+  cu2cpp_test(plans/${pass} ${CMAKE_CURRENT_SOURCE_DIR}/plans/check ${plan})
+endforeach()
+cu2cpp_test(plans/complete ${CMAKE_CURRENT_SOURCE_DIR}/plans/check --complete)
+
 cu2cpp_test(integration/install ${CMAKE_CURRENT_SOURCE_DIR}/install-once)
 set_tests_properties(integration/install PROPERTIES FIXTURES_SETUP installed)
 file(GLOB scripts CONFIGURE_DEPENDS integration/*.sh)
