@@ -2,6 +2,7 @@
 
 #include "Driver/SidesFormat.h"
 
+#include <array>
 #include <fstream>
 
 namespace cu2cpp::driver {
