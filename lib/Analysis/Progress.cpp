@@ -242,6 +242,28 @@ bool endsOnSuccess(const Loop &loop, const Stmt &swap) {
   });
 }
 
+/// Whether `swap` claims a slot of a hash table: its address moves on in every round, and the loop
+/// also ends where it finds its own key. A search for a free lock has no such exit.
+bool probesTable(const Loop &loop, const Stmt &swap) {
+  const Atomic atomic(swap);
+  const VarDecl *key =
+      atomic.name == "atomicCAS" ? variableNamed(original(atomic.operands[1])) : nullptr;
+  if (!key || !valuesGiven(loop, *key).empty())
+    return false;
+  bool moves = false;
+  forEachEvaluated(atomic.address, [&](const Stmt &node) {
+    const auto *name = dyn_cast<DeclRefExpr>(&node);
+    const VarDecl *slot = name ? variableNamed(name) : nullptr;
+    moves = moves || (slot && llvm::any_of(loop.repeated, [&](const Stmt *one) {
+                        return !isa<DeclStmt, CallExpr>(one) && targetsOf(*one).contains(slot);
+                      }));
+  });
+  return moves && llvm::any_of(exitComparisons(loop), [&](const Comparison &exit) {
+           return exit.op == BO_EQ && isLatestValue(exit.left, swap, loop) &&
+                  variableNamed(original(exit.right)) == key;
+         });
+}
+
 } // namespace
 
 const Expr *findCounterTest(const Loop &loop, const Variables &unaliased) {
@@ -282,8 +304,9 @@ const Stmt *findBoundedTicket(const Loop &loop, llvm::function_ref<bool(const St
 }
 
 const Stmt *findRetriedSwap(const Loop &loop) {
-  const auto swap =
-      llvm::find_if(loop.repeated, [&](const Stmt *one) { return endsOnSuccess(loop, *one); });
+  const auto swap = llvm::find_if(loop.repeated, [&](const Stmt *one) {
+    return endsOnSuccess(loop, *one) || probesTable(loop, *one);
+  });
   return swap == loop.repeated.end() ? nullptr : *swap;
 }
 

@@ -22,7 +22,8 @@ const clang::Stmt *findBoundedTicket(const Loop &loop,
                                      llvm::function_ref<bool(const clang::Stmt &)> hasAtomics);
 
 /// A compare-and-swap that expects what the thread saw last, where the loop ends once it succeeds.
-/// It fails only if another thread has made progress. Null if there is none.
+/// It fails only if another thread has made progress. So does one that probes a hash table. Null if
+/// there is none.
 const clang::Stmt *findRetriedSwap(const Loop &loop);
 
 } // namespace cu2cpp

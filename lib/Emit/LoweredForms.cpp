@@ -24,6 +24,7 @@ struct Outcome {
   std::string text; ///< Empty if there is no lowered form.
   std::string how;
   SourceLocation obstacle;
+  size_t lines = 0; ///< Of the fastest form.
 };
 
 Outcome withoutForm(Effects effects, const std::string &reason, SourceLocation obstacle) {
@@ -42,25 +43,24 @@ public:
       : kernel_(kernel), launches_(launches), context_(context), options_(options),
         lifting_{context.effects, summaries, context.unlikeHost, opened_} {}
 
-  Outcome run(const std::string &parameters) {
+  Outcome run(const std::string &parameters, bool affordsGeneral) {
     if (options_.fibersOnly)
       return {"", "on fibers, as the command line asks", {}};
     const Effects effects = context_.effects.of(kernel_);
-    for (const auto &[obstacle, reason] :
-         {std::pair(effect::kUnknown, "it calls a function whose body is not known here"),
-          std::pair(effect::kSpins, "a thread may wait for another, other than at a barrier")})
-      if (effects & obstacle)
-        return withoutForm(effects, reason, context_.effects.find(kernel_, obstacle));
+    if (effects & effect::kSpins)
+      return withoutForm(effects, "a thread may wait for another, other than at a barrier",
+                         context_.effects.find(kernel_, effect::kSpins));
     try {
       plan::Plan fastest, general;
       lower(fastest);
       general.general = true;
-      const bool hasGeneral =
-          plan::mayRefuseLaunches(fastest, launches_.complete) && tryToLower(general);
+      const bool hasGeneral = affordsGeneral &&
+                              plan::mayRefuseLaunches(fastest, launches_.complete) &&
+                              tryToLower(general);
       context_.opened.merge(opened_);
-      return {plan::printForms(fastest, hasGeneral ? &general : nullptr, parameters),
-              plan::describe(fastest),
-              {}};
+      std::string text = plan::printForms(fastest, hasGeneral ? &general : nullptr, parameters);
+      const size_t lines = StringRef(text).split("struct cu2cpp_any_block").first.count('\n');
+      return {std::move(text), plan::describe(fastest), {}, lines};
     } catch (const plan::Declined &declined) {
       return withoutForm(effects, declined.reason,
                          SourceLocation::getFromRawEncoding(declined.site.location));
@@ -156,7 +156,8 @@ std::vector<std::string> loweredForms(const FunctionText &kernel,
   if (groups.size() > kMostSpecialised)
     options.disabledPasses.insert("specialise");
   // About half a minute of the host compiler's time. Tables of dispatch can ask for far more.
-  constexpr size_t kMostLines = 20000;
+  constexpr size_t kMostLines = 20000, kMostLinesWithGeneral = kMostLines / 4;
+  const bool isBudgeted = !options.disabledPasses.contains("budget");
   size_t lines = 0;
   CallSummaries summaries(context.effects);
   std::vector<std::string> result;
@@ -164,20 +165,22 @@ std::vector<std::string> loweredForms(const FunctionText &kernel,
     const FunctionDecl &first = *group.instances.front();
     const LaunchShapes launches = launchShapes(group.instances, inventory);
     const auto lower = [&](const FunctionDecl &instance) {
-      return InstanceLowerer(instance, launches, context, summaries, options).run(parameters);
+      return InstanceLowerer(instance, launches, context, summaries, options)
+          .run(parameters, !isBudgeted || lines <= kMostLinesWithGeneral);
     };
-    Outcome outcome = lines > kMostLines && !options.disabledPasses.contains("budget")
+    Outcome outcome = lines > kMostLines && isBudgeted
                           ? withoutForm(context.effects.of(first),
                                         "its other instantiations take long enough to compile; "
                                         "--disable-pass=budget lowers them all",
                                         {})
                           : lower(first);
-    lines += llvm::count(outcome.text, '\n');
+    const size_t added = outcome.lines;
     for (const FunctionDecl *instance : llvm::drop_begin(group.instances))
       if (!outcome.text.empty() && lower(*instance).text != outcome.text)
         outcome =
             withoutForm(context.effects.of(*instance),
                         "its instantiations differ, and their arguments are declared after it", {});
+    lines += added;
     if (options.explain)
       explain(*kernel.written, outcome);
     if (!outcome.text.empty())

@@ -71,8 +71,10 @@ bool isIntegerExtreme(const FunctionDecl &callee) {
 
 Lifter::Value Lifter::call(const CallExpr &source, Want want) {
   const FunctionDecl *callee = source.getDirectCallee();
-  if (!callee || isa<CUDAKernelCallExpr>(source))
-    decline(callee ? "it launches a kernel" : "it calls through a pointer");
+  if (isa<CUDAKernelCallExpr>(source))
+    decline("it launches a kernel");
+  if (!callee)
+    return indirectCall(source);
   if (isa<UserDefinedLiteral>(source))
     decline("it has a user-defined literal");
   CallParts parts = partsOf(source);
@@ -82,7 +84,7 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
   if (const auto *access = dyn_cast<MemberExpr>(named); access && !parts.object)
     discard(*access->getBase());
   else if (!access && !isa<DeclRefExpr>(named))
-    decline("it calls through a pointer");
+    return indirectCall(source);
   if (parts.object && method && method->isStatic())
     discard(*std::exchange(parts.object, nullptr));
 
@@ -109,6 +111,8 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
                         !callee->isVariadic() && !callee->isTrivial();
   if ((effects & effect::kCooperates) || isLocalClosure(parts.object) ||
       llvm::any_of(parts.arguments, isLocalClosure)) {
+    if (!definition)
+      decline("it calls a function whose body is not known here");
     if (!possible)
       decline("it calls '" + callee->getNameAsString() + "', which cannot be inlined");
     return inlined(source, *definition, parts);
@@ -123,6 +127,40 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
     }
   }
   return keptCall(source, *callee, parts, want);
+}
+
+Lifter::Value Lifter::functionValue(const Expr &source) {
+  const Expr &bare = *source.IgnoreParenImpCasts();
+  const auto *prefix = dyn_cast<UnaryOperator>(&bare);
+  const auto *name = dyn_cast<DeclRefExpr>(&bare);
+  if (const Expr *inner = unwrapped(bare))
+    return functionValue(*inner);
+  if (prefix && (prefix->getOpcode() == UO_Deref || prefix->getOpcode() == UO_AddrOf) &&
+      prefix->getSubExpr()->getType()->getPointeeOrArrayElementType()->isFunctionType())
+    return functionValue(*prefix->getSubExpr());
+  if (const auto bound = name ? frame_.bindings.find(name->getDecl()) : frame_.bindings.end();
+      bound != frame_.bindings.end() && functions_.contains(bound->second.variable))
+    return bound->second;
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  if (variable && variable->isConstexpr() && !context_.unlikeHost.contains(variable))
+    return functionValue(*variable->getAnyInitializer());
+  const auto *function = name ? dyn_cast<FunctionDecl>(name->getDecl()) : nullptr;
+  if (!function)
+    decline("it uses a pointer to a function that is not known here");
+  plan::Variable &address =
+      plan_.add("function", types_.of(source.getType()), plan::Variable::Object);
+  functions_[&address] = function;
+  return plan::read(address);
+}
+
+Lifter::Value Lifter::indirectCall(const CallExpr &source) {
+  const FunctionDecl &callee = *functions_.at(functionValue(*source.getCallee()).variable);
+  const FunctionDecl *definition = callee.getDefinition();
+  // The analysis of the kernel could not see where the call leads.
+  if (!definition || findQualifier(callee, "effect") || callee.isVariadic() ||
+      (context_.effects.of(callee) & (effect::kSpins | effect::kRecursive)))
+    decline("it calls '" + callee.getNameAsString() + "' through a pointer, and cannot inline it");
+  return inlined(source, *definition, partsOf(source));
 }
 
 /// The functions of CUDA and of the C library that the plan has better words for.
@@ -197,6 +235,10 @@ bool Lifter::gainsFromInlining(const FunctionDecl &callee) {
   if (llvm::any_of(callee.parameters(), [&](const ParmVarDecl *one) {
         return one->getType()->isRecordType() && !types_.of(one->getType())->copyable;
       }))
+    return true;
+  // Its body may be all that the kernel can name of it.
+  if (!isLibrary(callee) && !isa<CXXMethodDecl>(callee) && !callee.getFriendObjectKind() &&
+      !names_.of(callee))
     return true;
   if (plan_.disabled.contains("inline") || statements_ > kInliningBudget ||
       callee.hasAttr<NoInlineAttr>() || (effects & kStaticLocal))

@@ -17,6 +17,13 @@ bool startsUnset(const VarDecl &decl) {
                              made->getNumArgs() == 0 && !made->requiresZeroInitialization());
 }
 
+/// What the declaration or a typedef asks for beyond the type's own; else 1.
+unsigned extraAlignmentOf(const VarDecl &decl) {
+  const ASTContext &ast = decl.getASTContext();
+  const unsigned bits = std::max(decl.getMaxAlignment(), ast.getTypeAlign(decl.getType()));
+  return bits > ast.getTypeAlign(decl.getType().getCanonicalType()) ? bits / 8 : 1;
+}
+
 } // namespace
 
 void Lifter::declaration(const Decl &decl) {
@@ -24,8 +31,9 @@ void Lifter::declaration(const Decl &decl) {
   // Types are spelt out where they are used, and shared variables found there.
   if (!local || spaceOf(*local) == VariableSpace::Shared || local->hasExternalStorage())
     return;
+  // A constant needs an object only if its address is taken.
   if (const QualType type = local->getType();
-      type.isConstQualified() && local->hasInit() && type->isScalarType())
+      type.isConstQualified() && local->hasInit() && !local->isUsed(false) && type->isScalarType())
     if (std::optional<Value> known = constant(*local->getInit())) {
       frame_.bindings[local] = std::move(*known);
       return;
@@ -60,10 +68,9 @@ void Lifter::liftVariable(const VarDecl &decl) {
   else
     local =
         type->isArrayType() ? &liftArray(decl, name) : &materialize(value(*decl.getInit()), name);
-  if (decl.getMaxAlignment() > ast_.getTypeAlign(type.getCanonicalType()))
-    local->alignment = decl.getMaxAlignment() / 8;
+  local->alignment = extraAlignmentOf(decl);
   // A value spells its type as the expression that made it did.
-  if (!closures_.contains(local) && types_.of(type)->spelling)
+  if (!isCallable(local) && types_.of(type)->spelling)
     local->type = types_.of(type);
   frame_.bindings[&decl] = plan::read(*local);
 }
@@ -73,7 +80,7 @@ bool Lifter::liftTable(const VarDecl &decl) {
   const QualType type = decl.getType();
   const bool isArrayOfNumbers =
       type->isArrayType() && ast_.getBaseElementType(type)->isArithmeticType();
-  if (!type.isConstant(ast_) || type->isReferenceType() || !decl.getInit() ||
+  if (isWritable(type) || type->isReferenceType() || !decl.getInit() ||
       !(isArrayOfNumbers || decl.isStaticLocal()) ||
       !decl.getInit()->isConstantInitializer(ast_, false))
     return false;
@@ -84,7 +91,7 @@ bool Lifter::liftTable(const VarDecl &decl) {
   plan::Variable &table = addVariable(localName(decl, "table"), content.type);
   table.kind = plan::Variable::Table;
   table.level = plan::Level::Block;
-  table.alignment = std::max(1U, decl.getMaxAlignment() / 8);
+  table.alignment = extraAlignmentOf(decl);
   plan_.tables.push_back(plan::declare(table, std::move(content), site_));
   frame_.bindings[&decl] = plan::read(table);
   return true;
@@ -129,7 +136,7 @@ Lifter::Place Lifter::sharedVariable(const VarDecl &decl) {
     variable = &addVariable(decl.getName().str(), types_.of(decl.getType()));
     variable->kind = dynamic ? plan::Variable::DynamicShared : plan::Variable::Shared;
     variable->level = plan::Level::Block;
-    variable->alignment = std::max(1U, decl.getMaxAlignment() / 8);
+    variable->alignment = extraAlignmentOf(decl);
   }
   return plan::read(*variable);
 }

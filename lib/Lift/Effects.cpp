@@ -104,7 +104,7 @@ plan::Variable &Lifter::addVariable(const std::string &name, plan::Type type) {
 }
 
 plan::Variable &Lifter::materialize(Value content, const std::string &name) {
-  if (content.op == Op::Variable && closures_.contains(content.variable))
+  if (content.op == Op::Variable && isCallable(content.variable))
     return *content.variable;
   if (content.op == Op::Variable && results_.erase(content.variable)) {
     content.variable->name = name;

@@ -6,6 +6,7 @@
 
 #include "Analysis/Arithmetic.h"
 #include "Analysis/Spaces.h"
+#include "Lift/Copies.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -36,15 +37,20 @@ bool isChosenByTypes(const FunctionDecl &callee) {
 bool hasRivalByReference(const FunctionDecl &callee, size_t index) {
   return llvm::any_of(overloadsOf(callee), [&](const NamedDecl *one) {
     const FunctionDecl *other = one->getUnderlyingDecl()->getAsFunction();
-    const QualType type =
-        other && index < other->getNumParams() ? other->getParamDecl(index)->getType() : QualType();
+    // A pack takes all the arguments from its own place on.
+    const size_t count = other ? other->getNumParams() : 0;
+    const bool inPack =
+        count > 0 && index >= count - 1 && other->parameters().back()->isParameterPack();
+    const QualType type = inPack ? other->parameters().back()->getType().getNonPackExpansionType()
+                          : index < count ? other->getParamDecl(index)->getType()
+                                          : QualType();
     return !type.isNull() && !other->isImplicit() && type->isReferenceType() &&
            !type->getPointeeType().isConstQualified();
   });
 }
 
 /// Whether an overload declared after the call could take it over, once the call is in the kernel.
-/// Only a template can lose to another exact match.
+/// Only a template, or a call that leaves out an argument, can lose to another exact match.
 bool hasLaterRival(const CallExpr &call, const FunctionDecl &callee) {
   const ASTContext &ast = callee.getASTContext();
   const SourceManager &sources = ast.getSourceManager();
@@ -53,16 +59,19 @@ bool hasLaterRival(const CallExpr &call, const FunctionDecl &callee) {
            ast.hasSameUnqualifiedType(own->getType().getNonReferenceType(),
                                       other->getType().getNonReferenceType());
   };
+  const size_t given = llvm::count_if(call.arguments(),
+                                      [](const Expr *one) { return !isa<CXXDefaultArgExpr>(one); });
   const auto isRival = [&](const NamedDecl *one) {
     const FunctionDecl *other = one->getAsFunction();
     return other && !declaresSameEntity(one, callee.getPrimaryTemplate()) &&
-           !sources.isInSystemHeader(other->getLocation()) &&
+           !declaresSameEntity(one, &callee) && !sources.isInSystemHeader(other->getLocation()) &&
            sources.isBeforeInTranslationUnit(call.getExprLoc(),
                                              other->getFirstDecl()->getLocation()) &&
-           std::ranges::equal(callee.parameters(), other->parameters(), matches);
+           std::ranges::equal(callee.parameters().take_front(given),
+                              other->parameters().take_front(given), matches);
   };
-  return callee.getPrimaryTemplate() && !isa<CXXMethodDecl>(callee) &&
-         llvm::any_of(overloadsOf(callee), isRival);
+  return (callee.getPrimaryTemplate() || given < call.getNumArgs()) &&
+         !isa<CXXMethodDecl>(callee) && llvm::any_of(overloadsOf(callee), isRival);
 }
 
 /// Whether calling a virtual function on the object as written runs that very function.
@@ -255,6 +264,11 @@ std::string Lifter::formOfCall(const CallExpr &source, const FunctionDecl &calle
         const TagDecl *tag = one->getType()->getAsTagDecl();
         return tag && !names_.isDeclared(*tag);
       }));
+  if (byArguments && names_.isHidden(callee.getNameAsString()))
+    decline(what + " is hidden by a parameter");
+  if (method && hasBrackets)
+    return spell(name ? names_.qualifierOf(callee) : name, what) + "template " +
+           callee.getNameAsString() + rest;
   if (byArguments)
     return callee.getNameAsString() + rest;
   // Parentheses keep the arguments' namespaces out of the lookup.
@@ -327,7 +341,7 @@ Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
   const bool copies = constructor.isCopyOrMoveConstructor() && !type->isArrayType();
   if (copies &&
       (source.isElidable() ||
-       (constructor.isTrivial() && (made->copyable || type->getAsCXXRecordDecl()->isLambda()))))
+       (copiesMembers(constructor) && (made->copyable || type->getAsCXXRecordDecl()->isLambda()))))
     return load(*source.getArg(0));
   const std::string name = namedType(ast_.getBaseElementType(type))->spelling.forPrinting();
   if (type.isDestructedType() || constructor.getAccess() != AS_public ||
@@ -344,6 +358,7 @@ Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
   if (type->isArrayType() && !holes.empty())
     decline("an array has an unusual initialiser");
   described.name = plan::Text(name);
+  described.constructsByDefault = type->isArrayType();
   described.form =
       plan::Text(type->isArrayType() ? "{}" : name + '(' + llvm::join(holes, ", ") + ')');
   described.anchorsResult =

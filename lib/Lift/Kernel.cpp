@@ -59,6 +59,7 @@ void Lifter::bindParameters() {
       continue;
     }
     plan::Variable &variable = plan_.add(spelling, types_.of(type), plan::Variable::Parameter);
+    variable.isQualified = type.hasQualifiers();
     variable.isRestrict = type.isRestrictQualified();
     frame_.bindings[parameter] = plan::read(variable);
     // An element of a pack has no name to give to a copy of it.
@@ -88,8 +89,8 @@ void Lifter::checkResult() {
   plan::forEachStmt(plan_.body, [&](const plan::Stmt &stmt) {
     site_ = stmt.site;
     plan::forEachOwnPlace(stmt, [&](const Place &used, plan::Use use) {
-      if (closures_.contains(plan::localOf(used)))
-        decline("it uses a lambda other than by calling it");
+      if (isCallable(plan::localOf(used)))
+        decline("it uses a lambda or a function pointer other than by calling it");
       const bool isPinned =
           used.variable && used.variable->anchored && results_.contains(used.variable);
       if (use == plan::Use::Load && (!used.type->copyable || used.type.isArray() || isPinned))
@@ -152,6 +153,10 @@ plan::Type Lifter::namedType(QualType type) {
   if (!result->spelling)
     decline("a type cannot be named from the kernel");
   return result;
+}
+
+bool Lifter::isCallable(const plan::Variable *variable) const {
+  return closures_.contains(variable) || functions_.contains(variable);
 }
 
 bool Lifter::isLibrary(const Decl &decl) const {

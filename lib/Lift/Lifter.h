@@ -53,6 +53,8 @@ private:
   std::string spell(const Spelling &spelling, const std::string &what) const;
   /// Declines unless it can be named.
   plan::Type namedType(clang::QualType type);
+  /// Whether it stands for a lambda or a function.
+  bool isCallable(const plan::Variable *variable) const;
   bool isLibrary(const clang::Decl &decl) const;
 
   // Statements.cpp
@@ -64,6 +66,7 @@ private:
   void liftIf(const clang::IfStmt &stmt);
   void liftLoop(const clang::Stmt *test, const clang::Expr *condition, const clang::Stmt *first,
                 const clang::Stmt *body, const clang::Expr *step, bool testsLast);
+  void liftRangeFor(const clang::CXXForRangeStmt &stmt);
   void liftSwitch(const clang::SwitchStmt &stmt);
   void liftReturn(const clang::ReturnStmt &stmt);
 
@@ -83,9 +86,9 @@ private:
   Value load(const clang::Expr &source);
   /// An expression whose value nobody uses.
   void discard(const clang::Expr &source);
-  /// A place, or a constant.
-  Place reference(const clang::ValueDecl &decl, const clang::Expr &source);
-  Place member(const clang::MemberExpr &source);
+  /// A place, or a constant if that will do or there is no other.
+  Place reference(const clang::ValueDecl &decl, const clang::Expr &source, Want want);
+  Place member(const clang::MemberExpr &source, Want want);
   Place basePart(Place object, const clang::CastExpr &source);
   Place reinterpreted(const clang::CastExpr &source);
   Value addressOf(Place place, clang::QualType type);
@@ -130,6 +133,10 @@ private:
   // Calls.cpp
   /// A place if the call returns a reference and that is wanted.
   Value call(const clang::CallExpr &source, Want want);
+  /// Through a pointer whose target is known.
+  Value indirectCall(const clang::CallExpr &source);
+  /// For a function or a pointer to one.
+  Value functionValue(const clang::Expr &source);
   std::optional<Value> libraryCall(const clang::CallExpr &source, const clang::FunctionDecl &callee,
                                    Arguments arguments);
   /// Makes two plain assignments of sincosf and its like. Returns whether it is one of those.
@@ -189,6 +196,8 @@ private:
   std::set<const clang::FunctionDecl *> notInlinable_;
   /// A lambda is a variable that is never declared, and only inlining can use.
   std::map<const plan::Variable *, Frame> closures_;
+  /// The same goes for the address of a function.
+  std::map<const plan::Variable *, const clang::FunctionDecl *> functions_;
   /// Results of calls that have yet to become the object that they initialise.
   std::set<const plan::Variable *> results_;
   std::set<const plan::Variable *> temporaries_;

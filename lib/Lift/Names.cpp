@@ -13,16 +13,31 @@ namespace cu2cpp {
 namespace {
 
 std::string floatLiteral(const llvm::APFloat &value, bool single) {
-  if (value.isNaN() || value.isInfinity())
-    return std::string(value.isNegative() ? "(-__builtin_" : "(__builtin_") +
-           (value.isNaN() ? "nan" : "inf") + (single ? "f" : "") +
-           (value.isNaN() ? "(\"\"))" : "())");
+  if (value.isNaN())
+    return std::string("__builtin_bit_cast(") + (single ? "float, 0x" : "double, 0x") +
+           llvm::toString(value.bitcastToAPInt(), 16, false) + (single ? "u)" : "ul)");
+  if (value.isInfinity())
+    return std::string(value.isNegative() ? "(-" : "(") +
+           (single ? "__builtin_inff())" : "__builtin_inf())");
   llvm::SmallString<32> digits;
   value.toString(digits);
   const std::string text = digits.str().str() +
                            (digits.find_first_of(".E") == StringRef::npos ? ".0" : "") +
                            (single ? "f" : "");
   return value.isNegative() ? '(' + text + ')' : text;
+}
+
+bool declares(const DeclContext &scope, StringRef name) {
+  return !scope.lookup(&scope.getParentASTContext().Idents.get(name)).empty();
+}
+
+/// Whether a using-directive in `scope` brings in something of this name.
+bool imports(const DeclContext &scope, StringRef name, std::set<const NamespaceDecl *> &seen) {
+  return llvm::any_of(scope.using_directives(), [&](const UsingDirectiveDecl *directive) {
+    const NamespaceDecl *space = directive->getNominatedNamespace();
+    return seen.insert(space->getCanonicalDecl()).second &&
+           (declares(*space, name) || imports(*space, name, seen));
+  });
 }
 
 /// Whether the kernel has a parameter, or a template parameter, of this name.
@@ -79,6 +94,17 @@ Names::Names(const FunctionDecl &kernel, OpenedClasses *opened)
     bindings_ = templateBindings(kernel);
 }
 
+bool Names::isHidden(StringRef name) const {
+  return kernel_ && (hides(*kernel_, name) ||
+                     (kernel_->isCXXClassMember() && declares(*kernel_->getDeclContext(), name)));
+}
+
+bool Names::needsNoQualifier(StringRef name) const {
+  std::set<const NamespaceDecl *> seen;
+  return !kernel_ || (kernel_->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+                      !isHidden(name) && !imports(*context_.getTranslationUnitDecl(), name, seen));
+}
+
 bool Names::isDeclared(const Decl &decl) const {
   const SourceLocation location = decl.getLocation();
   return !kernel_ || location.isInvalid() ||
@@ -129,7 +155,8 @@ Spelling Names::ofUnqualified(QualType type) {
       alias->getDecl()->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
       alias->getDecl()->getName().ends_with("_t") &&
       context_.hasSameType(alias->getDecl()->getUnderlyingType(), type))
-    return alias->getDecl()->getName().str();
+    return (needsNoQualifier(alias->getDecl()->getName()) ? "" : "::") +
+           alias->getDecl()->getName().str();
   if (const auto *builtin = type->getAs<BuiltinType>()) {
     if (builtin->isNullPtrType())
       return "decltype(nullptr)";
@@ -168,6 +195,11 @@ Spelling Names::ofTag(const TagDecl &tag) {
   const bool dependent = parametersUsed_ != before;
   std::string result = (dependent ? "typename " : "") + *qualifier +
                        (dependent && instance ? "template " : "") + named->getName().str();
+  // A variable or a function hides a class of its name.
+  if (named == &tag && !dependent &&
+      llvm::any_of(tag.getDeclContext()->getRedeclContext()->lookup(tag.getDeclName()),
+                   [](const NamedDecl *one) { return isa<ValueDecl>(one); }))
+    return "cu2cpp::Type<" + tag.getKindName().str() + ' ' + result + '>';
   if (!instance)
     return result;
   const Spelling arguments = of(instance->getTemplateArgs().asArray());
@@ -180,6 +212,13 @@ Spelling Names::fieldsOf(const RecordDecl &record) {
       llvm::any_of(record.attrs(), [](const Attr *one) { return !isa<AlignedAttr>(one); }) ||
       llvm::any_of(type->methods(), [](const CXXMethodDecl *one) { return !one->isImplicit(); }))
     return std::nullopt;
+  // A template that is given the struct may ask for its other members.
+  if (!llvm::all_of(record.decls(), [](const Decl *one) {
+        const auto *inner = dyn_cast<RecordDecl>(one);
+        return one->isImplicit() || isa<FieldDecl, AccessSpecDecl>(one) ||
+               (inner && !inner->getIdentifier());
+      }))
+    return std::nullopt;
   std::string result = "{ ";
   for (const FieldDecl *field : record.fields()) {
     const RecordDecl *inner = field->getType()->getAsRecordDecl();
@@ -190,7 +229,7 @@ Spelling Names::fieldsOf(const RecordDecl &record) {
     } else {
       spelled = of(field->getType());
     }
-    if (!spelled || field->isBitField() || field->hasAttrs())
+    if (!spelled || field->isBitField() || field->isMutable() || field->hasAttrs())
       return std::nullopt;
     result += *spelled + ' ' + field->getName().str() + "; ";
   }
@@ -226,21 +265,19 @@ Spelling Names::qualifierOf(const NamedDecl &decl) {
     name.consume_front("typename ");
     return name.str() + "::";
   }
-  std::string result;
+  std::string result, outermost = decl.getNameAsString();
   for (; !scope->isTranslationUnit(); scope = scope->getParent()->getRedeclContext()) {
     const auto *space = dyn_cast<NamespaceDecl>(scope);
     if (!space)
       return std::nullopt;
+    // What the namespace around an unnamed one declares itself is found first.
+    if (space->isAnonymousNamespace() &&
+        declares(*space->getParent()->getRedeclContext(), outermost))
+      return std::nullopt;
     if (!space->isAnonymousNamespace() && !space->isInline())
-      result.insert(0, space->getName().str() + "::");
+      result.insert(0, (outermost = space->getName().str()) + "::");
   }
-  // A name in the kernel's namespace or class, or among its parameters, could hide this one.
-  const std::string outermost =
-      result.empty() ? decl.getNameAsString() : result.substr(0, result.find(':'));
-  const bool isPlain =
-      !kernel_ || (kernel_->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-                   !hides(*kernel_, outermost));
-  return isPlain ? result : "::" + result;
+  return needsNoQualifier(outermost) ? result : "::" + result;
 }
 
 Spelling Names::of(const NamedDecl &decl) {
@@ -264,6 +301,12 @@ Spelling Names::of(const NamedDecl &decl) {
 Spelling Names::of(const TemplateArgument &argument) {
   switch (argument.getKind()) {
   case TemplateArgument::Type:
+    // A class that does not depend on the kernel's parameters is instantiated where the kernel
+    // stands, ahead of any specialisation that follows it.
+    if (Spelling parameter = parameterFor(argument.getAsType())) {
+      ++parametersUsed_;
+      return parameter;
+    }
     return of(argument.getAsType().getCanonicalType());
   case TemplateArgument::Integral:
     return literalFor(argument.getAsIntegral(), argument.getIntegralType());

@@ -48,6 +48,8 @@ public:
   Spelling literalFor(const llvm::APSInt &value, clang::QualType type);
 
   bool canAccess(const clang::Decl &decl) { return gainAccess(decl, opened_); }
+  /// Whether a parameter of the kernel, or a member of its class, has this name.
+  bool isHidden(llvm::StringRef name) const;
   /// Whether the kernel's body comes after a declaration of it.
   bool isDeclared(const clang::Decl &decl) const;
   /// The plain local structs and unions that were named so far, defined anew.
@@ -55,6 +57,8 @@ public:
 
 private:
   Spelling ofUnqualified(clang::QualType type);
+  /// Whether the name alone leads to what the global namespace has for it, and to nothing else.
+  bool needsNoQualifier(llvm::StringRef name) const;
   Spelling ofArray(clang::QualType type);
   Spelling ofTag(const clang::TagDecl &tag);
   Spelling ofLocalRecord(const clang::RecordDecl &record);

@@ -55,7 +55,8 @@ Lifter::Place Lifter::place(const Expr &source) {
     return plan::read(temporary);
   }
   if (name || access) {
-    Place named = name ? reference(*name->getDecl(), source) : member(*access);
+    Place named =
+        name ? reference(*name->getDecl(), source, Want::Place) : member(*access, Want::Place);
     if (named.isPlace())
       return named;
     plan::Variable &copy = materialize(std::move(named), "constant");
@@ -111,9 +112,9 @@ Lifter::Value Lifter::load(const Expr &source) {
   if (conversion && conversion->getCastKind() == CK_NoOp && !source.getType().isVolatileQualified())
     return load(*conversion->getSubExpr());
   if (const auto *name = dyn_cast<DeclRefExpr>(&source))
-    return reference(*name->getDecl(), source);
+    return reference(*name->getDecl(), source, Want::Value);
   if (const auto *access = dyn_cast<MemberExpr>(&source))
-    return member(*access);
+    return member(*access, Want::Value);
   if (const auto *choice = dyn_cast<ConditionalOperator>(&source))
     return conditional(*choice, Want::Value);
   const auto *made = dyn_cast<CallExpr>(&source);
@@ -146,9 +147,12 @@ void Lifter::discard(const Expr &source) {
   }
 }
 
-Lifter::Place Lifter::reference(const ValueDecl &decl, const Expr &source) {
-  if (const auto bound = frame_.bindings.find(&decl); bound != frame_.bindings.end())
-    return bound->second;
+Lifter::Place Lifter::reference(const ValueDecl &decl, const Expr &source, Want want) {
+  if (const auto bound = frame_.bindings.find(&decl); bound != frame_.bindings.end()) {
+    const bool mayFold =
+        want == Want::Value && bound->second.isPlace() && decl.getType().isConstQualified();
+    return (mayFold ? constant(source) : std::nullopt).value_or(bound->second);
+  }
   const auto *variable = dyn_cast<VarDecl>(&decl);
   const VariableSpace space = variable ? spaceOf(*variable) : VariableSpace::Host;
   if (space == VariableSpace::Shared)
@@ -166,7 +170,9 @@ Lifter::Place Lifter::reference(const ValueDecl &decl, const Expr &source) {
       decl.getParentFunctionOrMethod() && !(variable && variable->hasExternalStorage());
   const Spelling name =
       local || context_.unlikeHost.contains(&decl) ? std::nullopt : names_.of(decl);
-  if (std::optional<Value> known = space == VariableSpace::Host ? constant(source) : std::nullopt)
+  if (std::optional<Value> known = space == VariableSpace::Host && (want == Want::Value || !name)
+                                       ? constant(source)
+                                       : std::nullopt)
     return name && decl.getDeclContext()->getRedeclContext()->isFileContext()
                ? spelt(std::move(*known), *name)
                : std::move(*known);
@@ -182,11 +188,11 @@ Lifter::Place Lifter::reference(const ValueDecl &decl, const Expr &source) {
                 source.getType());
 }
 
-Lifter::Place Lifter::member(const MemberExpr &source) {
+Lifter::Place Lifter::member(const MemberExpr &source, Want want) {
   const auto *field = dyn_cast<FieldDecl>(source.getMemberDecl());
   if (!field) {
     discard(*source.getBase());
-    return reference(*source.getMemberDecl(), source);
+    return reference(*source.getMemberDecl(), source, want);
   }
   if (const auto which = builtinNamed(*source.getBase()))
     return plan::builtin(*which, plan::Builtin::Axis(field->getFieldIndex()));

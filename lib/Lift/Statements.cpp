@@ -67,12 +67,7 @@ void Lifter::dispatch(const Stmt &stmt) {
     liftLoop(counted->getConditionVariableDeclStmt(), counted->getCond(), nullptr,
              counted->getBody(), counted->getInc(), false);
   } else if (const auto *ranged = dyn_cast<CXXForRangeStmt>(&stmt)) {
-    for (const Stmt *part :
-         std::initializer_list<const Stmt *>{ranged->getInit(), ranged->getRangeStmt(),
-                                             ranged->getBeginStmt(), ranged->getEndStmt()})
-      statement(part);
-    liftLoop(nullptr, ranged->getCond(), ranged->getLoopVarStmt(), ranged->getBody(),
-             ranged->getInc(), false);
+    liftRangeFor(*ranged);
   } else if (const auto *repeated = dyn_cast<WhileStmt>(&stmt)) {
     liftLoop(repeated->getConditionVariableDeclStmt(), repeated->getCond(), nullptr,
              repeated->getBody(), nullptr, false);
@@ -139,6 +134,25 @@ void Lifter::liftLoop(const Stmt *test, const Expr *condition, const Stmt *first
       discard(*step);
   });
   emitScope(frame_.breakLabel, "inLoop", plan::only(std::move(result)));
+}
+
+void Lifter::liftRangeFor(const CXXForRangeStmt &stmt) {
+  statement(stmt.getInit());
+  if (const auto *list =
+          dyn_cast<CXXStdInitializerListExpr>(stmt.getRangeInit()->IgnoreImplicit())) {
+    // The list's own class is only a way to its array.
+    const auto *begin = cast<VarDecl>(stmt.getBeginStmt()->getSingleDecl());
+    const Place items = place(*list->getSubExpr());
+    const Value first = plan::unary(Op::Decay, items, types_.of(begin->getType()));
+    frame_.bindings[begin] = plan::read(materialize(first, "item"));
+    frame_.bindings[cast<VarDecl>(stmt.getEndStmt()->getSingleDecl())] = plan::read(materialize(
+        plan::binary(Op::Add, first, plan::literal(int64_t(items.type->count), plan::intType())),
+        "end"));
+  } else {
+    for (const Stmt *part : {stmt.getRangeStmt(), stmt.getBeginStmt(), stmt.getEndStmt()})
+      statement(part);
+  }
+  liftLoop(nullptr, stmt.getCond(), stmt.getLoopVarStmt(), stmt.getBody(), stmt.getInc(), false);
 }
 
 void Lifter::liftSwitch(const SwitchStmt &stmt) {

@@ -1,5 +1,7 @@
 #include "Lift/Types.h"
 
+#include "Lift/Copies.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -29,55 +31,6 @@ TypeKind kindOf(QualType type, const ASTContext &ast) {
          : type->isBooleanType()       ? TypeKind::Bool
          : type->isSignedIntegerType() ? TypeKind::Signed
                                        : TypeKind::Unsigned;
-}
-
-/// Whether an overload other than the trivial one could be chosen for a copy that we write, or
-/// none.
-bool divertsCopies(const CXXRecordDecl &record, DeclarationName name) {
-  return llvm::any_of(record.lookup(name), [&](const NamedDecl *one) {
-    const FunctionDecl *function = one->getAsFunction();
-    if (!function || function->getNumParams() == 0 || function->getMinRequiredArguments() > 1)
-      return false;
-    const QualType parameter = function->getParamDecl(0)->getType();
-    const QualType target = parameter.getNonReferenceType();
-    if (isa<FunctionTemplateDecl>(one))
-      return parameter->isReferenceType() && !target.isConstQualified() &&
-             target->isTemplateTypeParmType();
-    const auto *constructor = dyn_cast<CXXConstructorDecl>(function);
-    return target->getAsCXXRecordDecl() == &record && !target.isVolatileQualified() &&
-           parameter->isLValueReferenceType() &&
-           (function->isDeleted() || function->getAccess() != AS_public ||
-            (constructor && constructor->isExplicit()));
-  });
-}
-
-void describeCopies(plan::TypeNode &node, const CXXRecordDecl &record) {
-  ASTContext &ast = record.getASTContext();
-  const bool moveOnly = record.hasUserDeclaredMoveOperation();
-  node.copyable = record.hasTrivialDestructor() && record.hasTrivialCopyConstructor() &&
-                  !record.hasNonTrivialCopyConstructor() &&
-                  (record.hasUserDeclaredCopyConstructor() ||
-                   (!moveOnly && record.hasSimpleCopyConstructor())) &&
-                  !divertsCopies(record, ast.DeclarationNames.getCXXConstructorName(
-                                             ast.getCanonicalType(ast.getRecordType(&record))));
-  node.assignable =
-      record.hasTrivialCopyAssignment() && !record.hasNonTrivialCopyAssignment() &&
-      !record.hasNonTrivialMoveAssignment() && !record.hasNonTrivialMoveConstructor() &&
-      (record.hasUserDeclaredCopyAssignment() || (!moveOnly && record.hasSimpleCopyAssignment())) &&
-      !divertsCopies(record, ast.DeclarationNames.getCXXOperatorName(OO_Equal));
-  node.startsUnset =
-      record.hasTrivialDefaultConstructor() && !record.hasNonTrivialDefaultConstructor() &&
-      llvm::none_of(record.ctors(),
-                    [](const CXXConstructorDecl *one) {
-                      return one->isDefaultConstructor() &&
-                             (one->isDeleted() || one->getAccess() != AS_public);
-                    }) &&
-      // Such a member deletes the constructor, which Clang may not have declared yet.
-      llvm::all_of(record.fields(), [&](const FieldDecl *one) {
-        const CXXRecordDecl *inner =
-            one->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-        return !inner || inner->hasTrivialDefaultConstructor();
-      });
 }
 
 } // namespace
@@ -125,7 +78,9 @@ void TypeTable::describe(plan::TypeNode &node, QualType type) {
   } else if (const CXXRecordDecl *record = type->getAsCXXRecordDecl()) {
     node.copyable = node.assignable = false;
     if (record->hasDefinition()) {
-      describeCopies(node, *record->getDefinition());
+      node.copyable = isCopyable(*record);
+      node.assignable = isAssignable(*record);
+      node.startsUnset = startsUnset(*record);
       addLeaves(node, type, 0);
     }
   }

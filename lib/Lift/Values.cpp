@@ -75,13 +75,14 @@ Lifter::Value Lifter::value(const Expr &source) {
     return load(source);
   const auto deeper = descend(expressionDepth_, plan::kMostExpressionDepth);
   const QualType type = source.getType();
+  if (type->isFunctionPointerType())
+    return functionValue(source);
   if (type->isVectorType() || type->isAnyComplexType() || type->isMemberPointerType() ||
-      type->isFunctionPointerType() || type->isAtomicType())
+      type->isAtomicType())
     decline("it has a value of type '" + type.getAsString() + "'");
   // Constants keep the user's arithmetic and names where they can.
-  const bool keepsForm =
-      isa<BinaryOperator, UnaryOperator, ParenExpr, ImplicitCastExpr, DeclRefExpr,
-          SubstNonTypeTemplateParmExpr, IntegerLiteral, FloatingLiteral>(source);
+  const bool keepsForm = isa<BinaryOperator, UnaryOperator, ParenExpr, ImplicitCastExpr,
+                             DeclRefExpr, IntegerLiteral, FloatingLiteral>(source);
   const auto *converted = dyn_cast<ImplicitCastExpr>(&source);
   const bool unnamedEnum = converted && converted->getSubExpr()->getType()->isEnumeralType() &&
                            !types_.of(converted->getSubExpr()->getType())->spelling;
@@ -108,16 +109,6 @@ Lifter::Value Lifter::compound(const Expr &source) {
     spell(names_.literalFor(source), "a constant");
     return result;
   }
-  if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(&source))
-    if (std::optional<Value> known = constant(source)) {
-      const bool ofKernel = frame_.function == &kernel_ && !substituted->getPackIndex() &&
-                            isa<FunctionTemplateDecl>(substituted->getAssociatedDecl());
-      for (const auto &[parameter, argument] : templateBindings(kernel_))
-        if (const auto *own = dyn_cast<NonTypeTemplateParmDecl>(parameter);
-            ofKernel && own && own->getIndex() == substituted->getIndex())
-          return spelt(std::move(*known), parameterName(*own));
-      return std::move(*known);
-    }
   if (const Expr *inner = unwrapped(source))
     return value(*inner);
   // One that is no constant could name `this`.
@@ -125,9 +116,9 @@ Lifter::Value Lifter::compound(const Expr &source) {
       initial && initial->getExpr()->isEvaluatable(ast_))
     return value(*initial->getExpr());
   if (const auto *name = dyn_cast<DeclRefExpr>(&source))
-    return reference(*name->getDecl(), source);
+    return reference(*name->getDecl(), source, Want::Value);
   if (const auto *access = dyn_cast<MemberExpr>(&source))
-    return member(*access);
+    return member(*access, Want::Value);
   if (const auto *operation = dyn_cast<UnaryOperator>(&source))
     return unary(*operation);
   if (const auto *operation = dyn_cast<BinaryOperator>(&source))

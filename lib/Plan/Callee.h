@@ -37,6 +37,8 @@ struct Callee {
   /// Its result may hold its own address, and so must stay where it is made.
   bool anchorsResult = true;
 
+  bool constructsByDefault = false; ///< It stands for the initialiser that an array lacks.
+
   std::vector<const Field *> fields;        ///< For an Aggregate that makes a struct.
   const Accumulator *accumulator = nullptr; ///< For Accumulate.
 

@@ -27,6 +27,9 @@ struct Geometry {
   bool transposed = false;      ///< x and y have changed places in all the built-in variables.
   bool staged = false; ///< Lanes keep rows side by side, which pays only if they fill vectors.
 
+  /// Whether a strip runs through all the rows before the next starts. They often read the same
+  /// data.
+  bool stripsGoDown() const { return fused && width <= kMaxThreads; }
   bool cutsRows() const { return fused || width < kMaxThreads; }
 };
 

@@ -38,10 +38,11 @@ struct Variable {
   Type type;
   Kind kind = Object;
   unsigned alignment = 1;
-  bool isRestrict = false; ///< A parameter that is declared __restrict__.
-  bool anchored = false;   ///< It may hold its own address.
-  bool combined = false;   ///< Threads add to one copy of it, with Combine statements.
-  bool exchanged = false;  ///< Other lanes read it.
+  bool isRestrict = false;  ///< A parameter that is declared __restrict__.
+  bool isQualified = false; ///< A parameter that is const or __restrict__, unlike a copy of it.
+  bool anchored = false;    ///< It may hold its own address.
+  bool combined = false;    ///< Threads add to one copy of it, with Combine statements.
+  bool exchanged = false;   ///< Other lanes read it.
   Level level = Level::Lane;
   Storage storage = None;
   bool wholeBlock = false; ///< Its storage has a place for each thread of the block, not a strip.

@@ -156,6 +156,8 @@ private:
             "a barrier is inside a loop over strips");
     require(stmt.kind != Kind::WarpSync || plan_.stage < Stage::Lanes || context == Level::Strip,
             "a warp operation is inside a loop over lanes");
+    require(stmt.kind != Kind::SkipRows || plan_.geometry.stripsGoDown(),
+            "rows are skipped for only one of their strips");
     if (stmt.vectors == Vectors::Proved) {
       if (!aliases_)
         aliases_.emplace(plan_);

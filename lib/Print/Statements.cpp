@@ -146,14 +146,17 @@ std::string StmtPrinter::simple(const Stmt &stmt) {
 std::string StmtPrinter::declaration(const Stmt &stmt) {
   const Variable &variable = *stmt.variable;
   const Type type = variable.type;
-  const std::string value = stmt.hasValue() ? exprs_.printConverted(stmt.value()) : "";
+  const bool isGiven =
+      stmt.hasValue() && !(stmt.value().callee && stmt.value().callee->constructsByDefault);
+  const std::string value = isGiven ? exprs_.printConverted(stmt.value()) : "";
   if (variable.storage == Variable::InPlace)
     return "::new (" + names_.ofStorage(variable) + ".address(" + exprs_.slotOf(variable) + ")) " +
-           (type.isArray() ? "cu2cpp::Boxed<" + nameOf(type) + extentsOf(type) + ">{" + value + '}'
+           (type.isArray() ? "cu2cpp::Boxed<" + nameOf(type) + extentsOf(type) +
+                                 (isGiven ? ">{" + value + '}' : ">")
                            : "cu2cpp::Type<" + nameOf(type) + ">(" + value + ')');
   if (declared_.contains(&variable))
     return stmt.hasValue() ? names_.of(variable) + " = " + value : "";
-  return declarator(variable) + (stmt.hasValue() ? " = " + value : cleared(type));
+  return declarator(variable) + (isGiven ? " = " + value : cleared(type));
 }
 
 void StmtPrinter::printIf(const Stmt &stmt) {
@@ -306,8 +309,7 @@ void StmtPrinter::printStrips(const Stmt &stmt) {
                   " += " + size + ')',
               warps ? "each warp" : "each strip of threads");
   };
-  // Rows that lie one above the other often read the same data.
-  const bool cutsFirst = geometry_.fused && geometry_.width <= kMaxThreads;
+  const bool cutsFirst = geometry_.stripsGoDown();
   if (cutsFirst)
     openCuts();
   if (tz != "0u")

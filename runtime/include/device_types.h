@@ -2,5 +2,3 @@
 #pragma once
 
 #include "cuda_runtime_api.h"
-
-enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };

@@ -153,6 +153,10 @@ void Splitter::placeDivergentIf(Stmt branch, const Guard &guard, Output &out) {
   if (!branch.otherwise.empty())
     skipped = repeats ? under(guard, negate(condition))
                       : read(addMask(under(guard, negate(taken)), level_, branch.site, out));
+  // Threads that wait are let go only when the others have finished, and so those run first.
+  const Kind sync = level_ == Level::Block ? Kind::Barrier : Kind::WarpSync;
+  if (skipped && contains(branch.body, sync) && !contains(branch.otherwise, sync))
+    placeArm(std::exchange(branch.otherwise, {}), *skipped, branch.site, out);
   placeArm(std::move(branch.body), taken, branch.site, out);
   if (skipped)
     placeArm(std::move(branch.otherwise), *skipped, branch.site, out);

@@ -157,7 +157,8 @@ private:
     Geometry &geometry = plan_.geometry;
     const size_t kept = stripBytes_ - passingBytes_;
     if (geometry.fused && geometry.width == kMaxThreads)
-      geometry.width = stripBytes_ == 0 ? kWidestFused : kMaxThreads / 2;
+      geometry.width = stripBytes_ == 0 && !contains(plan_.body, Kind::SkipRows) ? kWidestFused
+                                                                                 : kMaxThreads / 2;
     while (geometry.width > kNarrowest && geometry.width * kept > kCacheBytes &&
            (geometry.fused || kept > kCacheBytes / 256))
       geometry.width /= 2;

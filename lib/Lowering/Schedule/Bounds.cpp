@@ -142,9 +142,10 @@ private:
 
   std::optional<Expr> boundFor(const Stmt &branch, const Expr &test) const {
     std::optional<Expr> bound = asBound(test);
-    // The lanes that fail an equality lie on both sides of it.
+    // The lanes that fail an equality lie on both sides of it. Lanes that wait need the others to
+    // run first.
     if (!bound || (bound->op == Op::Equal && !branch.otherwise.empty()) ||
-        (contains(branch.body, Kind::WarpSync) && contains(branch.otherwise, Kind::WarpSync)))
+        (contains(branch.body, Kind::WarpSync) && !branch.otherwise.empty()))
       return std::nullopt;
     // With no proof, the lanes are first cut where the index wraps.
     Proof &exact = bound->left().exact;

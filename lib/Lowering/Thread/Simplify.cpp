@@ -122,7 +122,8 @@ void forwardCopies(Plan &plan) {
       });
     if (stmt.kind == Kind::Declare && constants.contains(stmt.variable) &&
         !stmt.variable->exchanged && isTrivial(stmt.value(), constants) &&
-        (stmt.value().op == Op::Variable || !addressed.contains(stmt.variable)))
+        ((stmt.value().op == Op::Variable && !stmt.value().variable->isQualified) ||
+         !addressed.contains(stmt.variable)))
       copies[stmt.variable] = stmt.value();
   });
 }

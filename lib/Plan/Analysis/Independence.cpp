@@ -43,7 +43,9 @@ bool staysInPlace(const Expr *place) {
 /// Collects what must be apart: a store, and a later access that the compiler may swap with it.
 class OrderChecker {
 public:
-  explicit OrderChecker(const Aliases &aliases) : aliases_(aliases) {}
+  /// `levelsHold` says that the lanes do agree on values of a strip's level.
+  OrderChecker(const Aliases &aliases, bool levelsHold)
+      : aliases_(aliases), levelsHold_(levelsHold) {}
 
   void visit(const Body &body) {
     for (const Stmt &stmt : body) {
@@ -68,7 +70,7 @@ private:
 
   void visitOwn(const Stmt &stmt) {
     for (const MemoryAccess &access : aliases_.accessesOf(stmt))
-      add({access.origin, !staysInPlace(access.place)}, access.writes);
+      add({access.origin, !levelsHold_ || !staysInPlace(access.place)}, access.writes);
     // A value that is kept as whole objects side by side is memory to the compiler.
     forEachOwnAccess(stmt, [&](Variable &variable, Access access) {
       if (variable.storage == Variable::InPlace && variable.level == Level::Lane &&
@@ -88,6 +90,7 @@ private:
   }
 
   const Aliases &aliases_;
+  bool levelsHold_;
   std::vector<Store> stores_;
   bool inLoop_ = false;
 };
@@ -108,7 +111,8 @@ Proof areIndependent(const Stmt &lanes, const Aliases &aliases) {
   });
   if (hasUnlistedCall || sharesFrameSlots(lanes))
     return std::nullopt;
-  OrderChecker checker(aliases);
+  // Inside a loop over lanes, each lane is a run of its own.
+  OrderChecker checker(aliases, !contains(lanes, Kind::Runs));
   checker.visit(lanes.body);
   return checker.proof;
 }

@@ -61,6 +61,17 @@ __global__ void claims(int *slots, int *sum) {
       if (i == kItems - 1) break;
     }
 }
+__global__ void probes(int *table, int *sum) {
+  for (int key = threadIdx.x + 1; key < kItems; key += blockDim.x) {
+    int slot = key % 7;
+    while (true) {
+      const int found = atomicCAS(&table[slot], 0, key);
+      if (found == 0) atomicAdd(sum, key);
+      if (found == 0 || found == key) break;
+      slot = (slot + 1) % kItems;
+    }
+  }
+}
 
 int failures = 0;
 void expect(const char *name, const int &sum) {
@@ -79,6 +90,8 @@ int main() {
   retries<<<1, 64>>>(&total), expect("retries", total);
   exchanges<<<1, 64>>>(&total), expect("exchanges", total);
   claims<<<2, 64>>>(items, &total), expect("claims", total);
+  cudaMemset(items, 0, sizeof items);
+  probes<<<2, 64>>>(items, &total), expect("probes", total);
   raises<<<2, 64>>>(&best);
   return failures + (cudaDeviceSynchronize() != cudaSuccess || best != 63);
 }

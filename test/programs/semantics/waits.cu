@@ -58,6 +58,7 @@ WAITS(takesOne, for (int old = 0;;) {
 })
 WAITS(pointerInLoop, for (;;) { int *p = flag + zero; if (atomicMax(p, 0)) break; })
 WAITS(alternates, for (int i = 0; !atomicMax(&flag[i], 0); i ^= 1) {})
+WAITS(seeksFreeLock, for (int i = 0; atomicCAS(&flag[2 + i * zero], 0, 1) != 0;) i ^= 1)
 WAITS(looksBack, int i = 0; while (i < 2) if (atomicMax(&flag[i], 0)) ++i)
 WAITS(allSet, for (int i = 0; i != 2;) for (i = 0; i < 2; ++i) if (!atomicMax(&flag[i], 0)) break)
 WAITS(timeLimit, for (int i = 0; i < 100000000; ++i) if (atomicAdd(flag, zero)) break)
@@ -81,7 +82,8 @@ int main() {
        {variableZero, templateZero, byAnd, byMax, byExchange, byIncrement, countingLock, semaphore,
         expectsLocal, swapsSame, takesOne, pointerInLoop, alternates, looksBack, allSet, timeLimit,
         declared, shortCircuit, throughPointer, throughLambda, throughObject, throughThis,
-        throughConstructor, rangeFor, fenced, loads, fetches, resetsExpected, jumpsBack}) {
+        throughConstructor, rangeFor, fenced, loads, fetches, resetsExpected, jumpsBack,
+        seeksFreeLock}) {
     for (int i = 0; i < 8; ++i)
       words[i] = i == 2;
     kernel<<<1, 64>>>(words, 0);

@@ -32,7 +32,7 @@ enum cudaRoundMode {
   cudaRoundNearest = 0,
   cudaRoundZero = 1,
   cudaRoundPosInf = 2,
-  cudaRoundMinInf = 2,
+  cudaRoundMinInf = 3,
 };
 
 typedef CUuuid cudaUUID_t;

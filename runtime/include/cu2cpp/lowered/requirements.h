@@ -10,8 +10,14 @@ inline namespace v1 {
 
 /// The values that an integer expression takes over a launch.
 struct Interval {
-  explicit Interval(double value) : low(value), high(value) {}
-  Interval(double low, double high) : low(low), high(high) {}
+  /// A double is exact up to here. Past it, nothing is known.
+  static constexpr double kExact = 9e15;
+
+  explicit Interval(double value) : Interval(value, value) {}
+  Interval(double low, double high) : low(low), high(high) {
+    if (!(low > -kExact && high < kExact))
+      this->low = -(this->high = 1e30);
+  }
   Interval operator+(Interval other) const { return {low + other.low, high + other.high}; }
   Interval operator-(Interval other) const { return {low - other.high, high - other.low}; }
   /// For values that are not negative, and one positive divisor.
@@ -44,8 +50,9 @@ struct Extents {
 /// Whether every value is one of type T, and with `Natural` not negative.
 template <class T, bool Natural = false> bool fits(Interval values) {
   constexpr bool kSigned = std::is_signed<T>::value;
-  // A double is exact up to here.
-  constexpr double kLimit = sizeof(T) > 4 ? 9e15 : kSigned ? 2147483648.0 : 4294967296.0;
+  constexpr double kLimit = sizeof(T) > 4 ? Interval::kExact
+                            : kSigned     ? 2147483648.0
+                                          : 4294967296.0;
   return values.high < kLimit && values.low >= (kSigned && !Natural ? -kLimit : 0);
 }
 
@@ -56,7 +63,11 @@ inline bool intCanIndex(size_t elementBytes, const volatile void *array = nullpt
   if (largestAllocation() / elementBytes < kMostElements)
     return true;
   const Span span = allocationAround(array);
-  return span.begin != 0 && (span.end - span.begin) / elementBytes < kMostElements;
+  // A pointer to the start of one array may also be the end of another.
+  const Span before =
+      allocationAround(static_cast<const volatile char *>(array) - (array != nullptr));
+  return span.begin != 0 && (before.end - before.begin) / elementBytes < kMostElements &&
+         (span.end - span.begin) / elementBytes < kMostElements;
 }
 
 /// Whether no element can be reached from both.
@@ -64,7 +75,9 @@ inline bool disjoint(const volatile void *a, const volatile void *b) {
   if (!a || !b)
     return true;
   const Span first = allocationAround(a), second = allocationAround(b);
-  return first.begin != 0 && second.begin != 0 && first.begin != second.begin;
+  // A pointer to the end of one object may also be the start of the next.
+  return first.begin != 0 && second.begin != 0 && first.begin != second.begin &&
+         uintptr_t(a) != second.end && uintptr_t(b) != first.end;
 }
 
 } // namespace v1
