@@ -38,7 +38,8 @@ public:
     else
       makeGeneral();
     kernel_.definition = indented(kernel_.definition);
-    kernel_.hidesBlock = writer_.chance(2);
+    // A size that the translator sees gets a version of its own, which doubles the time to build.
+    kernel_.hidesBlock = !writer_.chance(4);
     return std::move(kernel_);
   }
 

@@ -152,7 +152,7 @@ Feature overloads() {
       },
       {{"which(($(int | unsigned | long | short | float | unsigned char))($r & 63))"},
        {"which($c ? $(1 : 2u | 'a' : 'b' | 1 : 2.f | short(1) : 'b'))"},
-       {"side($r)"}},
+       {"side($($r + 0 | in[$r & 7]))"}},
       {}};
 }
 
