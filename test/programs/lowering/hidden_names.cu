@@ -1,3 +1,4 @@
+// lowered: all
 // Code that is inlined into a kernel, where other things have the names that it uses.
 #include "harness.h"
 

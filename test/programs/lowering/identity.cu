@@ -1,3 +1,4 @@
+// lowered: all
 // A pointer or a reference into an object leads to that object, and to no copy of it.
 #include <cstdio>
 

@@ -1,3 +1,4 @@
+// lowered: all
 // Indices that wrap, and launches that a lowered form must refuse. Every kernel here is lowered.
 #include "harness.h"
 

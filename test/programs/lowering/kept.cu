@@ -1,3 +1,4 @@
+// lowered: all
 // What a thread did earlier must be there when it looks again.
 #include <cstdio>
 

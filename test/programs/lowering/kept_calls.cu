@@ -1,3 +1,4 @@
+// lowered: all
 // A call that is not inlined reaches the same function, and does the same to its arguments.
 #include <cstdio>
 #include <utility>

@@ -1,3 +1,4 @@
+// lowered: all
 // Each thread has its own locals, also where one is chosen or indexed at run time and the threads
 // are the lanes of a vector.
 #include <cstdio>

@@ -1,3 +1,4 @@
+// lowered: all
 // Threads that each work on a piece of data of their own: a row, a struct, or several elements.
 #include <cassert>
 #include <cmath>

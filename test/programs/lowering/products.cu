@@ -1,3 +1,4 @@
+// lowered: all
 // Loops in which all rows of a block read the same elements, with every usual kind of guard.
 #include <cstdio>
 

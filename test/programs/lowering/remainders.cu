@@ -1,3 +1,4 @@
+// lowered: all
 // Quotients and remainders of the thread's index, also where they are widened or the divisor is odd.
 #include <cstdio>
 

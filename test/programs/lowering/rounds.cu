@@ -1,3 +1,4 @@
+// lowered: all
 // Loops and guards that get a form of their own: steps, whole warps, rows, shared loads.
 #include "harness.h"
 

@@ -1,3 +1,4 @@
+// lowered: all
 // Borders, data that runs along y, totals, and classes with private members.
 #include "harness.h"
 

@@ -1,3 +1,4 @@
+// lowered: all
 // Code that runs without being written at the call is run by each thread, and names keep their
 // meaning where a function is inlined.
 #include <cstdio>

@@ -1,3 +1,4 @@
+// lowered: all
 // A local stays at one address for its whole life, even where a call keeps that address in a
 // variable that is none of its arguments.
 #include <cstdio>

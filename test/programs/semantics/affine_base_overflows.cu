@@ -1,3 +1,4 @@
+// lowered: all
 // `INT_MAX - col` overflows in no thread, so it must widen to the value that each thread has. The
 // key is the usual one for an argmax that prefers the lowest column.
 #include <climits>

@@ -1,3 +1,4 @@
+// lowered: all
 // A thread sees its own atomicAdd through a pointer to const that aliases the target.
 #include <cstdio>
 __device__ int seen[64];

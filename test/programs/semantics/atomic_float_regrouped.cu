@@ -1,3 +1,4 @@
+// lowered: all
 // Atomic additions of floats give the result of some order of those additions. One thread has only
 // one order.
 #include <cstdio>

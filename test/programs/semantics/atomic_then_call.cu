@@ -1,3 +1,4 @@
+// lowered: all
 // A thread sees its own atomicAdd from inside a call that is not inlined.
 #include <cstdio>
 __device__ int totals[64], seen[64];

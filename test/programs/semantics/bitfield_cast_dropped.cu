@@ -1,3 +1,4 @@
+// lowered: all
 // A bit-field that is cast to its declared type has that type, and is not promoted to int.
 #include <cstdint>
 #include <cstdio>

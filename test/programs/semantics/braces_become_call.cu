@@ -1,3 +1,4 @@
+// lowered: all
 // flags: -ccbin g++
 // The arguments of a constructor in braces are evaluated from left to right. With -ccbin the
 // kernels go to g++, which evaluates those in parentheses from right to left.

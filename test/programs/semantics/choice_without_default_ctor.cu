@@ -1,3 +1,4 @@
+// lowered: all
 // A ?: may choose between calls whose result has no default constructor.
 #include <cstdio>
 struct Vec { float x, y; __device__ Vec(float x, float y) : x(x), y(y) {} };

@@ -1,3 +1,4 @@
+// lowered: all
 // The right side of += is evaluated before the left side is read.
 #include <cstdio>
 __host__ __device__ unsigned next(unsigned &s) { return s = s * 5 + 1; }

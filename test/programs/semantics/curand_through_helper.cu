@@ -1,3 +1,4 @@
+// lowered: all
 // Monte Carlo pi. A local generator's state carries from one round to the next when a helper hands
 // its pointer on to cuRAND.
 #include <cstdio>

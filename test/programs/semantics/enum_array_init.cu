@@ -1,3 +1,4 @@
+// lowered: all
 // A short initialiser fills the rest of a local array of enums with zeros.
 #include <cstdio>
 enum State { Idle, Busy };

@@ -1,3 +1,4 @@
+// lowered: all
 // `Fixed f = n;` never reaches an explicit constructor, though that is the better match.
 #include <cstdio>
 struct Fixed {

@@ -1,3 +1,4 @@
+// lowered: all
 // A local array's elements are adjacent, so the usual GEMM epilogue can store them as one float4.
 #include <cstdio>
 __global__ void k(const float *a, const float *b, float *c, int n) {

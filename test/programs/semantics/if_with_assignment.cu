@@ -1,3 +1,4 @@
+// lowered: all
 // A condition may be an assignment of a ?:, and still guards its body.
 #include <cstdio>
 __global__ void k(const bool *mask, int *out, int n) {

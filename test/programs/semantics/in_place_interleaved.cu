@@ -1,3 +1,4 @@
+// lowered: all
 // In a kernel called in place, a thread's load through one argument sees its earlier store through
 // the other.
 #include <cstdio>

@@ -1,3 +1,4 @@
+// lowered: all
 // A guarded read of an array in a struct argument is made only under its guard.
 #include <cstdio>
 struct Limits { int last[4]; };

@@ -1,3 +1,4 @@
+// lowered: all
 // A constructor that indexes a local array through a pointer sees the calling thread's array.
 #include <cstdio>
 struct Pick { float v; __device__ Pick(const float *p, int k) : v(p[k]) {} };

@@ -1,3 +1,4 @@
+// lowered: all
 // The counter of an accumulating loop may be a pointer.
 #include <cstdio>
 __global__ void horner(const float *coef, int m, const float *x, float *y) {

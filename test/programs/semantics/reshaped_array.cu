@@ -1,3 +1,4 @@
+// lowered: all
 // A cast gives an array another row length.
 #include <cstdio>
 __global__ void k(int *out) {

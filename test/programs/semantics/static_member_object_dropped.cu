@@ -1,3 +1,4 @@
+// lowered: all
 // The object of a call to a static member is evaluated.
 #include <cstdio>
 struct Chunk { int v[4]; __device__ static int size() { return 4; } };

@@ -1,3 +1,4 @@
+// lowered: all
 // A structured binding takes a pair apart.
 #include <cstdio>
 #include <cuda/std/utility>

@@ -1,3 +1,4 @@
+// lowered: all
 // Arguments of an `auto` parameter that are equal but differ in type are different instantiations.
 #include <cstdio>
 template <auto V> __global__ void k(int *out) { out[threadIdx.x] = sizeof(V); }

@@ -1,3 +1,4 @@
+// lowered: all
 // flags: --expt-relaxed-constexpr
 // std::max returns a reference to a temporary, which lives until weigh() has returned.
 #include <algorithm>

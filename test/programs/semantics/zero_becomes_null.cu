@@ -1,3 +1,4 @@
+// lowered: all
 // A variable that holds 0 is no null pointer constant, so the call takes the integer overload.
 #include <cstdio>
 __device__ float load(size_t index) { return index + 1.5f; }
