@@ -42,7 +42,6 @@ cudaError_t stickyError() { return sticky.load(std::memory_order_acquire); }
 
 void clearStickyError() { sticky = cudaSuccess; }
 
-// NOLINTNEXTLINE(cert-dcl50-cpp): the compiler checks a format only for a C-style function.
 cudaError_t refuse(cudaError_t status, const char *format, ...) {
   auto &text = threadOwned<Reason>().text;
   va_list arguments;

@@ -110,7 +110,7 @@ int64_t cu2cppAnnotate(cu2cppAnnotation what, uint64_t subject,
   if (!isTracing())
     return cu2cppUntraced(what);
   const std::string message = messageOf(attributes);
-  void *handle = reinterpret_cast<void *>(subject); // NOLINT(performance-no-int-to-ptr)
+  void *handle = reinterpret_cast<void *>(subject);
   switch (what) {
   case cu2cppAnnotationPush:
     return pushRange(static_cast<nvtxDomainHandle_t>(handle), message);

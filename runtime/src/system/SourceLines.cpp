@@ -47,8 +47,7 @@ Site userSiteAt(uintptr_t pc) {
   };
   Site site = {nullptr, 0};
   // The C library and our own may have line information too.
-  const std::string name =
-      fileHolding(reinterpret_cast<void *>(pc)).filename(); // NOLINT(performance-no-int-to-ptr)
+  const std::string name = fileHolding(reinterpret_cast<void *>(pc)).filename();
   if (!name.starts_with("libc.") && !name.starts_with("libcu2cpp"))
     backtrace_pcinfo(debugInfo, pc, keepIfUsers, &ignoreError, &site);
   return site;
