@@ -142,7 +142,7 @@ std::string formParameters(const FunctionText &kernel, const FunctionDecl &stub)
 std::string guarded(const std::string &form, const FunctionDecl &kernel,
                     const Preprocessor &preprocessor) {
   // The compiler skips the directives in one arm, so the one that follows must be complete.
-  const SourceManager &sources = preprocessor.getSourceManager();
+  const SourceManager &sources = kernel.getASTContext().getSourceManager();
   const PresumedLoc place = sources.getPresumedLoc(sources.getExpansionLoc(kernel.getLocation()));
   return loweredGuard(preprocessor) + form +
          "#else\n  using cu2cpp_lowered = cu2cpp::NotLowered;\n#endif\n#line " +

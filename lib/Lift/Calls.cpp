@@ -67,6 +67,12 @@ bool isIntegerExtreme(const FunctionDecl &callee) {
          });
 }
 
+/// Whether `later` may change what `operand` names, after a reference is bound to it.
+bool mayChangeBound(const Expr &operand, const Expr &later, const ASTContext &ast) {
+  return operand.isGLValue() && !isa<MaterializeTemporaryExpr>(operand.IgnoreParenNoopCasts(ast)) &&
+         later.HasSideEffects(ast);
+}
+
 } // namespace
 
 Lifter::Value Lifter::call(const CallExpr &source, Want want) {
@@ -94,8 +100,9 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
     return want == Want::Value ? load(*parts.arguments[0]) : place(*parts.arguments[0]);
   if (method && method->isTrivial() && method->getOverloadedOperator() == OO_Equal &&
       goesRightToLeft(source) && plan::isPlain(types_.of(parts.object->getType()))) {
-    std::vector<Value> sides =
-        inOrder({{parts.arguments[0], Want::Value}, {parts.object, Want::Place}});
+    const bool readsLast = mayChangeBound(*parts.arguments[0], *parts.object, ast_);
+    std::vector<Value> sides = inOrder(
+        {{parts.arguments[0], readsLast ? Want::Place : Want::Value}, {parts.object, Want::Place}});
     const Place target = want == Want::Nothing ? sides[1] : freeze(sides[1], "target");
     emit(plan::assign(target, std::move(sides[0]), site_));
     return target;
@@ -186,8 +193,12 @@ std::optional<Lifter::Value> Lifter::libraryCall(const CallExpr &source, const F
   if (!isExtreme && !(makesVector(callee) && holdsFloats(source.getType())))
     return std::nullopt;
   std::vector<std::pair<const Expr *, Want>> sources;
-  for (const Expr *one : arguments)
-    sources.emplace_back(one, Want::Value);
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const bool readsLast = llvm::any_of(arguments.drop_front(i + 1), [&](const Expr *later) {
+      return mayChangeBound(*arguments[i], *later, ast_);
+    });
+    sources.emplace_back(arguments[i], readsLast ? Want::Place : Want::Value);
+  }
   std::vector<Value> operands = inOrder(sources);
   if (isExtreme)
     return plan::call(callee.getName() == "min" ? plan::Intrinsic::Min : plan::Intrinsic::Max,

@@ -17,11 +17,11 @@ bool divertsCopies(const CXXRecordDecl &record, DeclarationName name) {
     const FunctionDecl *function = one->getAsFunction();
     if (!function || function->getNumParams() == 0 || function->getMinRequiredArguments() > 1)
       return false;
-    const QualType parameter = function->getParamDecl(0)->getType();
+    const QualType parameter = function->getParamDecl(0)->getType().getNonPackExpansionType();
     const QualType target = parameter.getNonReferenceType();
     if (isa<FunctionTemplateDecl>(one))
       return parameter->isReferenceType() && !target.isConstQualified() &&
-             target->isTemplateTypeParmType();
+             (parameter->isLValueReferenceType() || target->isTemplateTypeParmType());
     const auto *constructor = dyn_cast<CXXConstructorDecl>(function);
     return target->getAsCXXRecordDecl() == &record && !target.isVolatileQualified() &&
            parameter->isLValueReferenceType() &&

@@ -24,6 +24,22 @@ unsigned extraAlignmentOf(const VarDecl &decl) {
   return bits > ast.getTypeAlign(decl.getType().getCanonicalType()) ? bits / 8 : 1;
 }
 
+/// Whether its initialiser would give another value if it ran, as with is_constant_evaluated.
+bool needsCompileTime(const VarDecl &decl) {
+  const ASTContext &ast = decl.getASTContext();
+  if (decl.getType()->isReferenceType() ||
+      !(decl.isUsableInConstantExpressions(ast) || decl.isStaticLocal()) || !decl.getInit() ||
+      !decl.evaluateValue())
+    return false;
+  Expr::EvalResult whenRun;
+  if (!decl.getInit()->EvaluateAsRValue(whenRun, ast))
+    return true;
+  llvm::FoldingSetNodeID compiled, run;
+  decl.evaluateValue()->Profile(compiled);
+  whenRun.Val.Profile(run);
+  return compiled != run;
+}
+
 } // namespace
 
 void Lifter::declaration(const Decl &decl) {
@@ -31,6 +47,8 @@ void Lifter::declaration(const Decl &decl) {
   // Types are spelt out where they are used, and shared variables found there.
   if (!local || spaceOf(*local) == VariableSpace::Shared || local->hasExternalStorage())
     return;
+  if (needsCompileTime(*local))
+    decline("only the compiler can compute '" + local->getNameAsString() + "'");
   // A constant needs an object only if its address is taken.
   if (const QualType type = local->getType();
       type.isConstQualified() && local->hasInit() && !local->isUsed(false) && type->isScalarType())
@@ -84,11 +102,19 @@ bool Lifter::liftTable(const VarDecl &decl) {
       !(isArrayOfNumbers || decl.isStaticLocal()) ||
       !decl.getInit()->isConstantInitializer(ast_, false))
     return false;
+  // The caller may compare the address with one that a call which stays a call gave.
+  if (decl.isStaticLocal() && frame_.function && mayHoldAddress(frame_.function->getReturnType()))
+    return false;
+  if (const auto known = tables_.find(&decl); known != tables_.end()) {
+    frame_.bindings[&decl] = plan::read(*known->second);
+    return true;
+  }
   Value content;
   if (!capture([&] { content = value(*decl.getInit()); }).empty() ||
       !plan::variablesIn(content).empty())
     return false;
   plan::Variable &table = addVariable(localName(decl, "table"), content.type);
+  tables_[&decl] = &table;
   table.kind = plan::Variable::Table;
   table.level = plan::Level::Block;
   table.alignment = extraAlignmentOf(decl);

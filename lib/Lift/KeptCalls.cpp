@@ -126,8 +126,8 @@ bool Lifter::goesRightToLeft(const Expr &call) {
 }
 
 std::string Lifter::holeFor(const Operand &operand, const FunctionDecl &callee) {
-  const std::string hole(1, operand.isReference() && !operand.passesCopy ? plan::kPointeeHole
-                                                                         : plan::kValueHole);
+  std::string hole(1, operand.isReference() && !operand.passesCopy ? plan::kPointeeHole
+                                                                   : plan::kValueHole);
   const QualType type = operand.parameter;
   if (type.isNull())
     return hole;
@@ -160,6 +160,9 @@ std::vector<std::string> Lifter::bindOperands(Value &call, plan::Callee &describ
   const Effects effects = context_.effects.of(callee);
   if (effects & effect::kCooperates)
     decline("it waits for other threads in '" + callee.getNameAsString() + "'");
+  // Our variables are never constant expressions.
+  if (callee.isConsteval())
+    decline("only the compiler can call '" + callee.getNameAsString() + "'");
   for (const VarDecl *variable : context_.effects.sharedVariables(callee))
     if (!variable->hasExternalStorage())
       sharedInCalls_.insert(variable);

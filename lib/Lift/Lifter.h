@@ -189,7 +189,7 @@ private:
   size_t statements_ = 0, nodes_ = 0;
   unsigned depth_ = 0, expressionDepth_ = 0;
 
-  std::map<const clang::VarDecl *, plan::Variable *> shared_;
+  std::map<const clang::VarDecl *, plan::Variable *> shared_, tables_;
   std::map<const void *, const plan::Global *> globals_;
   /// The __shared__ variables of functions that stay calls.
   std::set<const clang::VarDecl *> sharedInCalls_;

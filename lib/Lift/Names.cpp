@@ -229,7 +229,10 @@ Spelling Names::fieldsOf(const RecordDecl &record) {
     } else {
       spelled = of(field->getType());
     }
-    if (!spelled || field->isBitField() || field->isMutable() || field->hasAttrs())
+    // The spelling has no typedefs, and so not their alignment.
+    const bool isRealigned = context_.getTypeAlign(field->getType()) !=
+                             context_.getTypeAlign(field->getType().getCanonicalType());
+    if (!spelled || isRealigned || field->isBitField() || field->isMutable() || field->hasAttrs())
       return std::nullopt;
     result += *spelled + ' ' + field->getName().str() + "; ";
   }

@@ -49,6 +49,11 @@ Lifter::Place Lifter::place(const Expr &source) {
   const auto *name = dyn_cast<DeclRefExpr>(&source);
   if (const Expr *inner = unwrapped(source))
     return place(*inner);
+  // Types are spelt without their typedefs.
+  if (const QualType type = source.getType();
+      type->getAs<TypedefType>() && type->isObjectType() && !type->isIncompleteType() &&
+      ast_.getTypeAlign(type) < ast_.getTypeAlign(type.getCanonicalType()))
+    decline("'" + type.getAsString() + "' is less aligned than the type that it names");
   if (source.isPRValue() || isa<MaterializeTemporaryExpr>(source)) {
     plan::Variable &temporary = materialize(load(source), "temporary");
     temporaries_.insert(&temporary);

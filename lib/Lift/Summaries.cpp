@@ -156,13 +156,15 @@ private:
       throw NotUnderstood();
     const ParmVarDecl *parameter = ownParameter(*variable);
     if (!variable->hasLocalStorage() || spaceOf(*variable) != VariableSpace::Host) {
-      if (!reference.isNonOdrUse() && spaceOf(*variable) != VariableSpace::Builtin)
+      // To name a constant reference is no use of it, but still one of its object.
+      if ((!reference.isNonOdrUse() || variable->getType()->isReferenceType()) &&
+          spaceOf(*variable) != VariableSpace::Builtin)
         result_.memory |= uses;
     } else if (!variable->getType()->isReferenceType()) {
-      // Its uses were put down to the object that it pointed to at the start.
-      if (parameter && variable->getType()->isPointerType() && uses != kReads && uses != 0) {
+      // `pointer` follows only a plain read. After any other use, the address may be anywhere.
+      if (parameter && variable->getType()->isPointerType() && uses != 0) {
         result_.parameters[parameter->getFunctionScopeIndex()] = kAll;
-        result_.memory |= kReads | kWrites;
+        result_.memory |= uses == kReads ? 0 : kReads | kWrites;
       }
       ownObject(uses);
     } else if (parameter) {

@@ -36,6 +36,8 @@ bool saturates(const Expr &value) {
          value.inner().type.is(TypeKind::Float);
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): these take nodes of the plan.
+
 /// Without a conversion that an assignment or a condition makes by itself.
 const Expr &whereConverted(const Expr &value) {
   if (value.op != Op::Convert || saturates(value))
@@ -60,6 +62,8 @@ const Expr &whereOperand(const Expr &value, bool beside) {
                                                      (from == intType() && to == unsignedType());
   return promotes || (beside && ranksBelow) ? value.inner() : value;
 }
+
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 std::string cast(Type type, const std::string &operand) {
   const std::string &name = type->spelling.forPrinting();

@@ -106,7 +106,7 @@ void checkTurns(const Stmt &loop) {
 bool readsWhatIsWritten(const Stmt &reader, const Stmt &writer, const Aliases &aliases) {
   return anyStmt(writer, [&](const Stmt &later) {
     return std::ranges::any_of(aliases.accessesOf(later), [&](const MemoryAccess &store) {
-      return store.writes && store.place && store.origin.kind != Origin::Unknown &&
+      return store.writes && store.origin.kind != Origin::Unknown &&
              store.origin.kind != Origin::Local && anyStmt(reader, [&](const Stmt &earlier) {
                return std::ranges::any_of(aliases.accessesOf(earlier),
                                           [&](const MemoryAccess &load) {
@@ -117,27 +117,41 @@ bool readsWhatIsWritten(const Stmt &reader, const Stmt &writer, const Aliases &a
   });
 }
 
+bool ordersMemory(const Stmt &stmt) {
+  return stmt.kind == Kind::Barrier || (isMeeting(stmt) && stmt.meeting == Meeting::Syncwarp);
+}
+
+/// Whole warps often skip a branch with a __syncwarp, and nobody waits for those.
+bool letsThreadsPast(const Stmt &stmt) {
+  return stmt.isCompound() &&
+         ((controlLevel(stmt) != Level::Block && contains(stmt, Kind::Barrier)) ||
+          (stmt.kind == Kind::Loop && controlLevel(stmt) == Level::Lane &&
+           anyStmt(stmt, ordersMemory)));
+}
+
 /// A barrier waits for the threads that have gone past it until they end, so what they store on the
 /// way comes first. Loops over threads would run that last.
-void checkExits(Plan &plan) {
-  const auto last = std::find_if(plan.body.rbegin(), plan.body.rend(),
-                                 [](const Stmt &one) { return contains(one, Kind::Barrier); });
-  const auto skipsBarrier = [](const Stmt &one) {
-    return one.isCompound() && controlLevel(one) != Level::Block && contains(one, Kind::Barrier);
-  };
-  if (last == plan.body.rend() || !anyStmt(*last, skipsBarrier))
-    return;
-  const Aliases aliases(plan);
-  for (auto later = last.base(); later != plan.body.end(); ++later)
-    if (readsWhatIsWritten(*last, *later, aliases))
-      throw Declined{later->site,
-                     "threads may store here what others are waiting to read at a barrier"};
+void checkExits(const Body &body, const Aliases &aliases) {
+  for (auto waiting = body.rbegin(); waiting != body.rend(); ++waiting) {
+    if (anyStmt(*waiting, letsThreadsPast)) {
+      for (auto later = waiting.base(); later != body.end(); ++later)
+        if (readsWhatIsWritten(*waiting, *later, aliases))
+          throw Declined{later->site,
+                         "threads may store here what others are waiting to read at a barrier"};
+      if (waiting->kind != Kind::Loop)
+        for (const Body *part : waiting->parts())
+          checkExits(*part, aliases);
+    }
+    // No thread goes past this one on its way out.
+    if (contains(*waiting, Kind::Barrier) || ordersMemory(*waiting))
+      return;
+  }
 }
 
 } // namespace
 
 void checkMeetings(Plan &plan) {
-  checkExits(plan);
+  checkExits(plan.body, Aliases(plan));
   scan(plan.body, {}, false);
   forEachStmt(plan.body, [](const Stmt &stmt) {
     if (stmt.kind == Kind::Loop && contains(stmt, Kind::WarpSync))

@@ -159,7 +159,7 @@ void forwardFlags(Plan &plan) {
 /// Drops the statements that only set a value which nothing reads.
 class Sweeper {
 public:
-  explicit Sweeper(Body &body) {
+  void run(Body &body) {
     forEachStmt(body, [&](const Stmt &stmt) { count(stmt, 1); });
     while (sweep(body)) {
     }
@@ -237,7 +237,7 @@ void simplify(Plan &plan) {
     forwardCopies(plan);
     forwardFlags(plan);
     forEachBody(plan.body, pruneBranches);
-    Sweeper{plan.body};
+    Sweeper().run(plan.body);
     promoteLocals(plan);
   }
 }

@@ -18,6 +18,23 @@ __global__ void afterLoop(int *out) {
   s[t] = v;
   if (t < 32) out[t] = v;
 }
+__global__ void underGuard(int *out, int blocks) {
+  __shared__ int s[128];
+  if (blockIdx.x >= blocks) return;
+  int t = threadIdx.x, v = 1;
+  s[t] = 0;
+  __syncthreads();
+  for (int half = 64; half >= 32 && t < half; half /= 2) { __syncthreads(); v += s[t + half]; }
+  atomicAdd(s + t, v);
+  if (t < 32) out[t] = v;
+}
+__global__ void inWarp(int *out) {
+  __shared__ int s[32];
+  int t = threadIdx.x, v = 1;
+  for (int half = 16; half > 0 && t < half; half /= 2) { __syncwarp(); v += s[t + half]; }
+  s[t] = v;
+  if (t == 0) out[0] = v;
+}
 int main() {
   int *out, a = 0, b = 0;
   cudaMallocManaged(&out, 128);
@@ -25,6 +42,10 @@ int main() {
   for (int t = 0; t < 32; t++) a += out[t] != 3 * t + 32;
   afterLoop<<<1, 128>>>(out), cudaDeviceSynchronize();
   for (int t = 0; t < 32; t++) b += out[t] != 4;
+  underGuard<<<1, 128>>>(out, 1), cudaDeviceSynchronize();
+  for (int t = 0; t < 32; t++) b += out[t] != 4;
+  inWarp<<<1, 32>>>(out), cudaDeviceSynchronize();
+  b += out[0] != 32;
   printf("%d and %d wrong\n", a, b);
   return a || b;
 }
