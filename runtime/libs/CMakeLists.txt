@@ -6,7 +6,7 @@ target_include_directories(cu2cpp_libs_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                                                      ${PROJECT_SOURCE_DIR}/runtime/include)
 # Complex products need no recovery of infinities, which a GPU's do not have either.
 target_compile_options(cu2cpp_libs_common PUBLIC -fvisibility=hidden -fcx-limited-range)
-target_link_libraries(cu2cpp_libs_common PRIVATE TBB::tbb)
+target_link_libraries(cu2cpp_libs_common PRIVATE TBB::tbb Boost::context)
 # By name and not by path, which would be recorded, because the runtime has no soname.
 target_link_libraries(cu2cpp_libs_common INTERFACE -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -lcu2cpp)
 

@@ -1,5 +1,6 @@
 // Conversions between stored elements and the types that do arithmetic.
 #include "common/Elements.h"
+#include "common/Work.h"
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -64,6 +65,11 @@ size_t elementBytes(cudaDataType type) {
   size_t bytes = 0;
   withPointer(nullptr, type, [&](auto *elements) { bytes = sizeof *elements; });
   return bytes;
+}
+
+bool Scalar::isKnownToBe(double wanted) const {
+  const DefaultFloatEnvironment environment; // Or a subnormal number might pass for zero.
+  return !device_ && value() == wanted;
 }
 
 template <class W> void Elements::read(W *out, size_t count) const {

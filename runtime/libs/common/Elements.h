@@ -100,6 +100,8 @@ public:
 
   const void *address() const { return device_ ? device_ : copy_.data(); }
   Number value() const { return Elements(address(), type_).first(); }
+  /// For use at the call, where a value on the device is not known yet.
+  bool isKnownToBe(double wanted) const;
 
 private:
   std::array<double, 2> copy_{};

@@ -3,15 +3,38 @@
 
 #include <cu2cpp/stream_work.h>
 
+#include <cfenv>
 #include <functional>
 #include <string_view>
 #include <utility>
 
 namespace cu2cpp {
 
+/// While one lives, its thread rounds to nearest, keeps subnormal numbers and never traps, as a GPU
+/// does. Work may run on a thread of the host's, or on one that has inherited the host's settings.
+class DefaultFloatEnvironment {
+public:
+  DefaultFloatEnvironment() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+  DefaultFloatEnvironment(const DefaultFloatEnvironment &) = delete;
+  DefaultFloatEnvironment &operator=(const DefaultFloatEnvironment &) = delete;
+
+private:
+  std::fenv_t saved_{};
+};
+
+/// Runs `work` at once, on the calling thread.
+template <class Work> void compute(const Work &work) {
+  const DefaultFloatEnvironment environment;
+  work();
+}
+
 /// Queues `work`. Fails if the stream is invalid, or the device has failed before.
 template <class Work> [[nodiscard]] bool submit(cudaStream_t stream, Work work) {
-  return enqueueWork(stream, std::move(work)) == cudaSuccess;
+  return enqueueWork(stream, [work = std::move(work)] { compute(work); }) == cudaSuccess;
 }
 
 /// Runs `work` after the stream's earlier work and before returning, for a result that goes to the
@@ -19,7 +42,7 @@ template <class Work> [[nodiscard]] bool submit(cudaStream_t stream, Work work) 
 template <class Work> [[nodiscard]] bool finish(cudaStream_t stream, const Work &work) {
   if (cudaStreamSynchronize(stream) != cudaSuccess)
     return false;
-  work();
+  compute(work);
   return true;
 }
 
@@ -27,6 +50,9 @@ using RangeWork = std::function<void(size_t begin, size_t end)>;
 
 /// Splits [0, count) among the worker threads. A range of `grain` or fewer is not split.
 void forRanges(size_t count, size_t grain, const RangeWork &work);
+
+/// Runs `work` on the calling thread, but on a stack that is large whatever `ulimit -s` says.
+void onLargeStack(const std::function<void()> &work);
 
 /// Prints that cu2cpp lacks `feature`, which a status alone would not tell.
 void reportUnsupported(std::string_view feature);

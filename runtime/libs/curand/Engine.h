@@ -4,6 +4,7 @@
 #include <curand.h>
 
 #include <memory>
+#include <mutex>
 
 namespace cu2cpp::rng {
 
@@ -29,9 +30,16 @@ public:
   virtual ~Engine() = default;
   /// Writes the next `count` numbers. The caller has checked that the engine allows this count.
   virtual void fill(Kind kind, void *out, size_t count) = 0;
+  /// How many numbers a GPU makes at a time. It gives the rest of them even after a new seed.
+  virtual size_t batchSize() const { return 1; }
+
+  std::mutex inUse; ///< Calls in several streams may come to fill() at the same time.
 };
 
+/// XORWOW, MRG32k3a or Philox.
 std::unique_ptr<Engine> makePseudoEngine(const Options &options);
+std::unique_ptr<Engine> makeMtgp32Engine(const Options &options);
+std::unique_ptr<Engine> makeMt19937Engine(const Options &options);
 std::unique_ptr<Engine> makeSobolEngine(const Options &options);
 
 constexpr unsigned kSobolDimensions = 3667;

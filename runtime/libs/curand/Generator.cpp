@@ -4,18 +4,32 @@
 
 #include <curand_kernel.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
 using namespace cu2cpp;
 using namespace cu2cpp::rng;
 
+namespace {
+
+/// Some numbers, or pairs or points, of an engine. Queued work keeps the engine alive.
+struct Draws {
+  std::shared_ptr<Engine> engine;
+  size_t count = 0;
+};
+
+} // namespace
+
 struct curandGenerator_st {
   Options options;
   bool onHost = false;
   cudaStream_t stream = nullptr;
-  /// Made on first use, and dropped when an option changes. Queued work keeps it alive.
-  std::shared_ptr<Engine> engine;
+  /// What the calls so far have drawn. The engine is made on first use, and dropped when an option
+  /// changes.
+  Draws drawn;
+  /// What is left of a dropped engine's last batch, and comes before the next engine's numbers.
+  Draws leftOver;
 };
 
 namespace {
@@ -51,7 +65,7 @@ curandStatus_t create(curandGenerator_t *generator, curandRngType_t type, bool o
   case CURAND_RNG_QUASI_SOBOL64:
     if (!generator)
       return CURAND_STATUS_INITIALIZATION_FAILED;
-    *generator = new curandGenerator_st{{.type = type}, onHost, nullptr, nullptr};
+    *generator = new curandGenerator_st{{.type = type}, onHost, nullptr, {}, {}};
     return CURAND_STATUS_SUCCESS;
   case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
   case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
@@ -62,34 +76,88 @@ curandStatus_t create(curandGenerator_t *generator, curandRngType_t type, bool o
   }
 }
 
+/// The offset at which the next engine starts: a new seed does not rewind a generator.
+unsigned long long offsetReached(curandGenerator_t generator) {
+  const unsigned long long start = generator->options.offset, end = start + generator->drawn.count;
+  if (isTwister(generator))
+    return 0;
+  // cuRAND counts Philox's progress in groups of four, but reads the offset as single numbers.
+  if (generator->options.type == CURAND_RNG_PSEUDO_PHILOX4_32_10)
+    return start + end / 4 - start / 4;
+  return end;
+}
+
+void dropEngine(curandGenerator_t generator) {
+  generator->options.offset = offsetReached(generator);
+  const auto [engine, count] = std::exchange(generator->drawn, {});
+  if (engine && !generator->onHost && count % engine->batchSize() != 0)
+    generator->leftOver = {engine, engine->batchSize() - count % engine->batchSize()};
+}
+
+/// Setting an option to the value that it has changes nothing.
 template <class T>
 curandStatus_t setOption(curandGenerator_t generator, T Options::*option, T value) {
+  if (generator->options.*option != value)
+    dropEngine(generator);
   generator->options.*option = value;
-  generator->engine = nullptr;
   return CURAND_STATUS_SUCCESS;
 }
 
-bool allowsCount(curandGenerator_t generator, Kind kind, size_t count) {
+/// How many numbers one draw gives.
+size_t numbersPerDraw(curandGenerator_t generator, Kind kind) {
   const curandRngType_t type = generator->options.type;
   const bool inPairs = (kind == Kind::Normal || kind == Kind::NormalDouble) &&
                        (type == CURAND_RNG_PSEUDO_XORWOW || type == CURAND_RNG_PSEUDO_MRG32K3A);
-  return count % (inPairs ? 2 : generator->options.dimensions) == 0;
+  return inPairs ? 2 : generator->options.dimensions;
+}
+
+std::unique_ptr<Engine> makeEngine(const Options &options) {
+  switch (options.type) {
+  case CURAND_RNG_QUASI_SOBOL32:
+  case CURAND_RNG_QUASI_SOBOL64:
+    return makeSobolEngine(options);
+  case CURAND_RNG_PSEUDO_MTGP32:
+    return makeMtgp32Engine(options);
+  case CURAND_RNG_PSEUDO_MT19937:
+    return makeMt19937Engine(options);
+  default:
+    return makePseudoEngine(options);
+  }
+}
+
+void fill(const Draws &draws, Kind kind, void *out) {
+  if (draws.count == 0)
+    return;
+  const std::lock_guard lock(draws.engine->inUse);
+  draws.engine->fill(kind, out, draws.count);
 }
 
 /// Queues the drawing of `count` numbers, and then `finish` on each range of them.
 curandStatus_t generate(curandGenerator_t generator, Kind kind, void *out, size_t count,
                         const RangeWork &finish = {}) {
-  if (const curandStatus_t status = curandGenerateSeeds(generator))
-    return status;
-  if (!allowsCount(generator, kind, count))
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  if (count % numbersPerDraw(generator, kind) != 0)
     return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
-  auto work = [=, engine = generator->engine] {
-    engine->fill(kind, out, count);
+  // Quasi-random points depend on the offset alone, so each call gets its own in any stream.
+  if (isQuasi(generator))
+    dropEngine(generator);
+  if (!generator->drawn.engine)
+    generator->drawn.engine = makeEngine(generator->options);
+  const Draws old = {generator->leftOver.engine, std::min(count, generator->leftOver.count)};
+  const Draws fresh = {generator->drawn.engine, count - old.count};
+  generator->leftOver.count -= old.count;
+  generator->drawn.count += fresh.count / numbersPerDraw(generator, kind);
+  auto work = [=] {
+    const bool doubles = kind == Kind::UniformDouble || kind == Kind::NormalDouble;
+    fill(old, kind, out);
+    fill(fresh, kind,
+         static_cast<char *>(out) + old.count * (doubles ? sizeof(double) : sizeof(float)));
     if (finish)
       forRanges(count, kNumbersPerTask, finish);
   };
   if (generator->onHost)
-    work();
+    compute(work);
   else if (!submit(generator->stream, work))
     return CURAND_STATUS_PREEXISTING_FAILURE;
   return CURAND_STATUS_SUCCESS;
@@ -148,8 +216,11 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
-  return isTwister(generator) ? CURAND_STATUS_TYPE_ERROR
-                              : setOption(generator, &Options::offset, offset);
+  if (isTwister(generator))
+    return CURAND_STATUS_TYPE_ERROR;
+  dropEngine(generator);
+  generator->options.offset = offset;
+  return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) {
@@ -158,10 +229,14 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
   const curandRngType_t type = generator->options.type;
   if (ordering == CURAND_ORDERING_PSEUDO_SEEDED && type == CURAND_RNG_PSEUDO_XORWOW)
     reportUnsupported("CURAND_ORDERING_PSEUDO_SEEDED");
-  const bool pseudo = ordering == CURAND_ORDERING_PSEUDO_DEFAULT ||
-                      ordering == CURAND_ORDERING_PSEUDO_LEGACY ||
-                      ordering == CURAND_ORDERING_PSEUDO_BEST ||
-                      (ordering == CURAND_ORDERING_PSEUDO_DYNAMIC && !generator->onHost);
+  // On a GPU, this generator's "best" order is another sequence, and it has no dynamic one.
+  const bool oneOrder = type == CURAND_RNG_PSEUDO_MT19937;
+  if (ordering == CURAND_ORDERING_PSEUDO_BEST && oneOrder && !generator->onHost)
+    reportUnsupported("CURAND_ORDERING_PSEUDO_BEST for MT19937");
+  const bool pseudo =
+      ordering == CURAND_ORDERING_PSEUDO_DEFAULT || ordering == CURAND_ORDERING_PSEUDO_LEGACY ||
+      (ordering == CURAND_ORDERING_PSEUDO_BEST && !oneOrder) ||
+      (ordering == CURAND_ORDERING_PSEUDO_DYNAMIC && !oneOrder && !generator->onHost);
   if (isQuasi(generator) ? ordering != CURAND_ORDERING_QUASI_DEFAULT : !pseudo)
     return CURAND_STATUS_OUT_OF_RANGE;
   return setOption(generator, &Options::ordering, ordering);
@@ -184,9 +259,8 @@ curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generat
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
-  if (!generator->engine)
-    generator->engine =
-        (isQuasi(generator) ? makeSobolEngine : makePseudoEngine)(generator->options);
+  dropEngine(generator);
+  generator->drawn.engine = makeEngine(generator->options);
   return CURAND_STATUS_SUCCESS;
 }
 

@@ -1,4 +1,4 @@
-// The pseudo-random engines.
+// The pseudo-random engines that the device API has too.
 #include "Draws.h"
 #include "common/Work.h"
 
@@ -7,40 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <random>
 #include <vector>
 
 namespace cu2cpp::rng {
 namespace {
 
 constexpr size_t kLanes = 4096, kMrgLanes = 81920;
-
-/// A Mersenne Twister in the shape of a device generator's state.
-struct Twister {
-  std::mt19937 engine;
-};
-unsigned curand(Twister *state) { return state->engine(); }
-float curand_normal(Twister *state) { return curand_normal2(state).x; }
-double curand_normal_double(Twister *state) { return curand_normal2_double(state).x; }
-
-/// Stands in for MTGP32 and MT19937, whose sequences on a GPU rest on NVIDIA's parameter tables.
-class TwisterEngine : public Engine {
-public:
-  explicit TwisterEngine(unsigned long long seed) {
-    std::seed_seq words{unsigned(seed), unsigned(seed >> 32)};
-    state_.engine.seed(words);
-  }
-
-  void fill(Kind kind, void *out, size_t count) override {
-    drawKind<Twister>(kind, count, [&](size_t calls, auto next) {
-      std::generate_n(static_cast<decltype(next(&state_)) *>(out), calls,
-                      [&] { return next(&state_); });
-    });
-  }
-
-private:
-  Twister state_;
-};
 
 /// XORWOW and MRG32k3a: subsequences, here called lanes, take turns at giving a number or a pair.
 template <class State> class LaneEngine : public Engine {
@@ -164,10 +136,8 @@ std::unique_ptr<Engine> makePseudoEngine(const Options &options) {
   case CURAND_RNG_PSEUDO_MRG32K3A:
     return std::make_unique<LaneEngine<curandStateMRG32k3a>>(
         options, options.ordering == CURAND_ORDERING_PSEUDO_LEGACY ? kLanes : kMrgLanes);
-  case CURAND_RNG_PSEUDO_PHILOX4_32_10:
-    return std::make_unique<PhiloxEngine>(options);
   default:
-    return std::make_unique<TwisterEngine>(options.seed);
+    return std::make_unique<PhiloxEngine>(options);
   }
 }
 

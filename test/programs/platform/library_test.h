@@ -1,6 +1,7 @@
 // Managed arrays of small whole numbers, and a way to print them, for the tests of the libraries.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <initializer_list>
@@ -56,3 +57,23 @@ template <class T> void digest(const char *what, int status, const T *values, si
 }
 
 #define STATUS(call) printf("%s: %d\n", #call, int(call))
+
+inline void put(double value) { value != value ? printf(" nan") : printf(" %.5g", value); }
+
+/// Prints a status, and then values to five digits, with infinities, NaN and the sign of zero.
+template <class T> void exactly(const char *what, int status, const T *values, int count) {
+  cudaDeviceSynchronize();
+  printf("%s [%d]", what, status);
+  for (int i = 0; i < count; ++i)
+    put(double(values[i]));
+  printf("\n");
+}
+
+template <class T> T *repeated(size_t count, T value) {
+  T *array = room<T>(count);
+  for (size_t i = 0; i < count; ++i)
+    array[i] = value;
+  return array;
+}
+
+#define SECTION(name) puts("-- " #name), name()

@@ -167,6 +167,10 @@ template <class State>
 __host__ __device__ inline unsigned curand_poisson(State *state, double lambda) {
   // Knuth's product of uniform numbers, as on a GPU, while exp(lambda) fits a float.
   constexpr double kLargestForProduct = 64;
+  // Above this mean, a GPU rounds a normal number.
+  constexpr double kLargestForExact = 4000;
+  if (lambda > kLargestForExact)
+    return unsigned(sqrt(lambda) * curand_normal_double(state) + lambda + 0.5);
   if (lambda >= kLargestForProduct)
     return cu2cpp::random::poissonQuantile(curand_uniform_double(state), lambda);
   unsigned count = 0;
