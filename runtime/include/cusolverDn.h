@@ -1,30 +1,9 @@
 // cuSOLVER's common dense routines. None uses the workspace that it asks for. Link with -lcusolver.
-#ifndef CUSOLVER_COMMON_H_ // Programs test this name to learn that cuSOLVER is in use.
-#define CUSOLVER_COMMON_H_
+#pragma once
 
 #include "cublas_v2.h"
+#include "cusolver_common.h"
 
-#define CUSOLVER_VER_MAJOR 12
-#define CUSOLVER_VER_MINOR 0
-#define CUSOLVER_VER_PATCH 0
-#define CUSOLVER_VERSION (CUSOLVER_VER_MAJOR * 1000 + CUSOLVER_VER_MINOR * 100 + CUSOLVER_VER_PATCH)
-
-typedef enum {
-  CUSOLVER_STATUS_SUCCESS,
-  CUSOLVER_STATUS_NOT_INITIALIZED,
-  CUSOLVER_STATUS_ALLOC_FAILED,
-  CUSOLVER_STATUS_INVALID_VALUE,
-  CUSOLVER_STATUS_ARCH_MISMATCH,
-  CUSOLVER_STATUS_MAPPING_ERROR,
-  CUSOLVER_STATUS_EXECUTION_FAILED,
-  CUSOLVER_STATUS_INTERNAL_ERROR,
-  CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED,
-  CUSOLVER_STATUS_NOT_SUPPORTED,
-  CUSOLVER_STATUS_ZERO_PIVOT,
-  CUSOLVER_STATUS_INVALID_LICENSE
-} cusolverStatus_t;
-
-typedef enum { CUSOLVER_EIG_MODE_NOVECTOR, CUSOLVER_EIG_MODE_VECTOR } cusolverEigMode_t;
 typedef struct cusolverDnContext *cusolverDnHandle_t;
 
 #define CU2CPP_DN(name, ...)                                                                       \
@@ -72,4 +51,3 @@ CU2CPP_DN_PRECISION(C, cuComplex, float, unmqr, ungqr, heevd)
 CU2CPP_DN_PRECISION(Z, cuDoubleComplex, double, unmqr, ungqr, heevd)
 
 CU2CPP_END_C_API
-#endif

@@ -38,7 +38,8 @@ const Status &describe(cublasStatus_t code) {
 
 void limitThreads() {
   static std::once_flag once;
-  std::call_once(once, [] { openblas_set_num_threads(workerThreads()); });
+  // Any thread that this starts inherits the floating-point environment.
+  std::call_once(once, [] { compute([] { openblas_set_num_threads(workerThreads()); }); });
 }
 
 void forBatches(int batches, double operations, const std::function<void(int)> &work) {

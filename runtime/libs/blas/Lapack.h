@@ -3,6 +3,7 @@
 #pragma once
 
 #include "blas/Cblas.h"
+#include "common/Work.h"
 
 #include <algorithm>
 #include <vector>
@@ -51,7 +52,13 @@ template <class W, class Routine> void withWorkspace(const Routine &routine) {
 template <class W> int factorLu(int m, int n, W *a, int lda, int *pivots) {
   int info = 0;
   if (pivots) {
-    CU2CPP_LAPACK(W, getrf)(m, n, a, lda, pivots, info);
+    // OpenBLAS's threaded form recurses with megabytes of locals, and starts at this size.
+    constexpr double kFewestThreadedElements = 10000;
+    const auto factor = [&] { CU2CPP_LAPACK(W, getrf)(m, n, a, lda, pivots, info); };
+    if (double(m) * n < kFewestThreadedElements)
+      factor();
+    else
+      onLargeStack(factor);
     return info;
   }
   const W minusOne = -1;

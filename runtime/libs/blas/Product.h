@@ -4,14 +4,13 @@
 #include "blas/Cblas.h"
 #include "common/Matrix.h"
 
+#include <cstdint>
 #include <optional>
 
 namespace cu2cpp::blas {
 
-/// c = alpha op(a) op(b) + beta c. Reads c only if beta is not zero, and a and b only if alpha is
-/// not.
 template <class W>
-void multiply(W alpha, const Matrix &a, const Matrix &b, W beta, const Working<W> &c) {
+void multiplyFloating(W alpha, const Matrix &a, const Matrix &b, W beta, const Working<W> &c) {
   const Working<W> left(a), right(b);
   if (alpha != W()) {
     left.load(a);
@@ -21,6 +20,32 @@ void multiply(W alpha, const Matrix &a, const Matrix &b, W beta, const Working<W
                         b.columnsAfterOp(), alpha == W() ? 0 : a.columnsAfterOp(),
                         byConvention(alpha), left.column(0), left.leading(), right.column(0),
                         right.leading(), byConvention(beta), c.column(0), c.leading());
+}
+
+/// A double holds the product of 8-bit integers exactly. The rest wraps at 32 bits, as on a GPU.
+inline void multiplyIntegers(double alpha, const Matrix &a, const Matrix &b, double beta,
+                             const Working<double> &c) {
+  const int rows = a.rowsAfterOp(), columns = b.columnsAfterOp();
+  const Working<double> product({nullptr, CUDA_R_32I, rows, columns, rows});
+  multiplyFloating(alpha == 0 ? 0.0 : 1.0, a, b, 0.0, product);
+  const auto word = [](double whole) { return uint32_t(int64_t(whole)); };
+  for (int column = 0; column < columns; ++column)
+    for (int row = 0; row < rows; ++row) {
+      double &element = c.column(column)[row];
+      element = int32_t(word(alpha) * word(product.column(column)[row]) +
+                        (beta == 0 ? 0 : word(beta) * word(element)));
+    }
+}
+
+/// c = alpha op(a) op(b) + beta c. Reads c only if beta is not zero, and a and b only if alpha is
+/// not.
+template <class W>
+void multiply(W alpha, const Matrix &a, const Matrix &b, W beta, const Working<W> &c) {
+  if constexpr (std::is_same_v<W, double>) {
+    if (a.type == CUDA_R_8I)
+      return multiplyIntegers(alpha, a, b, beta, c);
+  }
+  multiplyFloating(alpha, a, b, beta, c);
 }
 
 /// The type of alpha and beta in a product of `input`s into `output`, if cuBLAS offers that

@@ -29,6 +29,11 @@ inline Checked<int> size(int value) { return {value, value >= 0}; }
 inline Checked<int> step(int value) { return {value, value != 0}; }
 inline Checked<int> leading(int value, int rows) { return {value, value >= std::max(rows, 1)}; }
 
+/// An array that may be null only if the call has nothing to do with it.
+template <class T> Checked<T *> array(T *elements, bool used) {
+  return {elements, elements || !used};
+}
+
 inline int triangleOrder(cublasSideMode_t side, int m, int n) {
   return side == CUBLAS_SIDE_LEFT ? m : n;
 }
@@ -84,5 +89,17 @@ cublasStatus_t produce(cublasHandle_t handle, const void *result, const Work &wo
   return statusOfWork(handle->scalarsOnDevice() ? submit(handle->stream, work)
                                                 : finish(handle->stream, work));
 }
+
+/// The same for work that reads no array, and so need not wait if its scalars are on the host.
+template <class Work>
+cublasStatus_t produceFromScalars(cublasHandle_t handle, const void *result, const Work &work) {
+  if (!handle || !result || handle->scalarsOnDevice())
+    return produce(handle, result, work);
+  compute(work);
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+/// x = alpha x. Unlike OpenBLAS's scal, it multiplies by zero too, which keeps NaN and the sign.
+cublasStatus_t scaleVector(cublasHandle_t handle, int n, Elements alpha, Elements x);
 
 } // namespace cu2cpp::blas

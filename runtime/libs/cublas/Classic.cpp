@@ -1,6 +1,8 @@
 // The routines that cuBLAS shares with BLAS, apart from gemm, in each precision.
 #include "Call.h"
 
+#include <cmath>
+
 using namespace cu2cpp;
 using namespace cu2cpp::blas;
 
@@ -13,6 +15,28 @@ Checked<cublasOperation_t> except(cublasOperation_t op, bool complex, cublasOper
 
 /// Level 1 reads nothing from a vector whose step is not positive.
 int usable(int n, int increment) { return increment > 0 ? std::max(n, 0) : 0; }
+
+/// The position, counted from 1, of the first element whose size no other's is `beyond`. A NaN is
+/// passed over, which OpenBLAS does on some processors only.
+template <class W, class Beyond> int findExtreme(const W *x, int n, int increment, Beyond beyond) {
+  const auto sizeAt = [=](long index) {
+    const W element = x[index * increment];
+    return std::abs(std::real(element)) + std::abs(std::imag(element));
+  };
+  const int count = usable(n, increment);
+  int best = 0;
+  while (best < count && std::isnan(sizeAt(best)))
+    ++best;
+  if (best == count)
+    return std::min(count, 1);
+  auto extreme = sizeAt(best);
+  for (int index = best + 1; index < count; ++index)
+    if (beyond(sizeAt(index), extreme)) [[unlikely]] {
+      extreme = sizeAt(index);
+      best = index;
+    }
+  return best + 1;
+}
 
 } // namespace
 

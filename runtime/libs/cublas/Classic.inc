@@ -4,16 +4,13 @@
 
 cublasStatus_t V2(JOIN(I, LOWER, amax))(cublasHandle_t handle, int n, const T *x, int incx,
                                         int *result) {
-  return produce(handle, result, [=] {
-    *result = usable(n, incx) ? int(JOIN(cblas_i, LOWER, amax)(n, x, incx)) + 1 : 0;
-  });
+  return produce(handle, result,
+                 [=] { *result = findExtreme(values(x), n, incx, std::greater()); });
 }
 
 cublasStatus_t V2(JOIN(I, LOWER, amin))(cublasHandle_t handle, int n, const T *x, int incx,
                                         int *result) {
-  return produce(handle, result, [=] {
-    *result = usable(n, incx) ? int(JOIN(cblas_i, LOWER, amin)(n, x, incx)) + 1 : 0;
-  });
+  return produce(handle, result, [=] { *result = findExtreme(values(x), n, incx, std::less()); });
 }
 
 cublasStatus_t V2(CHOOSE(Sasum, Dasum, Scasum, Dzasum))(cublasHandle_t handle, int n, const T *x,
@@ -49,7 +46,7 @@ cublasStatus_t CUBLAS(copy)(cublasHandle_t handle, int n, const T *x, int incx, 
 }
 
 cublasStatus_t CUBLAS(scal)(cublasHandle_t handle, int n, const T *alpha, T *x, int incx) {
-  return call(handle, CBLAS(scal), n, factor(alpha), x, incx);
+  return scaleVector(handle, n, {alpha, kDataType<T>}, {x, kDataType<T>, incx});
 }
 
 cublasStatus_t CUBLAS(swap)(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy) {
@@ -65,7 +62,7 @@ cublasStatus_t CUBLAS(dotc)(cublasHandle_t handle, int n, const T *x, int incx, 
 
 cublasStatus_t CUBLAS(CHOOSE(, , sscal, dscal))(cublasHandle_t handle, int n, const Real *alpha,
                                                 T *x, int incx) {
-  return call(handle, CBLAS(CHOOSE(, , sscal, dscal)), n, factor(alpha), x, incx);
+  return scaleVector(handle, n, {alpha, kDataType<Real>}, {x, kDataType<T>, incx});
 }
 #else
 cublasStatus_t CUBLAS(rot)(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, const T *c,
@@ -74,17 +71,26 @@ cublasStatus_t CUBLAS(rot)(cublasHandle_t handle, int n, T *x, int incx, T *y, i
 }
 
 cublasStatus_t CUBLAS(rotg)(cublasHandle_t handle, T *a, T *b, T *c, T *s) {
-  return produce(handle, a, [=] { CBLAS(rotg)(a, b, c, s); });
+  return produceFromScalars(handle, a, [=] { CBLAS(rotg)(a, b, c, s); });
 }
 
 cublasStatus_t CUBLAS(rotm)(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy,
                             const T *parameters) {
-  return produce(handle, parameters, [=] { CBLAS(rotm)(n, x, incx, y, incy, parameters); });
+  if (!handle || !parameters || handle->scalarsOnDevice())
+    return call(handle, CBLAS(rotm), n, x, incx, y, incy, array(parameters, true));
+  std::array<T, 5> kept{};
+  std::copy_n(parameters, kept.size(), kept.begin());
+  return call(handle, [=] { CBLAS(rotm)(n, x, incx, y, incy, kept.data()); });
 }
 
 cublasStatus_t CUBLAS(rotmg)(cublasHandle_t handle, T *d1, T *d2, T *x1, const T *y1,
                              T *parameters) {
-  return produce(handle, parameters, [=] { CBLAS(rotmg)(d1, d2, x1, *y1, parameters); });
+  return produceFromScalars(handle, parameters, [=] {
+    const T x = *x1, y = *y1;
+    CBLAS(rotmg)(d1, d2, x1, y, parameters);
+    if (parameters[0] == 1) // OpenBLAS leaves this element zero if x has no weight.
+      parameters[4] = x / y;
+  });
 }
 #endif
 
@@ -93,8 +99,10 @@ cublasStatus_t CUBLAS(rotmg)(cublasHandle_t handle, T *d1, T *d2, T *x1, const T
 cublasStatus_t CUBLAS(gemv)(cublasHandle_t handle, cublasOperation_t trans, int m, int n,
                             const T *alpha, const T *a, int lda, const T *x, int incx,
                             const T *beta, T *y, int incy) {
+  if (handle && std::min(m, n) == 0 && lda >= m) // Unlike BLAS, cuBLAS lets lda be 0 then.
+    return CUBLAS_STATUS_SUCCESS;
   return call(handle, CBLAS(gemv), CblasColMajor, trans, size(m), size(n), factor(alpha), a,
-              leading(lda, m), x, step(incx), factor(beta), y, step(incy));
+              leading(lda, m), x, step(incx), factor(beta), array(y, true), step(incy));
 }
 
 cublasStatus_t CUBLAS(gbmv)(cublasHandle_t handle, cublasOperation_t trans, int m, int n, int kl,
@@ -208,7 +216,7 @@ cublasStatus_t CUBLAS(syrk)(cublasHandle_t handle, cublasFillMode_t uplo, cublas
                             int ldc) {
   return call(handle, CBLAS(syrk), CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C),
               size(n), size(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)),
-              factor(beta), c, leading(ldc, n));
+              factor(beta), array(c, n > 0), leading(ldc, n));
 }
 
 cublasStatus_t CUBLAS(syr2k)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,

@@ -29,6 +29,8 @@ cublasStatus_t gemm(cublasHandle_t handle, const void *alpha, const Batch &a, co
   const auto scaleType = scaleTypeOf(compute, a.first.type, c.first.type);
   if (!scaleType || a.first.type != b.first.type)
     return CUBLAS_STATUS_NOT_SUPPORTED;
+  if (*scaleType == CUDA_R_32I && (a.first.leading % 4 != 0 || b.first.leading % 4 != 0))
+    return CUBLAS_STATUS_NOT_SUPPORTED; // A GPU reads such integers in groups of four.
   const double outputs = double(c.first.rows) * c.first.columns;
   if (outputs == 0 || batches == 0)
     return CUBLAS_STATUS_SUCCESS;
@@ -36,6 +38,12 @@ cublasStatus_t gemm(cublasHandle_t handle, const void *alpha, const Batch &a, co
     return CUBLAS_STATUS_INVALID_VALUE;
   const Scalar ofProduct(alpha, *scaleType, handle->scalarsOnDevice());
   const Scalar ofOutput(beta, *scaleType, handle->scalarsOnDevice());
+  const bool hasProduct = a.first.columnsAfterOp() > 0 && !ofProduct.isKnownToBe(0);
+  if (!hasProduct && ofOutput.isKnownToBe(1))
+    return CUBLAS_STATUS_SUCCESS;
+  const bool readsOperands = hasProduct && !handle->scalarsOnDevice();
+  if (!c.first.data || (readsOperands && (!a.first.data || !b.first.data)))
+    return CUBLAS_STATUS_INVALID_VALUE;
   return statusOfWork(submit(handle->stream, [=, type = *scaleType] {
     withArithmetic(type, [&]<class W>(W zero) {
       const W productScale = valueAs<W>(ofProduct.value()),
@@ -44,7 +52,10 @@ cublasStatus_t gemm(cublasHandle_t handle, const void *alpha, const Batch &a, co
         const Working<W> output(c[batch]);
         if (outputScale != zero)
           output.load(c[batch]);
-        multiply(productScale, a[batch], b[batch], outputScale, output);
+        if (productScale == zero || !hasProduct) // Then the lists of operands may be null.
+          multiply(zero, a.first, b.first, outputScale, output);
+        else
+          multiply(productScale, a[batch], b[batch], outputScale, output);
         output.store();
       });
     });

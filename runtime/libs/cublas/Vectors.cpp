@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <vector>
 
 using namespace cu2cpp;
@@ -75,7 +76,7 @@ cublasStatus_t dot(cublasHandle_t handle, bool conjugates, int n, Elements x, El
                    Elements result, cudaDataType execution) {
   if (x.type != y.type || x.type != result.type || !canExecute(x.type, execution))
     return CUBLAS_STATUS_NOT_SUPPORTED;
-  return produce(handle, result.data, [=] {
+  const auto work = [=] {
     const auto sums = mapPieces(n, x.type, [&]<class W>(W sum, size_t first, int count) {
       Piece<W> left(x, first, count), right(y, first, count);
       const auto routine = conjugates
@@ -89,17 +90,18 @@ cublasStatus_t dot(cublasHandle_t handle, bool conjugates, int n, Elements x, El
     });
     const Number total = std::accumulate(sums.begin(), sums.end(), Number());
     result.write(&total, 1);
-  });
+  };
+  return n > 0 ? produce(handle, result.data, work) : produceFromScalars(handle, result.data, work);
 }
 
 /// Queues `update(alpha, first, count)` for each piece.
 template <class Update>
 cublasStatus_t updatePieces(cublasHandle_t handle, int n, Elements alpha, cudaDataType stored,
-                            cudaDataType execution, Update update) {
+                            Update update) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
-  if (alpha.type != execution || !canExecute(stored, execution))
-    return CUBLAS_STATUS_NOT_SUPPORTED;
+  if (n <= 0)
+    return CUBLAS_STATUS_SUCCESS;
   if (!alpha.data)
     return CUBLAS_STATUS_INVALID_VALUE;
   const Scalar scale(alpha.data, alpha.type, handle->scalarsOnDevice());
@@ -145,24 +147,30 @@ cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDat
 cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType,
                             const void *x, cudaDataType xType, int incx, void *y,
                             cudaDataType yType, int incy, cudaDataType executionType) {
-  if (xType != yType)
+  if (xType != yType || alphaType != executionType || !canExecute(xType, executionType))
     return CUBLAS_STATUS_NOT_SUPPORTED;
-  return updatePieces(handle, n, {alpha, alphaType}, xType, executionType,
-                      [=]<class W>(W scale, size_t first, int count) {
-                        Piece<W> in(vectorAt(x, xType, n, incx), first, count),
-                            out(vectorAt(y, yType, n, incy), first, count);
-                        CU2CPP_CBLAS(W, axpy)(count, byConvention(scale), in.data(), 1, out.data(),
-                                              1);
-                        out.store();
-                      });
+  return updatePieces(
+      handle, n, {alpha, alphaType}, xType, [=]<class W>(W scale, size_t first, int count) {
+        Piece<W> in(vectorAt(x, xType, n, incx), first, count),
+            out(vectorAt(y, yType, n, incy), first, count);
+        CU2CPP_CBLAS(W, axpy)(count, byConvention(scale), in.data(), 1, out.data(), 1);
+        out.store();
+      });
 }
 
 cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType,
                             void *x, cudaDataType xType, int incx, cudaDataType executionType) {
-  return updatePieces(handle, incx > 0 ? n : 0, {alpha, alphaType}, xType, executionType,
+  if (alphaType != executionType || !canExecute(xType, executionType))
+    return CUBLAS_STATUS_NOT_SUPPORTED;
+  return scaleVector(handle, n, {alpha, alphaType}, {x, xType, incx});
+}
+
+cublasStatus_t blas::scaleVector(cublasHandle_t handle, int n, Elements alpha, Elements x) {
+  return updatePieces(handle, x.step > 0 ? n : 0, alpha, x.type,
                       [=]<class W>(W scale, size_t first, int count) {
-                        Piece<W> piece({x, xType, incx}, first, count);
-                        CU2CPP_CBLAS(W, scal)(count, byConvention(scale), piece.data(), 1);
+                        Piece<W> piece(x, first, count);
+                        for (W &element : std::span(piece.data(), count))
+                          element *= scale;
                         piece.store();
                       });
 }

@@ -1,5 +1,7 @@
 // The sizes of work areas, asked before a plan is made. Making one checks the arguments.
-#include <cufft.h>
+#include "Plans.h"
+
+using cu2cpp::fft::checkHandle;
 
 namespace {
 
@@ -21,7 +23,7 @@ cufftResult estimate(cufftResult (*make)(cufftHandle, Arguments...), Arguments..
                      : CUFFT_INVALID_VALUE;                                                        \
   }                                                                                                \
   cufftResult cufftGetSize##shape(cufftHandle plan, UNPACK parameters, size_t *workBytes) {        \
-    const cufftResult result = cufftGetSize(plan, workBytes);                                      \
+    const cufftResult result = checkHandle(plan);                                                  \
     return result != CUFFT_SUCCESS ? result : cufftEstimate##shape(__VA_ARGS__, workBytes);        \
   }
 

@@ -1,4 +1,6 @@
 // cuFFT's entry points: the table of plans, and the checks of their arguments.
+#include "Plans.h"
+#include "Callbacks.h"
 #include "Transform.h"
 #include "common/Work.h"
 
@@ -49,15 +51,10 @@ template <class Int> Extents extents(int rank, const Int *sizes) {
   return result;
 }
 
-/// In place, real rows are padded to the length of the complex ones.
-Layout packedLayout(const Shape &shape, bool real, bool inPlace) {
-  const size_t row = !real ? shape.bins() : inPlace ? 2 * shape.bins() : shape.n[2];
-  return {{shape.n[0], shape.n[1], row}, 1, shape.n[0] * shape.n[1] * row};
-}
-
 template <class Int>
 cufftResult make(cufftHandle handle, CU2CPP_FFT_LAYOUT(Int), size_t *workBytes) {
   constexpr double kMostElements = 0x1p40;
+  const cu2cpp::DefaultFloatEnvironment environment; // For the plan's tables of factors.
   Plan *plan = find(handle);
   if (!plan || plan->transform)
     return CUFFT_INVALID_PLAN;
@@ -67,8 +64,8 @@ cufftResult make(cufftHandle handle, CU2CPP_FFT_LAYOUT(Int), size_t *workBytes) 
     return CUFFT_INVALID_TYPE;
   if (batch < 1 || *std::min_element(n, n + rank) < 1)
     return CUFFT_INVALID_SIZE;
-  const bool embedded = inembed && onembed;
-  if (embedded && (istride < 1 || ostride < 1))
+  const bool embedded = inembed || onembed;
+  if (embedded && (!inembed || !onembed || std::min({istride, ostride, idist, odist}) < 1))
     return CUFFT_INVALID_VALUE;
   const Shape shape = {extents(rank, n), size_t(batch), type};
   if (double(batch) * double(shape.n[0]) * double(shape.n[1]) * double(shape.n[2]) > kMostElements)
@@ -106,6 +103,10 @@ cufftResult execute(cufftHandle handle, cufftType type, void *in, void *out, int
 }
 
 } // namespace
+
+cufftResult cu2cpp::fft::checkHandle(cufftHandle handle) {
+  return find(handle) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+}
 
 cufftResult cufftCreate(cufftHandle *plan) {
   if (!plan)
@@ -207,7 +208,7 @@ cufftResult cufftGetVersion(int *version) {
 }
 
 cufftResult cufftGetSize(cufftHandle plan, size_t *workBytes) {
-  if (!find(plan))
+  if (const Plan *found = find(plan); !found || !found->transform)
     return CUFFT_INVALID_PLAN;
   if (!workBytes)
     return CUFFT_INVALID_VALUE;
@@ -215,13 +216,9 @@ cufftResult cufftGetSize(cufftHandle plan, size_t *workBytes) {
   return CUFFT_SUCCESS;
 }
 
-cufftResult cufftSetAutoAllocation(cufftHandle plan, int) {
-  return find(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
-}
+cufftResult cufftSetAutoAllocation(cufftHandle plan, int) { return checkHandle(plan); }
 
-cufftResult cufftSetWorkArea(cufftHandle plan, void *) {
-  return find(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
-}
+cufftResult cufftSetWorkArea(cufftHandle plan, void *) { return checkHandle(plan); }
 
 cufftResult cufftXtSetCallback(cufftHandle plan, void **routine, cufftXtCallbackType type,
                                void **info) {
@@ -255,15 +252,23 @@ cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction) {
     direction = shape.realInput() ? CUFFT_FORWARD : CUFFT_INVERSE;
   if (!in || !out || (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE))
     return CUFFT_INVALID_VALUE;
-  const Side input = {in, found->input.value_or(packedLayout(shape, shape.realInput(), in == out)),
-                      found->load};
-  const Side output = {out,
-                       found->output.value_or(packedLayout(shape, shape.realOutput(), in == out)),
-                       found->store};
+  // A GPU reads and writes real data in pairs too, unless a stride parts them.
+  const auto isAligned = [&](const void *data, const std::optional<Layout> &layout, bool real) {
+    const bool single = real && layout && layout->stride != 1;
+    return reinterpret_cast<uintptr_t>(data) % shape.elementBytes(single) == 0;
+  };
+  if (!isAligned(in, found->input, shape.realInput()) ||
+      !isAligned(out, found->output, shape.realOutput()))
+    return CUFFT_INVALID_VALUE;
+  Side input = {in, found->input.value_or(shape.packedLayout(shape.realInput(), in == out))};
+  Side output = {out, found->output.value_or(shape.packedLayout(shape.realOutput(), in == out))};
+  CallbackStages stages(shape, found->stream);
+  if (!stages.prepare(found->load, input, found->store, output))
+    return CUFFT_ALLOC_FAILED;
   const auto work = [=, transform = found->transform] {
     transform->run(input, output, direction == CUFFT_INVERSE);
   };
-  return cu2cpp::submit(found->stream, work) ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+  return cu2cpp::submit(found->stream, work) && stages.finish() ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
 }
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *in, cufftComplex *out, int direction) {

@@ -4,6 +4,8 @@
 #include "Line.h"
 #include "common/Work.h"
 
+#include <mutex>
+
 namespace cu2cpp::fft {
 namespace {
 
@@ -13,11 +15,11 @@ constexpr size_t kElementsPerTask = 4096;
 template <class Real, class Pair> class TypedTransform : public Transform {
 public:
   explicit TypedTransform(const Shape &shape)
-      : shape_(shape), bins_(shape.bins()), rows_(shape.batch * shape.n[0] * shape.n[1]),
-        packed_(rows_ * bins_),
+      : shape_(shape), bins_(shape.bins()), rows_(shape.rows()), packed_(rows_ * bins_),
         lines_{Line<Real>(shape.n[0]), Line<Real>(shape.n[1]), Line<Real>(shape.n[2])} {}
 
   void run(const Side &in, const Side &out, bool inverse) override {
+    const std::lock_guard lock(packedInUse_);
     const size_t length = shape_.n[2];
     const Real sign = inverse ? -1 : 1;
     forLines(2, rows_, [&](size_t row, Complex *line, Complex *spectrum) {
@@ -70,20 +72,11 @@ private:
     });
   }
 
-  size_t rowOffset(const Layout &layout, size_t row) const {
-    const size_t y = row % shape_.n[1], x = row / shape_.n[1] % shape_.n[0];
-    return row / shape_.n[1] / shape_.n[0] * layout.distance +
-           (x * layout.embedding[1] + y) * layout.embedding[2] * layout.stride;
-  }
-
   template <class T>
   void load(const Side &side, size_t row, Complex *line, size_t count, Real sign) const {
-    const auto routine =
-        reinterpret_cast<T (*)(void *, size_t, void *, void *)>(side.callback.routine);
-    for (size_t i = 0, offset = rowOffset(side.layout, row); i < count;
-         ++i, offset += side.layout.stride) {
-      const T element = routine ? routine(side.data, offset, side.callback.info, nullptr)
-                                : static_cast<const T *>(side.data)[offset];
+    const T *first = static_cast<const T *>(side.data) + shape_.rowOffset(side.layout, row);
+    for (size_t i = 0; i < count; ++i) {
+      const T element = first[i * side.layout.stride];
       if constexpr (std::is_same_v<T, Real>)
         line[i] = element;
       else
@@ -93,25 +86,20 @@ private:
 
   template <class T>
   void store(const Side &side, size_t row, const Complex *line, size_t count, Real sign) const {
-    const auto routine =
-        reinterpret_cast<void (*)(void *, size_t, T, void *, void *)>(side.callback.routine);
-    for (size_t i = 0, offset = rowOffset(side.layout, row); i < count;
-         ++i, offset += side.layout.stride) {
-      T element{};
+    T *first = static_cast<T *>(side.data) + shape_.rowOffset(side.layout, row);
+    for (size_t i = 0; i < count; ++i) {
+      T &element = first[i * side.layout.stride];
       if constexpr (std::is_same_v<T, Real>)
         element = line[i].real();
       else
         element = {line[i].real(), sign * line[i].imag() + 0}; // Adding 0 turns -0 into 0.
-      if (routine)
-        routine(side.data, offset, element, side.callback.info, nullptr);
-      else
-        static_cast<T *>(side.data)[offset] = element;
     }
   }
 
   Shape shape_;
   size_t bins_, rows_;
   std::vector<Complex> packed_;
+  std::mutex packedInUse_;
   std::array<Line<Real>, 3> lines_;
 };
 

@@ -4,6 +4,8 @@
 
 #include <cusolverDn.h>
 
+#include <cmath>
+
 using namespace cu2cpp;
 using namespace cu2cpp::blas;
 
@@ -28,6 +30,37 @@ cusolverStatus_t answerSize(cusolverDnHandle_t handle, bool valid, int *workSize
   if (status == CUSOLVER_STATUS_SUCCESS)
     *workSize = 1;
   return status;
+}
+
+/// The sum of the elements in one triangle or all of a matrix that are not finite, or else zero.
+/// LAPACK would take such a matrix for a wrong argument, and say so on the program's stdout.
+template <class W> double notFinitePart(cublasFillMode_t part, int m, int n, const W *a, int lda) {
+  double sum = 0;
+  for (int column = 0; column < n; ++column) {
+    const int end = part == CUBLAS_FILL_MODE_UPPER ? column + 1 : m;
+    for (int row = part == CUBLAS_FILL_MODE_LOWER ? column : 0; row < end; ++row) {
+      const W element = a[size_t(column) * lda + row];
+      // Of a Hermitian matrix, the imaginary parts on the diagonal are not read.
+      const bool real = part != CUBLAS_FILL_MODE_FULL && row == column;
+      for (const double value : {double(std::real(element)), real ? 0.0 : std::imag(element)})
+        sum += std::isfinite(value) ? 0 : std::abs(value);
+    }
+  }
+  return sum;
+}
+
+template <class W> void fillWithNan(int m, int n, W *a, int lda) {
+  for (int column = 0; column < n; ++column)
+    std::fill_n(a + size_t(column) * lda, m, W(NAN));
+}
+
+/// The position, counted from 1, of the first NaN on the diagonal, or else 0. OpenBLAS's Cholesky
+/// factorisation takes one for a positive pivot.
+template <class W> int firstNanPivot(int n, const W *a, int lda) {
+  for (int k = 0; k < n; ++k)
+    if (std::isnan(std::real(a[size_t(k) * lda + k])))
+      return k + 1;
+  return 0;
 }
 
 /// Queues `work(status)` if all of `valid` hold, and in any case the writing of LAPACK's status to

@@ -30,8 +30,11 @@ cusolverStatus_t CUSOLVER(potrf_bufferSize)(cusolverDnHandle_t handle, cublasFil
 
 cusolverStatus_t CUSOLVER(potrf)(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n, T *a,
                                  int lda, T *, int, int *info) {
-  return run(handle, {isValid(uplo), n >= 0, true, fits(lda, n)}, info,
-             [=](int &status) { LAPACK(potrf)(letter(uplo), n, a, lda, status, 1); });
+  return run(handle, {isValid(uplo), n >= 0, true, fits(lda, n)}, info, [=](int &status) {
+    LAPACK(potrf)(letter(uplo), n, a, lda, status, 1);
+    if (const int nan = firstNanPivot(status ? status : n, values(a), lda))
+      status = nan;
+  });
 }
 
 cusolverStatus_t CUSOLVER(potrs)(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n, int nrhs,
@@ -128,6 +131,12 @@ cusolverStatus_t CUSOLVER(EITHER(syevd, heevd))(cusolverDnHandle_t handle, cusol
   return run(handle,
              {unsigned(job) <= CUSOLVER_EIG_MODE_VECTOR, isValid(uplo), n >= 0, true, fits(lda, n)},
              info, [=](int &status) {
+               if (const double odd = notFinitePart(uplo, n, n, values(a), lda); odd != 0) {
+                 fillWithNan(n, 1, eigenvalues, n);
+                 fillWithNan(n, job == CUSOLVER_EIG_MODE_VECTOR ? n : 0, values(a), lda);
+                 status = std::isnan(odd) ? 1 : 0;
+                 return;
+               }
                withWorkspace<W>([&](W *work, int size) {
                  LAPACK(EITHER(syev, heev))(
                      "NV"[job], letter(uplo), n, a, lda, eigenvalues, work, size,
@@ -155,6 +164,14 @@ cusolverStatus_t CUSOLVER(gesvd)(cusolverDnHandle_t handle, signed char uJob, si
               fits(lda, m), true, true, fits(ldu, rowsFor(uJob, m)), true,
               fits(ldvt, rowsFor(vtJob, n))},
              info, [=](int &status) {
+               if (notFinitePart(CUBLAS_FILL_MODE_FULL, m, n, values(a), lda) != 0) {
+                 fillWithNan(n, 1, singularValues, n);
+                 fillWithNan(m, n, values(a), lda);
+                 fillWithNan(m, uJob == 'A' ? m : uJob == 'S' ? n : 0, values(u), ldu);
+                 fillWithNan(n, vtJob == 'A' || vtJob == 'S' ? n : 0, values(vt), ldvt);
+                 status = n;
+                 return;
+               }
                withWorkspace<W>([&](W *work, int size) {
                  LAPACK(gesvd)(char(uJob), char(vtJob), m, n, a, lda, singularValues, u, ldu, vt,
                                ldvt, work, size,

@@ -79,19 +79,19 @@ cusparseStatus_t countNonzeros(cusparseHandle_t handle, cusparseDirection_t dire
   });
 }
 
-/// Sorts `count` entries by `major` and then `minor`, and moves `permutation` along. Only `major`
-/// must be there.
+/// Sorts `count` entries by `major` and then `minor`, and moves `permutation` along. Equal entries
+/// keep their order. Only `major` must be there.
 void sortEntries(int count, int *major, int *minor, int *permutation) {
-  std::vector<std::array<int, 3>> entries(count);
+  std::vector<std::array<int, 4>> entries(count);
   for (int k = 0; k < count; ++k)
-    entries[k] = {major[k], minor ? minor[k] : 0, permutation ? permutation[k] : 0};
+    entries[k] = {major[k], minor ? minor[k] : 0, k, permutation ? permutation[k] : 0};
   std::ranges::sort(entries);
   for (int k = 0; k < count; ++k) {
     major[k] = entries[k][0];
     if (minor)
       minor[k] = entries[k][1];
     if (permutation)
-      permutation[k] = entries[k][2];
+      permutation[k] = entries[k][3];
   }
 }
 

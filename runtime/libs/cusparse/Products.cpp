@@ -38,13 +38,15 @@ auto mapDense(const Dense<W> &matrix, size_t firstRow, size_t rows, int columns)
 template <class W>
 void multiply(W alpha, const Csr<W> &a, const cusparseDnMatDescr &b, W beta,
               const cusparseDnMatDescr &c) {
-  const Dense<W> right(b, true), out(c, beta != W());
+  const Dense<W> right(b, alpha != W()), out(c, beta != W());
   const int inner = b.rowsAfterOp(), columns = c.columnsAfterOp();
   const double perRow = (double(a.offsets[a.rows]) / (a.rows + 1) + 1) * (columns + 1);
   forRanges(a.rows, size_t(kOperationsPerTask / perRow), [&](size_t begin, size_t end) {
     for (int column = 0; column < columns; ++column)
       for (auto row = ptrdiff_t(begin); row < ptrdiff_t(end); ++row)
         out(row, column) = beta == W() ? W() : beta * out(row, column);
+    if (alpha == W())
+      return;
     const auto accumulate = [&]<int Order>() {
       mapDense<Order>(out, begin, end - begin, columns).noalias() +=
           (alpha * mapRows(a, begin, end, inner)) * mapDense<Order>(right, 0, inner, columns);

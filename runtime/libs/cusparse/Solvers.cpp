@@ -5,7 +5,8 @@ using namespace cu2cpp;
 using namespace cu2cpp::sparse;
 
 struct cusparseSpSMDescr {
-  bool analysed = false;
+  /// The matrix's values as the analysis found them, which are the ones that a GPU solves with.
+  std::shared_ptr<std::vector<char>> values;
 };
 struct cusparseSpSVDescr : cusparseSpSMDescr {};
 
@@ -53,21 +54,28 @@ cusparseStatus_t cusparseSpSM_bufferSize(CU2CPP_SPSM, size_t *bytes) {
 }
 
 cusparseStatus_t cusparseSpSM_analysis(CU2CPP_SPSM, void *) {
-  const cusparseStatus_t status =
-      checkSolve(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state);
-  if (status == CUSPARSE_STATUS_SUCCESS)
-    state->analysed = true;
-  return status;
+  if (const cusparseStatus_t status =
+          checkSolve(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state))
+    return status;
+  state->values = std::make_shared<std::vector<char>>(a->nnz * elementBytes(a->type));
+  return queue(handle, {}, [kept = state->values, values = static_cast<const char *>(a->values)] {
+    std::copy_n(values, kept->size(), kept->begin());
+  });
 }
 
 cusparseStatus_t cusparseSpSM_solve(CU2CPP_SPSM) {
   if (const cusparseStatus_t status =
           checkSolve(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state))
     return status;
-  return queue(handle, validIf(state->analysed),
-               [=, scale = handle->scalar(alpha, computeType), a = *a, b = b->after(bOp), c = *c] {
+  if (!state->values || state->values->size() != a->nnz * elementBytes(a->type))
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  cusparseSpMatDescr analysed = *a;
+  analysed.values = state->values->data();
+  return queue(handle, {},
+               [=, kept = state->values, scale = handle->scalar(alpha, computeType),
+                b = b->after(bOp), c = *c] {
                  withArithmetic(computeType, [&]<class W>(W) {
-                   solve(valueAs<W>(scale.value()), a, aOp, b, c);
+                   solve(valueAs<W>(scale.value()), analysed, aOp, b, c);
                  });
                });
 }

@@ -10,6 +10,7 @@ namespace {
 struct Layout {
   int order, systems;
   ptrdiff_t rowStep, matrixStep, solutionStep;
+  int leastOrder = 3; ///< As cuSPARSE demands of all but the interleaved form.
 };
 
 /// Overwrites `x`. An exchange of rows fills in a second diagonal above the main one.
@@ -37,7 +38,7 @@ void solve(int order, ptrdiff_t step, const W *lower, const W *diagonal, const W
 
 cusparseStatus_t check(cusparseHandle_t handle, const Layout &layout) {
   return validIf(
-      handle && layout.order > 0 && layout.systems >= 0 &&
+      handle && layout.order >= layout.leastOrder && layout.systems >= 0 &&
       (layout.rowStep != 1 || layout.solutionStep >= layout.order || layout.systems == 1));
 }
 
@@ -83,11 +84,11 @@ cusparseStatus_t solveEach(cusparseHandle_t handle, Layout layout, CU2CPP_DIAGON
   cusparseStatus_t cusparse##P##gtsvInterleavedBatch_bufferSizeExt(                                \
       cusparseHandle_t handle, int, int m, const T *, const T *, const T *, const T *,             \
       int batches, size_t *bytes) {                                                                \
-    return answerSize(check(handle, {m, batches, batches, 1, 1}), bytes);                          \
+    return answerSize(check(handle, {m, batches, batches, 1, 1, 1}), bytes);                       \
   }                                                                                                \
   cusparseStatus_t cusparse##P##gtsvInterleavedBatch(                                              \
       cusparseHandle_t handle, int, int m, CU2CPP_DIAGONALS(T), T *x, int batches, void *) {       \
-    return solveEach<T>(handle, {m, batches, batches, 1, 1}, lower, diagonal, upper, x);           \
+    return solveEach<T>(handle, {m, batches, batches, 1, 1, 1}, lower, diagonal, upper, x);        \
   }
 
 CU2CPP_EACH_SPARSE_PRECISION(DEFINE_TRIDIAGONAL)

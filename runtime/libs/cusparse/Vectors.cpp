@@ -69,7 +69,7 @@ cusparseStatus_t cusparseAxpby(cusparseHandle_t handle, const void *alpha,
           for (int i = 0; i < y.rows; ++i)
             out(i, 0) = yScale == zero ? zero : yScale * out(i, 0);
           const std::vector<W> entries = valuesOf<W>(x);
-          for (int k = 0; k < x.nnz; ++k)
+          for (int k = 0; k < x.nnz && xScale != zero; ++k)
             out(x.indices[k], 0) += xScale * entries[k];
           out.store();
         });
