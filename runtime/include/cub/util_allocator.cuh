@@ -13,8 +13,14 @@ struct CachingDeviceAllocator {
   cudaError_t DeviceAllocate(void **pointer, size_t bytes, cudaStream_t = nullptr) {
     return cudaMalloc(pointer, bytes);
   }
-  cudaError_t DeviceAllocate(int, void **pointer, size_t bytes, cudaStream_t = nullptr) {
-    return cudaMalloc(pointer, bytes);
+  cudaError_t DeviceAllocate(int device, void **pointer, size_t bytes, cudaStream_t = nullptr) {
+    int current = 0;
+    cudaGetDevice(&current);
+    if (const cudaError_t error = cudaSetDevice(device < 0 ? current : device))
+      return error;
+    const cudaError_t error = cudaMalloc(pointer, bytes);
+    cudaSetDevice(current);
+    return error;
   }
   cudaError_t DeviceFree(void *pointer) { return cudaFree(pointer); }
   cudaError_t DeviceFree(int, void *pointer) { return cudaFree(pointer); }

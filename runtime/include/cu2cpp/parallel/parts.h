@@ -12,14 +12,19 @@
 namespace cu2cpp {
 namespace parallel {
 
+/// A negative count of the caller's arrives as a huge one, and stands for no elements.
+__host__ __device__ inline size_t notNegative(size_t count) {
+  return ptrdiff_t(count) < 0 ? 0 : count;
+}
+
 /// Cuts [0, count) into parts of one size, but for the last. The cuts depend on the count alone, so
 /// results do not depend on the number of threads.
 struct Split {
   static constexpr size_t kMostParts = 1024, kUsualLeast = 2048;
 
-  __host__ __device__ explicit Split(size_t count, size_t least = kUsualLeast,
+  __host__ __device__ explicit Split(size_t elements, size_t least = kUsualLeast,
                                      size_t mostParts = kMostParts)
-      : count(count), size(least) {
+      : count(notNegative(elements)), size(least) {
     while (size * mostParts < count)
       size *= 2;
     parts = (count + size - 1) / size;
@@ -95,7 +100,7 @@ public:
 
   template <class T> __host__ __device__ T *take(size_t count) {
     const uintptr_t address = (start_ + bytes_ + kAlignment - 1) / kAlignment * kAlignment;
-    bytes_ += kAlignment + count * sizeof(T);
+    bytes_ += kAlignment + notNegative(count) * sizeof(T);
     return reinterpret_cast<T *>(address);
   }
   __host__ __device__ bool onlyCounts() const { return start_ == 0; }

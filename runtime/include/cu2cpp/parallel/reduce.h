@@ -55,7 +55,7 @@ __host__ __device__ void reduce(cudaStream_t stream, Scratch &scratch, size_t co
     ::new (static_cast<void *>(totals + part)) T(foldInAnyOrder<T>(begin, end, load, combine));
   });
   once(stream, [=]() mutable {
-    if (count == 0)
+    if (split.count == 0)
       return finish(static_cast<const T *>(nullptr));
     auto loadTotal = [=](ptrdiff_t part) { return totals[part]; };
     const T total = foldInAnyOrder<T>(0, split.parts, loadTotal, combine);
@@ -129,12 +129,23 @@ __host__ __device__ void exclusiveScan(cudaStream_t stream, Scratch &scratch, si
       });
 }
 
-/// Queues `place(index, kept, keptBefore)` for each index, where `kept` is `keep(index)`.
-template <class Keep, class Place>
-__host__ __device__ void select(cudaStream_t stream, Scratch &scratch, size_t count, Keep keep,
-                                Place place) {
+/// Queues one call of `test(index)` for each index, and returns where the answers will be. A scan
+/// loads each element twice, but a predicate may have effects, or read what the scan overwrites.
+template <class Test>
+__host__ __device__ const bool *askOnce(cudaStream_t stream, Scratch &scratch, size_t count,
+                                        Test test) {
+  bool *const answers = scratch.take<bool>(count);
+  if (!scratch.onlyCounts())
+    forEach(stream, count, [=](ptrdiff_t index) mutable { answers[index] = bool(test(index)); });
+  return answers;
+}
+
+/// Queues `place(index, kept, keptBefore)` for each index, where `kept` is `answers[index]`.
+template <class Place>
+__host__ __device__ void select(cudaStream_t stream, Scratch &scratch, size_t count,
+                                const bool *answers, Place place) {
   scan<ptrdiff_t>(
-      stream, scratch, count, [=](ptrdiff_t index) mutable { return ptrdiff_t(bool(keep(index))); },
+      stream, scratch, count, [=](ptrdiff_t index) { return ptrdiff_t(answers[index]); },
       [](ptrdiff_t left, ptrdiff_t right) { return left + right; },
       [=](ptrdiff_t index, const ptrdiff_t *before, ptrdiff_t through) mutable {
         const ptrdiff_t keptBefore = before ? *before : 0;
@@ -152,11 +163,13 @@ template <class T> struct Runs {
 template <class T, class StartsRun, class Load, class Combine, class Emit>
 __host__ __device__ void scanRuns(cudaStream_t stream, Scratch &scratch, size_t count,
                                   StartsRun startsRun, Load load, Combine combine, Emit emit) {
+  const bool *const starts = askOnce(stream, scratch, count, [=](ptrdiff_t index) mutable {
+    return index == 0 || startsRun(index);
+  });
   scan<Runs<T>>(
       stream, scratch, count,
       [=](ptrdiff_t index) mutable {
-        const bool starts = index == 0 || startsRun(index);
-        return Runs<T>{starts, T(load(index, starts))};
+        return Runs<T>{starts[index], T(load(index, starts[index]))};
       },
       [=](const Runs<T> &left, const Runs<T> &right) mutable {
         return Runs<T>{left.count + right.count,

@@ -107,7 +107,7 @@ __host__ __device__ Item *mergeSort(cudaStream_t stream, Item *items, Item *spar
   forParts(stream, split, [=](size_t, size_t begin, size_t end) {
     sortSerially(items + begin, spare + begin, end - begin, less);
   });
-  for (size_t width = split.size; width < count; width *= 2) {
+  for (size_t width = split.size; width < split.count; width *= 2) {
     forParts(stream, split, [=](size_t, size_t begin, size_t end) mutable {
       mergeRuns(items, spare, count, width, begin, end, less);
     });

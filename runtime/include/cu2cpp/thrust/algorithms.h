@@ -3,44 +3,18 @@
 
 #include "../parallel/reduce.h"
 #include "../parallel/sort.h"
-#include "copies.h"
+#include "partition.h"
+#include "run.h"
 
 #include <thrust/detail/seq.h>
 
 THRUST_NAMESPACE_BEGIN
 template <class T> struct less;
 template <class T> struct greater;
-namespace detail {
-/// Passes plain references to a function, in place of Thrust's.
-template <class Function, class Result> struct wrapped_function;
-} // namespace detail
 
 namespace system {
 namespace cuda {
 namespace detail {
-
-namespace parallel = cu2cpp::parallel;
-using thrust::detail::derived_cast;
-using thrust::detail::wrapped_function;
-
-/// Runs `algorithm(stream, scratch)` with the storage that it needs.
-template <class Algorithm> void run(Queue queue, const Algorithm &algorithm) {
-  parallel::Scratch counted(nullptr);
-  algorithm(queue.stream, counted);
-  const Temporary storage(counted.bytes(), queue);
-  parallel::Scratch scratch(storage.as<void>());
-  algorithm(queue.stream, scratch);
-  finish(queue);
-}
-
-/// Runs `algorithm(stream, scratch, result)`, and returns what it leaves at `result`.
-template <class T, class Algorithm> T compute(Queue queue, const Algorithm &algorithm) {
-  const Temporary result(sizeof(T), queue);
-  run(queue, [&](cudaStream_t stream, parallel::Scratch &scratch) {
-    algorithm(stream, scratch, result.as<T>());
-  });
-  return fetch(result.as<T>(), queue);
-}
 
 template <class Derived, class In, class Size, class Function>
 __host__ __device__ In for_each_n(execution_policy<Derived> &policy, In first, Size count,
@@ -61,18 +35,52 @@ __host__ __device__ In for_each(execution_policy<Derived> &policy, In first, In 
   return detail::for_each_n(policy, first, last - first, function);
 }
 
-template <class Derived, class In, class T, class Op>
-__host__ __device__ T reduce(execution_policy<Derived> &policy, In first, In last, T initial,
-                             Op op) {
-  return compute<T>(queueOf(derived_cast(policy)), [&](cudaStream_t stream,
-                                                       parallel::Scratch &scratch, T *result) {
-    parallel::reduce<T>(
-        stream, scratch, last - first,
-        [in = bare(first)](ptrdiff_t index) { return T(ValueOf<In>(in[index])); }, op,
-        [=](const T *total) mutable {
+/// Reduces `load(index)` in the type that `op` returns, which may be wider than that of `initial`.
+template <class T, class Load, class Op>
+T reduceLoaded(Queue queue, size_t count, Load load, T initial, Op op) {
+  using Sum = std::decay_t<decltype(op(initial, load(0)))>;
+  return compute<T>(queue, [&](cudaStream_t stream, parallel::Scratch &scratch, T *result) {
+    parallel::reduce<Sum>(
+        stream, scratch, count, [=](ptrdiff_t index) mutable { return Sum(load(index)); }, op,
+        [=](const Sum *total) mutable {
           ::new (static_cast<void *>(result)) T(total ? T(op(initial, *total)) : initial);
         });
   });
+}
+
+template <class Derived, class In, class T, class Op>
+__host__ __device__ T reduce(execution_policy<Derived> &policy, In first, In last, T initial,
+                             Op op) {
+  return reduceLoaded(
+      queueOf(derived_cast(policy)), last - first,
+      [in = bare(first)](ptrdiff_t index) { return ValueOf<In>(in[index]); }, initial, op);
+}
+
+// Thrust's own forms of the next two convert each term to the type of the initial value.
+
+template <class Derived, class In, class Transform, class T, class Op>
+__host__ __device__ T transform_reduce(execution_policy<Derived> &policy, In first, In last,
+                                       Transform transform, T initial, Op op) {
+  return reduceLoaded(
+      queueOf(derived_cast(policy)), last - first,
+      [in = bare(first), transform](ptrdiff_t index) mutable {
+        ValueOf<In> element = in[index];
+        return transform(element);
+      },
+      initial, op);
+}
+
+template <class Derived, class Left, class Right, class T, class Add, class Multiply>
+__host__ __device__ T inner_product(execution_policy<Derived> &policy, Left first1, Left last1,
+                                    Right first2, T initial, Add add, Multiply multiply) {
+  return reduceLoaded(
+      queueOf(derived_cast(policy)), last1 - first1,
+      [left = bare(first1), right = bare(first2), multiply](ptrdiff_t index) mutable {
+        ValueOf<Left> a = left[index];
+        ValueOf<Right> b = right[index];
+        return multiply(a, b);
+      },
+      initial, add);
 }
 
 template <class Derived, class In, class Out, class Op>

@@ -45,15 +45,16 @@ struct par_t : OnStream<par_t>, thrust::detail::allocator_aware_execution_policy
   __host__ __device__ constexpr explicit par_t(bool waits = true) { queue.waits = waits; }
 };
 
+template <class Derived> __host__ __device__ Queue givenQueue(const execution_policy<Derived> &) {
+  return {};
+}
+template <class Derived> __host__ __device__ Queue givenQueue(const OnStream<Derived> &policy) {
+  return policy.queue;
+}
+
 /// In device code, the calling thread does the work.
-__host__ __device__ inline Queue usable(Queue queue) {
-  return cu2cpp::runsOnDevice() ? Queue{cu2cpp::parallel::noStream(), false} : queue;
-}
-template <class Derived> __host__ __device__ Queue queueOf(const execution_policy<Derived> &) {
-  return usable({});
-}
-template <class Derived> __host__ __device__ Queue queueOf(const OnStream<Derived> &policy) {
-  return usable(policy.queue);
+template <class Policy> __host__ __device__ Queue queueOf(const Policy &policy) {
+  return cu2cpp::runsOnDevice() ? Queue{cu2cpp::parallel::noStream(), false} : givenQueue(policy);
 }
 
 /// Throws a system_error unless the status is a success. thrust/system/cuda/error.h defines it.
@@ -100,6 +101,17 @@ private:
 };
 
 } // namespace detail
+
+/// The stream in which a policy's algorithms run. Libraries know it as cuda_cub::stream.
+template <class Derived>
+__host__ __device__ cudaStream_t stream(const detail::execution_policy<Derived> &policy) {
+  const cudaStream_t chosen = detail::givenQueue(static_cast<const Derived &>(policy)).stream;
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+  return chosen ? chosen : cudaStreamPerThread;
+#else
+  return chosen ? chosen : cudaStreamLegacy;
+#endif
+}
 
 using detail::execution_policy;
 using detail::tag;

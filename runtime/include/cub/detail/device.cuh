@@ -18,20 +18,21 @@ namespace detail {
 namespace parallel = cu2cpp::parallel;
 using parallel::Scratch;
 
-/// Calls `algorithm(scratch)` to size the storage, and again to run if there is storage.
+/// Calls `algorithm(scratch)` to size the storage, and again to run if there is storage. As in CUB,
+/// both calls return and clear the last error, even one that an earlier call has left.
 template <class Algorithm>
 __host__ __device__ cudaError_t run(CU2CPP_CUB_STORAGE, const Algorithm &algorithm) {
   Scratch counted(nullptr);
   algorithm(counted);
   if (!storage) {
     bytes = counted.bytes();
-    return cudaSuccess;
+    return cudaGetLastError();
   }
   if (bytes < counted.bytes())
     return cudaErrorInvalidValue;
   Scratch scratch(storage);
   algorithm(scratch);
-  return cudaPeekAtLastError();
+  return cudaGetLastError();
 }
 
 /// For an algorithm that is one call of `work(index)` for each index.

@@ -15,8 +15,10 @@ __host__ __device__ cudaError_t select(CU2CPP_CUB_STORAGE, In in, Out out, Count
     return runEach(storage, bytes, 1, stream, [=](ptrdiff_t) mutable { selected[0] = 0; });
   return run(storage, bytes, [&](Scratch &scratch) {
     ValueOf<In> *const copy = copyOf(stream, scratch, in, count);
+    const bool *const answers = parallel::askOnce(
+        stream, scratch, count, [=](ptrdiff_t index) mutable { return keep(copy, index); });
     parallel::select(
-        stream, scratch, count, [=](ptrdiff_t index) mutable { return keep(copy, index); },
+        stream, scratch, count, answers,
         [=, last = ptrdiff_t(count) - 1](ptrdiff_t index, bool kept, ptrdiff_t keptBefore) mutable {
           if (kept || Partitions)
             out[kept ? keptBefore : last - (index - keptBefore)] = copy[index];

@@ -10,7 +10,7 @@ struct DeviceFor {
   CU2CPP_CUB_DEVICE(Bulk)(Index count, Op op, cudaStream_t stream = nullptr) {
     detail::parallel::forEach(stream, count > 0 ? size_t(count) : 0,
                               [=](ptrdiff_t index) mutable { op(Index(index)); });
-    return cudaPeekAtLastError();
+    return cudaGetLastError();
   }
   template <class In, class Count, class Op>
   CU2CPP_CUB_DEVICE(ForEachN)(In first, Count count, Op op, cudaStream_t stream = nullptr) {

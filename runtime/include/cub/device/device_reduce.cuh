@@ -37,14 +37,14 @@ struct DeviceReduce {
   template <class In, class Out>
   CU2CPP_CUB_DEVICE(Min)(CU2CPP_CUB_STORAGE, In in, Out out, size_t count,
                          cudaStream_t stream = nullptr) {
-    return extreme(storage, bytes, in, out, count, cub::Min(),
-                   ::cuda::std::numeric_limits<detail::ValueOf<In>>::max(), stream);
+    return Reduce(storage, bytes, in, out, count, cub::Min(),
+                  ::cuda::std::numeric_limits<detail::ValueOf<In>>::max(), stream);
   }
   template <class In, class Out>
   CU2CPP_CUB_DEVICE(Max)(CU2CPP_CUB_STORAGE, In in, Out out, size_t count,
                          cudaStream_t stream = nullptr) {
-    return extreme(storage, bytes, in, out, count, cub::Max(),
-                   ::cuda::std::numeric_limits<detail::ValueOf<In>>::lowest(), stream);
+    return Reduce(storage, bytes, in, out, count, cub::Max(),
+                  ::cuda::std::numeric_limits<detail::ValueOf<In>>::lowest(), stream);
   }
 
 // One form writes a KeyValuePair, and the other a value and an index if there is any element.
@@ -98,16 +98,6 @@ struct DeviceReduce {
   }
 
 private:
-  template <class In, class Out, class Op, class T>
-  CU2CPP_CUB_DEVICE(extreme)(CU2CPP_CUB_STORAGE, In in, Out out, size_t count, Op op, T ifEmpty,
-                             cudaStream_t stream) {
-    return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
-      detail::parallel::reduce<T>(
-          stream, scratch, count, [=](ptrdiff_t index) -> T { return in[index]; }, op,
-          [=](const T *best) mutable { out[0] = best ? *best : ifEmpty; });
-    });
-  }
-
   template <class In, class Op, class T, class Write>
   CU2CPP_CUB_DEVICE(locate)(CU2CPP_CUB_STORAGE, In in, size_t count, Op op, T ifEmpty,
                             cudaStream_t stream, Write write) {

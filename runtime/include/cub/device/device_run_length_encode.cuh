@@ -26,18 +26,20 @@ struct DeviceRunLengthEncode {
       return index > 0 && size_t(index) < count && T(in[index - 1]) == T(in[index]);
     };
     return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
-      detail::parallel::select(
-          stream, scratch, count,
-          [=](ptrdiff_t index) { return !repeats(index) && repeats(index + 1); },
-          [=](ptrdiff_t index, bool starts, ptrdiff_t run) mutable {
-            ptrdiff_t length = 1;
-            while (starts && repeats(index + length))
-              ++length;
-            if (starts)
-              offsets[run] = index, lengths[run] = length;
-            if (size_t(index) + 1 == count)
-              runs[0] = run;
+      const bool *const runStarts =
+          detail::parallel::askOnce(stream, scratch, count, [=](ptrdiff_t index) {
+            return !repeats(index) && repeats(index + 1);
           });
+      detail::parallel::select(stream, scratch, count, runStarts,
+                               [=](ptrdiff_t index, bool starts, ptrdiff_t run) mutable {
+                                 ptrdiff_t length = 1;
+                                 while (starts && repeats(index + length))
+                                   ++length;
+                                 if (starts)
+                                   offsets[run] = index, lengths[run] = length;
+                                 if (size_t(index) + 1 == count)
+                                   runs[0] = run;
+                               });
     });
   }
 };

@@ -52,8 +52,9 @@ private:
     return detail::runEach(storage, bytes, segments, stream, [=](ptrdiff_t segment) mutable {
       const ptrdiff_t begin = begins[segment], end = ends[segment];
       auto load = [&](ptrdiff_t index) { return Pair(index - begin, in[index]); };
+      const Pair initial(1, ifEmpty); // On a GPU it takes part, and so wins over an infinity.
       out[segment] =
-          begin < end ? detail::parallel::fold<Pair>(begin, end, load, op) : Pair(1, ifEmpty);
+          begin < end ? op(initial, detail::parallel::fold<Pair>(begin, end, load, op)) : initial;
     });
   }
 };
