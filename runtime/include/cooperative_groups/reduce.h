@@ -17,12 +17,16 @@ __device__ inline T reduce(thread_block_tile<Size, Parent> tile, T value, Op op)
     }
     return value;
   } else {
-    return cu2cpp::groups::foldWarps(Size, Size / 32, reduce(tiled_partition<32>(tile), value, op),
-                                     op);
+    const auto warps = thread_block_tile<Size / 32>{~0U};
+    const T inWarp = reduce(tiled_partition<32>(tile), value, op);
+    const T all = reduce(warps, cu2cpp::groups::totalOfWarp(Size, warps.thread_rank(), inWarp), op);
+    return warps.shfl(all, tile.thread_rank() / 32);
   }
 }
 
 template <class T, class Op> __device__ inline T reduce(coalesced_group group, T value, Op op) {
+  if (group.num_threads() == 32) // A GPU then adds in the order of a tile.
+    return reduce(thread_block_tile<32>{~0U}, value, op);
   return group.shfl(inclusive_scan(group, value, op), group.num_threads() - 1);
 }
 

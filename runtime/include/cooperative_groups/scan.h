@@ -9,14 +9,23 @@
 namespace cu2cpp {
 namespace groups {
 
+/// As on a GPU, the later operand goes on the left.
 template <class Group, class T, class Op>
 __device__ inline T scanLanes(const Group &group, T value, Op op) {
   for (unsigned distance = 1; distance < group.num_threads(); distance *= 2) {
     const T below = group.shfl_up(value, distance);
     if (group.thread_rank() >= distance)
-      value = op(below, value);
+      value = op(value, below);
   }
   return value;
+}
+
+/// What the warps before the caller's combine to in a tile of `Size` threads, given each warp's
+/// total in its last lane. The first warp gets nothing of use.
+template <unsigned Size, class T, class Op> __device__ inline T scanWarps(T total, Op op) {
+  const auto warps = cooperative_groups::thread_block_tile<Size / 32>{~0U};
+  const T through = scanLanes(warps, totalOfWarp(Size, warps.thread_rank(), total), op);
+  return warps.shfl(through, rankInBlock() % Size / 32 - 1);
 }
 
 /// Replaces an atomic's value with `op(value, operand)`, and returns what it held.
@@ -54,8 +63,8 @@ __device__ inline T inclusive_scan(thread_block_tile<Size, Parent> tile, T value
   } else {
     const unsigned warp = tile.thread_rank() / 32;
     const T inWarp = cu2cpp::groups::scanLanes(tiled_partition<32>(tile), value, op);
-    const T before = cu2cpp::groups::foldWarps(Size, warp, inWarp, op);
-    return warp == 0 ? inWarp : static_cast<T>(op(before, inWarp));
+    const T before = cu2cpp::groups::scanWarps<Size>(inWarp, op);
+    return warp == 0 ? inWarp : static_cast<T>(op(inWarp, before));
   }
 }
 
@@ -75,10 +84,10 @@ __device__ inline T exclusive_scan(thread_block_tile<Size, Parent> tile, T value
     const thread_block_tile<32> lanes = tiled_partition<32>(tile);
     const T inWarp = cu2cpp::groups::scanLanes(lanes, value, op);
     const T below = lanes.shfl_up(inWarp, 1);
-    const T before = cu2cpp::groups::foldWarps(Size, lanes.meta_group_rank(), inWarp, op);
+    const T before = cu2cpp::groups::scanWarps<Size>(inWarp, op);
     if (lanes.meta_group_rank() == 0)
       return lanes.thread_rank() == 0 ? T() : below;
-    return lanes.thread_rank() == 0 ? before : static_cast<T>(op(before, below));
+    return lanes.thread_rank() == 0 ? before : static_cast<T>(op(below, before));
   }
 }
 
@@ -97,7 +106,7 @@ __device__ inline T exclusive_scan_update(const Group &group, Atomic &&target, T
                                           Op op = Op()) {
   const T before = exclusive_scan(group, value, op);
   const bool isFirst = group.thread_rank() == 0;
-  const T start = cu2cpp::groups::claim(group, target, isFirst ? value : T(op(before, value)), op);
+  const T start = cu2cpp::groups::claim(group, target, isFirst ? value : T(op(value, before)), op);
   return isFirst ? start : T(op(start, before));
 }
 

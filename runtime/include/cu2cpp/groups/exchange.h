@@ -60,16 +60,13 @@ template <class T> __device__ inline T *slotsOfTile(unsigned size) {
   return static_cast<T *>(sharedAddress(&slots)) + (rankInBlock() & ~(size - 1)) / 32;
 }
 
-/// Combines, in order, the values that the last lanes of the first `warps` warps pass, in a tile of
-/// `size` threads. Returns `value` if `warps` is 0.
-template <class T, class Op>
-__device__ inline T foldWarps(unsigned size, unsigned warps, T value, Op op) {
+/// The `value` that the last lane of the warp with rank `warp` passes, in a tile of `size` threads.
+template <class T> __device__ inline T totalOfWarp(unsigned size, unsigned warp, T value) {
   T *slots = slotsOfTile<T>(size);
   if (lane() == 31)
     slots[rankInBlock() % size / 32] = value;
   syncWarps(size, Site::here());
-  for (unsigned warp = 0; warp < warps; ++warp)
-    value = warp == 0 ? slots[0] : static_cast<T>(op(value, slots[warp]));
+  value = slots[warp];
   syncWarps(size, Site::here());
   return value;
 }

@@ -34,7 +34,7 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
     if constexpr (Size >= 32)
       return 0xffffffffU;
     else
-      return cu2cpp::groups::tileLanes(Size);
+      return cu2cpp::groups::tileLanes(Size, cu2cpp::groups::lane());
   }
   /// Turns a subset of lanes() into the set of their ranks.
   __device__ static unsigned ranksOf(unsigned subset) {
@@ -62,13 +62,22 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   }
   CU2CPP_TILE_SHUFFLE(shfl_up, ShuffleUp)
   CU2CPP_TILE_SHUFFLE(shfl_down, ShuffleDown)
-  CU2CPP_TILE_SHUFFLE(shfl_xor, ShuffleXor)
 #undef CU2CPP_TILE_SHUFFLE
+  /// An operand of `Size` or more reaches into an earlier tile, so the two tiles meet.
+  template <class T> __device__ static T shfl_xor(T value, unsigned operand) {
+    static_assert(Size <= 32, "only a tile of at most 32 threads has shfl_xor");
+    const unsigned both =
+        Size == 32
+            ? lanes()
+            : lanes() | cu2cpp::groups::tileLanes(Size, (cu2cpp::groups::lane() ^ operand) % 32);
+    return cu2cpp::groups::shuffleAny<cu2cpp::WarpOp::ShuffleXor>(both, value, operand, Size);
+  }
 
   __device__ static int any(int predicate) {
     const int inWarp = __any_sync(lanes(), predicate);
     if constexpr (Size > 32)
-      return cu2cpp::groups::foldWarps(Size, Size / 32, inWarp, bit_or<int>());
+      return __any_sync(lanes(),
+                        cu2cpp::groups::totalOfWarp(Size, thread_rank() % (Size / 32), inWarp));
     else
       return inWarp;
   }
@@ -151,7 +160,8 @@ __device__ inline coalesced_group tiled_partition(coalesced_group parent, unsign
   return {members, tile, (parent.num_threads() + size - 1) / size};
 }
 __device__ inline thread_group tiled_partition(thread_group parent, unsigned size, CU2CPP_CALLER) {
-  const unsigned lanes = parent.kind == thread_group::Kind::Lanes ? parent.members : 0xffffffffU;
+  const unsigned lanes =
+      parent.kind == thread_group::Kind::Lanes ? parent.members : cu2cpp::groups::lanesOfWarp();
   return tiled_partition(coalesced_group{lanes, 0, 1}, size, site);
 }
 

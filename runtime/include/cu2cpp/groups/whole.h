@@ -19,9 +19,15 @@ __device__ inline unsigned rankAmong(unsigned lanes) {
   return __builtin_popcount(lanes & ((1U << lane()) - 1));
 }
 
-/// The lanes of the caller's aligned run of `size` threads.
-__device__ inline unsigned tileLanes(unsigned size) {
-  return size >= 32 ? 0xffffffffU : ((1U << size) - 1) << (lane() & ~(size - 1));
+/// The aligned run of `size` lanes that holds the lane `member`.
+__device__ inline unsigned tileLanes(unsigned size, unsigned member) {
+  return size >= 32 ? 0xffffffffU : ((1U << size) - 1) << (member & ~(size - 1));
+}
+
+/// The lanes that the caller's warp has. The last warp of a block may have fewer than 32.
+__device__ inline unsigned lanesOfWarp() {
+  const unsigned rest = blockSize() - (rankInBlock() - lane());
+  return rest >= 32 ? 0xffffffffU : (1U << rest) - 1;
 }
 
 /// Waits for the caller's aligned run of `size` threads, which is 64 or more.
