@@ -1,5 +1,6 @@
 #include "Analysis/Arithmetic.h"
 
+#include "Analysis/Calls.h"
 #include "Analysis/Effects.h"
 #include "Analysis/Spaces.h"
 
@@ -37,7 +38,47 @@ const DeclContext *namespaceIn(const DeclContext *outer, StringRef name, ASTCont
   return outer ? outer->lookup(&context.Idents.get(name)).find_first<NamespaceDecl>() : nullptr;
 }
 
+/// Whether <cu2cpp/fast_math.h> says that this option is in force.
+bool hasOption(StringRef name, const ASTContext &constant) {
+  ASTContext &context = constant.getTranslationUnitDecl()->getASTContext();
+  const DeclContext *options = namespaceIn(
+      namespaceIn(context.getTranslationUnitDecl(), "cu2cpp", context), "options", context);
+  return options && !options->lookup(&context.Idents.get(name)).empty();
+}
+
+bool isFastDivision(const BinaryOperator &operation, QualType computed, const ASTContext &context) {
+  const Expr &divisor = *operation.getRHS();
+  return (operation.getOpcode() == BO_Div || operation.getOpcode() == BO_DivAssign) &&
+         computed->isSpecificBuiltinType(BuiltinType::Float) &&
+         divisor.IgnoreParenImpCasts()->getType()->isSpecificBuiltinType(BuiltinType::Float) &&
+         !divisor.isValueDependent() && !divisor.isEvaluatable(context) &&
+         hasOption("FastDivision", context);
+}
+
+/// Whether it reads or writes an object of type double. A literal or a temporary is none.
+bool accessesDouble(const Stmt &node) {
+  const Expr *object = nullptr;
+  if (const auto *cast = dyn_cast<CastExpr>(&node);
+      cast && cast->getCastKind() == CK_LValueToRValue)
+    object = cast->getSubExpr();
+  else if (const auto *binary = dyn_cast<BinaryOperator>(&node); binary && binary->isAssignmentOp())
+    object = binary->getLHS();
+  const auto *name = object ? dyn_cast<DeclRefExpr>(object->IgnoreParens()) : nullptr;
+  return object && object->getType()->isSpecificBuiltinType(BuiltinType::Double) &&
+         !(name && name->isNonOdrUse());
+}
+
 } // namespace
+
+bool flushesSubnormals(const FunctionDecl &kernel, EffectAnalysis &effects) {
+  // Code that we cannot see may hold doubles.
+  if (!hasOption("FlushToZero", kernel.getASTContext()) || (effects.of(kernel) & effect::kUnknown))
+    return false;
+  bool holdsDoubles = false;
+  for (const FunctionDecl *function : effects.bodiesRunBy(kernel))
+    forEachEvaluated(*function, [&](const Stmt &node) { holdsDoubles |= accessesDouble(node); });
+  return !holdsDoubles;
+}
 
 std::optional<std::string> rightOperandGuard(const BinaryOperator &operation,
                                              const ASTContext &context) {
@@ -48,6 +89,8 @@ std::optional<std::string> rightOperandGuard(const BinaryOperator &operation,
   if (compound && computed->isRealFloatingType() && operation.getType()->isIntegerType() &&
       !operation.getType()->isBooleanType())
     return "cu2cpp::saturating(";
+  if (isFastDivision(operation, computed, context))
+    return "cu2cpp::fastDivisor(";
   if (!computed->isIntegerType())
     return std::nullopt;
   const BinaryOperatorKind kind =

@@ -19,4 +19,10 @@ bool needsSaturation(const clang::CastExpr &cast, const clang::ASTContext &conte
 /// What device code calls in place of a function of the C or C++ library, if anything.
 std::optional<std::string> deviceVersionOf(const clang::FunctionDecl &function);
 
+class EffectAnalysis;
+
+/// Whether the kernel should run with the processor set to flush subnormal numbers. That setting
+/// covers doubles, which a GPU never flushes, so a kernel that has variables of that type does not.
+bool flushesSubnormals(const clang::FunctionDecl &kernel, EffectAnalysis &effects);
+
 } // namespace cu2cpp

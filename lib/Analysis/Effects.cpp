@@ -302,6 +302,17 @@ SourceLocation EffectAnalysis::find(const FunctionDecl &function, Effects wanted
   return result;
 }
 
+std::vector<const FunctionDecl *> EffectAnalysis::bodiesRunBy(const FunctionDecl &function) {
+  std::set<const FunctionDecl *> reached = calleesOf(function);
+  reached.insert(function.getCanonicalDecl());
+  std::vector<const FunctionDecl *> result;
+  for (const FunctionDecl *one : reached)
+    if (const FunctionDecl *definition = nullptr;
+        !declaredEffects(*one) && one->hasBody(definition))
+      result.push_back(definition);
+  return result;
+}
+
 std::set<const VarDecl *> EffectAnalysis::sharedVariables(const FunctionDecl &function) {
   std::set<const VarDecl *> result = summary(function).shared;
   for (const FunctionDecl *callee : calleesOf(function))

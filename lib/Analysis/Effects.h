@@ -39,6 +39,9 @@ public:
   /// The __shared__ variables that it or a known callee names.
   std::set<const clang::VarDecl *> sharedVariables(const clang::FunctionDecl &function);
 
+  /// The definitions of `function` and of all that it calls, but for the runtime's primitives.
+  std::vector<const clang::FunctionDecl *> bodiesRunBy(const clang::FunctionDecl &function);
+
 private:
   struct Summary {
     Effects own = 0;

@@ -218,6 +218,10 @@ std::span<const Option> options() {
        "Let device code use other files' definitions", setRelocatable},
       {"--use_fast_math -use_fast_math", Implemented, "Faster, less exact math in device code",
        add(&R::macros, "-DCU2CPP_FAST_MATH")},
+      {"--ftz -ftz true|false", Implemented, "Whether device code flushes subnormal floats",
+       [](R &r, Value value) {
+         r.macros.push_back(value == "true" ? "-DCU2CPP_FTZ=1" : "-DCU2CPP_FTZ=0");
+       }},
       {"--fmad -fmad true|false", Implemented, "Whether device code fuses multiply and add",
        [](R &r, Value value) { r.fuseMultiplyAdd = value == "true"; }},
       {"--default-stream -default-stream legacy|null|per-thread", Implemented,
@@ -278,7 +282,6 @@ std::span<const Option> options() {
       {"--split-compile-extended -split-compile-extended COUNT", Accepted},
       {"--jobserver -jobserver", Accepted},
       // They allow less exact results than ours.
-      {"--ftz -ftz true|false", Accepted},
       {"--prec-div -prec-div true|false", Accepted},
       {"--prec-sqrt -prec-sqrt true|false", Accepted},
       // They control diagnostics that only nvcc has.

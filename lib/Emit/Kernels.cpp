@@ -1,5 +1,6 @@
 #include "Emit/Kernels.h"
 
+#include "Analysis/Arithmetic.h"
 #include "Analysis/Spaces.h"
 #include "Emit/Format.h"
 #include "Emit/Instances.h"
@@ -57,6 +58,11 @@ std::string facts(const FunctionText &kernel, const std::vector<InstanceGroup> &
   for (const FunctionDecl *instance : kernel.instances)
     all |= effects.of(*instance);
   const SourceManager &sources = kernel.written->getASTContext().getSourceManager();
+  const bool flushes = llvm::all_of(kernel.instances,
+                                    [&](const FunctionDecl *instance) {
+                                      return flushesSubnormals(*instance, effects);
+                                    }) &&
+                       !kernel.instances.empty();
   const auto flag = [](bool value) { return value ? ", true" : ", false"; };
   return "CU2CPP_KERNEL(" + quoted(kernel.written->getQualifiedNameAsString()) + ", " +
          std::to_string(sources.getPresumedLineNumber(kernel.written->getLocation())) + ", " +
@@ -64,7 +70,7 @@ std::string facts(const FunctionText &kernel, const std::vector<InstanceGroup> &
          perInstance(groups,
                      [&](const FunctionDecl &one) { return staticSharedBytes(one, effects); }) +
          flag(all & (effect::kSpins | effect::kUnknown)) +
-         flag(!(all & effect::kCooperates) && !options.fibersOnly) + ")";
+         flag(!(all & effect::kCooperates) && !options.fibersOnly) + (flushes ? ", true)" : ")");
 }
 
 void nameIfUnnamed(const NamedDecl &parameter, const SourceLog &log, Rewrite &edits) {

@@ -80,7 +80,11 @@ CU2CPP_SINCOSPI(sincospif, float)
 
 CU2CPP_DEVICE_PURE double rhypot(double a, double b) { return rnorm3d(a, b, 0); }
 CU2CPP_DEVICE_PURE float rhypotf(float a, float b) { return rnorm3df(a, b, 0); }
+#ifdef CU2CPP_FAST_MATH
+CU2CPP_DEVICE_PURE float fdividef(float a, float b) { return a / cu2cpp::fastDivisor(b); }
+#else
 CU2CPP_DEVICE_PURE float fdividef(float a, float b) { return a / b; }
+#endif
 CU2CPP_DEVICE_PURE double fdivide(double a, double b) { return a / b; }
 
 // C++ has no float overloads of these C functions.

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "bits.h"
+#include "fast_math.h"
 
 namespace cu2cpp {
 inline namespace v1 {

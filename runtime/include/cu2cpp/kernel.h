@@ -5,13 +5,14 @@
 #include "abi.h"
 #include "choice.h"
 #include "device_code.h"
+#include "fast_math.h"
 #include "shared.h"
 #include "sides.h"
 
 #include <type_traits>
 
 /// In the class that holds a kernel's body: name, line, maxThreads, staticSharedBytes,
-/// mayWaitForBlocks and independent, as in cu2cpp::KernelFacts.
+/// mayWaitForBlocks, independent and perhaps flushesSubnormals, as in cu2cpp::KernelFacts.
 #define CU2CPP_KERNEL(name, line, ...)                                                             \
   static constexpr cu2cpp::KernelFacts cu2cpp_facts() {                                            \
     return {name, {__FILE__, line}, __VA_ARGS__};                                                  \
@@ -26,6 +27,7 @@ struct KernelFacts {
   unsigned maxThreads, staticSharedBytes;
   bool mayWaitForBlocks;
   bool independent; ///< No thread waits for another, so they can run one after the other.
+  bool flushesSubnormals = false;
 };
 
 /// Stands for the lowered form of a kernel that has none.
@@ -152,6 +154,14 @@ template <class... P, size_t... I>
 constexpr Layout<sizeof...(P)> Unpack<void(P...), Indices<I...>>::kLayout;
 #endif
 
+/// Every form of a kernel is entered through call(), so this makes them all flush.
+template <class Signature> struct UnpackAndFlush : Unpack<Signature> {
+  template <class... All> static CU2CPP_INLINE auto call(All &&...all) {
+    const FlushSubnormals flushing;
+    return Unpack<Signature>::call(static_cast<All &&>(all)...);
+  }
+};
+
 /// Steps through the blocks of a grid in linear order.
 struct BlockCursor {
   CU2CPP_INLINE BlockCursor(uint64_t first, dim3 grid)
@@ -182,7 +192,8 @@ template <class Signature, Signature *Function> struct StubAt {
 };
 
 template <class Signature, class Stub, class Thread, class Lowered> struct Forms {
-  using Arguments = Unpack<Signature>;
+  using Arguments = std::conditional_t<Thread::cu2cpp_facts().flushesSubnormals,
+                                       UnpackAndFlush<Signature>, Unpack<Signature>>;
   static constexpr bool kLowered = !std::is_same<Lowered, NotLowered>::value;
 
   static CU2CPP_DEVICE_ENTRY void runThread(const void *arguments) {
@@ -204,6 +215,9 @@ template <class Signature, class Stub, class Thread, class Lowered> struct Forms
 
   static void runInTurn(const void *arguments, uint64_t first, uint64_t count) {
     const dim3 shape = builtin::blockDim;
+    // Changing the mode costs more than a small thread does, so it is done once for them all.
+    [[maybe_unused]] const std::conditional_t<Thread::cu2cpp_facts().flushesSubnormals,
+                                              FlushSubnormals, bool> flushing{};
     for (BlockCursor block(first, builtin::gridDim); count > 0; --count, block.advance(1)) {
       setBlockIdx(block.index);
       for (unsigned z = 0; z < shape.z; ++z)

@@ -58,10 +58,7 @@ CU2CPP_EACH_ROUNDING(CU2CPP_FMA, __fma, double)
 CU2CPP_DEVICE_PURE float __frsqrt_rn(float x) { return float(1 / cu2cpp::math::sqrt(double(x))); }
 CU2CPP_DEVICE_PURE float __saturatef(float x) { return cu2cpp::detail::clamp(x, 0.0f, 1.0f); }
 
-/// The GPU multiplies by a reciprocal, which is zero for a divisor above 2^126.
-CU2CPP_DEVICE_PURE float __fdividef(float a, float b) {
-  return a / (__builtin_fabsf(b) > 8.5070592e37f ? b * __builtin_inff() : b);
-}
+CU2CPP_DEVICE_PURE float __fdividef(float a, float b) { return a / cu2cpp::fastDivisor(b); }
 
 // The C library declares these names too, hence noexcept.
 CU2CPP_DEVICE_PURE float __expf(float x) noexcept { return cu2cpp::device::expf(x); }

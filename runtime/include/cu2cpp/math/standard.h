@@ -75,7 +75,14 @@ CU2CPP_APPROXIMATE(tan)
 CU2CPP_APPROXIMATE(asin)
 CU2CPP_APPROXIMATE(acos)
 CU2CPP_APPROXIMATE(atan)
+#ifdef CU2CPP_FAST_MATH
+// That of floats is then __powf.
+CU2CPP_BINARY(pow, sizeof x == sizeof(float) ? exp2(y * log2(x))
+                   : math::kHasFma           ? math::pow(x, y)
+                                             : std::pow(x, y))
+#else
 CU2CPP_BINARY(pow, math::kHasFma ? math::pow(x, y) : std::pow(x, y))
+#endif
 CU2CPP_BINARY(atan2, math::kHasFma ? math::atan2(x, y) : std::atan2(x, y))
 CU2CPP_BINARY(hypot, math::hypot(x, y))
 CU2CPP_BINARY(fmod, math::kHasFma ? math::fmod(x, y) : std::fmod(x, y))
