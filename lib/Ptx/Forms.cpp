@@ -95,6 +95,7 @@ constexpr Form kForms[] = {
     {"fma", "h", "TTTT", "ptx::narrow::multiplyAddToOdd<double>($1, $2, $3)"},
     {"mad", "f", "TTTT", "ptx::math::multiplyAdd<$R>($1, $2, $3)"},
     {"div", "f", "TTT", "ptx::math::divide<$R>($1, $2)"},
+    {"div.approx", "f", "TTT", "__fdividef($1, $2)"},
     {"rcp", "f", "TT", "ptx::math::divide<$R>($T(1), $1)"},
     {"sqrt", "f", "TT", "ptx::math::squareRoot<$R>($1)"},
     {"rsqrt", "f", "TT", "1 / ptx::math::sqrt($1)"},
@@ -102,8 +103,8 @@ constexpr Form kForms[] = {
     {"neg", "r", "TT", "-$1"},
     {"min", "r", "TTT", "ptx::math::fmin($1, $2)"},
     {"max", "r", "TTT", "ptx::math::fmax($1, $2)"},
-    {"min.NaN", "r", "TTT", "$1 != $1 ? $1 : ptx::lesser($1, $2)"},
-    {"max.NaN", "r", "TTT", "$1 != $1 ? $1 : ptx::greater($1, $2)"},
+    {"min.NaN", "r", "TTT", "__builtin_isunordered($1, $2) ? $1 + $2 : ptx::math::fmin($1, $2)"},
+    {"max.NaN", "r", "TTT", "__builtin_isunordered($1, $2) ? $1 + $2 : ptx::math::fmax($1, $2)"},
     {"copysign", "f", "TTT", "ptx::math::copysign($2, $1)"},
     {"sin", "f", "TT", "__sinf($1)"},
     {"cos", "f", "TT", "__cosf($1)"},
@@ -135,7 +136,10 @@ constexpr Form kForms[] = {
     {"cvt", "fn", "TU", "ptx::toFloating<$T, $R>($1)"},
     {"cvt", "hn", "TU", "$1"},
     {"cvt", "hf", "TUU", "ptxPart ? $1 : $2"},
-    {"cvt.rna.tf32", "f", "TT", "ptx::narrow::toTf32($1)"},
+    {"cvt", "ef", "TUU", "ptxPart ? $1 : $2"},
+    {"cvt", "eh", "TU", "$1"},
+    {"cvt", "he", "TU", "$1"},
+    {"cvt.rna", "tf", "TU", "ptx::narrow::toTf32($1)"},
     {"cvta", "u", "TT", "uintptr_t(ptx::$S($1))"},
     {"cvta.to", "u", "TT", "ptx::$SAddress($1)"},
     {"isspacep.global", "", "pA", "__isGlobal($1)", "reads"},
@@ -153,6 +157,7 @@ constexpr Form kForms[] = {
     {"prefetchu", "", "-A", "__builtin_prefetch($1)", "reads"},
     {"cp.async", "", "-AGu", "ptx::copy($1, $2, $3, $3)", "opaque"},
     {"cp.async", "", "-AGuu", "ptx::copy($1, $2, $3, $4)", "opaque"},
+    {"cp.async", "", "-AGup", "ptx::copy($1, $2, $3, $4 ? 0 : $3)", "opaque"},
     {"cp.async.commit_group", "", "-", ""},
     {"cp.async.wait_group", "", "-u", ""},
     {"cp.async.wait_all", "", "-", ""},
@@ -206,20 +211,30 @@ constexpr Form kForms[] = {
     {"brkpt", "", "-", "__brkpt()", "opaque"},
 
     // Matrices.
-    {"ldmatrix.sync.m8n8.x1", "u", "RA", "ptx::loadMatrices<$N>($1, false)", "warp"},
-    {"ldmatrix.sync.m8n8.x1.trans", "u", "RA", "ptx::loadMatrices<$N>($1, true)", "warp"},
-    {"ldmatrix.sync.m8n8.x2", "u", "RA", "ptx::loadMatrices<$N>($1, false)", "warp"},
-    {"ldmatrix.sync.m8n8.x2.trans", "u", "RA", "ptx::loadMatrices<$N>($1, true)", "warp"},
-    {"ldmatrix.sync.m8n8.x4", "u", "RA", "ptx::loadMatrices<$N>($1, false)", "warp"},
-    {"ldmatrix.sync.m8n8.x4.trans", "u", "RA", "ptx::loadMatrices<$N>($1, true)", "warp"},
-    {"mma.sync.m16n8k8.row.col", "rhhr", "RRRR", "ptx::multiplyMatrices<16, 8, $E, $N>($1, $2, $3)", "warp"},
-    {"mma.sync.m16n8k16.row.col", "rhhr", "RRRR", "ptx::multiplyMatrices<16, 16, $E, $N>($1, $2, $3)", "warp"},
-    {"mma.sync.m16n8k16.row.col", "siis", "RRRR", "ptx::multiplyMatrices<16, 16, $E, $N>($1, $2, $3)", "warp"},
-    {"mma.sync.m16n8k32.row.col", "siis", "RRRR", "ptx::multiplyMatrices<16, 32, $E, $N>($1, $2, $3)", "warp"},
-    {"mma.sync.m8n8k16.row.col", "siis", "RRRR", "ptx::multiplyMatrices<8, 16, $E, $N>($1, $2, $3)", "warp"},
-    {"mma.sync.m8n8k4.row.col", "ffff", "LLLL", "ptx::multiplyMatrices<8, 4, $E, $N>($1, $2, $3)", "warp"},
-    {"mma.sync.m16n8k4.row.col.tf32.tf32", "ff", "RRRR", "ptx::multiplyMatrices<16, 4, float, float, float, $N>($1, $2, $3)", "warp"},
-    {"mma.sync.m16n8k8.row.col.tf32.tf32", "ff", "RRRR", "ptx::multiplyMatrices<16, 8, float, float, float, $N>($1, $2, $3)", "warp"},
+    {"ldmatrix.sync.m8n8.x1", "u", "RA", "ptx::loadMatrices<1>($1, $X)", "warp"},
+    {"ldmatrix.sync.m8n8.x2", "u", "RA", "ptx::loadMatrices<2>($1, $X)", "warp"},
+    {"ldmatrix.sync.m8n8.x4", "u", "RA", "ptx::loadMatrices<4>($1, $X)", "warp"},
+    {"stmatrix.sync.m8n8.x1", "u", "-AR", "ptx::storeMatrices<1>($1, $2, $X)", "warp"},
+    {"stmatrix.sync.m8n8.x2", "u", "-AR", "ptx::storeMatrices<2>($1, $2, $X)", "warp"},
+    {"stmatrix.sync.m8n8.x4", "u", "-AR", "ptx::storeMatrices<4>($1, $2, $X)", "warp"},
+    {"movmatrix.sync.m8n8", "u", "uu", "ptx::transposeMatrix($1)", "warp"},
+    {"mma.sync.m16n8k8.row.col", "rhhr", "RRRR", "ptx::multiplyFragments<16, 8, 8, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k16.row.col", "rhhr", "RRRR", "ptx::multiplyFragments<16, 8, 16, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k16.row.col", "siis", "RRRR", "ptx::multiplyFragments<16, 8, 16, $E, $N>($1, $2, $3, $F)", "warp"},
+    {"mma.sync.m16n8k32.row.col", "siis", "RRRR", "ptx::multiplyFragments<16, 8, 32, $E, $N>($1, $2, $3, $F)", "warp"},
+    {"mma.sync.m8n8k16.row.col", "siis", "RRRR", "ptx::multiplyFragments<8, 8, 16, $E, $N>($1, $2, $3, $F)", "warp"},
+    {"mma.sync.m8n8k4.row.col", "ffff", "LLLL", "ptx::multiplyFragments<8, 8, 4, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k4.row.col", "fttf", "RRRR", "ptx::multiplyFragments<16, 8, 4, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k8.row.col", "fttf", "RRRR", "ptx::multiplyFragments<16, 8, 8, $E, $N>($1, $2, $3)", "warp"},
+    {"wmma.load.a.sync", "*", "MA", "ptx::Fragments<$M, $E>::Left::load<$N>($1, $X)", "warp"},
+    {"wmma.load.a.sync", "*", "MAu", "ptx::Fragments<$M, $E>::Left::load<$N>($1, $X, $2)", "warp"},
+    {"wmma.load.b.sync", "*", "MA", "ptx::Fragments<$M, $E>::Right::load<$N>($1, $X)", "warp"},
+    {"wmma.load.b.sync", "*", "MAu", "ptx::Fragments<$M, $E>::Right::load<$N>($1, $X, $2)", "warp"},
+    {"wmma.load.c.sync", "*", "MA", "ptx::Fragments<$M, $E>::Sum::load<$N>($1, $X)", "warp"},
+    {"wmma.load.c.sync", "*", "MAu", "ptx::Fragments<$M, $E>::Sum::load<$N>($1, $X, $2)", "warp"},
+    {"wmma.store.d.sync", "n", "-AM", "ptx::Fragments<$M, $E>::Sum::store($1, $2, $X)", "warp"},
+    {"wmma.store.d.sync", "n", "-AMu", "ptx::Fragments<$M, $E>::Sum::store($1, $2, $X, $3)", "warp"},
+    {"wmma.mma.sync", "n**n", "MMMM", "ptx::multiplyFragments<$M, $E, $N>($1, $2, $3, $F)", "warp"},
 };
 
 constexpr Form kSpecialRegisters[] = {
@@ -260,12 +275,27 @@ bool allows(char letter, const Type *type) {
   return letter == '*' || letter == type->kind || kinds.find(type->kind) != std::string_view::npos;
 }
 
+/// The modifiers in alphabetical order, since ptxas takes them in any. The opcode and the layouts
+/// keep their order, in front: the first layout is that of the left operand.
+std::vector<std::string_view> partsOf(std::string_view key) {
+  std::vector<std::string_view> parts, modifiers;
+  for (size_t start = 0; start < key.size();) {
+    const std::string_view part = key.substr(start, key.find('.', start) - start);
+    (start == 0 || part == "row" || part == "col" ? parts : modifiers).push_back(part);
+    start += part.size() + 1;
+  }
+  std::ranges::sort(modifiers);
+  parts.insert(parts.end(), modifiers.begin(), modifiers.end());
+  return parts;
+}
+
 } // namespace
 
 std::vector<const Form *> findForms(const Instruction &instruction) {
   std::vector<const Form *> found;
+  const std::vector<std::string_view> parts = partsOf(instruction.key);
   for (const Form &form : kForms)
-    if (form.key == instruction.key &&
+    if (form.key.size() == instruction.key.size() && partsOf(form.key) == parts &&
         std::equal(form.types.begin(), form.types.end(), instruction.types.begin(),
                    instruction.types.end(), allows))
       found.push_back(&form);

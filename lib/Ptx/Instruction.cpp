@@ -27,6 +27,9 @@ constexpr auto kTypes = std::to_array<Type>({
     {"f16x2", 'h', 32, "uint32_t", "Half"},
     {"bf16", 'h', 16, "uint16_t", "Bfloat16"},
     {"bf16x2", 'h', 32, "uint32_t", "Bfloat16"},
+    {"e4m3x2", 'e', 16, "uint16_t", "Float8<3>"},
+    {"e5m2x2", 'e', 16, "uint16_t", "Float8<2>"},
+    {"tf32", 't', 32, "float"},
     {"pred", 'p', 1, "bool"},
 });
 
@@ -64,6 +67,14 @@ constexpr auto kSpaces = std::to_array<Meaning>({
     {"shared::cta", "shared"},
 });
 
+constexpr auto kWmmaShapes = std::to_array<Meaning>({
+    {"m16n16k16", "16, 16, 16"},
+    {"m8n32k16", "8, 32, 16"},
+    {"m32n8k16", "32, 8, 16"},
+    {"m16n16k8", "16, 16, 8"},
+    {"m8n8k4", "8, 8, 4"},
+});
+
 /// Modifiers that allow less accuracy or ordering than we give, or that only steer caches.
 constexpr auto kHints = std::to_array<std::string_view>({
     "approx", "full", "aligned", "weak", "nc", "ca", "cg", "cs", "lu",    "wb", "wt",
@@ -88,8 +99,7 @@ bool lookUp(const Table &table, std::string_view word, std::string_view &meaning
 }
 
 bool isHint(std::string_view modifier) {
-  return contains(kHints, modifier) || modifier.starts_with("L1::") ||
-         (modifier.starts_with("L2::") && modifier != "L2::cache_hint");
+  return contains(kHints, modifier) || modifier.starts_with("L1::") || modifier.starts_with("L2::");
 }
 
 class Decoder {
@@ -105,16 +115,22 @@ public:
       result_.clampsAtZero = true;
     else if (modifier == "sat")
       saturates_ = true;
+    else if (modifier == "satfinite")
+      result_.staysFinite = true;
+    else if (modifier == "L2::cache_hint")
+      result_.hasCachePolicy = true;
+    else if (modifier == "approx" && opcode_ == "div") // It differs in more than its last bits.
+      result_.key += ".approx";
     else if (contains(kOrderings, modifier))
       ordered_ = true;
     else if (!isHint(modifier) && !addRounding(modifier) && !addSpace(modifier) &&
-             !addComparison(modifier))
+             !addComparison(modifier) && !addLayout(modifier))
       result_.key.append(".").append(modifier);
   }
 
   Instruction finish() && {
     const char kind = result_.types.empty() ? '\0' : result_.types[0]->kind;
-    const bool floating = kind == 'f' || kind == 'h';
+    const bool floating = kind == 'f' || kind == 'h' || kind == 'e';
     result_.clampsToUnit = saturates_ && floating;
     if (saturates_ && !floating)
       result_.key += ".sat";
@@ -124,6 +140,8 @@ public:
       result_.key += ".ordered";
     if ((opcode_ == "set" || opcode_ == "setp") && result_.comparison.empty())
       result_.key += ".without a comparison";
+    if (opcode_ == "wmma")
+      finishWmma();
     return std::move(result_);
   }
 
@@ -150,6 +168,24 @@ private:
   bool addComparison(std::string_view modifier) {
     return (opcode_ == "set" || opcode_ == "setp") &&
            lookUp(kComparisons, modifier, result_.comparison);
+  }
+
+  /// A fragment of wmma has one layout in registers, whichever it had in memory.
+  bool addLayout(std::string_view modifier) {
+    const bool wmma = opcode_ == "wmma";
+    if (wmma ? modifier == "col" : modifier == "trans" && opcode_.ends_with("matrix")) {
+      result_.transposed = true;
+      return true;
+    }
+    return wmma && (modifier == "row" || lookUp(kWmmaShapes, modifier, result_.shape));
+  }
+
+  /// A product of f16 names only the types of its two sums.
+  void finishWmma() {
+    if (result_.types.size() == 2)
+      result_.types.insert(result_.types.begin() + 1, 2, findType("f16"));
+    if (result_.shape.empty())
+      result_.key += ".without a shape";
   }
 
   std::string_view opcode_;

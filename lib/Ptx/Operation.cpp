@@ -17,11 +17,14 @@ std::string cast(const Type &type, const std::string &value) {
   return std::string(type.cpp) + "(" + value + ")";
 }
 
+std::string formatOf(const Type &type) { return "ptx::narrow::" + std::string(type.format); }
+
 /// The type of a matrix's element.
 std::string element(const Type &type) {
-  return type.kind == 'h' ? "ptx::narrow::Value<ptx::narrow::" + std::string(type.format) + ">"
-                          : std::string(type.cpp);
+  return type.kind == 'h' ? "ptx::narrow::Value<" + formatOf(type) + ">" : std::string(type.cpp);
 }
+
+bool isList(char letter) { return letter == 'L' || letter == 'R' || letter == 'M'; }
 
 class Operation {
 public:
@@ -32,13 +35,14 @@ public:
       instruction_.key.replace(0, 3, "atom");
       operands_.insert(operands_.begin(), {Shape::Scalar, {{0, "_"}}});
     }
+    if (instruction_.hasCachePolicy && !operands_.empty())
+      operands_.pop_back();
   }
 
   std::string write() {
     const std::vector<const Form *> forms = findForms(instruction_);
-    const auto fitting = std::find_if(forms.begin(), forms.end(), [&](const Form *form) {
-      return form->operands.size() - (form->operands[0] == '-' ? 1 : 0) == operands_.size();
-    });
+    const auto fitting =
+        std::find_if(forms.begin(), forms.end(), [&](const Form *form) { return fits(*form); });
     if (fitting == forms.end())
       return refuse(forms.empty() ? "" : " with " + std::to_string(operands_.size()) + " operands");
     scope_.addEffect((*fitting)->effect);
@@ -46,6 +50,14 @@ public:
   }
 
 private:
+  /// Only by its type does the last operand of `cp.async` say whether it is a size.
+  bool fits(const Form &form) const {
+    if (form.operands.size() - (form.operands[0] == '-' ? 1 : 0) != operands_.size())
+      return false;
+    return form.key != "cp.async" ||
+           (form.operands.back() == 'p') == scope_.isPredicate(operands_.back().terms[0].word);
+  }
+
   std::string refuse(const std::string &detail) {
     scope_.fail("PTX instruction '" + name_ + "'" + detail + " is not supported by cu2cpp");
     return {};
@@ -62,6 +74,8 @@ private:
     case 'T':
     case 'L':
       return *types[0];
+    case 'M':
+      return types[0]->bits == 64 ? *types[0] : *findType("u32");
     case 'U':
       return *types[1];
     case 'V':
@@ -113,18 +127,29 @@ private:
     if (letter == 'A' || letter == 'G')
       return address(operand, letter == 'A' ? instruction_.space : "global");
     const Type &type = typeOf(letter);
-    if (letter == 'L' || letter == 'R') {
+    if (isList(letter)) {
       require(operand, Shape::Vector, Shape::Scalar);
       return list(operand, type);
     }
     require(operand, Shape::Scalar);
     const std::string value = scope_.read(operand.terms[0], type);
-    if (type.kind == 'h') {
-      readsPair_ |= type.bits == 32;
-      return "ptx::narrow::" + std::string(type.format) + "::widen(uint16_t(" + value +
-             (type.bits == 32 ? " >> 16 * ptxPart))" : "))");
-    }
-    return instruction_.flushes && type.name == "f32" ? "ptx::flush(" + value + ")" : value;
+    readsPair_ |= type.isPair();
+    if (type.kind == 'e')
+      return formatOf(type) + "::widen(uint8_t(" + value + " >> 8 * ptxPart))";
+    if (type.kind == 'h')
+      return flushed(formatOf(type) + "::widen(uint16_t(" + value +
+                         (type.isPair() ? " >> 16 * ptxPart))" : "))"),
+                     type);
+    return flushed(value, type);
+  }
+
+  /// Applies .ftz, which in a conversion concerns only the f32 side.
+  std::string flushed(const std::string &value, const Type &type) const {
+    if (instruction_.flushes && type.name == "f32")
+      return "ptx::flush(" + value + ")";
+    if (instruction_.flushes && type.kind == 'h' && !instruction_.key.starts_with("cvt"))
+      return "ptx::flush<" + formatOf(type) + ">(" + value + ")";
+    return value;
   }
 
   /// Applies the modifiers of a result, and gives it its type.
@@ -133,13 +158,18 @@ private:
       value = "ptx::clampToUnit(" + value + ")";
     if (instruction_.clampsAtZero)
       value = "ptx::clampAtZero(" + value + ")";
-    if (type.kind == 'h') {
-      value = "ptx::narrow::round<ptx::narrow::" + std::string(type.format) + ", " + rounding() +
-              ">(" + value + ")";
-      return type.bits == 16 ? value : "ptx::bothParts([&](int ptxPart) { return " + value + "; })";
-    }
-    return instruction_.flushes && type.name == "f32" ? "ptx::flush(" + cast(type, value) + ")"
-                                                      : cast(type, value);
+    if (type.kind == 'e')
+      return "ptx::bothBytes([&](int ptxPart) { return " + formatOf(type) + "::nearest(" + value +
+             ", true); })";
+    if (type.kind == 't' && instruction_.staysFinite)
+      return "ptx::finiteTf32(" + value + ")";
+    if (type.kind != 'h')
+      return flushed(cast(type, value), type);
+    value = "ptx::narrow::round<" + formatOf(type) + ", " + rounding() + ">(" +
+            flushed(value, type) + ")";
+    if (instruction_.staysFinite)
+      value = "ptx::finite<" + formatOf(type) + ">(" + value + ")";
+    return type.isPair() ? "ptx::bothParts([&](int ptxPart) { return " + value + "; })" : value;
   }
 
   std::string fill(const Form &form, size_t firstSource) {
@@ -149,9 +179,13 @@ private:
     replaceAll(code, "$S", instruction_.space);
     if (!instruction_.types.empty())
       replaceAll(code, "$T", instruction_.types[0]->cpp);
-    if (instruction_.types.size() == 4)
-      replaceAll(code, "$E",
-                 element(typeOf('T')) + ", " + element(typeOf('U')) + ", " + element(typeOf('V')));
+    std::string elements;
+    for (const Type *type : instruction_.types)
+      elements += (elements.empty() ? "" : ", ") + element(*type);
+    replaceAll(code, "$E", elements);
+    replaceAll(code, "$M", instruction_.shape);
+    replaceAll(code, "$X", instruction_.transposed ? "true" : "false");
+    replaceAll(code, "$F", instruction_.staysFinite ? "true" : "false");
     if (firstSource > 0)
       replaceAll(code, "$N", std::to_string(operands_[0].terms.size()));
     // One pass, as a C++ name may itself hold a dollar sign.
@@ -170,12 +204,10 @@ private:
     if (letter == '-')
       return value + "; ";
     const Type &type = typeOf(letter);
-    const bool writesPair = type.kind == 'h' && type.bits == 32;
-    if ((readsPair_ || form.code.starts_with("ptxPart")) && !writesPair)
+    if ((readsPair_ || form.code.starts_with("ptxPart")) && !type.isPair())
       return refuse("");
-    if (letter == 'L' || letter == 'R' || letter == '|' || letter == 'Q') {
-      require(operands_[0], letter == 'L' || letter == 'R' ? Shape::Vector : Shape::Pair,
-              Shape::Scalar);
+    if (isList(letter) || letter == '|' || letter == 'Q') {
+      require(operands_[0], isList(letter) ? Shape::Vector : Shape::Pair, Shape::Scalar);
       return scatter(operands_[0], value);
     }
     require(operands_[0], Shape::Scalar);

@@ -85,11 +85,10 @@ private:
     const std::string key = decode(statement.word).key;
     const bool reads =
         key.starts_with("addc") || key.starts_with("subc") || key.starts_with("madc");
-    inheritsCarry_ |= reads && !setsCarry_;
-    if (key.ends_with(".cc"))
-      setsCarry_ = leavesCarry_ = true;
-    else if (reads)
-      leavesCarry_ = false;
+    const bool sets = (key + '.').find(".cc.") != std::string::npos;
+    inheritsCarry_ |= reads && !hasOwnCarry_;
+    usesCarry_ |= reads || sets;
+    hasOwnCarry_ |= sets && statement.guard.word.empty() && labels_.empty();
   }
 
   void addInstruction(const Statement &statement) {
@@ -103,13 +102,15 @@ private:
   }
 
   void finish() {
-    // A carry that passes from one asm statement to the next needs each thread to run on its own.
-    if (inheritsCarry_ || leavesCarry_) {
-      scope_.addEffect("waits");
+    // Any later statement may read the flag, so even one that has read its own leaves it behind.
+    if (usesCarry_) {
+      scope_.addEffect("thread");
       declarations_ += "bool &ptxCarry = ptx::carry(); ";
-    } else if (setsCarry_) {
-      declarations_ += "bool ptxCarry = false; ";
     }
+    // Lowering does not know that such a statement depends on an earlier one, and might reorder
+    // them.
+    if (inheritsCarry_)
+      scope_.addEffect("waits");
     body_.pop_back();
     translation_.statements =
         "{ " + labelDeclarations_ + "namespace ptx = cu2cpp::ptx; " + declarations_ + body_ + " }";
@@ -120,7 +121,8 @@ private:
   Scope scope_;
   std::map<std::string, Label> labels_;
   std::string labelDeclarations_, declarations_, body_;
-  bool setsCarry_ = false, inheritsCarry_ = false, leavesCarry_ = false;
+  bool usesCarry_ = false, inheritsCarry_ = false;
+  bool hasOwnCarry_ = false; ///< Every path to this point has set the flag.
 };
 
 } // namespace

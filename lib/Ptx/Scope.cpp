@@ -61,6 +61,8 @@ std::string Scope::declare(const std::string &name, const Type &type) {
   const std::string cpp = "ptxRegister" + std::to_string(declared_++);
   if (!registers_.back().emplace(name, cpp).second)
     fail("PTX register '" + name + "' is declared twice");
+  if (type.kind == 'p')
+    predicates_.insert(cpp);
   return "__attribute__((__unused__)) " + std::string(type.cpp) + " " + cpp + "{}; ";
 }
 

@@ -6,6 +6,7 @@
 #include "Ptx/Syntax.h"
 
 #include <map>
+#include <set>
 
 namespace cu2cpp::ptx {
 
@@ -24,6 +25,9 @@ public:
   /// Returns the C++ declaration, whose name is unique in the asm statement.
   std::string declare(const std::string &name, const Type &type);
 
+  /// Whether `word` names a register of type .pred.
+  bool isPredicate(std::string_view word) { return predicates_.contains(variable(word, false)); }
+
   /// An expression of type `type.cpp`.
   std::string read(const Term &term, const Type &type);
   /// A statement that stores `value`.
@@ -38,6 +42,7 @@ private:
   const std::vector<PtxOperand> &operands_;
   PtxTranslation &translation_;
   std::vector<std::map<std::string, std::string, std::less<>>> registers_{1};
+  std::set<std::string> predicates_; ///< By their C++ names.
   unsigned declared_ = 0;
 };
 

@@ -4,56 +4,14 @@
 #include "hide_macros.inc"
 
 #include "../cuda_runtime.h"
-#include "narrow/formats.h"
-#include "tile.h"
+#include "ptx/matrices.h"
+#include "ptx/registers.h"
 
 #include <time.h>
 
 namespace cu2cpp {
 inline namespace v1 {
 namespace ptx {
-
-namespace math = v1::math;
-namespace narrow = v1::narrow;
-using detail::bitCast;
-using detail::greater;
-using detail::lesser;
-using detail::Rounding;
-using detail::toFloating;
-using narrow::toInteger;
-
-// Registers.
-
-template <class T, int count> struct Pack {
-  T at[count];
-};
-
-/// The bits of a register, as an instruction of type T sees them.
-template <class T, class From> CU2CPP_DEVICE_PURE T as(From x) {
-  if constexpr (std::is_floating_point<From>::value)
-    return as<T>(math::bitsOf(x));
-  else if constexpr (std::is_floating_point<T>::value)
-    return math::fromBits<T>(math::Bits<T>(x));
-  else
-    return T(x);
-}
-
-/// Stores a result's bits. A wider register is filled with the result's sign.
-template <class Register, class T> __device__ CU2CPP_INLINE void set(Register &target, T value) {
-  target = as<std::remove_cv_t<Register>>(value);
-}
-
-template <class T> CU2CPP_DEVICE_PURE Pack<T, 2> pair(T first, T second) {
-  return {{first, second}};
-}
-
-template <class Part, class T> CU2CPP_DEVICE_PURE auto unpack(T whole) {
-  return bitCast<Pack<Part, sizeof(T) / sizeof(Part)>>(whole);
-}
-
-template <class Part> __device__ CU2CPP_INLINE uint32_t bothParts(Part part) {
-  return part(0) | uint32_t(part(1)) << 16;
-}
 
 // Integers.
 
@@ -92,10 +50,11 @@ __device__ CU2CPP_INLINE T subtractBorrowing(T a, T b, bool borrow, bool &carry)
   return addCarrying(a, T(~b), !borrow, carry);
 }
 
-/// The flag between one asm statement and the next.
-__device__ inline bool &carry() {
-  static __thread bool flag;
-  return flag;
+/// The running thread's flag, which lasts from one asm statement to the next, and across barriers.
+__device__ CU2CPP_INLINE bool &carry() {
+  constexpr unsigned kMostThreads = 1024;
+  static SharedVariable flags = {"PTX's carry flags", {nullptr, 0}, kMostThreads, 1, 0};
+  return static_cast<bool *>(sharedAddress(&flags))[threadRank() % kMostThreads];
 }
 
 /// The highest bit that differs from the sign; -1 if there is none.
@@ -107,9 +66,11 @@ template <class T> CU2CPP_DEVICE_PURE T lowBits(unsigned count) {
   return T(~detail::shiftLeft(~uint64_t(0), count));
 }
 
+/// The 32-bit instructions read only the low byte of a field's start and length.
+template <class T> constexpr unsigned kUsedOfPosition = sizeof(T) == 8 ? ~0u : 0xff;
+
 template <class T> CU2CPP_DEVICE_PURE T extractField(T x, unsigned start, unsigned length) {
-  // The 32-bit instruction reads only the low byte of each.
-  const unsigned used = sizeof(T) == 8 ? ~0u : 0xff;
+  const unsigned used = kUsedOfPosition<T>;
   const T shifted = T(detail::shiftRight(+x, start & used)), mask = lowBits<T>(length & used);
   const bool negative =
       std::is_signed<T>::value && mask && (detail::shiftRight(+shifted, (length & used) - 1) & 1);
@@ -117,8 +78,9 @@ template <class T> CU2CPP_DEVICE_PURE T extractField(T x, unsigned start, unsign
 }
 
 template <class T> CU2CPP_DEVICE_PURE T insertField(T field, T x, unsigned start, unsigned length) {
-  const T mask = detail::shiftLeft(lowBits<T>(length & 0xff), start & 0xff);
-  return T((x & ~mask) | (detail::shiftLeft(field, start & 0xff) & mask));
+  const unsigned used = kUsedOfPosition<T>;
+  const T mask = detail::shiftLeft(lowBits<T>(length & used), start & used);
+  return T((x & ~mask) | (detail::shiftLeft(field, start & used) & mask));
 }
 
 /// Adds the products of `a`'s `count` parts with `b`'s bytes from `first` on.
@@ -159,6 +121,24 @@ CU2CPP_DEVICE_PURE uint32_t permute(uint32_t a, uint32_t b, uint32_t selector) {
 CU2CPP_DEVICE_PURE float flush(float x) {
   return math::fabs(x) < __FLT_MIN__ ? math::copysign(0.0f, x) : x;
 }
+template <class Format> constexpr bool kIsHalf = std::is_same<Format, narrow::Half>::value;
+/// The same for a value of a 16-bit format, or for a result that has yet to be rounded to one.
+template <class Format, class F> CU2CPP_DEVICE_PURE F flush(F x) {
+  // From here up, a result rounds to a normal number even with all the format's digits.
+  constexpr F kLeast = kIsHalf<Format> ? F(1 - 1.0 / 4096) / 16384 : F(__FLT_MIN__);
+  return math::fabs(x) < kLeast ? math::copysign(F(0), x) : x;
+}
+
+// These two replace an infinity with the largest number.
+template <class Format> CU2CPP_DEVICE_PURE uint16_t finite(uint16_t bits) {
+  return uint16_t(bits - ((bits & 0x7fff) == (kIsHalf<Format> ? 0x7c00 : 0x7f80)));
+}
+CU2CPP_DEVICE_PURE float finiteTf32(float x) {
+  return (math::bitsOf(x) & 0x7f800000) == 0x7f800000
+             ? math::fromBits<float>(math::bitsOf(x) - 0x2000)
+             : x;
+}
+
 template <class F> CU2CPP_DEVICE_PURE F clampToUnit(F x) { return detail::clamp(x, F(0), F(1)); }
 template <class F> CU2CPP_DEVICE_PURE F clampAtZero(F x) { return x <= 0 ? F(0) : x; }
 
@@ -209,10 +189,6 @@ __device__ CU2CPP_INLINE void copy(void *to, const void *from, uint32_t size, ui
 
 // Threads and the machine.
 
-using tile::threadRank;
-
-__device__ CU2CPP_INLINE uint32_t lane() { return threadRank() % 32; }
-
 enum class Shuffle { Index, Up, Down, Butterfly };
 
 /// The value, and whether its lane was in range. `limits` packs a segment mask over a last lane.
@@ -226,36 +202,6 @@ __device__ inline Pack<uint32_t, 2> shuffle(Shuffle kind, uint32_t value, uint32
                                                   : (self & segment) | (step & ~segment);
   const bool inRange = kind == Shuffle::Up ? source >= bound : source <= bound;
   return {{__shfl_sync(mask, value, inRange ? source : self), inRange}};
-}
-
-/// Each group of eight lanes gives the rows of one 8 x 8 matrix of 16-bit elements.
-template <int count>
-__device__ inline Pack<uint32_t, count> loadMatrices(const void *row, bool transposed) {
-  const auto rowFrom = [row](uint32_t source) {
-    return static_cast<const uint16_t *>(global(__shfl_sync(~0u, uintptr_t(row), source)));
-  };
-  const uint32_t group = lane() / 4, first = lane() % 4 * 2;
-  Pack<uint32_t, count> result;
-  for (int i = 0; i < count; ++i) {
-    const uint16_t *low =
-        transposed ? rowFrom(8 * i + first) + group : rowFrom(8 * i + group) + first;
-    const uint16_t *high = transposed ? rowFrom(8 * i + first + 1) + group : low + 1;
-    result.at[i] = *low | uint32_t(*high) << 16;
-  }
-  __syncwarp();
-  return result;
-}
-
-/// `mma`, for elements of types Sum, A and B packed in registers.
-template <int m, int k, class Sum, class A, class B, int count, class RegistersA, class RegistersB,
-          class Register>
-__device__ inline Pack<Register, count> multiplyMatrices(RegistersA a, RegistersB b,
-                                                         Pack<Register, count> c) {
-  const auto left = bitCast<Pack<A, m * k / 32>>(a);
-  const auto right = bitCast<Pack<B, k / 4>>(b);
-  auto sums = bitCast<Pack<Sum, m / 4>>(c);
-  tile::multiplyAdd<m, 8, k>(sums.at, left.at, right.at, sums.at, false, Site::here());
-  return bitCast<Pack<Register, count>>(sums);
 }
 
 __device__ inline uint32_t multiprocessor() {
