@@ -28,8 +28,9 @@ function(_cu2cpp_flags_of target out)
   set(${out} "${lines}" PARENT_SCOPE)
 endfunction()
 
-# Lists the sources in compile_commands.json, through a twin of the target that is never built.
-function(_cu2cpp_export_commands target)
+# Lists a source in compile_commands.json, through a twin of the target that is never built. Its
+# command ends with `-x cu` and the further arguments, which are cu2cc's options.
+function(_cu2cpp_export_commands target source)
   set(twin ${target}_cu2cpp_commands)
   if(NOT TARGET ${twin})
     add_library(${twin} OBJECT EXCLUDE_FROM_ALL)
@@ -42,8 +43,15 @@ function(_cu2cpp_export_commands target)
       set_target_properties(${twin} PROPERTIES CXX_STANDARD ${standard})
     endif()
   endif()
-  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
-  target_sources(${twin} PRIVATE ${ARGN})
+  set_source_files_properties("${source}" PROPERTIES LANGUAGE CXX)
+  foreach(option -x cu ${ARGN}) # Other targets may have the same source.
+    if(NOT option MATCHES "\\$<") # Outside a generator expression, `>` is text.
+      string(REPLACE ">" "$<ANGLE-R>" option "${option}")
+    endif()
+    set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS
+                 "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,${twin}>:${option}>")
+  endforeach()
+  target_sources(${twin} PRIVATE "${source}")
 endfunction()
 
 function(cu2cpp_target_sources target)
@@ -76,7 +84,7 @@ function(cu2cpp_target_sources target)
       COMMENT "Building CUDA source ${name} for the CPU"
       COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(${target} PRIVATE "${object}")
-    _cu2cpp_export_commands(${target} "${source}")
+    _cu2cpp_export_commands(${target} "${source}" ${arg_OPTIONS})
   endforeach()
 endfunction()
 

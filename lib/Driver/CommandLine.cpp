@@ -71,11 +71,14 @@ void checkChoice(const Use &use, const std::string &value) {
 class Parser {
 public:
   explicit Parser(const Words &arguments) : pending_(arguments.begin(), arguments.end()) {}
+  Parser(const Words &arguments, Path folder, bool splitsLists)
+      : pending_(arguments.begin(), arguments.end()), folder_(std::move(folder)), recorded_(true),
+        splitsLists_(splitsLists) {}
 
   Request parse() && {
     while (!pending_.empty())
       readArgument(next());
-    if (!unknown_.empty() && !request_.forwardUnknown)
+    if (!unknown_.empty() && !request_.forwardUnknown && !recorded_)
       throw UsageError("unknown option '" + unknown_.front() +
                        "'; pass the host compiler's options with -Xcompiler");
     hoistPreprocessorFlags();
@@ -95,13 +98,27 @@ private:
     if (argument.starts_with('@')) {
       readOptionsFiles({argument.substr(1)});
     } else if (!argument.starts_with('-')) {
-      request_.inputs.push_back(argument);
-    } else if (const Use use = recognize(argument); use.option) {
+      // In another compiler's command, it may be the value of an option that we do not know.
+      (recorded_ ? request_.hostFlags : request_.inputs).push_back(argument);
+    } else if (const Use use = recognize(argument); use.option && recorded_) {
+      applyIfValid(use);
+    } else if (use.option) {
       apply(use);
     } else {
       unknown_.push_back(argument);
       request_.hostFlags.push_back(argument);
     }
+  }
+
+  /// Another compiler may take what we refuse, but without its options files the command is lost.
+  void applyIfValid(const Use &use) {
+    try {
+      apply(use);
+    } catch (const UsageError &) {
+      if (use.option == findOption("--options-file"))
+        throw;
+    }
+    splitsLists_ |= request_.language == Language::Cuda;
   }
 
   void apply(const Use &use) {
@@ -126,12 +143,13 @@ private:
       throw UsageError(use.name + " needs a value");
     const std::string value = use.value ? *use.value : next();
     checkChoice(use, value);
-    return placeholder.ends_with(',') ? splitList(value) : Words{value};
+    return placeholder.ends_with(',') && splitsLists_ ? splitList(value) : Words{value};
   }
 
   void readOptionsFiles(const Words &files) {
     Words words;
-    for (const std::string &file : files) {
+    for (const std::string &name : files) {
+      const std::string file = folder_ / name;
       if (++optionsFiles_ > kMaxOptionsFiles)
         throw UsageError("too many options files at '" + file + "'; does it name itself?");
       requireReadable(file);
@@ -149,8 +167,11 @@ private:
   void hoistPreprocessorFlags() {
     const Words flags = std::exchange(request_.hostFlags, {});
     pending_.assign(flags.begin(), flags.end());
+    splitsLists_ = false; // Their commas were already dealt with.
     while (!pending_.empty()) {
-      const std::string flag = next();
+      std::string flag = next();
+      if (isOneOf(flag, kHostFolderOptions) && !pending_.empty())
+        flag += next();
       const Use use = recognize(flag);
       const bool isCxxStandard = use.name == "-std" && flag.find("++") != std::string::npos;
       if (!isCxxStandard &&
@@ -158,7 +179,7 @@ private:
                                         "-MD", "-MMD", "-MP", "-shared"})) {
         request_.hostFlags.push_back(flag);
       } else if (use.value) {
-        use.option->apply(request_, *use.value); // Its commas were already dealt with.
+        use.option->apply(request_, *use.value);
       } else {
         apply(use);
       }
@@ -166,6 +187,8 @@ private:
   }
 
   std::deque<std::string> pending_;
+  Path folder_; ///< Where relative names of options files start; empty for the current one.
+  bool recorded_ = false, splitsLists_ = true;
   Words unknown_;
   int optionsFiles_ = 0;
   Request request_;
@@ -174,5 +197,9 @@ private:
 } // namespace
 
 Request parseCommandLine(const Words &arguments) { return Parser(arguments).parse(); }
+
+Request parseRecordedCommand(const Words &arguments, const Path &folder, bool forNvcc) {
+  return Parser(arguments, folder, forNvcc).parse();
+}
 
 } // namespace cu2cpp::driver

@@ -27,7 +27,7 @@ bool isForLinker(const std::string &flag) {
 
 /// Whether the translator should hear of it, since it may define macros or change the language.
 bool mayAffectParse(const std::string &flag) {
-  return flag == "-fopenmp" || flag == "-pthread" ||
+  return flag == "-fopenmp" || flag == "-pthread" || startsWithOneOf(flag, kHostFolderOptions) ||
          (suitsClang(flag) && startsWithOneOf(flag, std::array{"-O", "-m", "-f"}));
 }
 

@@ -21,12 +21,14 @@ public:
   Words processOnHost(const Path &source, Language language, const char *action) const;
   Words link(const Words &objects) const;
 
+  /// The standard, the macros and the folders of headers that the request asks for.
+  Words preprocessorFlags(Language language) const;
+
 private:
   bool unoptimized() const { return request_.debugDevice && !request_.optimizeDebugged; }
   bool sanitizes() const;
   /// Whether our plugin places the checks, so that checked code can be optimised.
   bool marksAccesses() const;
-  Words preprocessorFlags(Language language) const;
   Words preIncludeFlags() const;
   Words compileFlags() const;
   Words kernelFlags() const;

@@ -3,6 +3,7 @@
 
 #include "Driver/Words.h"
 
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
@@ -27,6 +28,10 @@ enum class Goal {
 
 /// Translated is what -cuda makes; Binary is an object or a library.
 enum class Language { Cuda, Translated, Cxx, C, Binary };
+
+/// The host compiler's options that name a folder of headers and that nvcc does not have. In a
+/// request, each is one word with its folder.
+constexpr std::array kHostFolderOptions{"-iquote", "-idirafter"};
 
 /// Options that concern make's dependency rules.
 struct DependencyRequest {

@@ -2,14 +2,15 @@
 #include "Editor/Database.h"
 
 #include "Driver/Architecture.h"
+#include "Driver/CommandLine.h"
+#include "Driver/Commands.h"
 #include "Driver/Error.h"
 #include "Driver/Files.h"
 #include "Driver/Words.h"
 #include "Editor/Json.h"
 #include "Frontend/Flags.h"
 
-#include <deque>
-#include <set>
+#include <algorithm>
 
 namespace cu2cpp {
 namespace {
@@ -18,145 +19,89 @@ namespace fs = std::filesystem;
 using driver::Words;
 
 constexpr const char *kFileName = "compile_commands.json";
-/// Stops a response file that names itself.
-constexpr int kMaxResponseFiles = 256;
-
-enum class Role : uint8_t { Text, Path, ResponseFile, HostFlags, Arch, Gencode, Language, Skipped };
-
-/// An option with a value, which may follow it, after = or as the next word.
-struct Option {
-  std::string_view name, longName;
-  Role role;
-};
-
-constexpr std::array kOptions = {Option{"-isystem", "--system-include", Role::Path},
-                                 Option{"-iquote", "-iquote", Role::Path},
-                                 Option{"-include", "--pre-include", Role::Path},
-                                 Option{"-I", "--include-path", Role::Path},
-                                 Option{"-D", "--define-macro", Role::Text},
-                                 Option{"-U", "--undefine-macro", Role::Text},
-                                 Option{"-std", "--std", Role::Text},
-                                 Option{"-optf", "--options-file", Role::ResponseFile},
-                                 Option{"-Xcompiler", "--compiler-options", Role::HostFlags},
-                                 Option{"-arch", "--gpu-architecture", Role::Arch},
-                                 Option{"--offload-arch", "--cuda-gpu-arch", Role::Arch},
-                                 Option{"-gencode", "--generate-code", Role::Gencode},
-                                 Option{"-x", "--x", Role::Language},
-                                 Option{"-Xptxas", "--ptxas-options", Role::Skipped},
-                                 Option{"-Xclang", "-Xlinker", Role::Skipped}};
 
 std::string withoutByteOrderMark(const std::string &text) {
   return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
-/// Picks from a command what bears on parsing. Unlike cu2cc, it lets every other option pass.
-class CommandReader {
-public:
-  CommandReader(const Words &words, fs::path folder, CompileCommand &command)
-      : pending_(words.begin(), words.end()), folder_(std::move(folder)), command_(command) {
-    // The first word may be a launcher such as ccache.
-    for (size_t i = 0; i < std::min<size_t>(words.size(), 2); ++i)
-      for (const char *name : {"nvcc", "cu2cc"})
-        splitsLists_ |= fs::path(words[i]).filename().string().starts_with(name);
-    // Clang lets device code call every constexpr function.
-    command.relaxedConstexpr = !splitsLists_;
-  }
+bool isForNvcc(const Words &words) {
+  // The first word may be a launcher such as ccache.
+  const auto end = words.begin() + std::min<ptrdiff_t>(std::ssize(words), 2);
+  return std::any_of(words.begin(), end, [](const std::string &word) {
+    return driver::startsWithOneOf(fs::path(word).filename().string(), std::array{"nvcc", "cu2cc"});
+  });
+}
 
-  void read() {
-    while (!pending_.empty())
-      readWord(next());
-    if (!architectures_.empty())
-      command_.arch = 10 * driver::chooseArchitecture(architectures_);
-  }
-
-private:
-  std::string next() {
-    std::string word = std::move(pending_.front());
-    pending_.pop_front();
-    return word;
-  }
-
-  void insert(const Words &words) { pending_.insert(pending_.begin(), words.begin(), words.end()); }
-
-  std::optional<std::string> valueOf(const Option &option, const std::string &word) {
-    for (const std::string_view name : {option.name, option.longName}) {
-      if (word == name && !pending_.empty())
-        return next();
-      if (word.starts_with(std::string(name) + "="))
-        return word.substr(name.size() + 1);
-    }
-    const bool mayBeJoined = option.name.size() == 2 || option.name == "-isystem";
-    if (mayBeJoined && word.starts_with(option.name))
-      return word.substr(option.name.size());
-    return std::nullopt;
-  }
-
-  void readWord(const std::string &word) {
-    for (const Option &option : kOptions)
-      if (const std::optional<std::string> value = valueOf(option, word)) {
-        const bool isList = splitsLists_ && option.role != Role::Gencode;
-        for (const std::string &item : isList ? driver::splitList(*value) : Words{*value})
-          apply(option, item);
-        return;
-      }
-    const llvm::StringRef name = llvm::StringRef(word).ltrim('-');
-    if (word.starts_with('@')) {
-      readResponseFile(word.substr(1));
-    } else if (name == "expt-relaxed-constexpr") {
-      command_.relaxedConstexpr = true;
-      command_.flags.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
-    } else if (name == "extended-lambda" || name == "expt-extended-lambda") {
-      command_.flags.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
-    } else if (name == "rdc=true" || name == "relocatable-device-code=true" || name == "dc") {
-      command_.flags.emplace_back("-D__CUDACC_RDC__");
-    } else if (affectsPreprocessing(word)) {
-      command_.flags.push_back(word);
+/// Rewrites Clang's own options for CUDA as nvcc's, and drops those for its front end.
+Words inNvccSpelling(const Words &words, CompileCommand &command) {
+  Words result;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const bool hasNext = word + 1 != words.end();
+    if (*word == "-Xclang" && hasNext) {
+      ++word;
+    } else if (*word == "-xcuda" || (*word == "-x" && hasNext && word[1] == "cuda")) {
+      command.isCuda = true;
+      word += *word == "-x" ? 1 : 0;
+    } else if (driver::startsWithOneOf(*word, std::array{"--cuda-gpu-arch=", "--offload-arch="})) {
+      for (const std::string &name : driver::splitList(word->substr(word->find('=') + 1)))
+        result.push_back("-arch=" + name);
+    } else if (*word != "-Werror" && *word != "-O") { // nvcc's would take the next word as a value.
+      result.push_back(*word == "-fgpu-rdc" ? "-rdc=true" : *word);
     }
   }
+  return result;
+}
 
-  void apply(const Option &option, const std::string &value) {
-    const std::string name(option.name);
-    switch (option.role) {
-    case Role::Text:
-      command_.flags.push_back(name + (name == "-std" ? "=" : "") + value);
-      break;
-    case Role::Path: {
-      // A file to include first may also be found on the include path.
-      const bool isElsewhere = name == "-include" && !exists(folder_ / value);
-      command_.flags.push_back(name + (isElsewhere ? value : (folder_ / value).string()));
-      break;
-    }
-    case Role::ResponseFile:
-      return readResponseFile(value);
-    case Role::HostFlags:
-      return insert(driver::splitWords(value));
-    case Role::Arch:
-      architectures_.insert(driver::parseArchitecture(value));
-      break;
-    case Role::Gencode:
-      architectures_.insert(driver::parseGencode(value));
-      break;
-    case Role::Language:
-      command_.isCuda = value == "cu" || value == "cuda";
-      break;
-    case Role::Skipped:
-      break;
-    }
+/// The flags for a parse, with paths that hold in any folder.
+Words flagsOf(driver::Request request, const fs::path &folder) {
+  for (Words *folders : {&request.includeFolders, &request.systemIncludeFolders})
+    for (std::string &name : *folders)
+      name = folder / name;
+  Words flags;
+  for (const std::string &word :
+       driver::Commands(request, {}).preprocessorFlags(driver::Language::Cuda)) {
+    if (!flags.empty() && flags.back() == "-isystem")
+      flags.back() += word;
+    else
+      flags.push_back(word);
   }
-
-  void readResponseFile(const std::string &name) {
-    if (++responseFiles_ > kMaxResponseFiles)
-      throw driver::BuildError("response file '" + name + "' names itself");
-    insert(driver::splitWords(withoutByteOrderMark(driver::readText(folder_ / name))));
+  // A file to include first may also be found on the include path.
+  for (const std::string &file : request.preIncludes)
+    flags.push_back("-include" + (exists(folder / file) ? (folder / file).string() : file));
+  for (std::string flag : request.hostFlags) {
+    for (const std::string name : driver::kHostFolderOptions)
+      if (flag.starts_with(name))
+        flag = name + (folder / flag.substr(name.size())).string();
+    // -include-pch is Clang's own, and no header.
+    if (affectsPreprocessing(flag) && !flag.starts_with("-include-"))
+      flags.push_back(flag);
   }
+  return flags;
+}
 
-  std::deque<std::string> pending_;
-  fs::path folder_;
-  CompileCommand &command_;
-  bool splitsLists_ = false; ///< Whether commas separate values, as for nvcc.
-  std::set<int> architectures_;
-  int responseFiles_ = 0;
-};
+/// Picks from a command what bears on parsing.
+void read(const Words &words, const fs::path &folder, CompileCommand &command) {
+  const bool forNvcc = isForNvcc(words);
+  const driver::Request request = driver::parseRecordedCommand(
+      forNvcc ? words : inNvccSpelling(words, command), folder, forNvcc);
+  if (request.language)
+    command.isCuda = request.language == driver::Language::Cuda;
+  if (!request.architectures.empty())
+    command.arch = 10 * driver::chooseArchitecture(request.architectures);
+  command.flags = flagsOf(request, folder);
+  const auto defineFor = [&](const char *option, const char *macro) {
+    const bool given = std::ranges::count(request.translatorFlags, option) != 0;
+    if (given)
+      command.flags.push_back(std::string("-D") + macro);
+    return given;
+  };
+  defineFor("--extended-lambda", "__CUDACC_EXTENDED_LAMBDA__");
+  defineFor("-rdc", "__CUDACC_RDC__");
+  // Clang lets device code call every constexpr function. Only nvcc's options have `-x cu`.
+  command.relaxedConstexpr =
+      defineFor("--expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__") ||
+      (!forNvcc && request.language != driver::Language::Cuda);
+}
 
 /// An entry as the file has it.
 struct Entry {
@@ -182,7 +127,7 @@ CompileCommand understand(const Entry &entry, const fs::path &databaseFolder) {
   command.isCuda = command.file.extension() == ".cu";
   try {
     const Words words = entry.arguments ? *entry.arguments : driver::splitWords(*entry.command);
-    CommandReader(words, folder, command).read();
+    read(words, folder, command);
   } catch (const std::runtime_error &error) {
     command.problem = error.what();
   }
@@ -226,10 +171,12 @@ std::optional<fs::path> Database::locate(fs::path folder) {
 
 const CompileCommand *Database::find(const fs::path &file) const {
   std::error_code ignored;
-  const auto found = std::ranges::find_if(commands_, [&](const CompileCommand &command) {
-    return command.file == file || equivalent(command.file, file, ignored);
-  });
-  return found == commands_.end() ? nullptr : &*found;
+  const CompileCommand *found = nullptr;
+  for (const CompileCommand &command : commands_)
+    if ((!found || (command.isCuda && !found->isCuda)) &&
+        (command.file == file || equivalent(command.file, file, ignored)))
+      found = &command;
+  return found;
 }
 
 const CompileCommand *Database::findClosest(const fs::path &file) const {

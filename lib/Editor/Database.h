@@ -3,6 +3,7 @@
 
 #include "Rules/Check.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -34,8 +35,9 @@ public:
 
   const std::filesystem::path &path() const { return path_; }
   const std::vector<CompileCommand> &commands() const { return commands_; }
+  bool listsCuda() const { return std::ranges::any_of(commands_, &CompileCommand::isCuda); }
 
-  /// The file's first command; null if it has none.
+  /// The file's first command as CUDA, or else its first of any kind; null if it has none.
   const CompileCommand *find(const std::filesystem::path &file) const;
 
   /// The file's command, or else that of the closest CUDA file, as suits a header; or null.

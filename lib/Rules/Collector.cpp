@@ -173,7 +173,7 @@ void Collector::addNote(Message note, const clang::Diagnostic &diagnostic) {
   if (!reportedEntry(diagnostic))
     explainWith(note, parent);
   if (isInToolkit(note.place))
-    return;
+    return addReason(note, parent);
   if (location.isInvalid())
     note.place = parent.place;
   if (note.fixIts.empty() && note.place.file == parent.place.file &&

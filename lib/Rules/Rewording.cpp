@@ -10,6 +10,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Regex.h"
 
 namespace cu2cpp {
 namespace {
@@ -35,7 +36,36 @@ void addHint(Message &message, std::string text) {
   message.notes.push_back({Severity::Note, "", std::move(text), place, {}, {}});
 }
 
+/// Why Clang passed over a candidate, from its note. The counts are left out, since they include
+/// the hidden last parameter with which some of our functions learn where they are called.
+std::string reasonIn(llvm::StringRef note) {
+  const llvm::StringRef reason = note.split(": ").second;
+  llvm::SmallVector<llvm::StringRef, 3> counts;
+  if (llvm::Regex("^requires [a-z ]*([0-9]+|single|one|no).*, but ([0-9]+|no) ")
+          .match(reason, &counts)) {
+    const auto number = [](llvm::StringRef word) {
+      unsigned value = 0;
+      return word.getAsInteger(10, value) ? unsigned(word != "no") : value;
+    };
+    return number(counts[2]) < number(counts[1]) ? "too few arguments" : "too many arguments";
+  }
+  if (reason.starts_with("allows at most") || reason.contains(" to 'Site' "))
+    return "too many arguments";
+  return reason.str();
+}
+
 } // namespace
+
+void addReason(const Message &candidate, Message &parent) {
+  // Clang lists the closest candidate first, and the user's own keep their notes.
+  if (!parent.text.starts_with("no matching") || parent.text.find("': ") != std::string::npos ||
+      !parent.notes.empty() || !candidate.text.starts_with("candidate"))
+    return;
+  if (const std::string reason = reasonIn(candidate.text); !reason.empty()) {
+    parent.text += ": " + reason;
+    parent.fixIts = candidate.fixIts;
+  }
+}
 
 void reword(unsigned id, Message &message) {
   for (const std::string_view ours : {"cu2cpp::v1::", "cu2cpp::"})

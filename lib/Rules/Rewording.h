@@ -11,4 +11,8 @@ void reword(unsigned id, Message &message);
 /// Draws on one of Clang's notes, which may lie in our headers, to explain `parent` better.
 void explainWith(const Message &note, Message &parent);
 
+/// Adds to an error about a call why `candidate`, a note in our headers that nobody will see, does
+/// not fit.
+void addReason(const Message &candidate, Message &parent);
+
 } // namespace cu2cpp

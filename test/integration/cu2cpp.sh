@@ -100,6 +100,17 @@ expect 1 '^crash.cu:2:.*its own fault.*\[internal' cu2cpp crash.cu -o crash.cpp
 expect 1 '^crash.cu:2:.*its own fault' cu2cc -c crash.cu
 [[ ! -e crash.cpp && ! -e crash.o ]] || fail "a crash left an output"
 
+# A wrong call of one of CUDA's functions gets the reason.
+wrong_call() {
+  echo "__global__ void k(float *p, long *q) { $1; } void f(float *p) { $2; }" >call.cu
+  expect 1 "^call.cu:1:.*no matching function for call to .*: $3" cu2cpp --check call.cu
+}
+wrong_call '' 'cudaMalloc(p, 4)' "no known conversion from 'float \*' to 'void \*\*' for 1st argument"
+wrong_call '' 'cudaMemcpy(p, p, 4)' 'too few arguments'
+wrong_call '' 'cudaFree(p, 4)' 'too many arguments'
+wrong_call '__syncthreads(1)' '' 'too many arguments'
+wrong_call 'atomicAdd(q, 1)' '' "no known conversion from 'long \*'"
+
 # Compilation databases.
 mkdir build
 echo "-I'../my headers' -DA=1,B=2" >build/flags.rsp
@@ -124,6 +135,24 @@ diff - <(jq -r '.runs[0].results[] | [.ruleId, .level,
 "host-call-from-device","error","bad.cu",45,"__host__ __device__ "
 END
   fail "the SARIF log has changed"
+mkdir build/late
+touch build/late/late.h
+printf '#include <late.h>\nstatic_assert(__CUDACC_RDC__ && __CUDACC_DEBUG__ && PAIR);\nint x = y;\n' |
+  tee options.cu >options.cpp
+cat >build/compile_commands.json <<END
+[{"directory": "$PWD/build", "file": "../options.cu",
+  "command": "nvcc -rdc true -G -Xcompiler -xHost -Xcompiler -idirafter,late -ptx --future -DPAIR=1 ../options.cu"},
+ {"directory": "$PWD/build", "file": "../options.cpp",
+  "arguments": ["clang++", "-x", "cuda", "-Werror", "-fgpu-rdc", "-D__CUDACC_DEBUG__", "-idirafter", "late", "-DPAIR=(0,1)",
+                "-Xclang", "-include", "-Xclang", "missing.h", "../options.cpp"]}]
+END
+cu2cpp -p build 2>report && fail "-p found no errors"
+diff - <(sed -En 's|.*/(options.*error).*|\1|p' report | sort) <<'END' || fail "an option was lost: $(cat report)"
+options.cpp:3:9: error
+options.cu:3:9: error
+END
+echo '[{"directory": "/", "file": "a.cpp", "command": "c++ -c a.cpp"}]' >build/compile_commands.json
+expect 1 'lists no CUDA file' cu2cpp --setup-clangd -p build
 echo '[{"file": "a.cu"' >build/compile_commands.json
 expect 1 'not a compilation database' cu2cpp -p build
 echo '[{"file": "a.cu", "directory": "/"}]' >build/compile_commands.json

@@ -139,14 +139,22 @@ std::vector<Message> setUpClangd(const CommandLine &line) {
   const std::optional<fs::path> location = line.buildDirectory.empty()
                                                ? Database::locate(fs::current_path())
                                                : fs::path(line.buildDirectory);
-  if (location) {
-    const std::string text = clangdDatabase(Database(*location));
+  const std::optional<Database> database(location);
+  // One that was only found nearby may be that of the project's C++, and then is of no use.
+  const bool usesDatabase = database && database->listsCuda();
+  if (!usesDatabase && !line.buildDirectory.empty())
+    return {messageAbout(line.buildDirectory, Diag::Database, "it lists no CUDA file")};
+  if (usesDatabase) {
+    for (const CompileCommand &command : database->commands())
+      if (command.isCuda && !command.problem.empty())
+        messages.push_back(messageAbout(command.file, Diag::Database,
+                                        "in the command for this file: " + command.problem));
+    const std::string text = clangdDatabase(*database);
     fs::create_directories(kClangdDatabaseFolder);
     writeUnlessFailed(fs::path(kClangdDatabaseFolder) / "compile_commands.json", text, messages);
   }
   const std::string existing = fs::exists(kConfig) ? driver::readText(kConfig) : "";
-  writeUnlessFailed(kConfig, clangdConfig(existing, line.check.parsing, location.has_value()),
-                    messages);
+  writeUnlessFailed(kConfig, clangdConfig(existing, line.check.parsing, usesDatabase), messages);
   return messages;
 }
 
