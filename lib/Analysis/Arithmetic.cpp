@@ -46,15 +46,6 @@ bool hasOption(StringRef name, const ASTContext &constant) {
   return options && !options->lookup(&context.Idents.get(name)).empty();
 }
 
-bool isFastDivision(const BinaryOperator &operation, QualType computed, const ASTContext &context) {
-  const Expr &divisor = *operation.getRHS();
-  return (operation.getOpcode() == BO_Div || operation.getOpcode() == BO_DivAssign) &&
-         computed->isSpecificBuiltinType(BuiltinType::Float) &&
-         divisor.IgnoreParenImpCasts()->getType()->isSpecificBuiltinType(BuiltinType::Float) &&
-         !divisor.isValueDependent() && !divisor.isEvaluatable(context) &&
-         hasOption("FastDivision", context);
-}
-
 /// Whether it reads or writes an object of type double. A literal or a temporary is none.
 bool accessesDouble(const Stmt &node) {
   const Expr *object = nullptr;
@@ -69,6 +60,18 @@ bool accessesDouble(const Stmt &node) {
 }
 
 } // namespace
+
+bool isFastDivision(const BinaryOperator &operation, const ASTContext &context) {
+  if (operation.isTypeDependent() ||
+      (operation.getOpcode() != BO_Div && operation.getOpcode() != BO_DivAssign))
+    return false;
+  // The divisor has been converted to the type of the division, and must have been a float before.
+  const Expr &divisor = *operation.getRHS();
+  return divisor.getType()->isSpecificBuiltinType(BuiltinType::Float) &&
+         divisor.IgnoreParenImpCasts()->getType()->isSpecificBuiltinType(BuiltinType::Float) &&
+         hasOption("FastDivision", context) && !divisor.isValueDependent() &&
+         !divisor.isEvaluatable(context);
+}
 
 bool flushesSubnormals(const FunctionDecl &kernel, EffectAnalysis &effects) {
   // Code that we cannot see may hold doubles.
@@ -89,7 +92,7 @@ std::optional<std::string> rightOperandGuard(const BinaryOperator &operation,
   if (compound && computed->isRealFloatingType() && operation.getType()->isIntegerType() &&
       !operation.getType()->isBooleanType())
     return "cu2cpp::saturating(";
-  if (isFastDivision(operation, computed, context))
+  if (isFastDivision(operation, context))
     return "cu2cpp::fastDivisor(";
   if (!computed->isIntegerType())
     return std::nullopt;

@@ -19,6 +19,10 @@ bool needsSaturation(const clang::CastExpr &cast, const clang::ASTContext &conte
 /// What device code calls in place of a function of the C or C++ library, if anything.
 std::optional<std::string> deviceVersionOf(const clang::FunctionDecl &function);
 
+/// Whether it divides by a float under --use_fast_math, so that its divisor needs
+/// cu2cpp::fastDivisor.
+bool isFastDivision(const clang::BinaryOperator &operation, const clang::ASTContext &context);
+
 class EffectAnalysis;
 
 /// Whether the kernel should run with the processor set to flush subnormal numbers. That setting
