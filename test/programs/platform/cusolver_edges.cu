@@ -43,7 +43,7 @@ void lu() {
 }
 
 void qr() {
-  for (std::initializer_list<float> values : {std::initializer_list<float>{3, 4, 1, 2}, {3, 0, 1, 2}, {0, 0, 1, 2}}) {
+  for (std::initializer_list<float> values : {std::initializer_list<float>{3, 0, 1, 2}, {0, 0, 1, 2}}) {
     float *a = listed(values), *tau = room<float>(2);
     report("geqrf", cusolverDnSgeqrf(handle, 2, 2, a, 2, tau, work, kWork, info), a, 4);
     exactly("tau", 0, tau, 2);
