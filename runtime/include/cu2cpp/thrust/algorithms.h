@@ -37,7 +37,9 @@ __host__ __device__ In for_each(execution_policy<Derived> &policy, In first, In 
 
 /// Reduces `load(index)` in the type that `op` returns, which may be wider than that of `initial`.
 template <class T, class Load, class Op>
-T reduceLoaded(Queue queue, size_t count, Load load, T initial, Op op) {
+T reduceLoaded(Queue queue, size_t count, Load load, T initial, Op given) {
+  // Thrust's placeholders, as in `_1 + _2`, take no temporaries.
+  auto op = [given](auto left, auto right) mutable { return given(left, right); };
   using Sum = std::decay_t<decltype(op(initial, load(0)))>;
   return compute<T>(queue, [&](cudaStream_t stream, parallel::Scratch &scratch, T *result) {
     parallel::reduce<Sum>(
