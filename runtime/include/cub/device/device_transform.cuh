@@ -8,18 +8,18 @@ namespace cub {
 
 struct DeviceTransform {
   template <class... In, class Out, class Op>
-  CU2CPP_CUB_DEVICE(Transform)(std::tuple<In...> inputs, Out out, size_t count, Op op,
+  CU2CPP_CUB_DEVICE(Transform)(::cuda::std::tuple<In...> inputs, Out out, size_t count, Op op,
                                cudaStream_t stream = nullptr) {
     return std::apply(
         [&](In... in) {
           return DeviceFor::Bulk(
               count, [=](size_t index) mutable { out[index] = op(in[index]...); }, stream);
         },
-        inputs);
+        static_cast<std::tuple<In...> &>(inputs));
   }
   template <class In, class Out, class Op>
   CU2CPP_CUB_DEVICE(Transform)(In in, Out out, size_t count, Op op, cudaStream_t stream = nullptr) {
-    return Transform(std::tuple<In>(in), out, count, op, stream);
+    return Transform(::cuda::std::tuple<In>(in), out, count, op, stream);
   }
 };
 
