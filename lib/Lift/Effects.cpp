@@ -64,7 +64,8 @@ Lifter::Place Lifter::assignment(const BinaryOperator &source, Want want) {
       want == Want::Nothing ? std::move(sides[1]) : freeze(std::move(sides[1]), "target");
   if (const auto *update = dyn_cast<CompoundAssignOperator>(&source))
     stored = arithmetic(BinaryOperator::getOpForCompoundAssignment(source.getOpcode()),
-                        convert(target, update->getComputationLHSType()), std::move(stored));
+                        convert(target, update->getComputationLHSType()),
+                        rightOperand(source, std::move(stored)));
   store(target, convert(std::move(stored), source.getLHS()->getType()), source);
   return target;
 }

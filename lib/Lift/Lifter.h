@@ -101,6 +101,8 @@ private:
   Value unary(const clang::UnaryOperator &source);
   Value binary(const clang::BinaryOperator &source);
   Value arithmetic(clang::BinaryOperatorKind kind, Value left, Value right);
+  /// The right operand of `source`, with what --use_fast_math does to a divisor.
+  Value rightOperand(const clang::BinaryOperator &source, Value value);
   Value logical(const clang::BinaryOperator &source);
   Value conditional(const clang::ConditionalOperator &source, Want want);
   Value convert(Value operand, clang::QualType type);

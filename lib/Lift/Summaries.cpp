@@ -49,6 +49,9 @@ CallSummary ofBuiltin(const FunctionDecl &function) {
     return result;
   case Builtin::BI__builtin_assume:
   case Builtin::BI__builtin_unreachable:
+    // The caller is undefined for some arguments, and this keeps it behind its guards.
+    result.needsFrame = true;
+    return result;
   case Builtin::BI__builtin_is_constant_evaluated:
     return result;
   default:
@@ -223,7 +226,10 @@ private:
       ownObject(uses);
     } else if (const auto *made = dyn_cast<CallExpr>(&source)) {
       call(*made, uses);
-    } else if (!isa<StringLiteral, PredefinedExpr>(source)) {
+    } else if (isa<StringLiteral, PredefinedExpr>(source)) {
+      // An index may be out of bounds where its guard fails.
+      result_.memory |= (uses & kIndexes) ? kReads : 0;
+    } else {
       throw NotUnderstood();
     }
   }

@@ -1,6 +1,7 @@
 // Expressions that give a value.
 #include "Lift/Lifter.h"
 
+#include "Analysis/Arithmetic.h"
 #include "Plan/Arithmetic.h"
 #include "Plan/Budget.h"
 
@@ -198,9 +199,18 @@ Lifter::Value Lifter::binary(const BinaryOperator &source) {
       inOrder({{source.getLHS(), Want::Value}, {source.getRHS(), Want::Value}});
   if (source.getOpcode() == BO_Add && sides[1].type.isPointer())
     std::swap(sides[0], sides[1]);
-  Value result = arithmetic(source.getOpcode(), std::move(sides[0]), std::move(sides[1]));
+  Value result = arithmetic(source.getOpcode(), std::move(sides[0]),
+                            rightOperand(source, std::move(sides[1])));
   result.type = types_.of(source.getType());
   return result;
+}
+
+Lifter::Value Lifter::rightOperand(const BinaryOperator &source, Value value) {
+  if (!isFastDivision(source, ast_))
+    return value;
+  const std::string name = "cu2cpp::fastDivisor";
+  const plan::Type type = value.type;
+  return pureCall(name, name + '(' + plan::kValueHole + ')', {std::move(value)}, type);
 }
 
 Lifter::Value Lifter::arithmetic(BinaryOperatorKind kind, Value left, Value right) {

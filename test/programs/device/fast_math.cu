@@ -11,7 +11,8 @@ struct Operands {
 
 #define EACH_CASE(X)                                                                               \
   X(v.small * v.small) X(v.subnormal + v.subnormal) X(v.subnormal > 0) X(-v.small * v.small)       \
-  X(v.one / v.two) X(fdividef(v.large, v.huge)) X(__fdiv_rn(v.large, v.huge))                      \
+  X(v.large / v.huge) X(v.infinite / v.huge) X(v.one / v.two) X(quotient(v.large, v.huge))         \
+  X(divideInPlace(v.large, v.huge)) X(fdividef(v.large, v.huge)) X(__fdiv_rn(v.large, v.huge))     \
   X(powf(v.minusTwo, v.two)) X(powf(v.minusTwo, 2.f)) X(powf(v.zero, v.zero))                      \
   X(powf(v.one, v.infinite)) X(powf(v.two, v.two)) X(pow(v.minusTwo, v.two)) X(pow(v.minusTwo, 2)) \
   X(std::pow(v.minusTwo, v.two)) X(std::pow(v.minusTwo, 3)) X(expf(-95 * v.one))                   \
@@ -21,6 +22,7 @@ struct Operands {
   X(fmodf(5 * v.one, v.two)) X(hypotf(v.large, v.large))
 
 template <class T> __host__ __device__ T quotient(T a, T b) { return a / b; }
+__device__ float divideInPlace(float a, float b) { return a /= b; }
 
 #define COMPUTE(expression) *out++ = expression;
 __global__ void floats(const Operands *operands, float *out) {
