@@ -267,9 +267,10 @@ bool Lifter::gainsFromInlining(const FunctionDecl &callee) {
   // Other arithmetic on floats reads better as a call, but the analysis must see into indices.
   const CallSummary &summary = context_.summaries.of(callee);
   const auto touches = [](Uses uses) { return (uses & ~use::kReads) != 0; };
-  return effects != 0 || summary.memory || summary.needsFrame || touches(summary.self) ||
-         llvm::any_of(summary.parameters, touches) || result->isIntegerType() ||
-         result->isPointerType() || result->isReferenceType() || result->isVoidType();
+  return effects != 0 || summary.memory || summary.needsFrame || summary.isPartial ||
+         touches(summary.self) || llvm::any_of(summary.parameters, touches) ||
+         result->isIntegerType() || result->isPointerType() || result->isReferenceType() ||
+         result->isVoidType();
 }
 
 Lifter::Place Lifter::argument(const ParmVarDecl &parameter, const Expr &source) {

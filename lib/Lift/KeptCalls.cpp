@@ -173,6 +173,8 @@ std::vector<std::string> Lifter::bindOperands(Value &call, plan::Callee &describ
   const auto settled = [&](Uses uses) { return uses | ((uses & use::kReturns) ? ofResult : 0); };
   described.effects = effects | effectsFor(settled(summary.memory));
   described.needsNoFrame = !summary.needsFrame;
+  // What it keeps in its frame may be indexed out of bounds.
+  described.isTotal = !summary.isPartial && !summary.needsFrame;
 
   std::vector<Operand> operands;
   if (parts.object) {

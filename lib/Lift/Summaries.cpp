@@ -23,7 +23,7 @@ using namespace use;
 struct NotUnderstood {};
 
 CallSummary harmless(const FunctionDecl &function) {
-  return {0, 0, std::vector<Uses>(function.getNumParams()), false, false};
+  return {0, 0, std::vector<Uses>(function.getNumParams()), false, false, false};
 }
 
 Uses usesOf(Effects effects) {
@@ -31,6 +31,18 @@ Uses usesOf(Effects effects) {
 }
 
 bool leadsElsewhere(QualType type) { return type->isPointerType() || type->isReferenceType(); }
+
+/// Whether control cannot fall off its end, as far as its last statements show.
+bool endsInReturn(const Stmt *stmt, const ASTContext &ast) {
+  if (const auto *block = dyn_cast_or_null<CompoundStmt>(stmt))
+    return endsInReturn(block->body_back(), ast);
+  if (const auto *choice = dyn_cast_or_null<IfStmt>(stmt)) {
+    if (const auto chosen = choice->getNondiscardedCase(ast))
+      return endsInReturn(*chosen, ast);
+    return endsInReturn(choice->getThen(), ast) && endsInReturn(choice->getElse(), ast);
+  }
+  return isa_and_nonnull<ReturnStmt>(stmt);
+}
 
 CallSummary ofBuiltin(const FunctionDecl &function) {
   const unsigned id = function.getBuiltinID();
@@ -49,8 +61,7 @@ CallSummary ofBuiltin(const FunctionDecl &function) {
     return result;
   case Builtin::BI__builtin_assume:
   case Builtin::BI__builtin_unreachable:
-    // The caller is undefined for some arguments, and this keeps it behind its guards.
-    result.needsFrame = true;
+    result.isPartial = true;
     return result;
   case Builtin::BI__builtin_is_constant_evaluated:
     return result;
@@ -78,6 +89,8 @@ public:
       for (const CXXCtorInitializer *member : constructor->inits())
         initialiser(*member->getInit());
     statement(function_.getBody());
+    result_.isPartial |=
+        !function_.getReturnType()->isVoidType() && !endsInReturn(function_.getBody(), ast_);
     // Before the function is inlined, the host compiler may turn a branch between two loads or
     // stores into a choice between their addresses.
     const bool takesObjects = isa<CXXMethodDecl>(function_) ||
@@ -227,8 +240,7 @@ private:
     } else if (const auto *made = dyn_cast<CallExpr>(&source)) {
       call(*made, uses);
     } else if (isa<StringLiteral, PredefinedExpr>(source)) {
-      // An index may be out of bounds where its guard fails.
-      result_.memory |= (uses & kIndexes) ? kReads : 0;
+      result_.isPartial |= (uses & kIndexes) != 0;
     } else {
       throw NotUnderstood();
     }
@@ -351,6 +363,7 @@ private:
     result_.memory |= (callee.memory & ~kReturns) | ((callee.memory & kReturns) ? ofResult : 0);
     result_.needsFrame |= callee.needsFrame;
     result_.keepsOwnAddress |= callee.keepsOwnAddress;
+    result_.isPartial |= callee.isPartial;
     for (size_t i = 0; i < arguments.size(); ++i)
       if (i < function.getNumParams() && leadsElsewhere(function.getParamDecl(i)->getType()))
         lend(*arguments[i], callee.parameters[i], ofResult);
@@ -382,7 +395,7 @@ private:
 } // namespace
 
 CallSummary CallSummary::worst(const FunctionDecl &function) {
-  return {kAll, kAll, std::vector<Uses>(function.getNumParams(), kAll), true, true};
+  return {kAll, kAll, std::vector<Uses>(function.getNumParams(), kAll), true, true, true};
 }
 
 /// For a function of our own headers that says what it does.
@@ -416,7 +429,7 @@ const CallSummary &CallSummaries::of(const FunctionDecl &function) {
   if (findQualifier(function, "effect"))
     return result = ofDeclared(function);
   if (function.isTrivial() && function.getOverloadedOperator() == OO_Equal)
-    return result = {0, kWrites | kReturns, {kReads}, false, false};
+    return result = {0, kWrites | kReturns, {kReads}, false, false, false};
   if (!function.hasBody(definition) || function.getBuiltinID())
     return result = ofBuiltin(function);
   try {

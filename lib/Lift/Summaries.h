@@ -27,6 +27,8 @@ struct CallSummary {
   bool needsFrame;
   /// The address of one of its own objects becomes a value, so its result may point into itself.
   bool keepsOwnAddress;
+  /// It is undefined for some arguments, though it reaches no memory.
+  bool isPartial;
 
   static CallSummary worst(const clang::FunctionDecl &function);
 };

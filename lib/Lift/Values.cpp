@@ -423,7 +423,7 @@ Lifter::Value Lifter::pureCall(const std::string &name, std::string form,
   callee.name = plan::Text(name);
   callee.form = plan::Text(std::move(form));
   callee.effects = 0;
-  callee.needsNoFrame = true;
+  callee.needsNoFrame = callee.isTotal = true;
   callee.anchorsResult = false;
   return plan::call(callee, std::move(operands), type);
 }

@@ -8,7 +8,7 @@ Callee describe(Intrinsic intrinsic, const char *spelling, Effects effects) {
   result.intrinsic = intrinsic;
   result.name = Text(spelling);
   result.effects = effects;
-  result.needsNoFrame = !(effects & effect::kSideEffects);
+  result.needsNoFrame = result.isTotal = !(effects & effect::kSideEffects);
   result.anchorsResult = false;
   return result;
 }

@@ -34,6 +34,8 @@ struct Callee {
   /// It keeps nothing in its frame, nor makes a caller keep there what it borrows. The lanes of a
   /// vector would share such memory.
   bool needsNoFrame = false;
+  /// It is defined for all values of its operands, and so needs no guard.
+  bool isTotal = false;
   /// Its result may hold its own address, and so must stay where it is made.
   bool anchorsResult = true;
 

@@ -40,7 +40,7 @@ bool canSpeculate(const Expr &value) {
            if (node.op == Op::Element)
              return !staysInBounds(node);
            if (node.op == Op::Call)
-             return !node.callee->needsNoFrame || isWarpOperation(node.intrinsic());
+             return !node.callee->isTotal || isWarpOperation(node.intrinsic());
            // A division is left unguarded only if its divisor is never zero.
            return node.op == Op::View || node.op == Op::Active;
          });
