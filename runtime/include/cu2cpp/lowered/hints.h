@@ -34,17 +34,35 @@
 #define CU2CPP_OWN_COPIES
 #define CU2CPP_UNROLL _Pragma("GCC unroll 32")
 // The user's own text stands beside the lowered form, and draws any warning that is due.
-#define CU2CPP_LOWERED_BEGIN                                                                       \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")           \
-      _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                              \
-          _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"")                                 \
-              _Pragma("GCC diagnostic ignored \"-Wunused-value\"")                                 \
-                  _Pragma("GCC diagnostic ignored \"-Wsign-compare\"")                             \
-                      _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")                        \
-                          _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"") _Pragma(     \
-                              "GCC diagnostic ignored \"-Warray-bounds\"")                         \
-                              _Pragma("GCC diagnostic ignored \"-Wstringop-overflow\"") _Pragma(   \
-                                  "GCC diagnostic ignored \"-Waggressive-loop-optimizations\"")
+// GCC has no name for all warnings.
+// clang-format off
+#define CU2CPP_LOWERED_BEGIN _Pragma("GCC diagnostic push") \
+  _Pragma("GCC diagnostic ignored \"-Waggressive-loop-optimizations\"") \
+  _Pragma("GCC diagnostic ignored \"-Warray-bounds\"") \
+  _Pragma("GCC diagnostic ignored \"-Wcast-align\"") \
+  _Pragma("GCC diagnostic ignored \"-Wcast-qual\"") \
+  _Pragma("GCC diagnostic ignored \"-Wconversion\"") \
+  _Pragma("GCC diagnostic ignored \"-Wdouble-promotion\"") \
+  _Pragma("GCC diagnostic ignored \"-Wfloat-conversion\"") \
+  _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"") \
+  _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"") \
+  _Pragma("GCC diagnostic ignored \"-Wold-style-cast\"") \
+  _Pragma("GCC diagnostic ignored \"-Wparentheses\"") \
+  _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+  _Pragma("GCC diagnostic ignored \"-Wsign-compare\"") \
+  _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"") \
+  _Pragma("GCC diagnostic ignored \"-Wstringop-overflow\"") \
+  _Pragma("GCC diagnostic ignored \"-Wtype-limits\"") \
+  _Pragma("GCC diagnostic ignored \"-Wuninitialized\"") \
+  _Pragma("GCC diagnostic ignored \"-Wunused-but-set-parameter\"") \
+  _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"") \
+  _Pragma("GCC diagnostic ignored \"-Wunused-label\"") \
+  _Pragma("GCC diagnostic ignored \"-Wunused-local-typedefs\"") \
+  _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"") \
+  _Pragma("GCC diagnostic ignored \"-Wunused-value\"") \
+  _Pragma("GCC diagnostic ignored \"-Wunused-variable\"") \
+  _Pragma("GCC diagnostic ignored \"-Wuseless-cast\"")
+// clang-format on
 #define CU2CPP_LOWERED_END _Pragma("GCC diagnostic pop")
 #endif
 
