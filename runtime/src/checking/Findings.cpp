@@ -3,6 +3,7 @@
 
 #include "checking/Reports.h"
 #include "checking/Suppressions.h"
+#include "errors/Errors.h"
 #include "errors/Handles.h"
 
 #include <algorithm>
@@ -84,6 +85,9 @@ Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLin
     anyIsNew = true;
   }
   ++finding->count;
+  // The runtime goes on to refuse a call that has one of these.
+  if (check == Check::OutOfBounds || check == Check::UseAfterFree)
+    noteCallReported();
   return *finding;
 }
 

@@ -10,6 +10,8 @@
 #include <oneapi/tbb/info.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <memory>
 #include <optional>
 
 namespace cu2cpp::runtime {
@@ -25,16 +27,46 @@ int countUsableWorkers() {
   return 1 + std::max(helpers, 0);
 }
 
+/// oneTBB starts each thread when it is first needed, by when another may have taken its place.
+/// Tasks that wait for each other make it start them all now.
+void startHelpers(tbb::task_arena &arena, int count) {
+  // The program's own use of oneTBB may keep threads away, but those have started.
+  constexpr std::chrono::milliseconds kPatience(200);
+  struct Meeting {
+    std::mutex mutex;
+    std::condition_variable changed;
+    int absent = 0;
+  };
+  const auto meeting = std::make_shared<Meeting>();
+  const auto isOver = [meeting] { return meeting->absent <= 0; };
+  std::unique_lock lock(meeting->mutex);
+  meeting->absent = count;
+  for (int helper = 0; helper < count; ++helper)
+    arena.enqueue([meeting, isOver] {
+      std::unique_lock arrived(meeting->mutex);
+      if (--meeting->absent == 0)
+        meeting->changed.notify_all();
+      meeting->changed.wait(arrived, isOver);
+    });
+  meeting->changed.wait_for(lock, kPatience, isOver);
+  meeting->absent = 0;
+  meeting->changed.notify_all();
+}
+
 struct Workers {
   Workers() {
+    const auto alone = pauseThreadStarts();
+    count = countUsableWorkers();
     // Lowered only in need, since the limit also binds the program's own use of oneTBB.
     if (count < workerCount() || count > tbb::info::default_concurrency())
       limit.emplace(tbb::global_control::max_allowed_parallelism, count);
+    arena.initialize(count);
+    startHelpers(arena, count - 1);
   }
 
-  int count = countUsableWorkers();
+  int count;
   std::optional<tbb::global_control> limit;
-  tbb::task_arena arena{count};
+  tbb::task_arena arena;
 };
 
 } // namespace

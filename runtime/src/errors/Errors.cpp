@@ -18,6 +18,7 @@ constexpr const char *kUnknownError = "unrecognized error code";
 std::atomic<cudaError_t> sticky = cudaSuccess;
 thread_local cudaError_t lastError = cudaSuccess;
 thread_local cudaError_t explainedStatus = cudaSuccess;
+thread_local bool callReported = false;
 
 struct Reason {
   std::array<char, 400> text;
@@ -55,7 +56,14 @@ std::string reasonFor(cudaError_t status) {
   return status == explainedStatus ? threadOwned<Reason>().text.data() : "";
 }
 
-void forgetReason() { explainedStatus = cudaSuccess; }
+void noteCallReported() { callReported = true; }
+
+bool isCallReported() { return callReported; }
+
+void forgetReason() {
+  explainedStatus = cudaSuccess;
+  callReported = false;
+}
 
 cudaError_t unsupported(std::string_view feature) {
   std::fprintf(stderr, "cu2cpp: error: %.*s is not supported by cu2cpp [unsupported]\n",

@@ -30,6 +30,9 @@ cudaError_t unsupported(std::string_view feature);
                                                             ...);
 /// The reason that the thread's latest call gave for this status, or an empty one.
 std::string reasonFor(cudaError_t status);
+/// The checker has reported what is wrong with the thread's latest call, and once is enough.
+void noteCallReported();
+bool isCallReported();
 void forgetReason();
 
 /// What a call needs before it may go ahead, as bits. A GPU gave each call's.

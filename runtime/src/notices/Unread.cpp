@@ -53,7 +53,8 @@ uint64_t threadNumber() {
 /// work unfinished has not failed. None of them gives a reason.
 bool isWorthSaying(cudaError_t status) {
   const bool needsReason = status == cudaErrorNotSupported || status == cudaErrorNotReady;
-  return !isQuiet() && status != stickyError() && (!needsReason || !reasonFor(status).empty());
+  return !isQuiet() && !isCallReported() && status != stickyError() &&
+         (!needsReason || !reasonFor(status).empty());
 }
 
 std::string reportOf(Site site, const std::string &what, const char *statusName, cudaError_t status,

@@ -28,7 +28,13 @@ bool create(pthread_t &thread, void *(*body)(void *), void *argument) {
 
 } // namespace
 
+std::unique_lock<std::mutex> pauseThreadStarts() {
+  static std::mutex mutex;
+  return std::unique_lock(mutex);
+}
+
 bool startThread(std::function<void()> body) {
+  const auto alone = pauseThreadStarts();
   using Body = std::function<void()>;
   const auto run = [](void *owned) -> void * {
     (*std::unique_ptr<Body>(static_cast<Body *>(owned)))();

@@ -3,11 +3,15 @@
 
 #include <chrono>
 #include <functional>
+#include <mutex>
 
 namespace cu2cpp::runtime {
 
 /// Runs `body` on a new, detached thread. False if the system would not start one.
 [[nodiscard]] bool startThread(std::function<void()> body);
+
+/// While this is held, startThread waits, so that it takes no thread that has been counted.
+std::unique_lock<std::mutex> pauseThreadStarts();
 
 /// How many more threads, up to `wanted`, the system would start now.
 int countStartableThreads(int wanted);
