@@ -13,7 +13,7 @@ scalar_loops() {
     END { report() }'
 }
 
-flags=(-std=c++17 -O3 -march=native -fno-math-errno -fno-trapping-math
+flags=(-std=c++17 -O3 -march=native -fno-trapping-math
   -isystem "$CU2CPP_SOURCE_DIR/runtime/include")
 for compiler in "g++ -ffp-contract=fast" "clang++-19 -ffp-contract=off"; do
   $compiler "${flags[@]}" "$here/math/accuracy.cpp" -o accuracy

@@ -3,6 +3,13 @@
 
 #include "../bits.h"
 
+#ifndef __clang__
+// A root that may set errno is never vectorised. Host code takes its roots by other names than
+// these, and so keeps its errno.
+extern "C" decltype(__builtin_sqrtf32) __builtin_sqrtf32 __attribute__((const));
+extern "C" decltype(__builtin_sqrtf64) __builtin_sqrtf64 __attribute__((const));
+#endif
+
 namespace cu2cpp {
 inline namespace v1 {
 namespace math {
@@ -41,6 +48,9 @@ CU2CPP_EXACT(rint)
 #if __has_builtin(__builtin_elementwise_sqrt) // It sets no errno, so it needs no branch.
 CU2CPP_PURE float sqrt(float x) { return __builtin_elementwise_sqrt(x); }
 CU2CPP_PURE double sqrt(double x) { return __builtin_elementwise_sqrt(x); }
+#elif !defined(__clang__)
+CU2CPP_PURE float sqrt(float x) { return __builtin_sqrtf32(x); }
+CU2CPP_PURE double sqrt(double x) { return __builtin_sqrtf64(x); }
 #else
 CU2CPP_EXACT(sqrt)
 #endif
