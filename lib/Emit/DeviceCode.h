@@ -24,6 +24,7 @@ struct DeviceContext {
   OpenedClasses opened;
   /// The asm statements that fail the launch if they run, and why.
   std::map<clang::SourceLocation, std::string> unsupportedAssembly;
+  std::optional<Probes> probes = std::nullopt;
 };
 
 /// One set of edits serves all instantiations of a template.

@@ -41,7 +41,8 @@ public:
   InstanceLowerer(const FunctionDecl &kernel, const LaunchShapes &launches, DeviceContext &context,
                   CallSummaries &summaries, const TranslateOptions &options)
       : kernel_(kernel), launches_(launches), context_(context), options_(options),
-        lifting_{context.effects, summaries, context.unlikeHost, opened_} {}
+        opener_(context.probes), lifting_{context.effects, summaries, context.unlikeHost, opener_} {
+  }
 
   Outcome run(const std::string &parameters, bool affordsGeneral) {
     if (options_.fibersOnly)
@@ -57,7 +58,7 @@ public:
       const bool hasGeneral = affordsGeneral &&
                               plan::mayRefuseLaunches(fastest, launches_.complete) &&
                               tryToLower(general);
-      context_.opened.merge(opened_);
+      context_.opened.merge(opener_.opened());
       std::string text = plan::printForms(fastest, hasGeneral ? &general : nullptr, parameters);
       const size_t lines = StringRef(text).split("struct cu2cpp_any_block").first.count('\n');
       return {std::move(text), plan::describe(fastest), {}, lines};
@@ -131,7 +132,7 @@ private:
   const LaunchShapes &launches_;
   DeviceContext &context_;
   const TranslateOptions &options_;
-  OpenedClasses opened_;
+  Opener opener_;
   LiftContext lifting_;
 };
 

@@ -18,6 +18,16 @@ bool showsInTraits(const Decl *member) {
   return function && isHidden(*member) && !function->getIdentifier();
 }
 
+/// Whether the program might take another course once all of the class's members are public.
+bool couldTell(const Probes &probes, const CXXRecordDecl &written) {
+  if (probes.asksForLayout && (written.hasPrivateFields() || written.hasProtectedFields()))
+    return true;
+  return llvm::any_of(written.decls(), [&](const Decl *member) {
+    const auto *named = dyn_cast<NamedDecl>(member);
+    return named && isHidden(*member) && probes.members.contains(named->getDeclName());
+  });
+}
+
 } // namespace
 
 bool canOpen(const CXXRecordDecl &written) {
@@ -33,7 +43,9 @@ bool canOpen(const CXXRecordDecl &written) {
   return !mayBecomePlain || sources.isInMainFile(written.getLocation());
 }
 
-bool gainAccess(const Decl &decl, OpenedClasses *opened) {
+bool isPublic(const Decl &decl) { return !isHidden(decl); }
+
+bool Opener::gainAccess(const Decl &decl) {
   if (!isHidden(decl))
     return true;
   const auto *owner = dyn_cast<CXXRecordDecl>(decl.getDeclContext()->getRedeclContext());
@@ -41,9 +53,13 @@ bool gainAccess(const Decl &decl, OpenedClasses *opened) {
     owner = dyn_cast<CXXRecordDecl>(owner->getDeclContext());
   if (owner && owner->getTemplateInstantiationPattern())
     owner = owner->getTemplateInstantiationPattern();
-  if (!opened || !owner || !canOpen(*owner))
+  if (!owner || !canOpen(*owner))
     return false;
-  opened->insert(owner->getQualifiedNameAsString());
+  if (!probes_)
+    probes_ = findProbes(decl.getASTContext());
+  if (couldTell(*probes_, *owner))
+    return false;
+  opened_.insert(owner->getQualifiedNameAsString());
   return true;
 }
 

@@ -183,7 +183,8 @@ std::optional<Lifter::Value> Lifter::libraryCall(const CallExpr &source, const F
     return inOrder({{arguments[0], Want::Value}, {arguments[1], Want::Value}})[0];
   if (splitsSineAndCosine(callee, arguments))
     return Value();
-  if (!callee.getIdentifier() || isa<CXXMethodDecl>(callee) || !isLibrary(callee))
+  if (!callee.getIdentifier() || isa<CXXMethodDecl>(callee) ||
+      !(isCudas(callee) || (callee.isInStdNamespace() && isLibrary(callee))))
     return std::nullopt;
   // These only tell a GPU which cache to use.
   constexpr StringRef kHintedLoads[] = {"__ldg", "__ldca", "__ldcs", "__ldlu"};
@@ -213,7 +214,7 @@ std::optional<Lifter::Value> Lifter::libraryCall(const CallExpr &source, const F
 bool Lifter::splitsSineAndCosine(const FunctionDecl &callee, Arguments arguments) {
   if (!callee.getIdentifier() || arguments.size() != 3 ||
       !callee.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-      !(deviceVersionOf(callee) || isLibrary(callee)))
+      !(deviceVersionOf(callee) || isCudas(callee)))
     return false;
   using Pair = std::array<const char *, 2>;
   const Pair functions =

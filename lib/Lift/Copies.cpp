@@ -118,6 +118,12 @@ bool isAssignable(const CXXRecordDecl &record) {
   if (divertsCopies(record, record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Equal)) ||
       (record.hasNonTrivialMoveConstructor() && !record.hasNonTrivialCopyConstructor()))
     return false;
+  // A temporary would be given to this one.
+  if (llvm::any_of(record.methods(), [](const CXXMethodDecl *one) {
+        return one->isMoveAssignmentOperator() &&
+               (one->isDeletedAsWritten() || one->getAccess() != AS_public);
+      }))
+    return false;
   if (record.hasNonTrivialCopyAssignment() || record.hasNonTrivialMoveAssignment())
     return ownCopiesArePlain(record, [](const CXXMethodDecl &one) {
       return one.isCopyAssignmentOperator() || one.isMoveAssignmentOperator();
@@ -127,18 +133,21 @@ bool isAssignable(const CXXRecordDecl &record) {
 }
 
 bool startsUnset(const CXXRecordDecl &record) {
+  // A part that cannot deletes the constructor, which Clang may not have declared yet.
+  const auto canStartUnset = [](QualType part) {
+    const CXXRecordDecl *inner = part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    return !inner || startsUnset(*inner);
+  };
   return record.hasTrivialDefaultConstructor() && !record.hasNonTrivialDefaultConstructor() &&
          llvm::none_of(record.ctors(),
                        [](const CXXConstructorDecl *one) {
                          return one->isDefaultConstructor() &&
                                 (one->isDeleted() || one->getAccess() != AS_public);
                        }) &&
-         // Such a member deletes the constructor, which Clang may not have declared yet.
-         llvm::all_of(record.fields(), [&](const FieldDecl *one) {
-           const CXXRecordDecl *inner =
-               one->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-           return !inner || inner->hasTrivialDefaultConstructor();
-         });
+         llvm::all_of(record.fields(),
+                      [&](const FieldDecl *one) { return canStartUnset(one->getType()); }) &&
+         llvm::all_of(record.bases(),
+                      [&](const CXXBaseSpecifier &one) { return canStartUnset(one.getType()); });
 }
 
 } // namespace cu2cpp

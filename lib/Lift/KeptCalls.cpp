@@ -22,7 +22,11 @@ using plan::Intrinsic;
 using plan::Passing;
 
 DeclContextLookupResult overloadsOf(const FunctionDecl &callee) {
-  return callee.getDeclContext()->getRedeclContext()->lookup(callee.getDeclName());
+  const DeclContext *scope = callee.getDeclContext()->getRedeclContext();
+  // The namespace around an inline one has the names of both.
+  while (scope->isInlineNamespace())
+    scope = scope->getParent()->getRedeclContext();
+  return scope->lookup(callee.getDeclName());
 }
 
 /// Whether the types of the operands have a say in which function is called.
@@ -72,6 +76,36 @@ bool hasLaterRival(const CallExpr &call, const FunctionDecl &callee) {
   };
   return (callee.getPrimaryTemplate() || given < call.getNumArgs()) &&
          !isa<CXXMethodDecl>(callee) && llvm::any_of(overloadsOf(callee), isRival);
+}
+
+/// Whether the argument is written with another type than the one that its parameter takes.
+bool isConverted(const Expr *argument) {
+  const QualType written = argument->IgnoreUnlessSpelledInSource()->getType();
+  return !written->isArrayType() && written->getCanonicalTypeUnqualified() !=
+                                        argument->getType()->getCanonicalTypeUnqualified();
+}
+
+/// Whether another template of the user's could be deduced from arguments that are converted first.
+bool hasRivalTemplate(const FunctionDecl &callee, size_t arguments) {
+  const SourceManager &sources = callee.getASTContext().getSourceManager();
+  return callee.getPrimaryTemplate() &&
+         llvm::any_of(overloadsOf(callee), [&](const NamedDecl *one) {
+           const auto *other = dyn_cast<FunctionTemplateDecl>(one->getUnderlyingDecl());
+           return other && !declaresSameEntity(other, callee.getPrimaryTemplate()) &&
+                  !sources.isInSystemHeader(other->getLocation()) &&
+                  other->getTemplatedDecl()->getMinRequiredArguments() <= arguments &&
+                  other->getTemplatedDecl()->getNumParams() >= arguments;
+         });
+}
+
+/// Whether it is a friend that takes no object of the class that defines it.
+bool isStrangersFriend(const FunctionDecl &callee) {
+  const auto *host = dyn_cast<CXXRecordDecl>(callee.getLexicalDeclContext());
+  return callee.getFriendObjectKind() && host &&
+         llvm::none_of(callee.parameters(), [&](const ParmVarDecl *one) {
+           return declaresSameEntity(one->getType().getNonReferenceType()->getAsCXXRecordDecl(),
+                                     host);
+         });
 }
 
 /// Whether calling a virtual function on the object as written runs that very function.
@@ -191,8 +225,11 @@ std::vector<std::string> Lifter::bindOperands(Value &call, plan::Callee &describ
                                      settled(summary.parameters[i]), i}
                            : Operand{parts.arguments[i], QualType(), use::kAll, i});
   // Constant defaults are left to the host compiler, which knows the line of the call.
-  while (!operands.empty() && isa<CXXDefaultArgExpr>(operands.back().source) &&
-         operands.back().source->isEvaluatable(ast_)) {
+  const auto isLeftOut = [&](const Expr *one) {
+    const auto *preset = dyn_cast<CXXDefaultArgExpr>(one);
+    return preset && one->isEvaluatable(ast_) && names_.isDeclared(*preset->getParam());
+  };
+  while (!operands.empty() && isLeftOut(operands.back().source)) {
     described.effects |= effectsFor(operands.back().uses);
     operands.pop_back();
   }
@@ -299,6 +336,21 @@ Lifter::Value Lifter::complete(Value call, Want want) {
   return plan::read(result);
 }
 
+void Lifter::checkResolution(const CallExpr &source, const FunctionDecl &callee,
+                             Arguments arguments) {
+  const std::string what = "'" + callee.getNameAsString() + "'";
+  if (frame_.function != &kernel_) {
+    if (hasLaterRival(source, callee))
+      decline(what + " is overloaded after the call");
+    if (callee.getTemplateSpecializationKind() == TSK_ExplicitSpecialization &&
+        !names_.isDeclared(*callee.getMostRecentDecl()))
+      decline(what + " is specialised after the kernel");
+  }
+  if (llvm::any_of(arguments, isConverted) &&
+      (hasRivalTemplate(callee, arguments.size()) || isStrangersFriend(callee)))
+    decline(what + " is found only before its arguments are converted");
+}
+
 Lifter::Value Lifter::keptCall(const CallExpr &source, const FunctionDecl &callee, CallParts parts,
                                Want want) {
   const QualType type = source.getType();
@@ -310,8 +362,7 @@ Lifter::Value Lifter::keptCall(const CallExpr &source, const FunctionDecl &calle
       record && record->isLocalClass() && record->isLocalClass() != frame_.function &&
       record->isLocalClass() != &kernel_)
     decline("'" + callee.getNameAsString() + "' returns a local struct");
-  if (hasLaterRival(source, callee) && frame_.function != &kernel_)
-    decline("'" + callee.getNameAsString() + "' is overloaded after the call");
+  checkResolution(source, callee, parts.arguments);
   if (type.isDestructedType() && source.isPRValue())
     decline("it has a temporary with a destructor");
   // The copy that a load makes could not be left to the call.
@@ -352,8 +403,13 @@ Lifter::Value Lifter::construct(const CXXConstructExpr &source) {
   if (type.isDestructedType() || constructor.getAccess() != AS_public ||
       source.isStdInitListInitialization())
     decline("it makes a '" + name + "', which is no plain value");
-  if (constructor.isTrivial() && !copies)
-    return zeroOf(type);
+  if (constructor.isTrivial() && !copies) {
+    Value zero = zeroOf(type);
+    // Braces would not do for a member whose constructor is explicit.
+    if (!type->isArrayType())
+      plan_.callees.back().form = plan::Text(name + "()");
+    return zero;
+  }
 
   plan::Callee &described = plan_.callees.emplace_back();
   Value result = plan::call(described, {}, made);

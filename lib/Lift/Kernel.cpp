@@ -19,7 +19,7 @@ void liftKernel(const FunctionDecl &kernel, const LiftContext &context, plan::Pl
 
 Lifter::Lifter(const FunctionDecl &kernel, const LiftContext &context, plan::Plan &plan)
     : kernel_(kernel), ast_(kernel.getASTContext()), context_(context), plan_(plan),
-      names_(kernel, &context.opened), types_(ast_, names_, plan), out_(&plan.body) {}
+      names_(kernel, &context.opener), types_(ast_, names_, plan), out_(&plan.body) {}
 
 void Lifter::run() {
   plan_.site = site_ = siteOf(kernel_.getLocation());
@@ -161,6 +161,17 @@ bool Lifter::isCallable(const plan::Variable *variable) const {
 
 bool Lifter::isLibrary(const Decl &decl) const {
   return ast_.getSourceManager().isInSystemHeader(decl.getLocation());
+}
+
+bool Lifter::isCudas(const Decl &decl) const {
+  const SourceManager &sources = ast_.getSourceManager();
+  const auto fileOf = [&](const Decl &one) {
+    return sources.getFilename(sources.getExpansionLoc(one.getLocation()));
+  };
+  // The header that defines dim3 lies at the top of our folder.
+  const Decl &landmark = *ast_.getTranslationUnitDecl()->lookup(&ast_.Idents.get("dim3")).front();
+  const StringRef folder = fileOf(landmark).rsplit('/').first;
+  return fileOf(*decl.getCanonicalDecl()).starts_with(folder.str() + '/');
 }
 
 } // namespace cu2cpp

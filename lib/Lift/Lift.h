@@ -13,7 +13,7 @@ struct LiftContext {
   CallSummaries &summaries;
   /// The constants whose names mean something else in the output.
   const std::set<const clang::Decl *> &unlikeHost;
-  OpenedClasses &opened;
+  Opener &opener;
 };
 
 /// Fills in `plan`, or throws plan::Declined.

@@ -56,6 +56,8 @@ private:
   /// Whether it stands for a lambda or a function.
   bool isCallable(const plan::Variable *variable) const;
   bool isLibrary(const clang::Decl &decl) const;
+  /// Whether one of our headers declares it. Another library may mean anything by the same name.
+  bool isCudas(const clang::Decl &decl) const;
 
   // Statements.cpp
   plan::Body bodyOf(const clang::Stmt *stmt);
@@ -109,6 +111,9 @@ private:
   Value conversion(const clang::CastExpr &source);
   Value classPointer(const clang::CastExpr &source);
   Value list(const clang::InitListExpr &source);
+  /// An operator that we print on an enumeration could reach an overload of the user's.
+  Value asNumber(Value operand, clang::QualType type);
+  Value literal(const clang::Expr &source);
   Value zeroOf(clang::QualType type);
   Value aggregate(clang::QualType type, std::vector<Value> parts, const std::string &holes,
                   std::vector<const plan::Field *> fields);
@@ -156,6 +161,10 @@ private:
   struct Operand;
   /// An overloaded assignment works out its right side first, as the built-in one does.
   static bool goesRightToLeft(const clang::Expr &call);
+  /// Declines unless the host compiler, which meets the call in the kernel, finds the same
+  /// function.
+  void checkResolution(const clang::CallExpr &source, const clang::FunctionDecl &callee,
+                       Arguments arguments);
   Value keptCall(const clang::CallExpr &source, const clang::FunctionDecl &callee, CallParts parts,
                  Want want);
   Value construct(const clang::CXXConstructExpr &source);

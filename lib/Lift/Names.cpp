@@ -88,9 +88,9 @@ std::string localName(const NamedDecl &variable, const std::string &ifUnnamed) {
   return isUsable ? name.str() : "v_" + name.str();
 }
 
-Names::Names(const FunctionDecl &kernel, OpenedClasses *opened)
-    : context_(kernel.getASTContext()), kernel_(&kernel), opened_(opened) {
-  if (opened)
+Names::Names(const FunctionDecl &kernel, Opener *opener)
+    : context_(kernel.getASTContext()), kernel_(&kernel), opener_(opener) {
+  if (opener)
     bindings_ = templateBindings(kernel);
 }
 
@@ -130,7 +130,9 @@ Spelling Names::of(QualType type) {
     return std::nullopt;
   const std::string qualifiers = std::string(type.isConstQualified() ? "const " : "") +
                                  (type.isVolatileQualified() ? "volatile " : "");
-  return plain->ends_with('*') ? *plain + StringRef(qualifiers).rtrim().str() : qualifiers + *plain;
+  const std::string result =
+      plain->ends_with('*') ? *plain + StringRef(qualifiers).rtrim().str() : qualifiers + *plain;
+  return type.isRestrictQualified() ? result + " __restrict__" : result;
 }
 
 Spelling Names::ofArray(QualType type) {
@@ -277,7 +279,11 @@ Spelling Names::qualifierOf(const NamedDecl &decl) {
     if (space->isAnonymousNamespace() &&
         declares(*space->getParent()->getRedeclContext(), outermost))
       return std::nullopt;
-    if (!space->isAnonymousNamespace() && !space->isInline())
+    // Without the name of an inline namespace, a rival in the one around it is found too. A library
+    // has no such rivals, and its versions may differ between compilers.
+    const bool isVersion =
+        space->isInline() && context_.getSourceManager().isInSystemHeader(space->getLocation());
+    if (!space->isAnonymousNamespace() && !isVersion)
       result.insert(0, (outermost = space->getName().str()) + "::");
   }
   return needsNoQualifier(outermost) ? result : "::" + result;

@@ -30,9 +30,9 @@ class Names {
 public:
   /// For the end of the file, where everything has been declared.
   explicit Names(const clang::ASTContext &context) : context_(context) {}
-  /// Lowered code passes `opened`. It may name private members, and spell a type as the template
+  /// Lowered code passes `opener`. It may name private members, and spell a type as the template
   /// parameter that stands for it.
-  explicit Names(const clang::FunctionDecl &kernel, OpenedClasses *opened = nullptr);
+  explicit Names(const clang::FunctionDecl &kernel, Opener *opener = nullptr);
 
   /// A form that a variable's name can follow.
   Spelling of(clang::QualType type);
@@ -47,7 +47,9 @@ public:
   Spelling literalFor(const clang::Expr &value);
   Spelling literalFor(const llvm::APSInt &value, clang::QualType type);
 
-  bool canAccess(const clang::Decl &decl) { return gainAccess(decl, opened_); }
+  bool canAccess(const clang::Decl &decl) {
+    return opener_ ? opener_->gainAccess(decl) : isPublic(decl);
+  }
   /// Whether a parameter of the kernel, or a member of its class, has this name.
   bool isHidden(llvm::StringRef name) const;
   /// Whether the kernel's body comes after a declaration of it.
@@ -67,7 +69,7 @@ private:
 
   const clang::ASTContext &context_;
   const clang::FunctionDecl *kernel_ = nullptr;
-  OpenedClasses *opened_ = nullptr;
+  Opener *opener_ = nullptr;
   std::vector<std::pair<const clang::NamedDecl *, clang::TemplateArgument>> bindings_;
   std::map<const clang::RecordDecl *, std::string> localRecords_;
   std::vector<std::string> definitions_;

@@ -158,7 +158,8 @@ void Lifter::liftRangeFor(const CXXForRangeStmt &stmt) {
 void Lifter::liftSwitch(const SwitchStmt &stmt) {
   statement(stmt.getInit());
   statement(stmt.getConditionVariableDeclStmt());
-  const Value selector = spill(value(*stmt.getCond()), "selector");
+  const QualType type = stmt.getCond()->getType();
+  const Value selector = spill(asNumber(value(*stmt.getCond()), type), "selector");
   const auto either = [](std::optional<Value> known, Value more) {
     return known ? plan::binary(Op::Or, std::move(*known), std::move(more)) : more;
   };
@@ -167,8 +168,7 @@ void Lifter::liftSwitch(const SwitchStmt &stmt) {
       decline("it has a case range");
     if (++nodes_ > plan::kMostNodes)
       decline("it is too large");
-    return plan::binary(Op::Equal, selector,
-                        convert(value(*label.getLHS()), stmt.getCond()->getType()));
+    return plan::binary(Op::Equal, selector, asNumber(convert(value(*label.getLHS()), type), type));
   };
   std::optional<Value> anyCase;
   size_t labels = 0;

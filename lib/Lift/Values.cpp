@@ -96,20 +96,29 @@ Lifter::Value Lifter::value(const Expr &source) {
   return result;
 }
 
+/// It keeps its spelling, such as 0xff, which may say more than its value.
+Lifter::Value Lifter::literal(const Expr &source) {
+  llvm::SmallString<32> buffer;
+  const SourceManager &sources = ast_.getSourceManager();
+  const StringRef text = Lexer::getSpelling(sources.getSpellingLoc(source.getExprLoc()), buffer,
+                                            sources, ast_.getLangOpts());
+  Value result = constant(source).value_or(plan::leaf(Op::Constant, types_.of(source.getType())));
+  // Clang makes literals of its own too, and places them at some other token.
+  const auto *whole = dyn_cast<IntegerLiteral>(&source);
+  llvm::APInt written;
+  const bool isItsOwn = whole ? !text.rtrim("uUlL").getAsInteger(0, written) &&
+                                    llvm::APInt::isSameValue(written, whole->getValue())
+                              : !text.empty() && (isDigit(text[0]) || text[0] == '.');
+  if (isItsOwn)
+    return spelt(std::move(result), text.str());
+  spell(names_.literalFor(source), "a constant");
+  return result;
+}
+
 Lifter::Value Lifter::compound(const Expr &source) {
   const QualType type = source.getType();
-  if (isa<IntegerLiteral, FloatingLiteral>(source)) {
-    llvm::SmallString<32> buffer;
-    const SourceManager &sources = ast_.getSourceManager();
-    const StringRef text = Lexer::getSpelling(sources.getSpellingLoc(source.getExprLoc()), buffer,
-                                              sources, ast_.getLangOpts());
-    Value result = constant(source).value_or(plan::leaf(Op::Constant, types_.of(type)));
-    // Clang makes literals of its own too.
-    if (!text.empty() && (isDigit(text[0]) || text[0] == '.'))
-      return spelt(std::move(result), text.str());
-    spell(names_.literalFor(source), "a constant");
-    return result;
-  }
+  if (isa<IntegerLiteral, FloatingLiteral>(source))
+    return literal(source);
   if (const Expr *inner = unwrapped(source))
     return value(*inner);
   // One that is no constant could name `this`.
@@ -188,6 +197,12 @@ Lifter::Value Lifter::unary(const UnaryOperator &source) {
   }
 }
 
+Lifter::Value Lifter::asNumber(Value operand, QualType type) {
+  const auto *enumeration = type->getAs<EnumType>();
+  return enumeration ? convert(std::move(operand), enumeration->getDecl()->getIntegerType())
+                     : std::move(operand);
+}
+
 Lifter::Value Lifter::binary(const BinaryOperator &source) {
   if (source.isLogicalOp())
     return logical(source);
@@ -199,6 +214,8 @@ Lifter::Value Lifter::binary(const BinaryOperator &source) {
       inOrder({{source.getLHS(), Want::Value}, {source.getRHS(), Want::Value}});
   if (source.getOpcode() == BO_Add && sides[1].type.isPointer())
     std::swap(sides[0], sides[1]);
+  for (Value &side : sides)
+    side = asNumber(std::move(side), source.getLHS()->getType());
   Value result = arithmetic(source.getOpcode(), std::move(sides[0]),
                             rightOperand(source, std::move(sides[1])));
   result.type = types_.of(source.getType());

@@ -64,7 +64,7 @@ public:
     high_ = sum;
   }
   CU2CPP_INLINE void addTo(T *address) const {
-    if (high_ == 0 && low_ == 0)
+    if (high_ == 0 && low_ == 0 && __builtin_signbit(high_))
       return;
     if (low_ == 0 && T(high_) == high_)
       ::atomicAdd(address, T(high_));
@@ -78,7 +78,7 @@ public:
   }
 
 private:
-  double high_ = 0, low_ = 0;
+  double high_ = -0.0, low_ = 0; ///< Only a negative zero changes nothing that it is added to.
 };
 
 enum class Combine { Add, Sub, Min, Max, And, Or, Xor };

@@ -19,9 +19,9 @@
 // A row is too short to be worth a call.
 #define CU2CPP_OWN_COPIES __attribute__((no_builtin("memcpy", "memmove", "memset")))
 #define CU2CPP_UNROLL _Pragma("clang loop unroll(full)")
-#define CU2CPP_LOWERED_BEGIN                                                                       \
+#define CU2CPP_NO_WARNINGS                                                                         \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
-#define CU2CPP_LOWERED_END _Pragma("clang diagnostic pop")
+#define CU2CPP_WARNINGS _Pragma("clang diagnostic pop")
 #else
 #define CU2CPP_SIMD_PROVED _Pragma("GCC ivdep")
 #define CU2CPP_SIMD_CHECKED
@@ -36,7 +36,7 @@
 // The user's own text stands beside the lowered form, and draws any warning that is due.
 // GCC has no name for all warnings.
 // clang-format off
-#define CU2CPP_LOWERED_BEGIN _Pragma("GCC diagnostic push") \
+#define CU2CPP_NO_WARNINGS _Pragma("GCC diagnostic push") \
   _Pragma("GCC diagnostic ignored \"-Waggressive-loop-optimizations\"") \
   _Pragma("GCC diagnostic ignored \"-Warray-bounds\"") \
   _Pragma("GCC diagnostic ignored \"-Wcast-align\"") \
@@ -63,8 +63,12 @@
   _Pragma("GCC diagnostic ignored \"-Wunused-variable\"") \
   _Pragma("GCC diagnostic ignored \"-Wuseless-cast\"")
 // clang-format on
-#define CU2CPP_LOWERED_END _Pragma("GCC diagnostic pop")
+#define CU2CPP_WARNINGS _Pragma("GCC diagnostic pop")
 #endif
+
+/// A form may define a helper's struct anew, which the packing around the kernel must not change.
+#define CU2CPP_LOWERED_BEGIN CU2CPP_NO_WARNINGS _Pragma("pack(push)") _Pragma("pack()")
+#define CU2CPP_LOWERED_END _Pragma("pack(pop)") CU2CPP_WARNINGS
 
 /// A loop with a call in it cannot be vectorised.
 #define CU2CPP_FLATTEN __attribute__((flatten)) CU2CPP_INLINE
