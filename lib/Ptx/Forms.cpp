@@ -77,6 +77,12 @@ constexpr Form kForms[] = {
     {"bmsk.wrap", "u", "uuu", "ptx::lowBits<uint32_t>($2 & 31) << ($1 & 31)"},
     {"fns", "u", "uuus", "__fns($1, $2, $3)"},
     {"prmt", "u", "uuuu", "ptx::permute($1, $2, $3)"},
+    {"prmt.f4e", "u", "uuuu", "ptx::permuteByMode($1, $2, $3, 0x6543543243213210)"},
+    {"prmt.b4e", "u", "uuuu", "ptx::permuteByMode($1, $2, $3, 0x0123701267015670)"},
+    {"prmt.rc8", "u", "uuuu", "ptx::permuteByMode($1, $2, $3, 0x3333222211110000)"},
+    {"prmt.ecl", "u", "uuuu", "ptx::permuteByMode($1, $2, $3, 0x3333322232113210)"},
+    {"prmt.ecr", "u", "uuuu", "ptx::permuteByMode($1, $2, $3, 0x3210221011100000)"},
+    {"prmt.rc16", "u", "uuuu", "ptx::permuteByMode($1, $2, $3, 0x3232101032321010)"},
 
     // Video instructions.
     {"vabsdiff4.add", "uuu", "uuuu", "__vsadu4($1, $2) + $3"},
@@ -140,6 +146,11 @@ constexpr Form kForms[] = {
     {"cvt", "eh", "TU", "$1"},
     {"cvt", "he", "TU", "$1"},
     {"cvt.rna", "tf", "TU", "ptx::narrow::toTf32($1)"},
+    {"cvt", "tf", "TU", "ptx::roundToTf32<$R>($1)"},
+    {"cvt.pack.sat", "is", "uss", "ptx::packSaturated<$T>($1, $2, 0)"},
+    {"cvt.pack.sat", "isu", "ussu", "ptx::packSaturated<$T>($1, $2, $3)"},
+    {"cvt.pack.sat", "xsu", "ussu", "ptx::packSaturated<$T>($1, $2, $3)"},
+    {"cvt.pack.sat", "ysu", "ussu", "ptx::packSaturated<$T>($1, $2, $3)"},
     {"cvta", "u", "TT", "uintptr_t(ptx::$S($1))"},
     {"cvta.to", "u", "TT", "ptx::$SAddress($1)"},
     {"isspacep.global", "", "pA", "__isGlobal($1)", "reads"},
@@ -167,6 +178,7 @@ constexpr Form kForms[] = {
     // Atomics; `red` is `atom` with no destination.
     {"atom.add", "i", "TAT", "ptx::update<$T>($1, [&]($T old) { return ptx::wide(old) + ptx::wide($2); })", "atomic"},
     {"atom.add", "f", "TAT", "ptx::update<$T>($1, [&]($T old) { return old + $2; })", "atomic"},
+    {"atom.add", "h", "uAu", "ptx::addNarrow<$T, $E>($1, $2)", "atomic"},
     {"atom.min", "i", "TAT", "ptx::update<$T>($1, [&]($T old) { return ptx::lesser(old, $2); })", "atomic"},
     {"atom.max", "i", "TAT", "ptx::update<$T>($1, [&]($T old) { return ptx::greater(old, $2); })", "atomic"},
     {"atom.and", "u", "TAT", "ptx::update<$T>($1, [&]($T old) { return old & $2; })", "atomic"},
@@ -226,6 +238,33 @@ constexpr Form kForms[] = {
     {"mma.sync.m8n8k4.row.col", "ffff", "LLLL", "ptx::multiplyFragments<8, 8, 4, $E, $N>($1, $2, $3)", "warp"},
     {"mma.sync.m16n8k4.row.col", "fttf", "RRRR", "ptx::multiplyFragments<16, 8, 4, $E, $N>($1, $2, $3)", "warp"},
     {"mma.sync.m16n8k8.row.col", "fttf", "RRRR", "ptx::multiplyFragments<16, 8, 8, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k4.row.col", "ffff", "LLLL", "ptx::multiplyFragments<16, 8, 4, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k8.row.col", "ffff", "LLLL", "ptx::multiplyFragments<16, 8, 8, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k16.row.col", "ffff", "LLLL", "ptx::multiplyFragments<16, 8, 16, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k16.row.col", "rqqr", "RRRR", "ptx::multiplyFragments<16, 8, 16, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k32.row.col", "rqqr", "RRRR", "ptx::multiplyFragments<16, 8, 32, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k4.row.col", "rhhr", "RRRR", "ptx::multiplyInQuadPairs<true, true, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k4.row.row", "rhhr", "RRRR", "ptx::multiplyInQuadPairs<true, false, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k4.col.col", "rhhr", "RRRR", "ptx::multiplyInQuadPairs<false, true, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k4.col.row", "rhhr", "RRRR", "ptx::multiplyInQuadPairs<false, false, $E, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k32.row.col", "sxxs", "RRRR", "ptx::multiplyFields<8, 32, $E, $N>($F, $1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k32.row.col", "sxxs", "RRRR", "ptx::multiplyFields<16, 32, $E, $N>($F, $1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k64.row.col", "sxxs", "RRRR", "ptx::multiplyFields<16, 64, $E, $N>($F, $1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k128.row.col.and.popc", "sbbs", "RRRR", "ptx::multiplyBits<8, 128, false, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m8n8k128.row.col.xor.popc", "sbbs", "RRRR", "ptx::multiplyBits<8, 128, true, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k128.row.col.and.popc", "sbbs", "RRRR", "ptx::multiplyBits<16, 128, false, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k128.row.col.xor.popc", "sbbs", "RRRR", "ptx::multiplyBits<16, 128, true, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k256.row.col.and.popc", "sbbs", "RRRR", "ptx::multiplyBits<16, 256, false, $N>($1, $2, $3)", "warp"},
+    {"mma.sync.m16n8k256.row.col.xor.popc", "sbbs", "RRRR", "ptx::multiplyBits<16, 256, true, $N>($1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k8.row.col", "fttf", "RRRRuu", "ptx::multiplySparse<8, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k16.row.col", "fttf", "RRRRuu", "ptx::multiplySparse<16, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k16.row.col", "rhhr", "RRRRuu", "ptx::multiplySparse<16, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k32.row.col", "rhhr", "RRRRuu", "ptx::multiplySparse<32, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k64.row.col", "rqqr", "RRRRuu", "ptx::multiplySparse<64, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k32.row.col", "siis", "RRRRuu", "ptx::multiplySparse<32, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k64.row.col", "siis", "RRRRuu", "ptx::multiplySparse<64, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k64.row.col", "sxxs", "RRRRuu", "ptx::multiplySparse<64, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
+    {"mma.sp.sync.m16n8k128.row.col", "sxxs", "RRRRuu", "ptx::multiplySparse<128, $E, $N>($F, $4, $5, $1, $2, $3)", "warp"},
     {"wmma.load.a.sync", "*", "MA", "ptx::Fragments<$M, $E>::Left::load<$N>($1, $X)", "warp"},
     {"wmma.load.a.sync", "*", "MAu", "ptx::Fragments<$M, $E>::Left::load<$N>($1, $X, $2)", "warp"},
     {"wmma.load.b.sync", "*", "MA", "ptx::Fragments<$M, $E>::Right::load<$N>($1, $X)", "warp"},
@@ -272,7 +311,8 @@ bool allows(char letter, const Type *type) {
                                  : letter == 'r' ? "fh"
                                  : letter == 'n' ? "sufh"
                                                  : "";
-  return letter == '*' || letter == type->kind || kinds.find(type->kind) != std::string_view::npos;
+  return (letter == '*' && !type->isOnlyPacked()) || letter == type->kind ||
+         kinds.find(type->kind) != std::string_view::npos;
 }
 
 /// The modifiers in alphabetical order, since ptxas takes them in any. The opcode and the layouts

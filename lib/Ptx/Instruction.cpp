@@ -29,6 +29,13 @@ constexpr auto kTypes = std::to_array<Type>({
     {"bf16x2", 'h', 32, "uint32_t", "Bfloat16"},
     {"e4m3x2", 'e', 16, "uint16_t", "Float8<3>"},
     {"e5m2x2", 'e', 16, "uint16_t", "Float8<2>"},
+    {"e4m3", 'q', 8, "ptx::narrow::ByteValue<ptx::narrow::Float8<3>>"},
+    {"e5m2", 'q', 8, "ptx::narrow::ByteValue<ptx::narrow::Float8<2>>"},
+    {"s4", 'x', 4, "cu2cpp::tile::Field<4, true>"},
+    {"u4", 'x', 4, "cu2cpp::tile::Field<4, false>"},
+    {"s2", 'y', 2, "cu2cpp::tile::Field<2, true>"},
+    {"u2", 'y', 2, "cu2cpp::tile::Field<2, false>"},
+    {"b1", 'b', 1, "bool"},
     {"tf32", 't', 32, "float"},
     {"pred", 'p', 1, "bool"},
 });
@@ -121,6 +128,8 @@ public:
       result_.hasCachePolicy = true;
     else if (modifier == "approx" && opcode_ == "div") // It differs in more than its last bits.
       result_.key += ".approx";
+    else if (modifier == "sp::ordered_metadata") // It only promises more about the metadata.
+      result_.key += ".sp";
     else if (contains(kOrderings, modifier))
       ordered_ = true;
     else if (!isHint(modifier) && !addRounding(modifier) && !addSpace(modifier) &&

@@ -10,13 +10,17 @@ namespace cu2cpp::ptx {
 struct Type {
   std::string_view name;
   /// 's' signed, 'u' unsigned or plain bits, 'f' float or double, 'h' 16-bit floats, 'e' a pair
-  /// of 8-bit floats, 't' TF32, 'p' predicate.
+  /// of 8-bit floats, 't' TF32, 'p' predicate. No register holds the rest alone: 'q' an 8-bit
+  /// float, 'x' and 'y' integers of 4 and 2 bits, 'b' a bit.
   char kind;
   unsigned bits;
   std::string_view cpp;         ///< The C++ type that holds it.
   std::string_view format = {}; ///< For 'h' and 'e', the format's name in cu2cpp::narrow.
 
   bool isPair() const { return name.ends_with("x2"); }
+  bool isOnlyPacked() const {
+    return std::string_view("qxyb").find(kind) != std::string_view::npos;
+  }
 };
 
 /// Null if `name`, which has no dot, is not a type.
@@ -29,7 +33,7 @@ struct Form {
   /// The name without types, and without the modifiers that Instruction has members for.
   std::string_view key;
   /// A letter for each type in the name: a Type's kind, or 'i' for s or u, 'r' for f or h, 'n' for
-  /// any of those, '*' for any at all.
+  /// any of those, '*' for any that a register holds.
   std::string_view types;
   /// A letter for each operand, with '-' first if none is the destination. 'T', 'U' and 'V' are the
   /// types in the name and 'W' is T widened; 'u', 's' and 'p' are u32, s32 and a predicate; 'A' is

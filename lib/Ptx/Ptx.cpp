@@ -59,7 +59,7 @@ private:
   void declareRegisters(const Statement &statement) {
     const Type *type =
         statement.word.starts_with('.') ? findType(statement.word.substr(1)) : nullptr;
-    if (!type)
+    if (!type || type->isOnlyPacked())
       return scope_.fail("PTX register type '" + statement.word + "' is not supported by cu2cpp");
     for (const Operand &name : statement.operands)
       declarations_ += scope_.declare(name.terms[0].word, *type);

@@ -116,6 +116,24 @@ CU2CPP_DEVICE_PURE uint32_t permute(uint32_t a, uint32_t b, uint32_t selector) {
   return (bytes & ~filled) | ((bytes >> 7 & 0x01010101) * 0xff & filled);
 }
 
+/// The modes of `prmt`. `selectors` holds one of 16 bits for each value of `choice`'s low two bits.
+CU2CPP_DEVICE_PURE uint32_t permuteByMode(uint32_t a, uint32_t b, uint32_t choice,
+                                          uint64_t selectors) {
+  return __byte_perm(a, b, uint16_t(selectors >> choice % 4 * 16));
+}
+
+/// Shifts `a` and then `b`, each saturated to a T, into the low end of `earlier`.
+template <class T> CU2CPP_DEVICE_PURE uint32_t packSaturated(int a, int b, uint32_t earlier) {
+  constexpr int kBits = tile::Packing<T>::kBits;
+  using Limits = tile::Packing<
+      std::conditional_t<std::is_class<T>::value, T, tile::Field<kBits, std::is_signed<T>::value>>>;
+  const auto push = [](uint32_t word, int x) {
+    return word << kBits |
+           uint32_t(detail::clamp(x, +Limits::kLowest, +Limits::kHighest)) % (1u << kBits);
+  };
+  return push(push(earlier, a), b);
+}
+
 // Floating point.
 
 CU2CPP_DEVICE_PURE float flush(float x) {
@@ -137,6 +155,10 @@ CU2CPP_DEVICE_PURE float finiteTf32(float x) {
   return (math::bitsOf(x) & 0x7f800000) == 0x7f800000
              ? math::fromBits<float>(math::bitsOf(x) - 0x2000)
              : x;
+}
+
+template <Rounding mode> CU2CPP_DEVICE_PURE float roundToTf32(float x) {
+  return mode == Rounding::rz && x == x ? tile::operand(x) : narrow::toNearestTf32(x);
 }
 
 template <class F> CU2CPP_DEVICE_PURE F clampToUnit(F x) { return detail::clamp(x, F(0), F(1)); }
@@ -177,6 +199,18 @@ __device__ CU2CPP_INLINE void storeOrdered(void *address, Pack<T, count> values)
 
 template <class T, class Next> __device__ CU2CPP_INLINE T update(void *address, Next next) {
   return detail::atomicUpdate(static_cast<T *>(address), next);
+}
+
+/// Adds to the one or two 16-bit floats in a T.
+template <class T, class Value>
+__device__ CU2CPP_INLINE T addNarrow(void *address, uint32_t addend) {
+  using Format = typename Value::Format;
+  return update<T>(address, [&](uint32_t old) {
+    return T(bothParts([&](int part) {
+      return Format::nearest(Format::widen(uint16_t(old >> 16 * part)) +
+                             Format::widen(uint16_t(addend >> 16 * part)));
+    }));
+  });
 }
 
 /// Fills `size` bytes: `available` from the source, and then zeros.

@@ -24,7 +24,7 @@ TEST_CASE("an error names what is wrong") {
   const std::array<std::pair<std::string, std::string>, 20> cases{{
       {"wgmma.fence.sync.aligned;", "'wgmma.fence.sync.aligned' is not supported"},
       {"add.hot.u32 %0, %1, 1;", "'add.hot.u32' is not supported"},
-      {"prmt.b32.f4e %0, %1, %1, 1;", "'prmt.b32.f4e' is not supported"},
+      {"mov.s4 %0, %1;", "'mov.s4' is not supported"},
       {"mul.wide.u64 %0, %1, %1;", "'mul.wide.u64' is not supported"},
       {"setp.u32 %0, %1, %1;", "'setp.u32' is not supported"},
       {"add.u32 %0, %1;", "with 2 operands"},

@@ -69,6 +69,12 @@ template <class Kind> struct Value {
   uint16_t __x;
 };
 
+/// The same for a format of 8 bits.
+template <class Kind> struct ByteValue {
+  using Format = Kind;
+  uint8_t __x;
+};
+
 /// Rounding to odd keeps a trace of what was lost, so that rounding again is still correct.
 template <class From> CU2CPP_PURE float toOddFloat(From x) {
   if constexpr (std::is_same<From, float>::value || sizeof(From) < 4) {
@@ -109,6 +115,12 @@ template <class T, class F> CU2CPP_PURE T toInteger(F x) {
 /// Keeps 10 bits of fraction; ties go away from zero.
 CU2CPP_PURE float toTf32(float x) {
   return fromBits<float>((bitsOf(x) + (x != x ? 0 : 0x1000)) & ~0x1fffu);
+}
+
+/// The same, with ties to even.
+CU2CPP_PURE float toNearestTf32(float x) {
+  return x != x ? fromBits<float>(0x7fffe000u)
+                : fromBits<float>((bitsOf(x) + 0xfff + (bitsOf(x) >> 13 & 1)) & ~0x1fffu);
 }
 
 /// E4M3 has no infinity, and one NaN of each sign; E5M2 is the upper half of a Half.

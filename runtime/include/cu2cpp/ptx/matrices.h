@@ -1,7 +1,7 @@
 // The instructions with which a warp moves and multiplies matrices. Part of ptx.h.
 #pragma once
 
-#include "../tile.h"
+#include "../packed_tile.h"
 #include "registers.h"
 
 namespace cu2cpp {
@@ -12,36 +12,34 @@ using tile::threadRank;
 
 __device__ CU2CPP_INLINE uint32_t lane() { return threadRank() % 32; }
 
-/// Where one of the lane's two elements of an 8 x 8 matrix lies. Each group of eight lanes gives
-/// the addresses of one matrix's rows. The whole warp must call it.
-__device__ inline uint16_t *elementAt(const void *row, int matrix, int part, bool transposed) {
-  const uint32_t group = lane() / 4, inGroup = lane() % 4 * 2 + part;
-  const uintptr_t start =
-      __shfl_sync(~0u, uintptr_t(row), int(8 * matrix + (transposed ? inGroup : group)));
-  return reinterpret_cast<uint16_t *>(start) + (transposed ? group : inGroup);
+/// Where one of a lane's two elements of an 8 x 8 matrix lies, given the addresses of its rows.
+__device__ CU2CPP_INLINE char *elementIn(char *const *rows, unsigned lane, unsigned part,
+                                         bool transposed) {
+  const unsigned group = lane / 4, inGroup = lane % 4 * 2 + part;
+  return transposed ? rows[inGroup] + 2 * group : rows[group] + 2 * inGroup;
 }
+
+// Each group of eight lanes gives the addresses of one matrix's rows.
 
 template <int count>
 __device__ inline Pack<uint32_t, count> loadMatrices(const void *row, bool transposed) {
-  Pack<uint32_t, count> result;
-  for (int i = 0; i < count; ++i) {
-    const uint16_t *low = elementAt(row, i, 0, transposed);
-    const uint16_t *high = transposed ? elementAt(row, i, 1, true) : low + 1;
-    result.at[i] = *low | uint32_t(*high) << 16;
-  }
-  __syncwarp();
-  return result;
+  Pack<uint16_t, 2 * count> elements;
+  const auto step = [&](char *const *rows, unsigned lane) {
+    for (int i = 0; i < 2 * count; ++i)
+      __builtin_memcpy(elements.at + i, elementIn(rows + i / 2 * 8, lane, i % 2, transposed), 2);
+  };
+  tile::withAllLanes(static_cast<char *>(const_cast<void *>(row)), step, Site::here());
+  return bitCast<Pack<uint32_t, count>>(elements);
 }
 
 template <int count>
 __device__ inline void storeMatrices(void *row, Pack<uint32_t, count> values, bool transposed) {
-  for (int i = 0; i < count; ++i) {
-    uint16_t *low = elementAt(row, i, 0, transposed);
-    uint16_t *high = transposed ? elementAt(row, i, 1, true) : low + 1;
-    *low = uint16_t(values.at[i]);
-    *high = uint16_t(values.at[i] >> 16);
-  }
-  __syncwarp();
+  const auto elements = bitCast<Pack<uint16_t, 2 * count>>(values);
+  const auto step = [&](char *const *rows, unsigned lane) {
+    for (int i = 0; i < 2 * count; ++i)
+      __builtin_memcpy(elementIn(rows + i / 2 * 8, lane, i % 2, transposed), elements.at + i, 2);
+  };
+  tile::withAllLanes(static_cast<char *>(row), step, Site::here());
 }
 
 /// Each lane holds two neighbours in a row of an 8 x 8 matrix.
@@ -72,6 +70,88 @@ multiplyFragments(RegistersA a, RegistersB b, Pack<Register, countOfC> c, bool s
   Pack<D, m * n / 32> sums;
   tile::multiplyAdd<m, n, k>(sums.at, left.at, right.at, addends.at, saturates, Site::here());
   return bitCast<Pack<Register, count>>(sums);
+}
+
+/// What multiplyFragments does, for a tile::PackedProduct.
+template <class Product, class D, class C, int count, class RegistersA, class RegistersB,
+          int countOfC>
+__device__ inline Pack<uint32_t, count> multiplyAsPacked(RegistersA a, RegistersB b,
+                                                         Pack<uint32_t, countOfC> c, bool saturates,
+                                                         uint32_t metadata, uint32_t selector) {
+  typename Product::Registers own;
+  static_assert(sizeof a == sizeof own.left && sizeof b == sizeof own.right,
+                "wrong number of registers for this matrix");
+  __builtin_memcpy(own.left, &a, sizeof a);
+  __builtin_memcpy(own.right, &b, sizeof b);
+  own.metadata = metadata;
+  Pack<D, Product::Sums::kCount> sums;
+  Product::multiplyAdd(sums.at, own, elementsIn<C, Product::Sums::kCount>(c).at, selector,
+                       saturates, Site::here());
+  return bitCast<Pack<uint32_t, count>>(sums);
+}
+
+template <int m, int k, class D, class A, class B, class C, int count, class... Registers>
+__device__ inline Pack<uint32_t, count> multiplyFields(bool saturates, Registers... operands) {
+  return multiplyAsPacked<tile::PackedProduct<m, k, A, B, false>, D, C, count>(operands...,
+                                                                               saturates, 0, 0);
+}
+
+template <int m, int k, bool exclusiveOr, int count, class... Registers>
+__device__ inline Pack<uint32_t, count> multiplyBits(Registers... operands) {
+  using Bit = tile::Bit<exclusiveOr>;
+  return multiplyFields<m, k, int, Bit, Bit, int, count>(false, operands...);
+}
+
+template <int k, class D, class A, class B, class C, int count, class... Registers>
+__device__ inline Pack<uint32_t, count> multiplySparse(bool saturates, uint32_t metadata,
+                                                       uint32_t selector, Registers... operands) {
+  return multiplyAsPacked<tile::PackedProduct<16, k, A, B, true>, D, C, count>(
+      operands..., saturates, metadata, selector);
+}
+
+/// Volta's `mma`, in which four groups of eight lanes each multiply an 8 x 4 by a 4 x 8 matrix.
+/// A group is four lanes of each half of the warp, and the upper four hold rows 4 to 7.
+struct QuadPair {
+  static CU2CPP_PURE unsigned laneOf(unsigned member, unsigned peer) {
+    return member / 4 * 16 + (peer & 12) + member % 4;
+  }
+  static CU2CPP_PURE unsigned memberOf(unsigned lane) { return lane / 16 * 4 + lane % 4; }
+
+  template <class Sum> static CU2CPP_PURE tile::Place placeOf(unsigned member, unsigned i) {
+    return sizeof(Sum) == 2 ? tile::Place{member, i}
+                            : tile::Place{(member & 5) + (i & 2), (i & 5) + (member & 2)};
+  }
+};
+
+/// An operand is `alongK` if a lane's four elements run along the dimension that is summed over.
+template <bool leftAlongK, bool rightAlongK, class D, class A, class B, class C, int count,
+          int countOfC>
+__device__ inline Pack<uint32_t, count>
+multiplyInQuadPairs(Pack<uint32_t, 2> a, Pack<uint32_t, 2> b, Pack<uint32_t, countOfC> c) {
+  struct Registers {
+    Pack<A, 4> operands[2];
+    Pack<C, 8> addends;
+  };
+  Pack<D, 8> sums;
+  const auto step = [&](const Registers *lanes, unsigned lane) {
+    const auto factor = [&](int which, bool alongK, unsigned across, unsigned k) {
+      const Registers &holder = lanes[QuadPair::laneOf(alongK ? across : (across & 4) + k, lane)];
+      return tile::operand(holder.operands[which].at[alongK ? k : across % 4]);
+    };
+    for (unsigned i = 0; i < 8; ++i) {
+      const tile::Place place = QuadPair::placeOf<D>(QuadPair::memberOf(lane), i);
+      float product = 0;
+      for (unsigned k = 0; k < 4; ++k)
+        product += factor(0, leftAlongK, place.row, k) * factor(1, rightAlongK, place.column, k);
+      // placeOf is its own inverse.
+      const tile::Place addend = QuadPair::placeOf<C>(place.row, place.column);
+      sums.at[i] = tile::sum<D>(lanes[QuadPair::laneOf(addend.row, lane)].addends.at[addend.column],
+                                product, false);
+    }
+  };
+  tile::withAllLanes(Registers{{elementsIn<A, 4>(a), elementsIn<B, 4>(b)}, elementsIn<C, 8>(c)},
+                     step, Site::here());
+  return bitCast<Pack<uint32_t, count>>(sums);
 }
 
 /// `mma`, as files of format 1 call it.
