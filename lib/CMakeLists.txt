@@ -37,11 +37,14 @@ if(CU2CPP_BUILD_TRANSLATOR)
   cu2cpp_component(Lift clang cu2cpp_Analysis cu2cpp_Plan)
   cu2cpp_component(Emit clang cu2cpp_Lift cu2cpp_Lowering cu2cpp_Print cu2cpp_Rules)
 
-  # The plugin that cu2cc has Clang load under --sanitize.
+  # The plugins that cu2cc has Clang load: the first under --sanitize, and the second always.
   add_library(cu2cpp_instrument MODULE Instrument/Calls.cpp Instrument/Marks.cpp
                                        Instrument/Plugin.cpp)
-  target_include_directories(cu2cpp_instrument PRIVATE .)
-  target_include_directories(cu2cpp_instrument SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-  target_link_libraries(cu2cpp_instrument PRIVATE LLVM)
-  cu2cpp_toolkit_library(cu2cpp_instrument)
+  add_library(cu2cpp_alignment MODULE Instrument/Alignment.cpp)
+  foreach(plugin cu2cpp_instrument cu2cpp_alignment)
+    target_include_directories(${plugin} PRIVATE .)
+    target_include_directories(${plugin} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+    target_link_libraries(${plugin} PRIVATE LLVM)
+    cu2cpp_toolkit_library(${plugin})
+  endforeach()
 endif()

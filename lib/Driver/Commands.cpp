@@ -69,6 +69,19 @@ Words checkerMarks(const Installation &installation) {
           "-disable-tail-duplicate"};
 }
 
+/// Lets device code read a local through a more aligned type, as it may with a GPU's registers.
+/// Only x86-64 has moves that would fault, and a plugin suits only the Clang that it was built for.
+Words unalignedMoves([[maybe_unused]] const Compiler &compiler,
+                     [[maybe_unused]] const Installation &installation) {
+#ifdef __x86_64__
+  if (!compiler.isClang)
+    return {"-Wa,-muse-unaligned-vector-move"};
+  if (compiler.program == installation.clang && exists(installation.alignmentPlugin()))
+    return {"-fpass-plugin=" + installation.alignmentPlugin().string()};
+#endif
+  return {};
+}
+
 const Words kCheckerLibrary{"-lcu2cpp_checker",
                             "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=free",
                             "-Wl,--wrap=_Znwm,--wrap=_Znam", // The forms of new and delete.
@@ -195,6 +208,7 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
     append(command, checkerHooks(compiler.isClang));
   if (marksAccesses())
     append(command, checkerMarks(installation_));
+  append(command, unalignedMoves(compiler, installation_)); // After the marks, which check them.
   append(command, {"-ffp-contract=off", "-fno-trapping-math", "-fno-strict-aliasing"});
 #ifdef __x86_64__
   if (!request_.portable)
