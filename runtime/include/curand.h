@@ -59,9 +59,16 @@ typedef enum curandDirectionVectorSet {
 typedef unsigned curandDirectionVectors32_t[32];
 typedef unsigned long long curandDirectionVectors64_t[64];
 typedef struct curandGenerator_st *curandGenerator_t;
-/// In device memory.
+/// A uniform number that falls in this column gives one of two values.
+struct curandDiscreteColumn_st {
+  double bound;
+  unsigned below, above;
+};
+/// In device memory. With a large mean it has no columns, and a normal number is rounded.
 typedef struct curandDiscreteDistribution_st {
   double lambda;
+  unsigned columnCount;
+  const struct curandDiscreteColumn_st *columns;
 } *curandDiscreteDistribution_t;
 
 CU2CPP_BEGIN_C_API

@@ -8,7 +8,10 @@
 template <class State>
 __device__ inline unsigned curand_discrete(State *state,
                                            curandDiscreteDistribution_t distribution) {
-  return cu2cpp::random::poissonQuantile(curand_uniform_double(state), distribution->lambda);
+  using namespace cu2cpp::random;
+  if (distribution->columnCount == 0)
+    return poissonFromNormal(curand_normal_double(state), distribution->lambda);
+  return fromHistogram(topBits(curand(state)), distribution->columns, distribution->columnCount);
 }
 __device__ inline uint4 curand_discrete4(curandStatePhilox4_32_10 *state,
                                          curandDiscreteDistribution_t distribution) {

@@ -15,6 +15,10 @@ void drawKind(Kind kind, size_t count, const Draw &draw) {
   switch (kind) {
   case Kind::Bits:
     return draw(count, [](State *state) { return curand(state); });
+  case Kind::TopBits:
+    return draw(count, [](State *state) { return random::topBits(curand(state)); });
+  case Kind::UnpairedNormal:
+    return draw(count, [](State *state) { return curand_normal(state); });
   case Kind::Uniform:
     return draw(count, [](State *state) { return curand_uniform(state); });
   case Kind::UniformDouble:

@@ -23,6 +23,8 @@ enum class Kind {
   UniformDouble,
   Normal, ///< float, with mean 0 and deviation 1
   NormalDouble,
+  TopBits,        ///< unsigned from any generator
+  UnpairedNormal, ///< float, one at a turn even where others come in pairs
 };
 
 class Engine {

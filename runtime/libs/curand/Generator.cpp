@@ -1,12 +1,14 @@
 // cuRAND's host entry points: they check arguments and hand the work to an engine.
 #include "Engine.h"
+#include "Poisson.h"
 #include "common/Work.h"
 
 #include <curand_kernel.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <cstring>
+#include <numeric>
 
 using namespace cu2cpp;
 using namespace cu2cpp::rng;
@@ -307,14 +309,30 @@ curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double
 
 curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *out, size_t count,
                                      double lambda) {
-  if (generator && !isPoissonMean(lambda))
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  if (!isPoissonMean(lambda))
     return CURAND_STATUS_OUT_OF_RANGE;
-  return generate(generator, Kind::Uniform, out, count, [=](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      float quantile = 0;
-      std::memcpy(&quantile, &out[i], sizeof quantile);
-      out[i] = random::poissonQuantile(quantile, lambda);
-    }
+  const DefaultFloatEnvironment environment; // The tables reach down to subnormal probabilities.
+  const auto generateFrom = [&](Kind kind, auto numberOf) {
+    return generate(generator, kind, out, count, [=](size_t begin, size_t end) {
+      std::transform(out + begin, out + end, out + begin, std::cref(numberOf));
+    });
+  };
+  const PoissonMethod method = poissonMethod(generator->options.type, lambda);
+  if (method == PoissonMethod::Normal)
+    return generateFrom(Kind::UnpairedNormal, [=](unsigned bits) {
+      return random::poissonFromNormal(std::bit_cast<float>(bits), lambda);
+    });
+  PoissonMasses masses(lambda);
+  if (method == PoissonMethod::Histogram)
+    return generateFrom(Kind::TopBits, [columns = squareHistogram(masses)](unsigned bits) {
+      return random::fromHistogram(bits, columns.data(), unsigned(columns.size()));
+    });
+  std::partial_sum(masses.values.begin(), masses.values.end(), masses.values.begin());
+  return generateFrom(Kind::TopBits, [sums = std::move(masses)](unsigned bits) {
+    const auto reached = std::ranges::lower_bound(sums.values, (bits + 0.5) * random::kWordScale);
+    return sums.first + unsigned(reached - sums.values.begin());
   });
 }
 
@@ -324,9 +342,18 @@ curandStatus_t curandCreatePoissonDistribution(double lambda,
     return CURAND_STATUS_NOT_INITIALIZED;
   if (!isPoissonMean(lambda))
     return CURAND_STATUS_OUT_OF_RANGE;
-  const curandDiscreteDistribution_st made = {lambda};
-  return cudaMalloc(distribution, sizeof made) ||
-                 cudaMemcpy(*distribution, &made, sizeof made, cudaMemcpyHostToDevice)
+  const DefaultFloatEnvironment environment;
+  std::vector<curandDiscreteColumn_st> columns;
+  if (poissonMethod(CURAND_RNG_PSEUDO_DEFAULT, lambda) == PoissonMethod::Histogram)
+    columns = squareHistogram(PoissonMasses(lambda));
+  // The columns follow the description, in one allocation.
+  const size_t bytes = columns.size() * sizeof(curandDiscreteColumn_st);
+  if (cudaMalloc(distribution, sizeof **distribution + bytes))
+    return CURAND_STATUS_ALLOCATION_FAILED;
+  auto *const place = reinterpret_cast<curandDiscreteColumn_st *>(*distribution + 1);
+  const curandDiscreteDistribution_st made = {lambda, unsigned(columns.size()), place};
+  return cudaMemcpy(*distribution, &made, sizeof made, cudaMemcpyHostToDevice) ||
+                 cudaMemcpy(place, columns.data(), bytes, cudaMemcpyHostToDevice)
              ? CURAND_STATUS_ALLOCATION_FAILED
              : CURAND_STATUS_SUCCESS;
 }

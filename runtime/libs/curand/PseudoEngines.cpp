@@ -61,12 +61,14 @@ public:
   void fill(Kind kind, void *out, size_t count) override {
     switch (kind) {
     case Kind::Bits:
+    case Kind::TopBits:
       return draw(out, count, [this](uint64_t group) { return bits(group); });
     case Kind::Uniform:
       return draw(out, count, [this](uint64_t group) { return singles(group); });
     case Kind::UniformDouble:
       return draw(out, count, [this](uint64_t group) { return doubles(group); });
     case Kind::Normal:
+    case Kind::UnpairedNormal:
       return draw(out, count, [this](uint64_t group) { return normals(singles(group)); });
     case Kind::NormalDouble:
       return draw(out, count, [this](uint64_t group) { return normals(doubles(group)); });

@@ -17,6 +17,7 @@ public:
   void fill(Kind kind, void *out, size_t count) final {
     switch (kind) {
     case Kind::Bits:
+    case Kind::TopBits:
       return nextWords(static_cast<unsigned *>(out), count);
     case Kind::Uniform:
       return convert(out, count, [](unsigned word) { return random::uniform(word); });
@@ -24,6 +25,7 @@ public:
       return convert(out, count,
                      [this](unsigned word) { return (word + shift_) * random::kWordScale; });
     case Kind::Normal:
+    case Kind::UnpairedNormal:
       return convert(out, count, [](unsigned word) { return float(random::normalQuantile(word)); });
     case Kind::NormalDouble:
       return convert(out, count, [](unsigned word) { return random::normalQuantile(word); });

@@ -53,6 +53,23 @@ template <class Word> __host__ __device__ inline double normalQuantile(Word bits
 CU2CPP_API CU2CPP_EFFECT("pure") __host__ __device__
     unsigned poissonQuantile(double quantile, double lambda);
 
+__host__ __device__ inline unsigned poissonFromNormal(double normal, double lambda) {
+  return unsigned(sqrt(lambda) * normal + lambda + 0.5);
+}
+
+__host__ __device__ inline unsigned fromHistogram(unsigned bits,
+                                                  const curandDiscreteColumn_st *columns,
+                                                  unsigned count) {
+  const double place = uniformDouble(bits);
+  const curandDiscreteColumn_st &column = columns[place < 1 ? unsigned(place * count) : count - 1];
+  return place < column.bound ? column.below : column.above;
+}
+
+/// All of a 32-bit word, or the upper half of a 64-bit one.
+template <class Word> __host__ __device__ CU2CPP_INLINE unsigned topBits(Word bits) {
+  return unsigned(bits >> (8 * sizeof(Word) - 32));
+}
+
 } // namespace random
 } // namespace cu2cpp
 
@@ -170,13 +187,22 @@ __host__ __device__ inline unsigned curand_poisson(State *state, double lambda) 
   // Above this mean, a GPU rounds a normal number.
   constexpr double kLargestForExact = 4000;
   if (lambda > kLargestForExact)
-    return unsigned(sqrt(lambda) * curand_normal_double(state) + lambda + 0.5);
+    return cu2cpp::random::poissonFromNormal(curand_normal_double(state), lambda);
   if (lambda >= kLargestForProduct)
     return cu2cpp::random::poissonQuantile(curand_uniform_double(state), lambda);
   unsigned count = 0;
   for (float product = expf(float(lambda)); (product *= curand_uniform(state)) > 1;)
     ++count;
   return count;
+}
+/// A quasi-random point must give just one number.
+template <class Word>
+__host__ __device__ inline unsigned curand_poisson(cu2cpp::random::Sobol<Word> *state,
+                                                   double lambda) {
+  constexpr double kLargestForExact = 2000;
+  return lambda > kLargestForExact
+             ? cu2cpp::random::poissonFromNormal(curand_normal_double(state), lambda)
+             : cu2cpp::random::poissonQuantile(curand_uniform_double(state), lambda);
 }
 __host__ __device__ inline uint4 curand_poisson4(curandStatePhilox4_32_10 *state, double lambda) {
   return {curand_poisson(state, lambda), curand_poisson(state, lambda),
