@@ -52,6 +52,8 @@ Region::Kind regionKindOf(MemoryKind kind) {
   case MemoryKind::Registered:
     return Region::Kind::Pinned;
   case MemoryKind::Symbol:
+  case MemoryKind::SymbolWindow:
+  case MemoryKind::Mapped:
     return Region::Kind::Variable;
   default:
     return Region::Kind::Device;

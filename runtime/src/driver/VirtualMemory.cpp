@@ -68,7 +68,7 @@ struct AddressSpace {
         release(pointerTo(begin));
     for (const auto &[begin, end] : current) {
       const Allocation run{static_cast<std::byte *>(pointerTo(begin)), end - begin,
-                           MemoryKind::Symbol, currentOwner()};
+                           MemoryKind::Mapped, currentOwner()};
       if (adopt(run) && observer)
         observer->adopted(run, "memory from cuMemMap");
     }

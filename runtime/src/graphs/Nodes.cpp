@@ -2,6 +2,7 @@
 #include "graphs/Nodes.h"
 
 #include "graphs/GraphMemory.h"
+#include "launch/Launch.h"
 #include "memory/Transfers.h"
 #include "streams/HostWork.h"
 
@@ -108,7 +109,10 @@ cudaError_t makeNewWork(const Node &node, cudaGraphNodeParams *parameters, Work 
   if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree ||
       type == cudaGraphNodeTypeConditional)
     return unsupported("changing a memory or conditional node");
-  return makeWork(*parameters, work);
+  if (type != cudaGraphNodeTypeKernel)
+    return makeWork(*parameters, work);
+  work.type = type;
+  return remakeKernelTask(*node.work().task, parameters->kernel, work.task);
 }
 
 bool hasUnusedCondition(const Graph &graph) {

@@ -4,6 +4,7 @@
 #include "fibers/GuardedMemory.h"
 #include "launch/Launch.h"
 #include "launch/Worker.h"
+#include "memory/SymbolWindows.h"
 #include "notices/Unread.h"
 #include "system/SourceLines.h"
 
@@ -31,6 +32,10 @@ Failure failureFor(int signal, const siginfo_t &info) {
             "illegal instruction; the code may have been built for another processor"};
   if (isStackOverflow(info.si_addr))
     return {cudaErrorIllegalAddress, "stack-overflow", "a thread's stack overflowed"};
+  if (isInWindow(info.si_addr))
+    return {cudaErrorIllegalAddress, "unsupported",
+            "with several devices, cu2cpp lets a kernel reach a variable of its own device by name "
+            "or through an argument, but not through an address that was stored in memory"};
   Failure failure = {cudaErrorIllegalAddress, "illegal-address", "illegal memory access"};
   if (info.si_code != SI_KERNEL) // Which gives no address.
     failure.address = info.si_addr;

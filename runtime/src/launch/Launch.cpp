@@ -7,6 +7,7 @@
 #include "launch/Failure.h"
 #include "launch/Grid.h"
 #include "launch/Kernels.h"
+#include "memory/SymbolWindows.h"
 #include "notices/Running.h"
 #include "profile/Profiler.h"
 
@@ -128,6 +129,22 @@ void Launch::run() const {
 }
 
 void Launch::runAlone(std::vector<TaskPtr> &pending) const {
+  if (!hasSymbolWindows())
+    return runAsGiven(pending);
+  // The kernel may name a variable too, so a pointer to one, even in a struct, must lead there.
+  cudaGraphNodeParams node{};
+  describe(node);
+  Launch own(function_, kernel_, shape_, node.kernel.kernelParams);
+  for (size_t at = 0; at + sizeof(void *) <= own.arguments_.size(); at += sizeof(void *)) {
+    std::byte *word = nullptr;
+    std::memcpy(static_cast<void *>(&word), &own.arguments_[at], sizeof word);
+    word = pastWindow(word, runningOrigin().owner.context);
+    std::memcpy(&own.arguments_[at], static_cast<void *>(&word), sizeof word);
+  }
+  own.runAsGiven(pending);
+}
+
+void Launch::runAsGiven(std::vector<TaskPtr> &pending) const {
   Grid grid(*this);
   {
     const RunningGrid listed(grid);

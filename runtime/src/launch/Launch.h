@@ -52,6 +52,7 @@ public:
 private:
   /// Runs this grid only, and pushes its children on a stack.
   void runAlone(std::vector<TaskPtr> &pending) const;
+  void runAsGiven(std::vector<TaskPtr> &pending) const;
 
   static constexpr size_t kInlineArgumentBytes = 64;
 
@@ -62,5 +63,9 @@ private:
   mutable std::once_flag described_;
   mutable std::vector<void *> argumentAddresses_;
 };
+
+/// As makeKernelTask(), for new parameters of a node. A cooperative launch stays one.
+cudaError_t remakeKernelTask(const Task &old, const cudaKernelNodeParams &parameters,
+                             TaskPtr &task);
 
 } // namespace cu2cpp::runtime

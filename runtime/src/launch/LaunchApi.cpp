@@ -78,14 +78,13 @@ cudaError_t applyAttribute(const cudaLaunchAttribute &attribute, LaunchShape &sh
   }
 }
 
-} // namespace
-
-cudaError_t makeKernelTask(const cudaKernelNodeParams &parameters, TaskPtr &task) {
+cudaError_t makeNodeTask(const cudaKernelNodeParams &parameters, bool cooperative, TaskPtr &task) {
   if (parameters.extra != nullptr)
     return unsupported("kernel arguments passed in cudaKernelNodeParams::extra");
   const Kernel *kernel = nullptr;
   CU2CPP_TRY(findKernel(parameters.func, kernel));
-  const LaunchShape shape = {parameters.gridDim, parameters.blockDim, parameters.sharedMemBytes};
+  const LaunchShape shape = {parameters.gridDim, parameters.blockDim, parameters.sharedMemBytes,
+                             cooperative};
   CU2CPP_TRY(Launch::check(parameters.func, *kernel, shape, parameters.kernelParams));
   auto made =
       std::make_shared<const Launch>(parameters.func, *kernel, shape, parameters.kernelParams);
@@ -93,6 +92,18 @@ cudaError_t makeKernelTask(const cudaKernelNodeParams &parameters, TaskPtr &task
   warnOfHostPointers(*made);
   task = std::move(made);
   return cudaSuccess;
+}
+
+} // namespace
+
+cudaError_t makeKernelTask(const cudaKernelNodeParams &parameters, TaskPtr &task) {
+  return makeNodeTask(parameters, false, task);
+}
+
+cudaError_t remakeKernelTask(const Task &old, const cudaKernelNodeParams &parameters,
+                             TaskPtr &task) {
+  const auto *launch = dynamic_cast<const Launch *>(&old);
+  return makeNodeTask(parameters, launch != nullptr && launch->shape().cooperative, task);
 }
 
 } // namespace cu2cpp::runtime

@@ -26,7 +26,8 @@ std::atomic<uint64_t> removals = 0;
 
 bool isOnHeap(MemoryKind kind) {
   return kind != MemoryKind::Registered && kind != MemoryKind::Symbol &&
-         kind != MemoryKind::ManagedSymbol;
+         kind != MemoryKind::ManagedSymbol && kind != MemoryKind::SymbolWindow &&
+         kind != MemoryKind::Mapped;
 }
 
 struct Table {
@@ -91,7 +92,8 @@ cudaMemoryType Allocation::type() const {
 }
 
 const char *Allocation::description() const {
-  if (kind == MemoryKind::Symbol || kind == MemoryKind::ManagedSymbol)
+  if (kind == MemoryKind::Symbol || kind == MemoryKind::ManagedSymbol ||
+      kind == MemoryKind::SymbolWindow)
     return "a device variable";
   if (type() == cudaMemoryTypeHost)
     return kind == MemoryKind::Pinned ? "pinned host memory" : "registered host memory";

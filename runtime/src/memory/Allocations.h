@@ -21,6 +21,8 @@ enum class MemoryKind {
   Registered, ///< The program's own, passed to cudaHostRegister.
   Symbol,     ///< A __device__ or __constant__ variable.
   ManagedSymbol,
+  SymbolWindow, ///< One device's copy of a variable, from cudaGetSymbolAddress.
+  Mapped,       ///< By cuMemMap.
 };
 
 struct Allocation {

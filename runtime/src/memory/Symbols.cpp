@@ -6,6 +6,8 @@
 #include "errors/Errors.h"
 #include "errors/Handles.h"
 #include "memory/Allocations.h"
+#include "memory/SymbolWindows.h"
+#include "memory/Turns.h"
 #include "streams/Stream.h"
 
 #include <cu2cpp/abi.h>
@@ -15,7 +17,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdio>
 #include <map>
 #include <string>
 #include <utility>
@@ -32,7 +33,6 @@ struct Symbol {
   Space space;
   Bytes initial;             ///< Empty if it starts as zeros.
   std::map<int, Bytes> kept; ///< By context, the values that have made way for another's.
-  bool addressTaken = false;
 };
 
 struct Symbols {
@@ -87,17 +87,17 @@ bool isZeroFilled(const void *address) {
   return dl_iterate_phdr(search, const_cast<void *>(address)) != 0;
 }
 
-/// On GPUs such an address names one device's copy wherever it is used.
-void warnOfSharedAddress(const void *address) {
+/// An address that names the current device's copy of the variable, wherever it is used.
+void *addressOnDevice(const void *address) {
   auto &symbols = immortal<Symbols>();
-  const std::lock_guard lock(symbols.mutex);
-  Symbol &symbol = symbols.byAddress.at(address);
-  if (symbol.space != Space::Managed && deviceCount() > 1 &&
-      !std::exchange(symbol.addressTaken, true))
-    std::fprintf(stderr,
-                 "cu2cpp: warning: '%s' has the same address on every device, so no device can "
-                 "reach another's copy of it [shared-symbol]\n",
-                 symbol.name.c_str());
+  std::unique_lock lock(symbols.mutex);
+  const Symbol &symbol = symbols.byAddress.at(address);
+  lock.unlock();
+  if (symbol.space == Space::Managed || deviceCount() == 1)
+    return const_cast<void *>(address);
+  const Turn turn(currentOwner().context);
+  return windowOn(address, symbol.bytes, symbol.name.c_str(), symbol.space == Space::Constant,
+                  currentOwner());
 }
 
 cudaError_t findSymbol(const void *address, size_t &bytes) {
@@ -178,6 +178,8 @@ void loadSymbols(int context) {
 }
 
 void restoreSymbols(int context) {
+  // The end of the turn carries the values to the windows.
+  const auto turn = hasSymbolWindows() ? std::make_optional<Turn>(context) : std::nullopt;
   auto &symbols = immortal<Symbols>();
   const std::lock_guard lock(symbols.mutex);
   forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
@@ -205,8 +207,8 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
   return apiCall([&] {
     CU2CPP_TRY(pointer ? locateInSymbol(symbol, 0, 0, *pointer) : cudaErrorInvalidValue);
-    warnOfSharedAddress(symbol);
-    return cudaSuccess;
+    *pointer = addressOnDevice(symbol);
+    return *pointer ? cudaSuccess : cudaErrorMemoryAllocation;
   });
 }
 

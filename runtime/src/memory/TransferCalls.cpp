@@ -50,7 +50,8 @@ cudaError_t copyPeer(const cudaMemcpy3DParms &copy, int toDevice, int fromDevice
     CU2CPP_TRY(checkDevice(fromDevice));
     if (isOtherDevicesSymbol(copy.dstPtr.ptr, toDevice) ||
         isOtherDevicesSymbol(copy.srcPtr.ptr, fromDevice))
-      return unsupported("a peer copy of another device's __device__ variable");
+      return unsupported(
+          "a peer copy of a variable by an address that is not from cudaGetSymbolAddress");
     StreamPtr stream;
     CU2CPP_TRY(findStream(issue.stream, stream));
     CU2CPP_TRY(refuseWhileCapturing(*stream));

@@ -6,6 +6,7 @@
 #include "graphs/Capture.h"
 #include "memory/Array.h"
 #include "memory/Bytes.h"
+#include "memory/SymbolWindows.h"
 #include "memory/Symbols.h"
 #include "memory/Turns.h"
 #include "profile/Profiler.h"
@@ -23,6 +24,17 @@ constexpr size_t kLargestStaged = size_t(1) << 20;
 
 std::optional<Turn> turnIf(bool needed) {
   return needed ? std::make_optional<Turn>(runningOrigin().owner.context) : std::nullopt;
+}
+
+bool needsTurn(const Allocation &allocation) {
+  return allocation.kind == MemoryKind::Symbol || allocation.kind == MemoryKind::SymbolWindow;
+}
+
+/// Where the box is while its task runs, with a turn if it needs one.
+Box duringTurn(Box box) {
+  if (hasSymbolWindows())
+    box.start = pastWindow(box.start, runningOrigin().owner.context);
+  return box;
 }
 
 size_t byteCount(const cudaExtent &extent) { return extent.width * extent.height * extent.depth; }
@@ -43,7 +55,7 @@ struct Side {
   Box box{nullptr};
   cudaMemoryType type = cudaMemoryTypeUnregistered;
   bool isSymbol = false;
-  std::optional<int> device; ///< Of device memory that is not a variable.
+  std::optional<int> device; ///< Of device memory whose address names one.
   ArrayPtr array;
 
   bool isPageable() const { return type == cudaMemoryTypeUnregistered; }
@@ -119,9 +131,11 @@ public:
       return Activity{kNames[2 * int(from_.isOnHost()) + int(to_.isOnHost())], "copy",
                       byteCount(extent_)};
     });
+    const Box to = duringTurn(to_.box);
+    const Box from = duringTurn(from_.box);
     if (observer)
-      observer->transferring(to_.box, &from_.box, extent_);
-    copyBox(to_.box, from_.box, extent_);
+      observer->transferring(to, &from, extent_);
+    copyBox(to, from, extent_);
   }
 
   void describe(cudaGraphNodeParams &node) const override {
@@ -162,6 +176,10 @@ private:
       if ((extent_.height > 1 || extent_.depth > 1) && extent_.width > pointer.pitch)
         return refuse(cudaErrorInvalidPitchValue, "a row has %zu bytes, and the %s's pitch is %zu",
                       extent_.width, nameOf(side), pointer.pitch);
+      if (extent_.height > 1 && !fits(position.x, extent_.width, pointer.pitch))
+        return refuse(cudaErrorInvalidValue,
+                      "a row of %zu bytes from byte %zu passes the %s's pitch, %zu", extent_.width,
+                      position.x, nameOf(side), pointer.pitch);
       if (extent_.depth > 1 && !fits(position.y, extent_.height, pointer.ysize))
         return cudaErrorInvalidValue;
       side.box = {static_cast<std::byte *>(pointer.ptr) + position.x, pointer.pitch,
@@ -175,8 +193,8 @@ private:
     if (!allocation)
       return saidToBeOnDevice ? refuseKind(side) : cudaSuccess;
     side.type = allocation->type();
-    side.isSymbol = allocation->kind == MemoryKind::Symbol;
-    if (side.type == cudaMemoryTypeDevice && !side.isSymbol)
+    side.isSymbol = needsTurn(*allocation);
+    if (side.type == cudaMemoryTypeDevice && allocation->kind != MemoryKind::Symbol)
       side.device = allocation->owner.device;
     return checkRoom(*allocation, side.box, extent_, nameOf(side));
   }
@@ -222,7 +240,7 @@ public:
       return cudaErrorInvalidValue;
     CU2CPP_TRY(checkRoom(*allocation, box_, extent_, "destination"));
     hostCanRead_ = allocation->type() != cudaMemoryTypeDevice;
-    isSymbol_ = allocation->kind == MemoryKind::Symbol;
+    isSymbol_ = needsTurn(*allocation);
     return cudaSuccess;
   }
 
@@ -237,9 +255,10 @@ public:
   void run() const override {
     const auto turn = turnIf(isSymbol_);
     const Measurement measurement([&] { return Activity{"fill", "copy", byteCount(extent_)}; });
+    const Box box = duringTurn(box_);
     if (observer)
-      observer->transferring(box_, nullptr, extent_);
-    fillBox(box_, extent_, fill_.value, fill_.elementSize);
+      observer->transferring(box, nullptr, extent_);
+    fillBox(box, extent_, fill_.value, fill_.elementSize);
   }
 
   void describe(cudaGraphNodeParams &node) const override {

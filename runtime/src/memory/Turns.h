@@ -10,7 +10,10 @@ namespace cu2cpp::runtime {
 /// them. Does nothing while there is only one context, or inside another turn.
 class Turn {
 public:
-  explicit Turn(int context);
+  /// Code that names no variable, and has only the program's pointers, needs the windows open.
+  enum class Windows { Closed, Open };
+
+  explicit Turn(int context, Windows windows = Windows::Closed);
   ~Turn();
   Turn(const Turn &) = delete;
   Turn &operator=(const Turn &) = delete;

@@ -68,7 +68,7 @@ public:
   ~LibraryWork() override { release_(data_); }
 
   void run() const override {
-    const Turn turn(runningOrigin().owner.context);
+    const Turn turn(runningOrigin().owner.context, Turn::Windows::Open);
     const Measurement measurement([] { return Activity{"library call", "library"}; });
     run_(data_);
   }

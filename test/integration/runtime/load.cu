@@ -154,6 +154,7 @@ void devices() {
 
 __device__ int total = 100;
 __device__ const int kRounds = 200;
+__global__ void addThrough(int **stored) { ++**stored; }
 __global__ void addStep() { total += step * kRounds / 200; }
 
 /// Each device has its own variables, though all run at once.
@@ -186,9 +187,11 @@ void variables() {
   }
   for (int device : {0, 1, 2})
     printf("%d ", totalOn(device));
-  void *address;
-  OK(cudaGetSymbolAddress(&address, total));
-  assert(cudaMemcpyPeer(address, 0, address, 2, sizeof(int)) == cudaErrorNotSupported);
+  int **stored;
+  OK(cudaMallocManaged(&stored, sizeof *stored));
+  OK(cudaGetSymbolAddress((void **)stored, total));
+  addThrough<<<1, 1>>>(stored);
+  assert(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
 }
 
 void leave() {

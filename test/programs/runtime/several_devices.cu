@@ -4,6 +4,8 @@
 #undef NDEBUG
 #include <cassert>
 #include <cstdlib>
+#include <cu2cpp/stream_work.h>
+#include <cuda.h>
 
 #define OK(call) assert((call) == cudaSuccess)
 
@@ -78,6 +80,69 @@ void kernelsThatWaitForEachOther() {
   }
 }
 
+__constant__ int table[2] = {5, 6};
+
+struct Pointers {
+  int *own;
+  const int *other, *const *stored;
+};
+
+__global__ void addOthers(Pointers pointers) {
+  *pointers.own += *pointers.other + (*pointers.stored)[1];
+  variable *= pointers.own == &variable ? 2 : 0;
+}
+
+void addressesOfVariables() {
+  int *address[2], **stored, value;
+  const auto valueOn = [&](int device) {
+    OK(cudaSetDevice(device));
+    OK(cudaMemcpyFromSymbol(&value, variable, sizeof value));
+    return value;
+  };
+  for (int device : {0, 1}) {
+    OK(cudaSetDevice(device));
+    OK(cudaGetSymbolAddress((void **)&address[device], variable));
+    OK(cudaMemcpyToSymbol(variable, &(value = device + 1), sizeof value));
+  }
+  cudaPointerAttributes attributes;
+  OK(cudaPointerGetAttributes(&attributes, address[1]));
+  assert(attributes.type == cudaMemoryTypeDevice && attributes.device == 1);
+
+  OK(cudaDeviceEnablePeerAccess(0, 0));
+  OK(cudaMallocManaged(&stored, sizeof *stored));
+  OK(cudaGetSymbolAddress((void **)stored, table));
+  addOthers<<<1, 1>>>({address[1], address[0], stored});
+  assert(valueOn(1) == 2 * (2 + 1 + 6) && valueOn(0) == 1);
+
+  OK(cudaMemcpyPeer(address[0], 0, address[1], 1, sizeof(int)));
+  OK(cudaMemset(address[1], 0, sizeof(int)));
+  OK(cu2cpp::enqueueWork(nullptr, [own = address[0]] { ++*own; })); // As a library does.
+  assert(valueOn(0) == 19 && valueOn(1) == 0);
+
+  OK(cudaDeviceReset());
+  OK(cudaMalloc(&cells[1], sizeof(int)));
+  OK(cudaGetSymbolAddress((void **)&address[1], variable));
+  OK(cudaMemcpy(&value, address[1], sizeof value, cudaMemcpyDeviceToHost));
+  assert(value == 10 && valueOn(0) == 19);
+}
+
+void mappedMemory() {
+  constexpr size_t kGranule = 2 << 20;
+  OK(cudaSetDevice(0));
+  CUmemAllocationProp properties = {};
+  properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, 0};
+  const CUmemAccessDesc access = {properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  CUmemGenericAllocationHandle memory;
+  CUdeviceptr start;
+  assert(!cuMemCreate(&memory, kGranule, &properties, 0) && !cuMemAddressReserve(&start, kGranule, 0, 0, 0));
+  assert(!cuMemMap(start, kGranule, 0, memory, 0) && !cuMemSetAccess(start, kGranule, &access, 1));
+  storeLate<<<1, 1>>>((int *)start, 8);
+  OK(cudaSetDevice(1));
+  OK(cudaMemcpyPeer(cells[1], 1, (int *)start, 0, sizeof(int)));
+  assert(resultOn(1) == 8);
+}
+
 void copies() {
   cudaStream_t apart;
   OK(cudaSetDevice(1));
@@ -138,6 +203,8 @@ int main() {
   }
   staticVariables();
   kernelsThatWaitForEachOther();
+  addressesOfVariables();
+  mappedMemory();
   copies();
   limitsAndHeaps();
   textureReferences();
