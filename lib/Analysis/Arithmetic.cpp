@@ -73,14 +73,13 @@ bool isFastDivision(const BinaryOperator &operation, const ASTContext &context) 
          !divisor.isEvaluatable(context);
 }
 
-bool flushesSubnormals(const FunctionDecl &kernel, EffectAnalysis &effects) {
-  // Code that we cannot see may hold doubles.
-  if (!hasOption("FlushToZero", kernel.getASTContext()) || (effects.of(kernel) & effect::kUnknown))
-    return false;
-  bool holdsDoubles = false;
-  for (const FunctionDecl *function : effects.bodiesRunBy(kernel))
-    forEachEvaluated(*function, [&](const Stmt &node) { holdsDoubles |= accessesDouble(node); });
-  return !holdsDoubles;
+bool asksForFlushing(const ASTContext &context) { return hasOption("FlushToZero", context); }
+
+bool holdsDoubles(const FunctionDecl &function, EffectAnalysis &effects) {
+  bool holds = false;
+  for (const FunctionDecl *body : effects.bodiesRunBy(function))
+    forEachEvaluated(*body, [&](const Stmt &node) { holds |= accessesDouble(node); });
+  return holds;
 }
 
 std::optional<std::string> rightOperandGuard(const BinaryOperator &operation,

@@ -25,8 +25,10 @@ bool isFastDivision(const clang::BinaryOperator &operation, const clang::ASTCont
 
 class EffectAnalysis;
 
-/// Whether the kernel should run with the processor set to flush subnormal numbers. That setting
-/// covers doubles, which a GPU never flushes, so a kernel that has variables of that type does not.
-bool flushesSubnormals(const clang::FunctionDecl &kernel, EffectAnalysis &effects);
+/// Whether --ftz or --use_fast_math asks for subnormal floats to be flushed.
+bool asksForFlushing(const clang::ASTContext &context);
+
+/// Whether the function, or one that it is known to call, reads or assigns a variable of that type.
+bool holdsDoubles(const clang::FunctionDecl &function, EffectAnalysis &effects);
 
 } // namespace cu2cpp

@@ -1,7 +1,7 @@
 #include "Emit/Kernels.h"
 
-#include "Analysis/Arithmetic.h"
 #include "Analysis/Spaces.h"
+#include "Emit/Flushing.h"
 #include "Emit/Format.h"
 #include "Emit/Instances.h"
 #include "Emit/LoweredForms.h"
@@ -53,16 +53,11 @@ std::string perInstance(const std::vector<InstanceGroup> &groups,
 }
 
 std::string facts(const FunctionText &kernel, const std::vector<InstanceGroup> &groups,
-                  EffectAnalysis &effects, const TranslateOptions &options) {
+                  bool flushes, EffectAnalysis &effects, const TranslateOptions &options) {
   Effects all = 0;
   for (const FunctionDecl *instance : kernel.instances)
     all |= effects.of(*instance);
   const SourceManager &sources = kernel.written->getASTContext().getSourceManager();
-  const bool flushes = llvm::all_of(kernel.instances,
-                                    [&](const FunctionDecl *instance) {
-                                      return flushesSubnormals(*instance, effects);
-                                    }) &&
-                       !kernel.instances.empty();
   const auto flag = [](bool value) { return value ? ", true" : ", false"; };
   return "CU2CPP_KERNEL(" + quoted(kernel.written->getQualifiedNameAsString()) + ", " +
          std::to_string(sources.getPresumedLineNumber(kernel.written->getLocation())) + ", " +
@@ -186,7 +181,9 @@ std::string kernelBody(const FunctionText &kernel, const std::string &threadBody
   const SourceManager &sources = *context.log.sources;
   std::string result =
       "{\n  struct cu2cpp_thread {" + lineDirective(sources, kernel.written->getLocation()) +
-      "    " + facts(kernel, groups, context.effects, options) +
+      "    " +
+      facts(kernel, groups, flushesSubnormals(kernel.instances, inventory, context),
+            context.effects, options) +
       "\n    CU2CPP_INLINE void operator()(" + parameters + ") const" +
       lineDirective(sources, kernel.written->getBody()->getBeginLoc()) + threadBody + "\n  };\n";
   std::vector<std::string> texts =

@@ -8,6 +8,7 @@
 #include "Emit/Convergence.h"
 #include "Emit/DeviceCode.h"
 #include "Emit/Differences.h"
+#include "Emit/Flushing.h"
 #include "Emit/Format.h"
 #include "Emit/Kernels.h"
 #include "Emit/Launches.h"
@@ -83,14 +84,15 @@ public:
                  headers_,    unlikeHost,        {},           {}} {}
 
   /// The headers that the text needs go to `includes`.
-  std::string run(std::string &includes) {
+  std::string run(const ASTContext &deviceAst, std::string &includes) {
     if (side_)
       labelVariables(host_, hostEdits_);
     for (const CUDAKernelCallExpr *launch : host_.inventory.launches)
       rewriteLaunch(*launch, host_.log, hostEdits_);
     rewriteNoinline(host_.log, hostEdits_);
     rewriteNoinline(device_.log, deviceEdits_);
-    if (markUncheckedCalls(host_.inventory, host_.log, hostEdits_))
+    // Only cu2cc lets a file have two sides, and it compiles the output at once.
+    if (markUncheckedCalls(host_.inventory, host_.log, hostEdits_, options_.sides == Sides::One))
       headers_.insert("cu2cpp/unchecked.h");
     std::string atEnd = rewriteGlobals(host_.inventory, host_.log, hostEdits_);
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
@@ -104,6 +106,8 @@ public:
     openClasses(context_.opened, host_, hostEdits_);
     openClasses(context_.opened, device_, deviceEdits_);
     views_.merge(hostEdits_, deviceEdits_);
+    if (side_ != Side::Host && algorithmsFlushSubnormals(deviceAst, device_.inventory, context_))
+      includes += "#define CU2CPP_FLUSH_IN_ALGORITHMS\n";
     for (const std::string &header : headers_) {
       const std::string line = "#include <" + header + ">\n";
       includes += header.starts_with("cu2cpp/lowered")
@@ -237,7 +241,7 @@ std::string printUnit(const ViewPair &views, const std::set<const Decl *> &unlik
   std::string includes = formatDirective() + "\n#include <cu2cpp/prelude.h>\n";
   if (!options.sanitize.empty())
     includes += checkingPrelude(options.sanitize);
-  const std::string text = FileTranslator(views, unlikeHost, side, options).run(includes);
+  const std::string text = FileTranslator(views, unlikeHost, side, options).run(context, includes);
   for (const ClassTemplateDecl *legacy : legacyTemplates(context))
     if (!legacy->specializations().empty())
       includes += "using cu2cpp::legacy::" + legacy->getName().str() + ";\n";

@@ -32,18 +32,21 @@ SmallVector<const Stmt *> discardedParts(const Stmt &statement) {
   return {};
 }
 
-/// A function of our headers that returns cudaError_t or CUresult. One that asks for the last error
-/// is how a program says that it knows.
+/// A function of our headers that returns the status of the runtime, the driver or a library. One
+/// that asks for the last error is how a program says that it knows, and a zero pivot is an answer.
 bool returnsStatus(const FunctionDecl &function, const SourceLog &log) {
+  static constexpr std::array<StringRef, 7> kStatuses = {
+      "cudaError",    "cudaError_enum",   "cublasStatus_t",  "cufftResult_t",
+      "curandStatus", "cusolverStatus_t", "cusparseStatus_t"};
   const auto *status = function.getReturnType()->getAs<EnumType>();
   if (!status || !function.getIdentifier() || log.indexOf(function.getFirstDecl()->getLocation()))
     return false;
-  const StringRef name = function.getName(), type = status->getDecl()->getName();
-  return (type == "cudaError" || type == "cudaError_enum") && name.starts_with("cu") &&
-         !name.ends_with("LastError");
+  const NamedDecl *type = status->getDecl()->getTypedefNameForAnonDecl();
+  const StringRef name = function.getName();
+  return llvm::is_contained(kStatuses, (type ? type : status->getDecl())->getName()) &&
+         name.starts_with("cu") && !name.ends_with("Error") && !name.ends_with("zeroPivot");
 }
 
-/// An edit inside a macro would expand it, and the output would no longer follow its definition.
 bool isOutsideMacros(const CallExpr &call, const ASTContext &context) {
   const SourceLocation start = call.getBeginLoc();
   return call.getEndLoc().isFileID() &&
@@ -53,7 +56,8 @@ bool isOutsideMacros(const CallExpr &call, const ASTContext &context) {
 
 class Marker {
 public:
-  Marker(const SourceLog &log, Rewrite &edits) : log_(log), edits_(edits) {}
+  Marker(const SourceLog &log, Rewrite &edits, bool expandsMacros)
+      : log_(log), edits_(edits), expandsMacros_(expandsMacros) {}
 
   void markIn(const FunctionDecl &function) {
     // Parents come first, so a statement expression is seen before its block.
@@ -79,26 +83,34 @@ private:
     }
     const auto *call = dyn_cast<CallExpr>(value);
     const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-    if (!callee || !returnsStatus(*callee, log_) || !isOutsideMacros(*call, context))
+    if (!callee || !returnsStatus(*callee, log_) ||
+        !(expandsMacros_ || isOutsideMacros(*call, context)))
       return;
     if (const std::optional<TokenRange> range = log_.rangeOf(call->getSourceRange())) {
-      edits_.wrap(*range, "cu2cpp::Unchecked(\"" + callee->getName().str() + "\") = ", "");
+      StringRef name = callee->getName();
+      name.consume_back("_v2"); // The program spells it without.
+      edits_.wrap(*range, "cu2cpp::Unchecked(\"" + name.str() + "\") = ", "");
       hasMarked_ = true;
     }
   }
 
   const SourceLog &log_;
   Rewrite &edits_;
+  bool expandsMacros_;
   std::set<const Stmt *> results_; ///< The values of statement expressions, which are used.
   bool hasMarked_ = false;
 };
 
 } // namespace
 
-bool markUncheckedCalls(const Inventory &inventory, const SourceLog &log, Rewrite &edits) {
-  Marker marker(log, edits);
+bool markUncheckedCalls(const Inventory &inventory, const SourceLog &log, Rewrite &edits,
+                        bool outputIsKept) {
+  // An edit inside a macro expands it. Kept output would no longer follow the macro's definition,
+  // and any output would lose its _Pragma.
+  Marker marker(log, edits, !outputIsKept && !log.usesOpenMp);
   for (const auto &[start, function] : inventory.functions)
-    if (spaceOf(*function.written) == FunctionSpace::Host)
+    if (const FunctionSpace space = spaceOf(*function.written);
+        space == FunctionSpace::Host || space == FunctionSpace::HostDevice)
       for (const FunctionDecl *instance : function.instances)
         marker.markIn(*instance);
   return marker.hasMarked();

@@ -8,6 +8,7 @@
 namespace cu2cpp {
 
 /// Returns whether there was any; the text then needs cu2cpp/unchecked.h.
-bool markUncheckedCalls(const Inventory &inventory, const SourceLog &log, Rewrite &edits);
+bool markUncheckedCalls(const Inventory &inventory, const SourceLog &log, Rewrite &edits,
+                        bool outputIsKept);
 
 } // namespace cu2cpp

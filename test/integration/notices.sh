@@ -2,7 +2,7 @@
 source "$(dirname "$0")/common.bash"
 cp "$CU2CPP_SOURCE_DIR"/test/integration/notices/*.cu .
 ulimit -c 0
-cu2cc -w mistakes.cu -o mistakes -lcuda
+cu2cc -w mistakes.cu -o mistakes -lcuda -lcublas
 
 # Prints FILE:LINE of the line with this mark.
 place() { grep -Hn "// @$1\$" mistakes.cu fault.cu | cut -d: -f1,2; }
@@ -31,6 +31,10 @@ unread reversed 'cudaMemcpy failed.*cudaMemcpyHostToDevice.* reversed'
 unread address 'cudaMalloc failed.* &p'
 unread long '4000 bytes, and the destination has 64'
 unread fork "kernel 'fill'"
+for how in argument macro both; do
+  unread $how 'cudaFree failed'
+done
+says library library 'error: cublasSscal failed.*CUBLAS_STATUS_NOT_INITIALIZED \[unchecked-error\]$'
 says thread thread 'error: cudaFree failed.*\[unchecked-error\]$'
 says driver driver 'error: cuMemFree failed.*CUDA_ERROR_INVALID_VALUE.* 4 bytes past'
 expect 134 "^$(place threads): .*\[unchecked-error\]" ./mistakes abort

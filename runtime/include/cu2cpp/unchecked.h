@@ -17,7 +17,7 @@ class Unchecked {
 public:
   explicit Unchecked(const char *call, Site site = Site::here()) : call_(call), site_(site) {}
 
-  /// `Status` is cudaError_t or CUresult.
+  /// `Status` is cudaError_t, CUresult or a library's status.
   template <class Status> void operator=(Status status) const {
     if (status != 0)
       noteDiscardedStatus(status, !std::is_same<Status, cudaError_t>::value, call_, site_);

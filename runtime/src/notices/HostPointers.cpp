@@ -27,10 +27,11 @@ bool isMapped(const char *pointer) {
   return mincore(const_cast<char *>(pointer - offset), 1, &isResident) == 0;
 }
 
-bool isCode(const void *pointer) {
+/// Functions and string literals, which device code has too.
+bool isReadOnly(const void *pointer) {
   const auto search = [](dl_phdr_info *object, size_t, void *sought) {
     for (const auto &segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0 &&
+      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0 &&
           reinterpret_cast<uintptr_t>(sought) - object->dlpi_addr - segment.p_vaddr <
               segment.p_memsz)
         return 1;
@@ -40,11 +41,11 @@ bool isCode(const void *pointer) {
 }
 
 /// The cheapest tests come first. Programs also pass the end of an array, a pointer that has been
-/// shifted past a border, one that is never used, and the address of a device function.
+/// shifted past a border, one that is never used, and an address that device code has taken.
 bool isHostMemory(const char *pointer) {
   return pointer != nullptr && allocationAround(pointer).end == 0 &&
          allocationAround(pointer - 1).end == 0 && !isNearAllocations(pointer) &&
-         !isOnDeviceHeap(pointer) && isMapped(pointer) && !isCode(pointer);
+         !isOnDeviceHeap(pointer) && isMapped(pointer) && !isReadOnly(pointer);
 }
 
 } // namespace

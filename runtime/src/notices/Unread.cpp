@@ -4,6 +4,7 @@
 #include "errors/Errors.h"
 #include "launch/Failure.h"
 #include "notices/LastWords.h"
+#include "notices/LibraryStatuses.h"
 #include "notices/Notices.h"
 
 #include <cu2cpp/unchecked.h>
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cctype>
 #include <mutex>
 #include <set>
 #include <vector>
@@ -66,6 +68,15 @@ std::string reportOf(Site site, const std::string &what, const char *statusName,
                     kName);
 }
 
+/// A library keeps no last error, so this one can never be read.
+void sayLibraryFailure(Site site, const std::string &call, int status) {
+  // After a kernel's failure, which has had its message, every call fails.
+  if (!isQuiet() && stickyError() == cudaSuccess && isFirstAt(site, kName))
+    say(diagnostic(
+        site, "error",
+        call + " failed, and nothing read its status, " + libraryStatusName(call, status), kName));
+}
+
 } // namespace
 
 void noteUnreadError(Site site, const std::string &what, cudaError_t status) {
@@ -117,6 +128,9 @@ void cu2cpp::v1::noteDiscardedStatus(int status, bool ofDriver, const char *call
   const std::string what = std::string(call) + " failed";
   if (!ofDriver)
     return noteUnreadError(site, what, error);
+  // As in cublasSgemm, where the driver has cuMemFree.
+  if (std::islower(static_cast<unsigned char>(call[2])) != 0)
+    return sayLibraryFailure(site, call, status);
   // The driver API keeps no last error, so this one can never be read.
   const char *name = "?";
   const char *meaning = "?";

@@ -3,6 +3,7 @@
 #undef NDEBUG
 #include <cassert>
 #include <csignal>
+#include <cublas_v2.h>
 #include <cuda.h>
 #include <string>
 #include <sys/wait.h>
@@ -16,6 +17,7 @@ __device__ int (*function)(int) = twice;
 __global__ void fill(int *out) { out[0] = 7; }
 __global__ void ignore(const void *, int *) {}
 __global__ void allocate(int **out) { *out = static_cast<int *>(malloc(16)); }
+__global__ void name(const char **out) { *out = "text"; }
 __global__ void forever(volatile int *started) {
   printf("so far so good\n");
   for (*started = 1; *started;)
@@ -26,6 +28,14 @@ int *device, *started, host[16];
 
 template <class T> void copyBack(T *to, const T *from) {
   cudaMemcpy(to, from, sizeof(T), cudaMemcpyHostToDevice); // @reversed
+}
+
+#define CHECK(call) call
+#define RELEASE(pointer) do { cudaFree(pointer); } while (0)
+#define REQUIRE_FAILURE(call) assert((call) != cudaSuccess)
+
+__host__ __device__ void release(int *pointer) {
+  cudaFree(pointer); // @both
 }
 
 void startForever() {
@@ -53,6 +63,14 @@ void beRefused(const std::string &how) {
   if (how == "long")
     cudaMemcpy(device, host, // @long
                4000, cudaMemcpyHostToDevice);
+  if (how == "argument")
+    CHECK(cudaFree(host)); // @argument
+  if (how == "macro")
+    RELEASE(host); // @macro
+  if (how == "both")
+    release(host);
+  if (how == "library")
+    cublasSscal(nullptr, 0, nullptr, nullptr, 1); // @library
   if (how == "thread")
     std::thread([] { cudaFree(host); }).join(); // @thread
   if (how == "driver")
@@ -73,8 +91,12 @@ void beCorrect() {
   for (int *pointer : {managed, pinned, host, onHeap, symbol, symbol + 4, device - 100, device + 16, unset})
     ignore<<<1, 1>>>(pointer, nullptr);
   ignore<<<1, 1>>>(code, nullptr);
+  name<<<1, 1>>>((const char **)device);
+  cudaMemcpy(&code, device, sizeof code, cudaMemcpyDeviceToHost);
+  ignore<<<1, 1>>>(code, nullptr);
   cudaStreamQuery(nullptr);
-  assert(cudaFree(pinned) != cudaSuccess);
+  REQUIRE_FAILURE(cudaFree(pinned));
+  assert(cublasDestroy(nullptr) != CUBLAS_STATUS_SUCCESS);
   const cudaError_t status = ({ cudaFree(pinned); });
   assert(status != cudaSuccess);
   (void)cudaFree(pinned);

@@ -5,6 +5,7 @@
 #include "../../cuda_runtime.h"
 #include "../abi.h"
 #include "../device_code.h"
+#include "../fast_math.h"
 #include "../sides.h"
 
 #include <type_traits>
@@ -43,6 +44,9 @@ template <class Work> struct PartKernel {
   CU2CPP_DEVICE_ENTRY __attribute__((noinline)) static void
   runBlocks(const void *arguments, uint64_t first, uint64_t count) {
     assumeOnDevice();
+#ifdef CU2CPP_FLUSH_IN_ALGORITHMS // The translator has found no doubles in any of this file's.
+    const FlushSubnormals flushing;
+#endif
     alignas(PartKernel) unsigned char bytes[sizeof(PartKernel)]; // Copied as any argument is.
     __builtin_memcpy(bytes, arguments, sizeof bytes);
     PartKernel &self = *reinterpret_cast<PartKernel *>(bytes);
