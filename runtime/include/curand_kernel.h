@@ -15,6 +15,8 @@ __device__ inline unsigned curand_discrete(State *state,
 }
 __device__ inline uint4 curand_discrete4(curandStatePhilox4_32_10 *state,
                                          curandDiscreteDistribution_t distribution) {
+  if (distribution->columnCount == 0)
+    return cu2cpp::random::poissonFromNormal(curand_normal4_double(state), distribution->lambda);
   return {curand_discrete(state, distribution), curand_discrete(state, distribution),
           curand_discrete(state, distribution), curand_discrete(state, distribution)};
 }

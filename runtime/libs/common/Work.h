@@ -32,6 +32,12 @@ template <class Work> void compute(const Work &work) {
   work();
 }
 
+/// Whether the calling thread can use a device. If not, a library makes no handle or plan, and
+/// programs take that for a sign to do without.
+inline bool hasDevice() {
+  return cudaDeviceGetStreamPriorityRange(nullptr, nullptr) == cudaSuccess;
+}
+
 /// Queues `work`. Fails if the stream is invalid, or the device has failed before.
 template <class Work> [[nodiscard]] bool submit(cudaStream_t stream, Work work) {
   return enqueueWork(stream, [work = std::move(work)] { compute(work); }) == cudaSuccess;

@@ -23,9 +23,15 @@ namespace cu2cpp::blas {
 template <class T> struct Checked {
   T value;
   bool valid;
+  bool leavesNothingToDo = false;
 };
 
-inline Checked<int> size(int value) { return {value, value >= 0}; }
+/// A dimension of the result.
+inline Checked<int> size(int value) { return {value, value >= 0, value == 0}; }
+/// An inner dimension, or the width of a band.
+inline Checked<int> inner(int value) { return {value, value >= 0}; }
+/// Of a vector in level 1, where a negative one counts as zero.
+inline Checked<int> length(int value) { return {value, true, value <= 0}; }
 inline Checked<int> step(int value) { return {value, value != 0}; }
 inline Checked<int> leading(int value, int rows) { return {value, value >= std::max(rows, 1)}; }
 
@@ -49,7 +55,14 @@ template <class T> Factor<T> factor(const T *address) { return {address}; }
 
 template <class T> bool isValid(T) { return true; }
 template <class T> bool isValid(Checked<T> argument) { return argument.valid; }
-template <class T> bool isValid(Factor<T> argument) { return argument.address; }
+
+template <class T> bool isMissing(T) { return false; }
+template <class T> bool isMissing(Factor<T> argument) { return !argument.address; }
+
+template <class T> bool leavesNothingToDo(T) { return false; }
+template <class T> bool leavesNothingToDo(Checked<T> argument) {
+  return argument.leavesNothingToDo;
+}
 
 template <class T> struct KeptFactor : Scalar {};
 template <class T> T keep(cublasHandle_t, T argument) { return argument; }
@@ -73,6 +86,10 @@ cublasStatus_t call(cublasHandle_t handle, Routine routine, Arguments... argumen
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!(isValid(arguments) && ...))
+    return CUBLAS_STATUS_INVALID_VALUE;
+  if ((leavesNothingToDo(arguments) || ...))
+    return CUBLAS_STATUS_SUCCESS;
+  if ((isMissing(arguments) || ...))
     return CUBLAS_STATUS_INVALID_VALUE;
   return statusOfWork(submit(handle->stream, [routine, ... kept = keep(handle, arguments)] {
     routine(toCblas(kept)...);

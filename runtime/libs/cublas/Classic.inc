@@ -38,7 +38,7 @@ cublasStatus_t CUBLAS(EITHER(dot, dotu))(cublasHandle_t handle, int n, const T *
 
 cublasStatus_t CUBLAS(axpy)(cublasHandle_t handle, int n, const T *alpha, const T *x, int incx,
                             T *y, int incy) {
-  return call(handle, CBLAS(axpy), n, factor(alpha), x, incx, y, incy);
+  return call(handle, CBLAS(axpy), length(n), factor(alpha), x, incx, y, incy);
 }
 
 cublasStatus_t CUBLAS(copy)(cublasHandle_t handle, int n, const T *x, int incx, T *y, int incy) {
@@ -67,7 +67,7 @@ cublasStatus_t CUBLAS(CHOOSE(, , sscal, dscal))(cublasHandle_t handle, int n, co
 #else
 cublasStatus_t CUBLAS(rot)(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, const T *c,
                            const T *s) {
-  return call(handle, CBLAS(rot), n, x, incx, y, incy, factor(c), factor(s));
+  return call(handle, CBLAS(rot), length(n), x, incx, y, incy, factor(c), factor(s));
 }
 
 cublasStatus_t CUBLAS(rotg)(cublasHandle_t handle, T *a, T *b, T *c, T *s) {
@@ -108,7 +108,7 @@ cublasStatus_t CUBLAS(gemv)(cublasHandle_t handle, cublasOperation_t trans, int 
 cublasStatus_t CUBLAS(gbmv)(cublasHandle_t handle, cublasOperation_t trans, int m, int n, int kl,
                             int ku, const T *alpha, const T *a, int lda, const T *x, int incx,
                             const T *beta, T *y, int incy) {
-  return call(handle, CBLAS(gbmv), CblasColMajor, trans, size(m), size(n), size(kl), size(ku),
+  return call(handle, CBLAS(gbmv), CblasColMajor, trans, size(m), size(n), inner(kl), inner(ku),
               factor(alpha), a, leading(lda, kl + ku + 1), x, step(incx), factor(beta), y,
               step(incy));
 }
@@ -130,7 +130,7 @@ cublasStatus_t CUBLAS(EITHER(symv, hemv))(cublasHandle_t handle, cublasFillMode_
 cublasStatus_t CUBLAS(EITHER(sbmv, hbmv))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
                                           int k, const T *alpha, const T *a, int lda, const T *x,
                                           int incx, const T *beta, T *y, int incy) {
-  return call(handle, CBLAS(EITHER(sbmv, hbmv)), CblasColMajor, uplo, size(n), size(k),
+  return call(handle, CBLAS(EITHER(sbmv, hbmv)), CblasColMajor, uplo, size(n), inner(k),
               factor(alpha), a, leading(lda, k + 1), x, step(incx), factor(beta), y, step(incy));
 }
 
@@ -181,13 +181,13 @@ cublasStatus_t CUBLAS(trsv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, const
 
 cublasStatus_t CUBLAS(tbmv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, int k, const T *a,
                             int lda, T *x, int incx) {
-  return call(handle, CBLAS(tbmv), CblasColMajor, uplo, trans, diag, size(n), size(k), a,
+  return call(handle, CBLAS(tbmv), CblasColMajor, uplo, trans, diag, size(n), inner(k), a,
               leading(lda, k + 1), x, step(incx));
 }
 
 cublasStatus_t CUBLAS(tbsv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, int k, const T *a,
                             int lda, T *x, int incx) {
-  return call(handle, CBLAS(tbsv), CblasColMajor, uplo, trans, diag, size(n), size(k), a,
+  return call(handle, CBLAS(tbsv), CblasColMajor, uplo, trans, diag, size(n), inner(k), a,
               leading(lda, k + 1), x, step(incx));
 }
 
@@ -215,7 +215,7 @@ cublasStatus_t CUBLAS(syrk)(cublasHandle_t handle, cublasFillMode_t uplo, cublas
                             int n, int k, const T *alpha, const T *a, int lda, const T *beta, T *c,
                             int ldc) {
   return call(handle, CBLAS(syrk), CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C),
-              size(n), size(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)),
+              size(n), inner(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)),
               factor(beta), array(c, n > 0), leading(ldc, n));
 }
 
@@ -224,7 +224,7 @@ cublasStatus_t CUBLAS(syr2k)(cublasHandle_t handle, cublasFillMode_t uplo, cubla
                              const T *beta, T *c, int ldc) {
   const int rows = storedRows(trans, n, k);
   return call(handle, CBLAS(syr2k), CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C),
-              size(n), size(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows),
+              size(n), inner(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows),
               factor(beta), c, leading(ldc, n));
 }
 
@@ -238,13 +238,14 @@ cublasStatus_t CUBLAS(trmm)(cublasHandle_t handle, cublasSideMode_t side, CU2CPP
                             int n, const T *alpha, const T *a, int lda, const T *b, int ldb, T *c,
                             int ldc) {
   // BLAS works in place, where cuBLAS writes to C.
-  const auto routine = [=](int bLeading, auto... arguments) {
+  const auto routine = [=](const T *, int bLeading, auto... arguments) {
     for (size_t column = 0; b != c && column < size_t(n); ++column)
       std::copy_n(b + column * bLeading, m, c + column * ldc);
     CBLAS(trmm)(CblasColMajor, arguments...);
   };
-  return call(handle, routine, leading(ldb, m), side, uplo, trans, diag, size(m), size(n),
-              factor(alpha), a, leading(lda, triangleOrder(side, m, n)), c, leading(ldc, m));
+  return call(handle, routine, array(b, m > 0 && n > 0), leading(ldb, m), side, uplo, trans, diag,
+              size(m), size(n), factor(alpha), a, leading(lda, triangleOrder(side, m, n)), c,
+              leading(ldc, m));
 }
 
 #if IS_COMPLEX
@@ -266,7 +267,7 @@ cublasStatus_t CUBLAS(herk)(cublasHandle_t handle, cublasFillMode_t uplo, cublas
                             int n, int k, const Real *alpha, const T *a, int lda, const Real *beta,
                             T *c, int ldc) {
   return call(handle, CBLAS(herk), CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n),
-              size(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)), factor(beta), c,
+              inner(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)), factor(beta), c,
               leading(ldc, n));
 }
 
@@ -275,7 +276,7 @@ cublasStatus_t CUBLAS(her2k)(cublasHandle_t handle, cublasFillMode_t uplo, cubla
                              const Real *beta, T *c, int ldc) {
   const int rows = storedRows(trans, n, k);
   return call(handle, CBLAS(her2k), CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n),
-              size(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows), factor(beta), c,
-              leading(ldc, n));
+              inner(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows), factor(beta),
+              c, leading(ldc, n));
 }
 #endif

@@ -48,6 +48,8 @@ cublasStatus_t copy(int rows, int columns, int elementBytes, const void *a, int 
 cublasStatus_t cublasCreate_v2(cublasHandle_t *handle) {
   if (!handle)
     return CUBLAS_STATUS_INVALID_VALUE;
+  if (!cu2cpp::hasDevice())
+    return CUBLAS_STATUS_NOT_INITIALIZED;
   limitThreads();
   *handle = new cublasContext;
   return CUBLAS_STATUS_SUCCESS;

@@ -111,6 +111,8 @@ cufftResult cu2cpp::fft::checkHandle(cufftHandle handle) {
 cufftResult cufftCreate(cufftHandle *plan) {
   if (!plan)
     return CUFFT_INVALID_VALUE;
+  if (!cu2cpp::hasDevice())
+    return CUFFT_INTERNAL_ERROR;
   const std::lock_guard lock(table().mutex);
   *plan = ++table().last;
   table().plans[*plan] = {};
@@ -262,6 +264,12 @@ cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction) {
     return CUFFT_INVALID_VALUE;
   Side input = {in, found->input.value_or(shape.packedLayout(shape.realInput(), in == out))};
   Side output = {out, found->output.value_or(shape.packedLayout(shape.realOutput(), in == out))};
+  // A GPU cannot capture this. It waits for the stream, which fails and ends the capture.
+  if (cudaStreamCaptureStatus capture{};
+      found->load.routine && in != out &&
+      cudaStreamIsCapturing(found->stream, &capture) == cudaSuccess &&
+      capture != cudaStreamCaptureStatusNone && cudaStreamSynchronize(found->stream) != cudaSuccess)
+    return CUFFT_EXEC_FAILED;
   CallbackStages stages(shape, found->stream);
   if (!stages.prepare(found->load, input, found->store, output))
     return CUFFT_ALLOC_FAILED;

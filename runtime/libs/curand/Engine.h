@@ -30,6 +30,9 @@ enum class Kind {
 class Engine {
 public:
   virtual ~Engine() = default;
+  /// Says how many draws were asked for before the coming fill(). As on a GPU, that picks the
+  /// subsequences that it uses, so each launch of a graph goes on with the same ones.
+  virtual void seek(size_t /*draws*/) {}
   /// Writes the next `count` numbers. The caller has checked that the engine allows this count.
   virtual void fill(Kind kind, void *out, size_t count) = 0;
   /// How many numbers a GPU makes at a time. It gives the rest of them even after a new seed.

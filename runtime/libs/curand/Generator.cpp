@@ -65,7 +65,7 @@ curandStatus_t create(curandGenerator_t *generator, curandRngType_t type, bool o
   case CURAND_RNG_PSEUDO_PHILOX4_32_10:
   case CURAND_RNG_QUASI_SOBOL32:
   case CURAND_RNG_QUASI_SOBOL64:
-    if (!generator)
+    if (!generator || (!onHost && !hasDevice()))
       return CURAND_STATUS_INITIALIZATION_FAILED;
     *generator = new curandGenerator_st{{.type = type}, onHost, nullptr, {}, {}};
     return CURAND_STATUS_SUCCESS;
@@ -127,10 +127,11 @@ std::unique_ptr<Engine> makeEngine(const Options &options) {
   }
 }
 
-void fill(const Draws &draws, Kind kind, void *out) {
+void fill(const Draws &draws, size_t earlier, Kind kind, void *out) {
   if (draws.count == 0)
     return;
   const std::lock_guard lock(draws.engine->inUse);
+  draws.engine->seek(earlier);
   draws.engine->fill(kind, out, draws.count);
 }
 
@@ -149,11 +150,12 @@ curandStatus_t generate(curandGenerator_t generator, Kind kind, void *out, size_
   const Draws old = {generator->leftOver.engine, std::min(count, generator->leftOver.count)};
   const Draws fresh = {generator->drawn.engine, count - old.count};
   generator->leftOver.count -= old.count;
+  const size_t earlier = generator->drawn.count;
   generator->drawn.count += fresh.count / numbersPerDraw(generator, kind);
   auto work = [=] {
     const bool doubles = kind == Kind::UniformDouble || kind == Kind::NormalDouble;
-    fill(old, kind, out);
-    fill(fresh, kind,
+    fill(old, 0, kind, out);
+    fill(fresh, earlier, kind,
          static_cast<char *>(out) + old.count * (doubles ? sizeof(double) : sizeof(float)));
     if (finish)
       forRanges(count, kNumbersPerTask, finish);

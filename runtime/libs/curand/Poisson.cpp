@@ -7,20 +7,20 @@
 namespace cu2cpp::rng {
 
 PoissonMethod poissonMethod(curandRngType_t type, double lambda) {
-  const auto choose = [&](double leastForInversion, double mostForInversion) {
+  const auto choose = [&](double leastForInversion) {
     if (lambda < leastForInversion)
       return PoissonMethod::Histogram;
-    return lambda <= mostForInversion ? PoissonMethod::Inversion : PoissonMethod::Normal;
+    return lambda <= 8000 ? PoissonMethod::Inversion : PoissonMethod::Normal;
   };
   switch (type) {
   case CURAND_RNG_PSEUDO_MTGP32:
-    return choose(32, 8000);
+    return choose(32);
   case CURAND_RNG_QUASI_SOBOL32:
-    return choose(10, 8000);
+    return choose(10);
   case CURAND_RNG_QUASI_SOBOL64:
-    return choose(0, 2000);
+    return lambda < 2000 ? PoissonMethod::Inversion : PoissonMethod::Normal;
   default:
-    return choose(2000, 0);
+    return lambda < 2000 ? PoissonMethod::Histogram : PoissonMethod::Normal;
   }
 }
 

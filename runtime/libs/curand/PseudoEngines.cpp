@@ -17,12 +17,15 @@ constexpr size_t kLanes = 4096, kMrgLanes = 81920;
 /// XORWOW and MRG32k3a: subsequences, here called lanes, take turns at giving a number or a pair.
 template <class State> class LaneEngine : public Engine {
 public:
-  LaneEngine(const Options &options, size_t lanes) : states_(lanes), next_(options.offset % lanes) {
+  LaneEngine(const Options &options, size_t lanes)
+      : states_(lanes), first_(options.offset % lanes), next_(first_) {
     forRanges(lanes, kLanes / 8, [&](size_t begin, size_t end) {
       for (size_t lane = begin; lane < end; ++lane)
         curand_init(options.seed, lane, options.offset / lanes + (lane < next_), &states_[lane]);
     });
   }
+
+  void seek(size_t draws) override { next_ = (first_ + draws) % states_.size(); }
 
   void fill(Kind kind, void *out, size_t count) override {
     drawKind<State, /*NormalsInPairs=*/true>(
@@ -43,20 +46,22 @@ private:
                       sizeof value);
         }
     });
-    next_ = (next_ + count) % lanes;
   }
 
   std::vector<State> states_;
-  size_t next_;
+  size_t first_, next_;
 };
 
 /// Subsequences take turns at giving a group of four numbers, which uses up one block of bits, or
 /// two for doubles.
 class PhiloxEngine : public Engine {
 public:
-  explicit PhiloxEngine(const Options &options) : seed_(options.seed), next_(options.offset) {
+  explicit PhiloxEngine(const Options &options)
+      : seed_(options.seed), first_(options.offset), next_(first_) {
     skipGroups(0, next_ / 4, 1);
   }
+
+  void seek(size_t draws) override { next_ = first_ + draws; }
 
   void fill(Kind kind, void *out, size_t count) override {
     switch (kind) {
@@ -117,7 +122,6 @@ private:
       }
     });
     skipGroups(next_ / 4, (next_ + count) / 4, sizeof *numbers / sizeof(unsigned));
-    next_ += count;
   }
 
   void skipGroups(uint64_t begin, uint64_t end, unsigned parts) {
@@ -125,7 +129,7 @@ private:
       blocks_[group % kSubsequences] += ((end - group - 1) / kSubsequences + 1) * parts;
   }
 
-  uint64_t seed_, next_;
+  uint64_t seed_, first_, next_;
   std::vector<uint64_t> blocks_ = std::vector<uint64_t>(kSubsequences); ///< The next of each.
 };
 

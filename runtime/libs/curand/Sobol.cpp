@@ -43,11 +43,12 @@ template <class Word> Word *directionTable() {
   return table.data();
 }
 
-/// Writes all the points' first coordinates, then all their second ones, and so on.
+/// Writes all the points' first coordinates, then all their second ones, and so on. It serves one
+/// call, which gives the same points at each launch of a graph.
 template <class Word> class SobolEngine : public Engine {
 public:
   explicit SobolEngine(const Options &options)
-      : dimensions_(options.dimensions), next_(options.offset) {}
+      : dimensions_(options.dimensions), first_(options.offset) {}
 
   void fill(Kind kind, void *out, size_t count) override {
     drawKind<State>(kind, count, [&](size_t calls, auto next) { draw(out, calls, next); });
@@ -62,17 +63,16 @@ private:
     forRanges(count, kDrawsPerTask, [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end;) {
         State state;
-        curand_init(directions_ + i / points * kBits<Word>, next_ + i % points, &state);
+        curand_init(directions_ + i / points * kBits<Word>, first_ + i % points, &state);
         for (const size_t stop = std::min(end, (i / points + 1) * points); i < stop; ++i)
           numbers[i] = next(&state);
       }
     });
-    next_ += points;
   }
 
   const Word *directions_ = directionTable<Word>();
   unsigned dimensions_;
-  unsigned long long next_;
+  unsigned long long first_;
 };
 
 template <class Word>

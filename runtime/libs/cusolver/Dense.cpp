@@ -86,6 +86,8 @@ cusolverStatus_t run(cusolverDnHandle_t handle, std::initializer_list<bool> vali
 cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t *handle) {
   if (!handle)
     return CUSOLVER_STATUS_INVALID_VALUE;
+  if (!hasDevice())
+    return CUSOLVER_STATUS_NOT_INITIALIZED;
   limitThreads();
   *handle = new cusolverDnContext;
   return CUSOLVER_STATUS_SUCCESS;

@@ -98,7 +98,9 @@ Status describe(cusparseStatus_t status) {
 
 } // namespace
 
-cusparseStatus_t cusparseCreate(cusparseHandle_t *handle) { return create(handle); }
+cusparseStatus_t cusparseCreate(cusparseHandle_t *handle) {
+  return hasDevice() ? create(handle) : CUSPARSE_STATUS_NOT_INITIALIZED;
+}
 cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) {
   return handle ? destroy(handle) : CUSPARSE_STATUS_INVALID_VALUE;
 }

@@ -28,6 +28,7 @@ template <class State> __global__ void discrete(curandDiscreteDistribution_t dis
 __global__ void inFours(curandDiscreteDistribution_t distribution, double mean, unsigned *out) {
   curandStatePhilox4_32_10_t state;
   curand_init(7, 1, 0, &state);
+  curand_normal_double(&state); // It leaves a spare one, which fours do not use.
   for (int i = 0; i < 2; ++i) {
     const uint4 four = distribution ? curand_discrete4(&state, distribution) : curand_poisson4(&state, mean);
     out[4 * i] = four.x, out[4 * i + 1] = four.y, out[4 * i + 2] = four.z, out[4 * i + 3] = four.w;
@@ -69,7 +70,7 @@ int main() {
   unsigned *directions = room<unsigned>(32);
   for (int i = 0; i < 32; ++i)
     directions[i] = 1u << (31 - i);
-  for (const double mean : {4.0, 50.0, 1500.0, 2500.0, 5000.0, 300000.0}) {
+  for (const double mean : {4.0, 50.0, 1500.0, 2500.0, 5000.0, 90000.0}) {
     printf("-- mean %g\n", mean);
     curandDiscreteDistribution_t distribution;
     curandCreatePoissonDistribution(mean, &distribution);

@@ -25,9 +25,6 @@ void cholesky() {
   }
   float *a = listed<float>({4, 99, 2, 5});
   report("upper potrf", cusolverDnSpotrf(handle, CUBLAS_FILL_MODE_UPPER, 2, a, 2, work, kWork, info), a, 4);
-  report("empty potrf", cusolverDnSpotrf(handle, lower, 0, a, 1, work, kWork, info));
-  report("potrf with a short lda", cusolverDnSpotrf(handle, lower, 2, a, 1, work, kWork, info));
-  report("potrf of negative order", cusolverDnSpotrf(handle, lower, -1, a, 1, work, kWork, info));
 }
 
 void lu() {
@@ -39,11 +36,10 @@ void lu() {
   }
   float *a = listed<float>({0, 1, 1, 2});
   report("getrf without exchanges", cusolverDnSgetrf(handle, 2, 2, a, 2, work, nullptr, info));
-  report("empty getrf", cusolverDnSgetrf(handle, 0, 0, a, 1, work, pivots, info));
 }
 
 void qr() {
-  for (std::initializer_list<float> values : {std::initializer_list<float>{3, 0, 1, 2}, {0, 0, 1, 2}}) {
+  for (std::initializer_list<float> values : {std::initializer_list<float>{3, 4, 1, 2}, {3, 0, 1, 2}, {0, 0, 1, 2}}) {
     float *a = listed(values), *tau = room<float>(2);
     report("geqrf", cusolverDnSgeqrf(handle, 2, 2, a, 2, tau, work, kWork, info), a, 4);
     exactly("tau", 0, tau, 2);
@@ -63,6 +59,16 @@ void spectra() {
   report("syevd reads one triangle", cusolverDnSsyevd(handle, CUSOLVER_EIG_MODE_VECTOR, lower, 2, a, 2, values, work, kWork, info), values, 2);
   printf("wide gesvd [%d]\n", cusolverDnSgesvd(handle, 'N', 'N', 1, 2, a, 1, values, a, 1, a, 2, work, kWork, nullptr, info));
   cudaDeviceSynchronize();
+}
+
+/// On a GPU, these leave an error with which the next call of some routines fails. So they come last.
+void emptyAndInvalid() {
+  float *a = listed<float>({4, 99, 2, 5});
+  int *pivots = room<int>(3);
+  report("empty potrf", cusolverDnSpotrf(handle, lower, 0, a, 1, work, kWork, info));
+  report("potrf with a short lda", cusolverDnSpotrf(handle, lower, 2, a, 1, work, kWork, info));
+  report("potrf of negative order", cusolverDnSpotrf(handle, lower, -1, a, 1, work, kWork, info));
+  report("empty getrf", cusolverDnSgetrf(handle, 0, 0, a, 1, work, pivots, info));
 }
 
 /// The host thread that waits may be the one that does the work, whatever the size of its stack.
@@ -96,5 +102,6 @@ int main() {
   SECTION(smallStack);
   SECTION(qr);
   SECTION(spectra);
+  SECTION(emptyAndInvalid);
   cusolverDnDestroy(handle);
 }

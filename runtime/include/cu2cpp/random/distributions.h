@@ -53,16 +53,23 @@ template <class Word> __host__ __device__ inline double normalQuantile(Word bits
 CU2CPP_API CU2CPP_EFFECT("pure") __host__ __device__
     unsigned poissonQuantile(double quantile, double lambda);
 
+/// Above this mean, curand_poisson rounds a normal number.
+constexpr double kLargestExactMean = 4000;
+
 __host__ __device__ inline unsigned poissonFromNormal(double normal, double lambda) {
   return unsigned(sqrt(lambda) * normal + lambda + 0.5);
 }
 
-__host__ __device__ inline unsigned fromHistogram(unsigned bits,
-                                                  const curandDiscreteColumn_st *columns,
-                                                  unsigned count) {
+__host__ __device__ inline unsigned
+fromHistogram(unsigned bits, const curandDiscreteColumn_st *columns, unsigned count) {
   const double place = uniformDouble(bits);
   const curandDiscreteColumn_st &column = columns[place < 1 ? unsigned(place * count) : count - 1];
   return place < column.bound ? column.below : column.above;
+}
+
+__host__ __device__ inline uint4 poissonFromNormal(double4 normal, double lambda) {
+  return {poissonFromNormal(normal.x, lambda), poissonFromNormal(normal.y, lambda),
+          poissonFromNormal(normal.z, lambda), poissonFromNormal(normal.w, lambda)};
 }
 
 /// All of a 32-bit word, or the upper half of a 64-bit one.
@@ -180,13 +187,11 @@ __host__ __device__ inline float4 curand_log_normal4(curandStatePhilox4_32_10 *s
   return {first.x, first.y, second.x, second.y};
 }
 
-template <class State>
+template <class State, class = decltype(State::spare)>
 __host__ __device__ inline unsigned curand_poisson(State *state, double lambda) {
   // Knuth's product of uniform numbers, as on a GPU, while exp(lambda) fits a float.
   constexpr double kLargestForProduct = 64;
-  // Above this mean, a GPU rounds a normal number.
-  constexpr double kLargestForExact = 4000;
-  if (lambda > kLargestForExact)
+  if (lambda > cu2cpp::random::kLargestExactMean)
     return cu2cpp::random::poissonFromNormal(curand_normal_double(state), lambda);
   if (lambda >= kLargestForProduct)
     return cu2cpp::random::poissonQuantile(curand_uniform_double(state), lambda);
@@ -199,12 +204,14 @@ __host__ __device__ inline unsigned curand_poisson(State *state, double lambda) 
 template <class Word>
 __host__ __device__ inline unsigned curand_poisson(cu2cpp::random::Sobol<Word> *state,
                                                    double lambda) {
-  constexpr double kLargestForExact = 2000;
-  return lambda > kLargestForExact
+  constexpr double kLeastForNormal = 1000;
+  return lambda >= kLeastForNormal
              ? cu2cpp::random::poissonFromNormal(curand_normal_double(state), lambda)
              : cu2cpp::random::poissonQuantile(curand_uniform_double(state), lambda);
 }
 __host__ __device__ inline uint4 curand_poisson4(curandStatePhilox4_32_10 *state, double lambda) {
+  if (lambda > cu2cpp::random::kLargestExactMean)
+    return cu2cpp::random::poissonFromNormal(curand_normal4_double(state), lambda);
   return {curand_poisson(state, lambda), curand_poisson(state, lambda),
           curand_poisson(state, lambda), curand_poisson(state, lambda)};
 }
