@@ -73,6 +73,17 @@ bool hasStaticLocal(const FunctionDecl &function) {
   return found;
 }
 
+bool allocatesWithNew(const Inventory &inventory) {
+  bool found = false;
+  for (const auto &[start, function] : inventory.functions)
+    if (spaceOf(*function.written) != FunctionSpace::Host)
+      forEachStatement(*function.written, [&](const Stmt &statement) {
+        const auto *allocation = dyn_cast<CXXNewExpr>(&statement);
+        found = found || (allocation && allocation->getNumPlacementArgs() == 0);
+      });
+  return found;
+}
+
 /// Translates a pair of views into one text, or else one view into the text of its side.
 class FileTranslator {
 public:
@@ -97,6 +108,11 @@ public:
     std::string atEnd = rewriteGlobals(host_.inventory, host_.log, hostEdits_);
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
     atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
+    if (allocatesWithNew(device_.inventory)) {
+      headers_.insert("cu2cpp/unchecked.h");
+      atEnd +=
+          "\n__attribute__((unused)) static const bool cu2cpp_new = cu2cpp::noteDeviceNew();\n";
+    }
     for (const auto &[start, function] : device_.inventory.functions)
       if (spaceOf(*function.written) != FunctionSpace::Host)
         translateFunction(function);

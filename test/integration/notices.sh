@@ -43,6 +43,8 @@ expect 0 'cudaErrorNoDevice: CUDA_VISIBLE_DEVICES' env CUDA_VISIBLE_DEVICES=1 ./
 
 says host host "warning: argument 2 of kernel 'ignore' .*\[host-pointer-on-device\]$"
 silent correct
+cu2cc objects.cu -o objects
+quiet ./objects
 
 ./mistakes exit >output 2>report
 expect 0 "^$(place forever): warning: kernel 'forever' was cut short.*\[unfinished-kernel\]" cat report

@@ -13,6 +13,10 @@ inline namespace v1 {
 
 CU2CPP_API void noteDiscardedStatus(int status, bool ofDriver, const char *call, Site site);
 
+/// For a file whose device code uses `new`. That takes the host's memory, so the runtime can no
+/// longer tell that a pointer is a wrong one for a kernel.
+CU2CPP_API bool noteDeviceNew();
+
 class Unchecked {
 public:
   explicit Unchecked(const char *call, Site site = Site::here()) : call_(call), site_(site) {}

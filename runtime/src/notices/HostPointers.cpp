@@ -8,10 +8,13 @@
 #include "memory/Allocations.h"
 #include "notices/Notices.h"
 
+#include <cu2cpp/unchecked.h>
+
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <bit>
 #include <cstring>
 #include <span>
@@ -20,6 +23,8 @@ namespace cu2cpp::runtime {
 namespace {
 
 constexpr std::string_view kName = "host-pointer-on-device";
+
+std::atomic<bool> deviceUsesNew = false;
 
 bool isMapped(const char *pointer) {
   const auto offset = reinterpret_cast<uintptr_t>(pointer) % uintptr_t(sysconf(_SC_PAGESIZE));
@@ -52,7 +57,7 @@ bool isHostMemory(const char *pointer) {
 
 void warnOfHostPointers(const Launch &launch) {
   // The checker reports the accesses themselves.
-  if (isQuiet() || observer != nullptr)
+  if (isQuiet() || observer != nullptr || deviceUsesNew)
     return;
   for (uint64_t left = pointerParameters(launch.function()); left != 0; left &= left - 1) {
     const int index = std::countr_zero(left);
@@ -70,3 +75,5 @@ void warnOfHostPointers(const Launch &launch) {
 }
 
 } // namespace cu2cpp::runtime
+
+bool cu2cpp::v1::noteDeviceNew() { return runtime::deviceUsesNew = true; }
