@@ -316,7 +316,7 @@ curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *out,
   if (!isPoissonMean(lambda))
     return CURAND_STATUS_OUT_OF_RANGE;
   const DefaultFloatEnvironment environment; // The tables reach down to subnormal probabilities.
-  const auto generateFrom = [&](Kind kind, auto numberOf) {
+  const auto generateFrom = [&](Kind kind, const auto &numberOf) {
     return generate(generator, kind, out, count, [=](size_t begin, size_t end) {
       std::transform(out + begin, out + end, out + begin, std::cref(numberOf));
     });
