@@ -84,6 +84,13 @@ bool allocatesWithNew(const Inventory &inventory) {
   return found;
 }
 
+/// Leaves out constexpr functions, which host code may call, and whose type may turn out void.
+bool mayEndWithoutValue(const FunctionDecl &function) {
+  const auto *body = dyn_cast<CompoundStmt>(function.getBody());
+  return body && !isa_and_nonnull<ReturnStmt>(body->body_back()) &&
+         !function.getReturnType()->isVoidType() && !function.isConstexpr();
+}
+
 /// Translates a pair of views into one text, or else one view into the text of its side.
 class FileTranslator {
 public:
@@ -153,6 +160,9 @@ private:
                                                    host_.inventory, context_, options_));
     if (side_ == Side::Host && space != FunctionSpace::Device)
       return;
+    // nvcc's host compiler never sees such a body, and so cannot warn that it gives no value.
+    if (side_ == Side::Host && mayEndWithoutValue(*function.written))
+      deviceEdits_.wrap({function.body.last, function.body.last}, "__builtin_trap(); ", "");
     rewriteDeviceCode(function, context_);
     addConvergenceMarks(function, context_);
     if (!options_.sanitize.empty())

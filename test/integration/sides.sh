@@ -145,6 +145,23 @@ expect 0 'clang.*CU2CPP_DEVICE_SIDE' cat log
 expect 0 'clang.* -o threads.o' cu2cc -v -c -Xcompiler -fopenmp,-Werror threads.cu
 expect 1 'Werror=unused-variable' cu2cc -c -Xcompiler -Wall,-Werror threads.cu
 
+# The host compiler does not warn of a device function that returns only in the device's view.
+cat >partial.cu <<'END'
+#ifdef __CUDA_ARCH__
+using Word = int;
+#else
+using Word = long;
+#endif
+__device__ int width() {
+#ifdef __CUDA_ARCH__
+  return sizeof(Word);
+#endif
+}
+__global__ void show() { printf("%d\n", width()); }
+int main() { return show<<<1, 1>>>(), cudaDeviceSynchronize() + sizeof(Word) - 8; }
+END
+expect 0 '^4$' cu2cc -Xcompiler -Wall,-Werror partial.cu --run
+
 # An emitted file stops where device code was translated with another value of a macro.
 cat >macros.cu <<'END'
 #ifndef SCALE
