@@ -17,10 +17,7 @@ std::string constant(const std::string &type, const std::string &value) {
 Spelling typeFor(const TemplateArgument &argument, const NamedDecl &parameter, Names &names) {
   switch (argument.getKind()) {
   case TemplateArgument::Type:
-    // Spellings leave __restrict__ out, and so would name another type.
-    return StringRef(argument.getAsType().getCanonicalType().getAsString()).contains("restrict")
-               ? std::nullopt
-               : names.of(argument);
+    return names.of(argument);
   case TemplateArgument::Integral: {
     const Spelling type = names.of(argument.getIntegralType().getCanonicalType());
     const Spelling value = names.of(argument);

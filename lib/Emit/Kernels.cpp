@@ -129,9 +129,7 @@ std::string formParameters(const FunctionText &kernel, const FunctionDecl &stub)
         parameter->getType()->isDependentType() || parameter->getType()->isRecordType()
             ? std::nullopt
             : Names(stub).of(parameter->getType());
-    const std::string type =
-        plain ? *plain + (parameter->getType().isRestrictQualified() ? " __restrict__" : "")
-              : "decltype(" + parameterName(*outer) + ')';
+    const std::string type = plain.value_or("decltype(" + parameterName(*outer) + ')');
     result.push_back(type + (byReference ? " &" : "") +
                      (parameter->isParameterPack() ? "..." : "") +
                      (type.ends_with('*') ? "" : " ") + parameterName(*parameter));
