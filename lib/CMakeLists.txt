@@ -20,15 +20,10 @@ target_compile_definitions(cu2cpp_Driver PRIVATE
 cu2cpp_component(Ptx standard)
 
 if(CU2CPP_BUILD_TRANSLATOR)
-  # The verifier and the interpreter go through a plan after every pass, so even the quickest build
-  # optimises these two.
   cu2cpp_precompile(cu2cpp_plan_headers
     HEADERS <algorithm> <deque> <functional> <map> <optional> <ranges> <set> <string> <vector>)
   cu2cpp_component(Plan plan)
   cu2cpp_component(Lowering plan cu2cpp_Plan)
-  foreach(target cu2cpp_plan_headers cu2cpp_Plan cu2cpp_Lowering)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:None>:-O1>)
-  endforeach()
   cu2cpp_component(Print standard cu2cpp_Plan)
   cu2cpp_component(Frontend clang cu2cpp_clang)
   cu2cpp_component(Analysis clang cu2cpp_Frontend cu2cpp_Ptx)
@@ -36,6 +31,12 @@ if(CU2CPP_BUILD_TRANSLATOR)
   cu2cpp_component(Editor standard cu2cpp_Rules cu2cpp_Driver)
   cu2cpp_component(Lift clang cu2cpp_Analysis cu2cpp_Plan)
   cu2cpp_component(Emit clang cu2cpp_Lift cu2cpp_Lowering cu2cpp_Print cu2cpp_Rules)
+
+  # These go through every token, tree node or plan many times, which unoptimised takes as long as
+  # Clang's parse. So even the quickest build optimises them.
+  foreach(target plan_headers Plan Lowering clang_headers Frontend Analysis Rules Lift Emit)
+    target_compile_options(cu2cpp_${target} PRIVATE $<$<CONFIG:None>:-O1>)
+  endforeach()
 
   # The plugins that cu2cc has Clang load: the first under --sanitize, and the second always.
   add_library(cu2cpp_instrument MODULE Instrument/Calls.cpp Instrument/Marks.cpp

@@ -83,6 +83,9 @@ ViewPair::ViewPair(View host, View device) : host_(host), device_(device) {
        pairOff(onHost, host.log, onDevice, device.log,
                [](const FunctionText *one) -> const Decl & { return *one->written; }))
     functions_[second] = first;
+  for (const Directive &one : host.log.directives)
+    if (one.kind == Directive::Kind::Skipped)
+      skippedOnHost_[host.log.identity(one.span.file)].push_back(&one);
   findUnstableMacros();
   matchDeclarations();
 }
@@ -142,16 +145,14 @@ bool ViewPair::agree(const FunctionText &host, const FunctionText &device) const
 }
 
 const Directive *ViewPair::inactiveOnHost(const Span &deviceSpan) const {
-  for (const Directive &one : host_.log.directives)
-    if (one.kind == Directive::Kind::Skipped && one.span.begin <= deviceSpan.begin &&
-        deviceSpan.begin < one.span.end &&
-        host_.log.identity(one.span.file) == device_.log.identity(deviceSpan.file))
-      return &one;
+  if (const auto file = skippedOnHost_.find(device_.log.identity(deviceSpan.file));
+      file != skippedOnHost_.end())
+    for (const Directive *one : file->second)
+      if (one->span.begin <= deviceSpan.begin && deviceSpan.begin < one->span.end)
+        return one;
   // The host may have skipped the #include of the whole file.
-  for (const Directive &one : device_.log.directives)
-    if (one.kind == Directive::Kind::Enter && one.included == deviceSpan.file)
-      return inactiveOnHost(one.span);
-  return nullptr;
+  const Directive *entry = device_.log.inclusions.lookup(deviceSpan.file);
+  return entry ? inactiveOnHost(entry->span) : nullptr;
 }
 
 std::vector<const Decl *> ViewPair::additions() const {

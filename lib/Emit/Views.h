@@ -58,6 +58,8 @@ private:
 
   View host_, device_;
   std::map<const FunctionText *, const FunctionText *> functions_;
+  /// By the identity of the file.
+  std::map<std::string, std::vector<const Directive *>> skippedOnHost_;
   std::set<std::string> unstableMacros_;
   Matches declarations_, locals_;
   /// What only device code uses, from the device's declaration to the host's.
