@@ -6,6 +6,7 @@
 #include "Driver/Commands.h"
 #include "Driver/Error.h"
 #include "Driver/Files.h"
+#include "Driver/Toolchain.h"
 #include "Driver/Words.h"
 #include "Editor/Json.h"
 #include "Frontend/Flags.h"
@@ -88,6 +89,13 @@ void read(const Words &words, const fs::path &folder, CompileCommand &command) {
     command.isCuda = request.language == driver::Language::Cuda;
   if (!request.architectures.empty())
     command.arch = 10 * driver::chooseArchitecture(request.architectures);
+  if (!request.hostCompiler.empty()) {
+    // A bare name is looked for on PATH.
+    driver::Request located = request;
+    if (request.hostCompiler.find('/') != std::string::npos)
+      located.hostCompiler = folder / request.hostCompiler;
+    command.hostCompiler = driver::hostCompiler(located).program;
+  }
   command.flags = flagsOf(request, folder);
   const auto defineFor = [&](const char *option, const char *macro) {
     const bool given = std::ranges::count(request.translatorFlags, option) != 0;
@@ -141,6 +149,8 @@ CheckOptions CompileCommand::applyTo(CheckOptions options) const {
     throw driver::BuildError("in the command for this file: " + problem);
   options.parsing.flags.insert(options.parsing.flags.begin(), flags.begin(), flags.end());
   options.parsing.arch = arch.value_or(options.parsing.arch);
+  if (!hostCompiler.empty())
+    options.parsing.hostCompiler = hostCompiler;
   options.rules.relaxedConstexpr |= relaxedConstexpr;
   return options;
 }

@@ -16,6 +16,7 @@ struct CompileCommand {
   std::filesystem::path file;
   std::vector<std::string> flags; ///< As in ParseOptions.
   std::optional<int> arch;
+  std::string hostCompiler; ///< Empty unless -ccbin names one.
   bool isCuda = false;
   bool relaxedConstexpr = false;
   std::string problem; ///< If not empty, why the command could not be understood.

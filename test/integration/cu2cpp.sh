@@ -151,6 +151,10 @@ diff - <(sed -En 's|.*/(options.*error).*|\1|p' report | sort) <<'END' || fail "
 options.cpp:3:9: error
 options.cu:3:9: error
 END
+printf '#ifndef __clang__\n#error not Clang\n#endif\n' >ccbin.cu
+echo "[{\"directory\": \"$PWD\", \"file\": \"ccbin.cu\", \"command\": \"nvcc -ccbin clang++-19 ccbin.cu\"}]" \
+  >build/compile_commands.json
+quiet cu2cpp -p build
 echo '[{"directory": "/", "file": "a.cpp", "command": "c++ -c a.cpp"}]' >build/compile_commands.json
 expect 1 'lists no CUDA file' cu2cpp --setup-clangd -p build
 echo '[{"file": "a.cu"' >build/compile_commands.json
