@@ -30,7 +30,7 @@ assert scales[-1]["ts"] + scales[-1]["dur"] <= recursions[0]["ts"]
 
 annotations = [(event["ph"], event["name"]) for event in events if event.get("cat") == "nvtx"]
 assert annotations == [("B", "main"), ("B", 'a "quoted"\tname \\ é ÿ'), ("E", ""), ("b", "wide ü"),
-                       ("e", "wide ü"), ("i", "done"), ("E", "")], annotations
+                       ("e", "wide ü"), ("i", "done"), ("i", "kept"), ("E", "")], annotations
 END
 quiet env CU2CPP_TRACE=rank-%p.json ./work
 expect 0 '^rank-[0-9]+\.json$' ls

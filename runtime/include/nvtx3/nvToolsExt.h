@@ -114,6 +114,10 @@ static inline nvtxStringHandle_t nvtxDomainRegisterStringA(nvtxDomainHandle_t do
                                                            const char *text) {
   return (nvtxStringHandle_t)(intptr_t)cu2cppAnnotateA(cu2cppAnnotationRegister, 0, text);
 }
+static inline nvtxStringHandle_t nvtxDomainRegisterStringW(nvtxDomainHandle_t domain,
+                                                           const wchar_t *text) {
+  return (nvtxStringHandle_t)(intptr_t)cu2cppAnnotateW(cu2cppAnnotationRegister, text);
+}
 static inline void nvtxDomainMarkEx(nvtxDomainHandle_t domain,
                                     const nvtxEventAttributes_t *attributes) {
   cu2cppAnnotateEx(cu2cppAnnotationMark, 0, attributes);

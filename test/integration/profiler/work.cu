@@ -38,4 +38,5 @@ int main() {
   cudaMemcpy(host, data, sizeof host, cudaMemcpyDeviceToHost);
   nvtxRangeEnd(range);
   nvtx3::mark(std::string("done"), nvtx3::rgb{1, 2, 3});
+  nvtx3::v1::mark(nvtx3::registered_string("kept"), nvtx3::named_category(1, "one"));
 }

@@ -27,7 +27,7 @@ __global__ void largeTiles() {
 __global__ void coalesced() {
   const int lane = threadIdx.x;
   const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
-  const cg::coalesced_group thirds = cg::binary_partition(warp, lane % 3 == 0);
+  const cg::coalesced_group thirds = cg::binary_partition<32>(warp, lane % 3 == 0);
   assert(thirds.meta_group_size() == 2 && thirds.meta_group_rank() == (lane % 3 == 0));
   if (lane % 3 != 0)
     return;

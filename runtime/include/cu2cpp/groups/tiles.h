@@ -174,13 +174,18 @@ __device__ inline coalesced_group labeled_partition(const Group &parent, Label l
           static_cast<unsigned>(__builtin_popcount(leaders))};
 }
 
-template <class Group>
-__device__ inline coalesced_group binary_partition(const Group &parent, bool predicate) {
+__device__ inline coalesced_group binary_partition(const coalesced_group &parent, bool predicate) {
   const unsigned chosen = __ballot_sync(parent.lanes(), predicate);
   const unsigned others = __ballot_sync(parent.lanes(), !predicate);
   if (chosen == 0 || others == 0)
     return {chosen | others, 0, 1};
   return {predicate ? chosen : others, predicate ? 1U : 0U, 2};
+}
+template <unsigned Size, class Parent>
+__device__ inline coalesced_group binary_partition(const thread_block_tile<Size, Parent> &parent,
+                                                   bool predicate) {
+  static_assert(Size <= 32, "only a tile of at most 32 threads can be partitioned so");
+  return binary_partition(coalesced_group{parent.lanes(), 0, 1}, predicate);
 }
 
 } // namespace cooperative_groups
