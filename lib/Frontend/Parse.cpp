@@ -151,7 +151,8 @@ bool needsDeviceView(const Unit &host, const ParseOptions &options) {
 }
 
 Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
-                   const std::shared_ptr<Repairer> &repairer, const ParseObserver &observe) {
+                   const std::shared_ptr<Repairer> &repairer, const ParseObserver &observe,
+                   bool isLast) {
   const auto files = openSourceFiles(options, repaired);
   const auto parseView = [&](Side side) -> std::shared_ptr<Unit> {
     auto unit = std::make_shared<ParsedUnit>(repairer);
@@ -159,6 +160,9 @@ Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
   };
   Program program;
   program.device = program.host = parseView(Side::Host);
+  // The device's view would most likely only ask for the same repairs.
+  if (repairer->hasEdits() && !isLast)
+    return program;
   if (program.host && !program.host->diagnostics().hasFatalErrorOccurred() &&
       needsDeviceView(*program.host, options))
     program.device = parseView(Side::Device);
@@ -170,11 +174,11 @@ Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
 Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
               const ParseObserver &observe) {
   // One error can hide another, or the limit on errors can.
-  constexpr unsigned kMostRepairs = 4;
+  constexpr unsigned kMostRepairs = 6;
   const auto repairer = std::make_shared<Repairer>(consumer, options.toolkitInclude);
   RepairedFiles repaired;
   for (unsigned repairs = 0;; ++repairs) {
-    Program program = parseViews(options, repaired, repairer, observe);
+    Program program = parseViews(options, repaired, repairer, observe, repairs == kMostRepairs);
     if (repairs == kMostRepairs || !repairer->repair(repaired))
       return program;
     consumer.clear();

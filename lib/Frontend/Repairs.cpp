@@ -37,6 +37,11 @@ std::optional<Token> tokenAfter(SourceLocation location, const Sema &sema) {
   return Lexer::findNextToken(location, sema.getSourceManager(), sema.getLangOpts());
 }
 
+StringRef wordAt(SourceLocation location, const Sema &sema) {
+  return Lexer::getSourceText(CharSourceRange::getTokenRange(location), sema.getSourceManager(),
+                              sema.getLangOpts());
+}
+
 /// The first token of one of these kinds after `location`, outside the brackets that open on the
 /// way.
 std::optional<Token> find(SourceLocation location, ArrayRef<tok::TokenKind> kinds,
@@ -140,6 +145,12 @@ void Repairer::consider(const Diagnostic &diagnostic) {
          latestError_ == diag::err_ovl_ambiguous_call) &&
         sources.getFilename(sources.getExpansionLoc(at)).starts_with(toolkit_ + "/cuda/"))
       qualifyAsLibcudacxx(sources.getSpellingLoc(latestPlace_));
+  } else if (id == diag::note_constexpr_this ||
+             id == diag::note_constexpr_function_param_value_unknown ||
+             id == diag::note_constexpr_var_init_non_constant) {
+    nameMemberByType(sources.getSpellingLoc(at));
+  } else if (id == diag::err_attributes_not_allowed) {
+    dropAttribute(sources.getSpellingLoc(at));
   } else if (id == diag::err_embedded_directive) {
     dropUnrollPragma(at);
   } else if (id == diag::err_redefinition) {
@@ -185,7 +196,10 @@ void Repairer::considerInDeviceCode(const Diagnostic &diagnostic) {
 void Repairer::markAsTemplate(SourceLocation start) {
   // The name is the last before the call's parenthesis that has a scope or an object ahead of it.
   const auto follows = [&](SourceLocation name) {
-    const std::optional<Token> next = tokenAfter(name, *sema_);
+    std::optional<Token> next = tokenAfter(name, *sema_);
+    if (wordAt(name, *sema_) == "operator")
+      while (next && next->isOneOf(tok::l_paren, tok::r_paren, tok::l_square, tok::r_square))
+        next = tokenAfter(next->getLocation(), *sema_);
     return next && next->is(tok::less) &&
            StringRef(":.>").contains(sema_->getSourceManager().getCharacterData(name)[-1]);
   };
@@ -244,11 +258,31 @@ void Repairer::deferMemberAccess(SourceLocation accessOperator) {
   edit(accessOperator, 0, ", [] {})");
 }
 
+void Repairer::nameMemberByType(SourceLocation object) {
+  const std::optional<Token> access = tokenAfter(object, *sema_);
+  const StringRef name = wordAt(object, *sema_);
+  if (!access || !access->isOneOf(tok::period, tok::arrow) || !isValidAsciiIdentifier(name))
+    return;
+  // A member that is not static is an error afterwards too.
+  edit(object, 0,
+       access->is(tok::arrow) ? "cu2cpp::ClassOf<decltype(*" : "cu2cpp::ClassOf<decltype(");
+  edit(access->getLocation(), access->getLength(), ")>::");
+}
+
 void Repairer::qualifyAsLibcudacxx(SourceLocation name) {
   const auto [file, offset] = sema_->getSourceManager().getDecomposedLoc(name);
   const StringRef text = sema_->getSourceManager().getBufferData(file);
   if (!text.take_front(offset).rtrim().ends_with("::") && isAsciiIdentifierStart(text[offset]))
     edit(name, 0, "::cuda::std::");
+}
+
+void Repairer::dropAttribute(SourceLocation start) {
+  const auto [file, offset] = sema_->getSourceManager().getDecomposedLoc(start);
+  const StringRef text = sema_->getSourceManager().getBufferData(file).substr(offset);
+  // These bear on nothing but warnings.
+  for (const StringRef attribute : {"[[nodiscard]]", "[[maybe_unused]]", "[[deprecated]]"})
+    if (text.starts_with(attribute))
+      edit(start, attribute.size(), "");
 }
 
 void Repairer::dropUnrollPragma(SourceLocation word) {
@@ -275,10 +309,7 @@ void Repairer::makeConstexpr(const NamedDecl &declaration) {
 }
 
 void Repairer::renameWarpSize(SourceLocation name) {
-  constexpr StringRef kName = "warpSize";
-  if (name.isMacroID() ||
-      Lexer::getSourceText(CharSourceRange::getTokenRange(name), sema_->getSourceManager(),
-                           sema_->getLangOpts()) != kName)
+  if (name.isMacroID() || wordAt(name, *sema_) != "warpSize")
     return;
   if (const std::optional<Token> end = find(name, tok::semi, *sema_)) {
     edit(name, 0, "cu2cpp_");

@@ -23,8 +23,10 @@ namespace cu2cpp {
 ///     bytes + 1            (char *)(bytes) + 1         for a pointer to void, outside templates
 ///     void k<int>()        void __global__ k<int>()    in the specialization of a kernel
 ///     p->member            cu2cpp::later(p, [] {})->member    in a template, if *p is incomplete
+///     this->kSize          cu2cpp::ClassOf<decltype(*this)>::kSize    in a constant expression
 ///     int warpSize = 32;   int cu2cpp_warpSize = 32;   which nvcc takes for the definition
 ///     tuple                ::cuda::std::tuple          where std's shows through our cuda::std
+///     [[nodiscard]]        nothing                     where only g++ takes it
 ///     #pragma unroll       nothing                     among the arguments of a macro
 ///
 /// And in device code, which the host's compiler never sees under nvcc:
@@ -49,6 +51,8 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
 
+  bool hasEdits() const { return !files_.empty(); }
+
   /// Stores the edited files in `texts`, and returns whether there were any.
   bool repair(RepairedFiles &texts);
 
@@ -68,7 +72,9 @@ private:
   void markAsKernel(clang::SourceLocation name);
   void separateInitialiser(clang::SourceLocation name);
   void deferMemberAccess(clang::SourceLocation accessOperator);
+  void nameMemberByType(clang::SourceLocation object);
   void qualifyAsLibcudacxx(clang::SourceLocation name);
+  void dropAttribute(clang::SourceLocation start);
   void dropUnrollPragma(clang::SourceLocation word);
   void makeConstexpr(const clang::NamedDecl &declaration);
   void renameWarpSize(clang::SourceLocation name);

@@ -4,6 +4,8 @@
 
 #include "abi.h"
 
+#include <type_traits>
+
 // A multiply and an add are fused in device code only. Clang decides that where the expression
 // stands, GCC in the function that it ends up in.
 #if defined(__clang__) && !defined(CU2CPP_NO_FMAD)
@@ -56,6 +58,12 @@ template <class T, class Dependent>
 __host__ __device__ CU2CPP_INLINE constexpr T &&later(T &&object, Dependent) {
   return static_cast<T &&>(object);
 }
+
+/// Names a static member without the object, which a constant expression may not read.
+template <class Object> using ClassOf = std::remove_cv_t<std::remove_reference_t<Object>>;
+
+/// Wraps threadIdx or one of its kin where more than its value is taken. The runtime writes them.
+template <class T> CU2CPP_INLINE const T &readOnly(const T &variable) { return variable; }
 
 /// Wraps a volatile access, which old code expects the lanes of a warp to make together.
 template <class T> CU2CPP_INLINE T &&inStep(T &&access, unsigned position) {

@@ -4,6 +4,27 @@
 template <class T> struct Scale {
   template <int N> __device__ T by(T x) { return N * x; }
   template <int N> __device__ static T sum(T x, T y) { return N + x + y; }
+  template <int N> __device__ T operator()(T x) { return N + x; }
+  static constexpr int kUnit = 1;
+  __device__ static constexpr int size() { return 2; }
+};
+
+#define BOTH __host__ __device__
+#define USE_RESULT [[nodiscard]]
+struct Token {
+  BOTH USE_RESULT friend bool operator==(Token, Token) { return true; }
+};
+
+// A constant expression reaches a static member through an object that is no constant.
+template <class T> struct Derived : Scale<T> {
+  __device__ T six(const Scale<T> &other, Scale<T> *pointer) {
+    constexpr int sizes = other.size() + pointer->size();
+    auto &alias = other;
+    static_assert(alias.kUnit == 1);
+    if constexpr (this->kUnit == 1)
+      return pointer->operator()<2>(sizes);
+    return 0;
+  }
 };
 
 template <class T> __device__ T tripled(T x) {
@@ -46,10 +67,14 @@ template <> void fill<int>(int *out) {
 #pragma unroll
   }
   out[7] = (int)(out + 3) - (int)out;
-  out[8] = out > 0;
+  Derived<int> derived;
+  out[8] = out > 0 && derived.six(derived, &derived) == 6;
 }
 
 int main() {
+  assert(Token() == Token());
+  const auto plain = [] {};
+  static_assert(!__nv_is_extended_device_lambda_closure_type(decltype(plain)));
   int *out;
   cudaMallocManaged(&out, 9 * sizeof(int));
   fill<<<1, 1>>>(out);
