@@ -129,6 +129,7 @@ private:
       if (const auto range = log_.rangeOf(access->getSourceRange()))
         edits_.wrap(*range, "cu2cpp::inStep(", ", " + std::to_string(range->last) + ")",
                     kStepDepth);
+    keepBuiltinConstant(*value);
     if (const auto *operation = dyn_cast<BinaryOperator>(value))
       rewriteOperation(*operation);
     else if (const auto *conversion = dyn_cast<CastExpr>(value))
@@ -142,6 +143,21 @@ private:
       noteCallee(*call);
     else if (const auto *lambda = dyn_cast<LambdaExpr>(value))
       addSpins(*lambda->getCallOperator());
+  }
+
+  /// threadIdx and its kin are variables in the output, so a reference to one would not be const.
+  void keepBuiltinConstant(const Expr &value) {
+    // The parent comes first.
+    if (const auto *read = dyn_cast<CastExpr>(&value);
+        read && read->getCastKind() == CK_LValueToRValue) {
+      if (const auto *member = dyn_cast<MemberExpr>(read->getSubExpr()->IgnoreParens()))
+        onlyRead_ = member->getBase();
+    } else if (const auto *name = dyn_cast<DeclRefExpr>(&value);
+               name && name != onlyRead_ && !name->isNonOdrUse()) {
+      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+          variable && spaceOf(*variable) == VariableSpace::Builtin)
+        wrap(value, "cu2cpp::readOnly(", ")", kGetterDepth);
+    }
   }
 
   void rewriteOperation(const BinaryOperator &operation) {
@@ -269,6 +285,7 @@ private:
   ASTContext &ast_;
   SharedAccess access_ = SharedAccess::Reference;
   bool hasGenericLambda_ = false, multiplies_ = false, adds_ = false;
+  const Expr *onlyRead_ = nullptr;
   std::map<TokenRange, Conversion> conversions_;
   std::map<TokenRange, std::string> callees_;
   std::vector<const BinaryOperator *> guarded_;

@@ -5,6 +5,7 @@
 #include "Rules/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Lex/Preprocessor.h"
@@ -127,6 +128,21 @@ void labelVariables(View view, Rewrite &edits) {
           std::max(*name, view.log.indexOf(variable->getTypeSpecEndLoc()).value_or(0));
       edits.wrap({end, end}, "", " __asm__(" + quoted(symbolOf(*variable)) + ')');
     }
+}
+
+void leaveOutHostCode(View view, Rewrite &edits) {
+  for (const auto &[start, function] : view.inventory.functions) {
+    const FunctionDecl &written = *function.written;
+    if (spaceOf(written) != FunctionSpace::Host || written.isInlined() || written.isTemplated() ||
+        written.isReplaceableGlobalAllocationFunction())
+      continue;
+    // main may not be inline, and its name is part of the names of its lambdas.
+    if (written.isMain())
+      edits.wrap({start, start}, "", " __builtin_trap();");
+    else if (const auto first = view.log.indexOf(written.getInnerLocStart());
+             first && !written.hasAttr<WeakAttr>() && !written.isFunctionTemplateSpecialization())
+      edits.wrap({*first, *first}, "inline ", "");
+  }
 }
 
 void checkLambdaNumbers(const ViewPair &views) {

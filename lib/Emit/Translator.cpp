@@ -3,6 +3,7 @@
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
 #include "Driver/SidesFormat.h"
+#include "Emit/ArgumentOrder.h"
 #include "Emit/Checks.h"
 #include "Emit/Classes.h"
 #include "Emit/Convergence.h"
@@ -10,6 +11,7 @@
 #include "Emit/Differences.h"
 #include "Emit/Flushing.h"
 #include "Emit/Format.h"
+#include "Emit/Initialisers.h"
 #include "Emit/Kernels.h"
 #include "Emit/Launches.h"
 #include "Emit/MacroChecks.h"
@@ -25,6 +27,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -102,9 +105,11 @@ public:
                  headers_,    unlikeHost,        {},           {}} {}
 
   /// The headers that the text needs go to `includes`.
-  std::string run(const ASTContext &deviceAst, std::string &includes) {
+  std::string run(const ASTContext &deviceAst, bool hostIsGcc, std::string &includes) {
     if (side_)
       labelVariables(host_, hostEdits_);
+    if (side_ == Side::Device)
+      leaveOutHostCode(host_, hostEdits_);
     for (const CUDAKernelCallExpr *launch : host_.inventory.launches)
       rewriteLaunch(*launch, host_.log, hostEdits_);
     rewriteNoinline(host_.log, hostEdits_);
@@ -123,8 +128,13 @@ public:
     for (const auto &[start, function] : device_.inventory.functions)
       if (spaceOf(*function.written) != FunctionSpace::Host)
         translateFunction(function);
-    if (side_ != Side::Host)
+    if (side_ != Side::Host) {
+      guardInitialisers(host_, side_.has_value(), hostEdits_);
       reportUnsupportedAssembly(device_.inventory, context_);
+    }
+    // Late, since it copies the edited text of arguments.
+    if (side_ != Side::Device && hostIsGcc && orderArguments(host_, hostEdits_))
+      headers_.insert("cu2cpp/argument_order.h");
     tagRewrittenFunctions();
     openClasses(context_.opened, host_, hostEdits_);
     openClasses(context_.opened, device_, deviceEdits_);
@@ -267,7 +277,9 @@ std::string printUnit(const ViewPair &views, const std::set<const Decl *> &unlik
   std::string includes = formatDirective() + "\n#include <cu2cpp/prelude.h>\n";
   if (!options.sanitize.empty())
     includes += checkingPrelude(options.sanitize);
-  const std::string text = FileTranslator(views, unlikeHost, side, options).run(context, includes);
+  const bool hostIsGcc = !llvm::sys::path::filename(parsing.hostCompiler).contains("clang");
+  const std::string text =
+      FileTranslator(views, unlikeHost, side, options).run(context, hostIsGcc, includes);
   for (const ClassTemplateDecl *legacy : legacyTemplates(context))
     if (!legacy->specializations().empty())
       includes += "using cu2cpp::legacy::" + legacy->getName().str() + ";\n";

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "bits.h"
+#include "device_code.h"
 #include "fast_math.h"
 
 namespace cu2cpp {
@@ -202,6 +203,11 @@ CU2CPP_PURE constexpr auto saturate(X x) {
 template <class T = detail::Unknown, class X, detail::If<!detail::kIsScalar<X>> = 0>
 CU2CPP_PURE constexpr X &&saturate(X &&x) {
   return static_cast<X &&>(x);
+}
+
+/// The same for an expression that host code evaluates too, and must see converted as C++ does it.
+template <class T, class X> __host__ __device__ CU2CPP_INLINE constexpr T saturateOnDevice(X x) {
+  return onDevice() ? static_cast<T>(saturate<T>(x)) : static_cast<T>(x);
 }
 
 } // namespace v1

@@ -1,0 +1,112 @@
+#include "Emit/Initialisers.h"
+
+#include "Analysis/Arithmetic.h"
+#include "Analysis/Calls.h"
+#include "Analysis/Spaces.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/TypeOrdering.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+/// The order of wraps around one expression, outermost first.
+enum Depth : int { kOperandDepth, kGuardDepth, kSaturateDepth };
+
+class Guards {
+public:
+  Guards(const SourceLog &log, bool hasOwnConstructors)
+      : log_(log), hasOwnConstructors_(hasOwnConstructors) {}
+
+  void survey(const FunctionDecl &function, bool onDevice) {
+    const ASTContext &context = function.getASTContext();
+    const auto note = [&](const Expr *initialiser) {
+      latest_.reset();
+      forEachEvaluated(initialiser, [&](const Stmt &node) { consider(node, onDevice, context); });
+    };
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function);
+        constructor && !hasOwnConstructors_ && spaceOf(function) == FunctionSpace::HostDevice)
+      for (const CXXCtorInitializer *initialiser : constructor->inits())
+        note(initialiser->getInit());
+    forEachEvaluated(function, [&](const Stmt &node) {
+      if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(node))
+        note(cast<Expr>(&node));
+      // A constructor that the compiler makes has no text, and so is in no inventory.
+      else if (const auto *construction = dyn_cast<CXXConstructExpr>(&node))
+        if (const CXXConstructorDecl *callee = construction->getConstructor();
+            !callee->isUserProvided() && generated_.insert({callee, onDevice}).second)
+          survey(*callee, onDevice);
+    });
+  }
+
+  bool empty() const { return operations_.empty() && conversions_.empty(); }
+
+  void apply(Rewrite &edits) const {
+    for (const auto &[operation, guard] : operations_) {
+      const auto left = log_.rangeOf(operation->getLHS()->getSourceRange()),
+                 right = log_.rangeOf(operation->getRHS()->getSourceRange());
+      // Another instantiation may call the user's operator, which must get the operand itself.
+      if (!left || !right || overloaded_.contains(operation->getOperatorLoc()))
+        continue;
+      edits.wrap(*right, guard, ")", kGuardDepth);
+      // A bit-field is promoted by its width, which the wrapper's operator would not see.
+      if (operation->getLHS()->IgnoreParenImpCasts()->refersToBitField())
+        edits.wrap(*left, "(+", ")", kOperandDepth);
+    }
+    for (const auto &[range, target] : conversions_)
+      if (results_.at(range).size() == 1)
+        edits.wrap(range, "cu2cpp::saturateOnDevice<" + target + ">(", ")", kSaturateDepth);
+  }
+
+private:
+  void consider(const Stmt &node, bool onDevice, const ASTContext &context) {
+    const auto *value = dyn_cast<Expr>(&node);
+    const auto range = value && !isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(value)
+                           ? log_.rangeOf(value->getSourceRange())
+                           : std::nullopt;
+    if (!range)
+      return;
+    if (const auto *call = dyn_cast<CXXOperatorCallExpr>(value))
+      overloaded_.insert(call->getOperatorLoc());
+    if (const auto *operation = dyn_cast<BinaryOperator>(value);
+        operation && onDevice && operation->getRHS()->getType()->isIntegerType())
+      if (const auto guard = rightOperandGuard(*operation, context))
+        operations_.insert({operation, *guard});
+    // The outermost node of these tokens has the type that they are converted to.
+    if (std::exchange(latest_, range) != range)
+      results_[*range].insert(value->getType().getCanonicalType().getUnqualifiedType());
+    if (const auto *conversion = dyn_cast<ImplicitCastExpr>(value);
+        conversion && onDevice && needsSaturation(*conversion, context))
+      conversions_[*range] = value->getType().getCanonicalType().getUnqualifiedType().getAsString();
+  }
+
+  const SourceLog &log_;
+  bool hasOwnConstructors_;
+  llvm::DenseSet<std::pair<const FunctionDecl *, unsigned>> generated_;
+  llvm::MapVector<const BinaryOperator *, std::string> operations_;
+  std::set<SourceLocation> overloaded_;
+  std::map<TokenRange, std::string> conversions_;
+  /// Over all instantiations, since one edit must suit them all.
+  std::map<TokenRange, llvm::SmallDenseSet<QualType, 2>> results_;
+  std::optional<TokenRange> latest_;
+};
+
+} // namespace
+
+void guardInitialisers(View view, bool hasOwnConstructors, Rewrite &edits) {
+  Guards guards(view.log, hasOwnConstructors);
+  for (const bool onDevice : {true, false}) {
+    for (const auto &[start, function] : view.inventory.functions)
+      if ((spaceOf(*function.written) != FunctionSpace::Host) == onDevice)
+        for (const FunctionDecl *instance : function.instances)
+          guards.survey(*instance, onDevice);
+    if (guards.empty())
+      return;
+  }
+  guards.apply(edits);
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,14 @@
+// Gives a GPU's arithmetic to code that a thread runs outside any body: default arguments, default
+// member initialisers, and those of a __host__ __device__ constructor.
+#pragma once
+
+#include "Emit/Rewrite.h"
+#include "Emit/Views.h"
+
+namespace cu2cpp {
+
+/// Host code shares these expressions, so each edit leaves a result that C++ defines as it is.
+/// `hasOwnConstructors` says that the device has a copy of each constructor to itself.
+void guardInitialisers(View view, bool hasOwnConstructors, Rewrite &edits);
+
+} // namespace cu2cpp
