@@ -203,7 +203,10 @@ private:
                                                     wanted.skipSystemHeaders ? "-MM" : "-M");
       deliver(requestRules(command, input, request_.outputFolder / objectName(input)),
               wanted.file.empty() ? request_.output : wanted.file, wanted.phonyTargets);
-      add(std::move(command), result);
+      if (input.language == Language::Cuda)
+        append(plan_.commands.emplace_back(std::move(command)), {"--check", "--preprocess-only"});
+      else
+        add(std::move(command), result);
     }
   }
 

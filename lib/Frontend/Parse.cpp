@@ -45,6 +45,11 @@ class ExpansionCounter : public clang::PPCallbacks {
   size_t count_ = 0;
 };
 
+void preprocess(clang::Preprocessor &preprocessor) {
+  preprocessor.EnterMainSourceFile();
+  preprocessor.LexTokensUntilEOF();
+}
+
 class ParsedUnit : public Unit {
 public:
   explicit ParsedUnit(std::shared_ptr<Repairer> repairer) : repairer_(std::move(repairer)) {}
@@ -106,7 +111,10 @@ public:
     if (observe)
       observe(side, compiler_.getPreprocessor());
     repairer_->startParse(compiler_, side);
-    llvm::cantFail(action_.Execute());
+    if (options.preprocessOnly)
+      preprocess(compiler_.getPreprocessor());
+    else
+      llvm::cantFail(action_.Execute());
     repairer_->finishParse();
     return true;
   }

@@ -32,6 +32,8 @@ struct ParseOptions {
   std::string hostCompiler = "g++";
   /// Skips the bodies of the libraries' plain functions, which only a translation needs.
   bool checkOnly = false;
+  /// Leaves the trees empty, which is enough to learn what files are read.
+  bool preprocessOnly = false;
   /// Text that stands in for files on disk, by absolute path: an editor's buffers.
   std::map<std::string, std::string> unsavedFiles;
 };

@@ -146,6 +146,9 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
       ->type_name("FILE");
   app.add_option("--MT", line.dependencyTarget, "The target of that rule (default: the output)")
       ->type_name("TARGET");
+  app.add_flag("--preprocess-only", line.check.parsing.preprocessOnly,
+               "With --check and -MF: write the rule without parsing the code")
+      ->needs("--check", "--MF");
 }
 
 void addEditorOptions(CLI::App &app, CommandLine &line) {
