@@ -2,6 +2,7 @@
 
 #include "Analysis/Spaces.h"
 #include "Driver/SidesFormat.h"
+#include "Emit/Linkage.h"
 #include "Rules/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -15,37 +16,6 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
-bool isDefinedOnDevice(const VarDecl &variable) {
-  const VariableSpace space = spaceOf(variable);
-  return (space == VariableSpace::Device || space == VariableSpace::Constant ||
-          space == VariableSpace::Managed) &&
-         !variable.isTemplated() &&
-         variable.isThisDeclarationADefinition() != VarDecl::DeclarationOnly;
-}
-
-std::vector<const VarDecl *> deviceVariables(const Inventory &inventory) {
-  std::vector<const VarDecl *> result;
-  for (const Decl *decl : inventory.declarations)
-    if (const auto *variable = dyn_cast<VarDecl>(decl))
-      result.push_back(variable);
-    else if (const auto *generic = dyn_cast<VarTemplateDecl>(decl);
-             generic && generic->isFirstDecl())
-      llvm::copy_if(generic->specializations(), std::back_inserter(result),
-                    [](const VarDecl *instance) { return instance->isUsed(); });
-  std::erase_if(result, [](const VarDecl *variable) { return !isDefinedOnDevice(*variable); });
-  return result;
-}
-
-/// Compilers differ in how they name a variable with internal linkage.
-bool needsLabel(const VarDecl &variable) {
-  return !variable.isExternallyVisible() && !isa<VarTemplateSpecializationDecl>(variable);
-}
-
-std::string symbolOf(const VarDecl &variable) {
-  return (needsLabel(variable) ? "cu2cpp.variable." : "") +
-         ASTNameGenerator(variable.getASTContext()).getName(&variable);
-}
-
 /// What one view defines that must exist once in the program.
 struct Definitions {
   std::set<std::string> externalVariables, internalVariables;
@@ -53,9 +23,12 @@ struct Definitions {
   std::set<std::string> functions;
 
   explicit Definitions(View view) {
-    for (const VarDecl *variable : deviceVariables(view.inventory))
-      (variable->isExternallyVisible() ? externalVariables : internalVariables)
-          .insert(symbolOf(*variable));
+    for (const DeviceVariable &variable : deviceVariables(view)) {
+      if (variable.definition->isExternallyVisible())
+        externalVariables.insert(variable.publicSymbol());
+      if (!variable.isExternal())
+        internalVariables.insert(variable.symbol());
+    }
     for (const auto &[start, function] : view.inventory.functions)
       if (const FunctionSpace space = spaceOf(*function.written);
           space == FunctionSpace::Device || space == FunctionSpace::HostDevice)
@@ -120,16 +93,6 @@ std::vector<const LambdaExpr *> lambdasIn(const FunctionDecl &function) {
 
 } // namespace
 
-void labelVariables(View view, Rewrite &edits) {
-  for (const VarDecl *variable : deviceVariables(view.inventory))
-    if (const auto name = view.log.indexOf(variable->getLocation());
-        name && needsLabel(*variable)) {
-      const unsigned end =
-          std::max(*name, view.log.indexOf(variable->getTypeSpecEndLoc()).value_or(0));
-      edits.wrap({end, end}, "", " __asm__(" + quoted(symbolOf(*variable)) + ')');
-    }
-}
-
 void leaveOutHostCode(View view, Rewrite &edits) {
   for (const auto &[start, function] : view.inventory.functions) {
     const FunctionDecl &written = *function.written;
@@ -174,8 +137,8 @@ bool suitsTwoCompilers(View view) {
     if (spaceOf(*function.written) == FunctionSpace::Kernel &&
         !llvm::all_of(function.instances, hasPlainName))
       return false;
-  return llvm::none_of(deviceVariables(view.inventory), [](const VarDecl *variable) {
-    return isa<VarTemplateSpecializationDecl>(variable) && !variable->isExternallyVisible();
+  return llvm::none_of(deviceVariables(view), [](const DeviceVariable &variable) {
+    return isa<VarTemplateSpecializationDecl>(variable.definition) && !variable.isExternal();
   });
 }
 

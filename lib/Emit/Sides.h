@@ -8,9 +8,6 @@
 
 namespace cu2cpp {
 
-/// Gives each device variable with internal linkage a symbol by which the other side can know it.
-void labelVariables(View view, Rewrite &edits);
-
 /// On the device's side, host functions serve only to instantiate kernels. This lets the compiler
 /// drop them, with all that they call, before it optimises.
 void leaveOutHostCode(View view, Rewrite &edits);

@@ -14,6 +14,7 @@
 #include "Emit/Initialisers.h"
 #include "Emit/Kernels.h"
 #include "Emit/Launches.h"
+#include "Emit/Linkage.h"
 #include "Emit/MacroChecks.h"
 #include "Emit/Sides.h"
 #include "Emit/StaticLocals.h"
@@ -106,8 +107,7 @@ public:
 
   /// The headers that the text needs go to `includes`.
   std::string run(const ASTContext &deviceAst, bool hostIsGcc, std::string &includes) {
-    if (side_)
-      labelVariables(host_, hostEdits_);
+    const std::string aliases = settleLinkage(views_, side_.has_value(), hostEdits_);
     if (side_ == Side::Device)
       leaveOutHostCode(host_, hostEdits_);
     for (const CUDAKernelCallExpr *launch : host_.inventory.launches)
@@ -118,6 +118,8 @@ public:
     if (markUncheckedCalls(host_.inventory, host_.log, hostEdits_, options_.sides == Sides::One))
       headers_.insert("cu2cpp/unchecked.h");
     std::string atEnd = rewriteGlobals(host_.inventory, host_.log, hostEdits_);
+    if (side_ != Side::Host)
+      atEnd += aliases;
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
     atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
     if (allocatesWithNew(device_.inventory)) {
