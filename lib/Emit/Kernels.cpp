@@ -34,16 +34,21 @@ unsigned staticSharedBytes(const FunctionDecl &kernel, EffectAnalysis &effects) 
   return bytes;
 }
 
+/// A bound of 0 stands for none.
+unsigned looserBound(unsigned a, unsigned b) { return a == 0 || b == 0 ? 0 : std::max(a, b); }
+unsigned fewerBytes(unsigned a, unsigned b) { return std::min(a, b); }
+
 /// A constant expression that gives each instantiation its own value. Where they cannot be told
-/// apart, it gives the least.
+/// apart, `lenient` picks the one that refuses no launch of either.
 std::string perInstance(const std::vector<InstanceGroup> &groups,
+                        unsigned (*lenient)(unsigned, unsigned),
                         llvm::function_ref<unsigned(const FunctionDecl &)> valueOf) {
   std::vector<std::string> texts;
   for (const InstanceGroup &group : groups) {
-    unsigned least = -1;
-    for (const FunctionDecl *instance : group.instances)
-      least = std::min(least, valueOf(*instance));
-    texts.push_back(std::to_string(least) + 'u');
+    unsigned value = valueOf(*group.instances.front());
+    for (const FunctionDecl *instance : llvm::drop_begin(group.instances))
+      value = lenient(value, valueOf(*instance));
+    texts.push_back(std::to_string(value) + 'u');
   }
   std::string result;
   for (const Choice &choice : choose(groups, texts))
@@ -61,8 +66,8 @@ std::string facts(const FunctionText &kernel, const std::vector<InstanceGroup> &
   const auto flag = [](bool value) { return value ? ", true" : ", false"; };
   return "CU2CPP_KERNEL(" + quoted(kernel.written->getQualifiedNameAsString()) + ", " +
          std::to_string(sources.getPresumedLineNumber(kernel.written->getLocation())) + ", " +
-         perInstance(groups, launchBound) + ", " +
-         perInstance(groups,
+         perInstance(groups, looserBound, launchBound) + ", " +
+         perInstance(groups, fewerBytes,
                      [&](const FunctionDecl &one) { return staticSharedBytes(one, effects); }) +
          flag(all & (effect::kSpins | effect::kUnknown)) +
          flag(!(all & effect::kCooperates) && !options.fibersOnly) + (flushes ? ", true)" : ")");
