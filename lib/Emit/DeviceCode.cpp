@@ -23,9 +23,19 @@ enum Depth : int {
   kOperandDepth,
   kGuardDepth,
   kSaturateDepth,
+  kPromotionDepth,
   kStepDepth,
   kGetterDepth
 };
+
+/// Whether it turns an unsigned bit-field into an int, as arithmetic on a narrow one does.
+bool promotesBitField(const Stmt &node) {
+  const auto *conversion = dyn_cast<ImplicitCastExpr>(&node);
+  return conversion && conversion->getCastKind() == CK_IntegralCast &&
+         conversion->getType()->isSpecificBuiltinType(BuiltinType::Int) &&
+         conversion->getSubExpr()->getType()->isUnsignedIntegerType() &&
+         conversion->getSubExpr()->IgnoreParenImpCasts()->refersToBitField();
+}
 
 class FunctionRewriter {
 public:
@@ -105,6 +115,9 @@ private:
       rewriteLaunch(*launch, log_, edits_);
     } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node)) {
       assemblies_.insert(assembly);
+    } else if (function_.written->isTemplated() && promotesBitField(node)) {
+      // In a template, GCC 12 chooses overloads as if the result had the field's declared type.
+      wrap(node, "static_cast<int>(", ")", kPromotionDepth);
     } else if (const auto *name = dyn_cast<PredefinedExpr>(&node);
                name && spaceOf(*function_.written) == FunctionSpace::Kernel) {
       replace(node, quoted(PredefinedExpr::ComputeName(name->getIdentKind(), function_.written)));
