@@ -123,6 +123,12 @@ void Repairer::consider(const Diagnostic &diagnostic) {
       id == diag::err_ovl_unresolvable || id == diag::err_bound_member_function) {
     // The last two come of reading `Type<T>::get<1>(x)` as comparisons.
     markAsTemplate(sources.getSpellingLoc(at));
+  } else if (id == diag::err_typename_missing && sema_->inTemplateInstantiation()) {
+    edit(sources.getSpellingLoc(at), 0, "typename ");
+  } else if (id == diag::err_found_in_dependent_base) {
+    if (const auto *method = dyn_cast<CXXMethodDecl>(sema_->getFunctionLevelDeclContext());
+        method && method->isInstance())
+      edit(sources.getSpellingLoc(at), 0, "this->");
   } else if (id == diag::err_typecheck_pointer_arith_void_type) {
     // In a template or a macro, the same text may serve other pointers.
     if (sema_->inTemplateInstantiation() || at.isMacroID())

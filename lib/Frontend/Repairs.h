@@ -20,6 +20,8 @@ namespace cu2cpp {
 /// Passes diagnostics on, and notes an edit for each of these. Lines keep their numbers.
 ///
 ///     object.get<1>(x)     object.template get<1>(x)   where the object's type is dependent
+///     T::Type(x)           typename T::Type(x)         where T is dependent
+///     member(x)            this->member(x)             for a member of a dependent base
 ///     bytes + 1            (char *)(bytes) + 1         for a pointer to void, outside templates
 ///     void k<int>()        void __global__ k<int>()    in the specialization of a kernel
 ///     p->member            cu2cpp::later(p, [] {})->member    in a template, if *p is incomplete

@@ -5,6 +5,8 @@ template <class T> struct Scale {
   template <int N> __device__ T by(T x) { return N * x; }
   template <int N> __device__ static T sum(T x, T y) { return N + x + y; }
   template <int N> __device__ T operator()(T x) { return N + x; }
+  __device__ T same(T x) { return x; }
+  using Value = T;
   static constexpr int kUnit = 1;
   __device__ static constexpr int size() { return 2; }
 };
@@ -17,12 +19,14 @@ struct Token {
 
 // A constant expression reaches a static member through an object that is no constant.
 template <class T> struct Derived : Scale<T> {
+  __device__ T one(T x) { return same(x); }
   __device__ T six(const Scale<T> &other, Scale<T> *pointer) {
     constexpr int sizes = other.size() + pointer->size();
     auto &alias = other;
     static_assert(alias.kUnit == 1);
+    const auto count = Scale<T>::Value(sizes);
     if constexpr (this->kUnit == 1)
-      return pointer->operator()<2>(sizes);
+      return pointer->operator()<2>(count);
     return 0;
   }
 };
@@ -68,7 +72,7 @@ template <> void fill<int>(int *out) {
   }
   out[7] = (int)(out + 3) - (int)out;
   Derived<int> derived;
-  out[8] = out > 0 && derived.six(derived, &derived) == 6;
+  out[8] = out > 0 && derived.six(derived, &derived) == 6 && derived.one(1) == 1;
 }
 
 int main() {
