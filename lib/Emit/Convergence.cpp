@@ -10,6 +10,22 @@ namespace {
 /// Outside every other wrap of the same expression.
 constexpr int kOutermost = -2;
 
+/// Whether it assigns to memory that other threads may see.
+bool isStore(const Stmt &node) {
+  const auto *assignment = dyn_cast<BinaryOperator>(&node);
+  const Expr *target = assignment && assignment->isAssignmentOp() ? assignment->getLHS() : nullptr;
+  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(&node); call && call->isAssignmentOp())
+    target = call->getArg(0);
+  const VarDecl *variable = target ? variableOf(*target) : nullptr;
+  return target && (!variable || !variable->hasLocalStorage());
+}
+
+bool holdsStore(const Stmt &root) {
+  bool found = false;
+  forEachEvaluated(&root, [&](const Stmt &node) { found = found || isStore(node); });
+  return found;
+}
+
 class ConvergenceMarker {
 public:
   explicit ConvergenceMarker(DeviceContext &context) : context_(context) {}
@@ -28,6 +44,39 @@ public:
         context_.edits.wrap(*range, "cu2cpp::step(" + std::to_string(loop->last + 1) + "), (", ")",
                             kOutermost);
     }
+  }
+
+  /// Where all lanes store and then some lanes store again, the second store lands last on a GPU.
+  /// Lanes that ran one after the other would let a later lane's first store overwrite it.
+  void orderStores(const CompoundStmt &block) {
+    for (const auto &[before, next] : llvm::zip(block.body(), llvm::drop_begin(block.body()))) {
+      const auto *value = dyn_cast<Expr>(before);
+      const Expr *condition = isa<IfStmt>(next) ? plainCondition(*next) : nullptr;
+      if (!value || !condition || !isStore(*value->IgnoreImplicit()) || !holdsStore(*next))
+        continue;
+      if (const auto range = context_.log.rangeOf(condition->getSourceRange()))
+        context_.edits.wrap(*range, "cu2cpp::step(" + std::to_string(range->first) + "), (", ")",
+                            kOutermost);
+    }
+  }
+
+  /// Code that skips a barrier because its block is one warp counts on the lanes being together.
+  void replaceSkippedBarrier(const IfStmt &branch) {
+    const Stmt *only = branch.getThen();
+    if (const auto *block = dyn_cast<CompoundStmt>(only); block && block->size() == 1)
+      only = block->body_front();
+    const auto *call = dyn_cast<CallExpr>(only);
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    const auto start = context_.log.indexOf(branch.getIfLoc());
+    if (!callee || !start || branch.getElse() || !(context_.effects.of(*callee) & effect::kBarrier))
+      return;
+    const std::string meet = "(cu2cpp::step(" + std::to_string(*start) + "), false)";
+    const Expr *condition = plainCondition(branch);
+    if (const auto range =
+            condition ? context_.log.rangeOf(condition->getSourceRange()) : std::nullopt)
+      context_.edits.wrap(*range, "(", ") || " + meet, kOutermost);
+    else
+      context_.edits.wrap({*start, *start}, "if " + meet + " {} else ", "", kOutermost);
   }
 
 private:
@@ -91,9 +140,22 @@ const Expr *plainCondition(const Stmt &node) {
 
 void addConvergenceMarks(const FunctionText &function, DeviceContext &context) {
   ConvergenceMarker marker(context);
-  for (const FunctionDecl *instance : function.instances)
-    if (context.effects.of(*instance) & (effect::kWarp | effect::kVolatile))
+  for (const FunctionDecl *instance : function.instances) {
+    const Effects effects = context.effects.of(*instance);
+    if (effects & (effect::kWarp | effect::kVolatile))
       forEachStatement(*instance, [&](const Stmt &node) { marker.mark(node); });
+    if (effects & (effect::kWarp | effect::kBarrier))
+      forEachEvaluated(*function.written, [&](const Stmt &node) {
+        if (const auto *branch = dyn_cast<IfStmt>(&node))
+          marker.replaceSkippedBarrier(*branch);
+      });
+    // Only code that works by warps counts on the order of its lanes' stores.
+    if (effects & effect::kWarp)
+      forEachEvaluated(*instance, [&](const Stmt &node) {
+        if (const auto *block = dyn_cast<CompoundStmt>(&node); block && !block->body_empty())
+          marker.orderStores(*block);
+      });
+  }
 }
 
 } // namespace cu2cpp

@@ -7,6 +7,8 @@ namespace cu2cpp {
 
 /// Lanes count as together at __activemask or a volatile access if they are at one place in the
 /// source. This makes the calls that led there, and the round of each loop, part of that place.
+/// It also has lanes meet between a store and a branch that stores again, and where a barrier
+/// is skipped.
 void addConvergenceMarks(const FunctionText &function, DeviceContext &context);
 
 /// The condition of an if statement or a loop, unless it declares a variable or is constexpr.
