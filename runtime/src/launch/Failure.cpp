@@ -32,10 +32,6 @@ Failure failureFor(int signal, const siginfo_t &info) {
             "illegal instruction; the code may have been built for another processor"};
   if (isStackOverflow(info.si_addr))
     return {cudaErrorIllegalAddress, "stack-overflow", "a thread's stack overflowed"};
-  if (isInWindow(info.si_addr))
-    return {cudaErrorIllegalAddress, "unsupported",
-            "with several devices, cu2cpp lets a kernel reach a variable of its own device by name "
-            "or through an argument, but not through an address that was stored in memory"};
   Failure failure = {cudaErrorIllegalAddress, "illegal-address", "illegal memory access"};
   if (info.si_code != SI_KERNEL) // Which gives no address.
     failure.address = info.si_addr;
@@ -75,6 +71,8 @@ thread_local const Failure *tracedFailure = nullptr;
 
 void onFault(int signal, siginfo_t *info, void *context) {
   const bool wasSent = info->si_code <= 0;
+  if (signal == SIGSEGV && !wasSent && mendWindowFault(info->si_addr))
+    return;
   if (runningGrid != nullptr && !wasSent)
     failByFault(signal, *info);
 

@@ -9,6 +9,7 @@
 #include "memory/SymbolWindows.h"
 #include "memory/Turns.h"
 #include "streams/Stream.h"
+#include "system/Segments.h"
 
 #include <cu2cpp/abi.h>
 
@@ -93,10 +94,11 @@ void *addressOnDevice(const void *address) {
   std::unique_lock lock(symbols.mutex);
   const Symbol &symbol = symbols.byAddress.at(address);
   lock.unlock();
-  if (symbol.space == Space::Managed || deviceCount() == 1)
+  if (symbol.space == Space::Managed || !hasSeveralContexts())
     return const_cast<void *>(address);
   const Turn turn(currentOwner().context);
-  return windowOn(address, symbol.bytes, symbol.name.c_str(), symbol.space == Space::Constant,
+  return windowOn(address, symbol.bytes, symbol.name.c_str(),
+                  symbol.space == Space::Constant || segmentOf(address) == Segment::ReadOnly,
                   currentOwner());
 }
 
@@ -184,7 +186,8 @@ void restoreSymbols(int context) {
   const std::lock_guard lock(symbols.mutex);
   forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
     symbol.kept.erase(context);
-    if (!hasSeveralContexts() || (isPerContext(symbol) && context == loadedContext))
+    // As on a GPU, a managed variable outlives a reset.
+    if (symbol.space != Space::Managed && (!hasSeveralContexts() || context == loadedContext))
       overwrite(start, symbol.bytes, symbol.initial);
   });
 }

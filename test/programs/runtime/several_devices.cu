@@ -126,6 +126,43 @@ void addressesOfVariables() {
   assert(value == 10 && valueOn(0) == 19);
 }
 
+__device__ int counters[3000];
+int hostCounter; // It may lie in one page with the device's variables.
+
+__global__ void countBothWays(int *const *stored) {
+  atomicAdd(stored[0], 1), atomicAdd(&variable, 1);
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  stored[1][at] += 1;
+  __syncthreads();
+  counters[at] *= 2;
+}
+
+/// A stored address and the variable's name lead to the same memory, within one kernel too.
+void storedAddresses() {
+  int **stored[2];
+  for (int device : {0, 1}) {
+    OK(cudaSetDevice(device));
+    OK(cudaMallocManaged(&stored[device], 2 * sizeof(int *)));
+    OK(cudaGetSymbolAddress((void **)&stored[device][0], variable));
+    OK(cudaGetSymbolAddress((void **)&stored[device][1], counters));
+    OK(cudaMemset(stored[device][0], 0, sizeof(int)));
+  }
+  for (int device : {0, 1, 0, 1, 1}) {
+    OK(cudaSetDevice(device));
+    countBothWays<<<30, 100>>>(stored[device]);
+    for (int i = 0; i < 1000000; ++i)
+      __atomic_fetch_add(&hostCounter, 1, __ATOMIC_RELAXED);
+  }
+  for (int device : {0, 1}) {
+    int sum, last;
+    OK(cudaSetDevice(device));
+    OK(cudaMemcpyFromSymbol(&sum, variable, sizeof sum));
+    OK(cudaMemcpy(&last, stored[device][1] + 2999, sizeof last, cudaMemcpyDeviceToHost));
+    assert(sum == 6000 * (2 + device) && last == (device == 0 ? 6 : 14));
+  }
+  assert(hostCounter == 5000000);
+}
+
 void mappedMemory() {
   constexpr size_t kGranule = 2 << 20;
   OK(cudaSetDevice(0));
@@ -204,6 +241,7 @@ int main() {
   staticVariables();
   kernelsThatWaitForEachOther();
   addressesOfVariables();
+  storedAddresses();
   mappedMemory();
   copies();
   limitsAndHeaps();
