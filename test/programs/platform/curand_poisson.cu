@@ -52,8 +52,6 @@ __global__ void quasi(unsigned *directions, curandDiscreteDistribution_t distrib
 template <class State> void onDevice(const char *name, curandDiscreteDistribution_t distribution, double mean) {
   discrete<State><<<1, 1>>>(distribution, out);
   exactly(name, 0, out, kCount);
-  if (mean >= 64 && mean <= 4000) // There a GPU rejects samples by approximations of its own.
-    return;
   direct<State><<<1, 1>>>(mean, out);
   exactly("  with no table", 0, out, kCount);
 }
@@ -70,7 +68,7 @@ int main() {
   unsigned *directions = room<unsigned>(32);
   for (int i = 0; i < 32; ++i)
     directions[i] = 1u << (31 - i);
-  for (const double mean : {4.0, 50.0, 1500.0, 2500.0, 5000.0, 90000.0}) {
+  for (const double mean : {4.0, 50.0, 64.0, 333.3, 1500.0, 2500.0, 5000.0, 90000.0}) {
     printf("-- mean %g\n", mean);
     curandDiscreteDistribution_t distribution;
     curandCreatePoissonDistribution(mean, &distribution);
@@ -80,8 +78,6 @@ int main() {
     for (const curandDiscreteDistribution_t table : {distribution, curandDiscreteDistribution_t()}) {
       quasi<<<1, 1>>>(directions, table, mean, out);
       exactly("Sobol", 0, out, kCount);
-      if (!table && mean >= 64 && mean <= 4000)
-        continue;
       inFours<<<1, 1>>>(table, mean, out);
       exactly("in fours", 0, out, 8);
     }

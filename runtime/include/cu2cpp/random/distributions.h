@@ -53,6 +53,10 @@ template <class Word> __host__ __device__ inline double normalQuantile(Word bits
 CU2CPP_API CU2CPP_EFFECT("pure") __host__ __device__
     unsigned poissonQuantile(double quantile, double lambda);
 
+/// One round of rejection sampling, from two uniform numbers. Gives -1 if it rejects.
+CU2CPP_API CU2CPP_EFFECT("pure") __host__ __device__
+    int poissonTrial(float proposal, float test, double lambda);
+
 /// Above this mean, curand_poisson rounds a normal number.
 constexpr double kLargestExactMean = 4000;
 
@@ -193,8 +197,12 @@ __host__ __device__ inline unsigned curand_poisson(State *state, double lambda) 
   constexpr double kLargestForProduct = 64;
   if (lambda > cu2cpp::random::kLargestExactMean)
     return cu2cpp::random::poissonFromNormal(curand_normal_double(state), lambda);
-  if (lambda >= kLargestForProduct)
-    return cu2cpp::random::poissonQuantile(curand_uniform_double(state), lambda);
+  while (lambda >= kLargestForProduct) {
+    const float proposal = curand_uniform(state);
+    const int number = cu2cpp::random::poissonTrial(proposal, curand_uniform(state), lambda);
+    if (number >= 0)
+      return unsigned(number);
+  }
   unsigned count = 0;
   for (float product = expf(float(lambda)); (product *= curand_uniform(state)) > 1;)
     ++count;
