@@ -80,9 +80,9 @@ inline cublasStatus_t statusOfWork(bool accepted) {
   return accepted ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
-/// Checks the arguments and queues `routine`, which receives them as CBLAS would.
+/// Checks the arguments and queues `routine`, which receives them as keep() leaves them.
 template <class Routine, class... Arguments>
-cublasStatus_t call(cublasHandle_t handle, Routine routine, Arguments... arguments) {
+cublasStatus_t callWithKept(cublasHandle_t handle, Routine routine, Arguments... arguments) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!(isValid(arguments) && ...))
@@ -91,9 +91,15 @@ cublasStatus_t call(cublasHandle_t handle, Routine routine, Arguments... argumen
     return CUBLAS_STATUS_SUCCESS;
   if ((isMissing(arguments) || ...))
     return CUBLAS_STATUS_INVALID_VALUE;
-  return statusOfWork(submit(handle->stream, [routine, ... kept = keep(handle, arguments)] {
-    routine(toCblas(kept)...);
-  }));
+  return statusOfWork(
+      submit(handle->stream, [routine, ... kept = keep(handle, arguments)] { routine(kept...); }));
+}
+
+/// The same for a routine that receives them as CBLAS would.
+template <class Routine, class... Arguments>
+cublasStatus_t call(cublasHandle_t handle, Routine routine, Arguments... arguments) {
+  return callWithKept(
+      handle, [routine](const auto &...kept) { routine(toCblas(kept)...); }, arguments...);
 }
 
 /// Runs `work`, which writes `result`: in the stream if that is on the device, or else by waiting.

@@ -1,7 +1,9 @@
 // The routines that cuBLAS shares with BLAS, apart from gemm, in each precision.
 #include "Call.h"
+#include "ZeroAlpha.h"
 
 #include <cmath>
+#include <tuple>
 
 using namespace cu2cpp;
 using namespace cu2cpp::blas;
@@ -36,6 +38,17 @@ template <class W, class Beyond> int findExtreme(const W *x, int n, int incremen
       best = index;
     }
   return best + 1;
+}
+
+/// OpenBLAS skips the column for a zero in x, which is wrong if x holds an infinity or NaN too. Its
+/// update of rank two skips nothing.
+template <class One, class Two> auto rankOneUpdate(One rankOne, Two rankTwo) {
+  return [=](auto order, auto uplo, int n, auto alpha, const auto *x, int incx, auto... matrix) {
+    for (long i = 0; alpha != 0 && i < n; ++i)
+      if (!std::isfinite(x[i * std::abs(incx)]))
+        return rankTwo(order, uplo, n, alpha / 2, x, incx, x, incx, matrix...);
+    rankOne(order, uplo, n, alpha, x, incx, matrix...);
+  };
 }
 
 } // namespace

@@ -108,9 +108,10 @@ cublasStatus_t CUBLAS(gemv)(cublasHandle_t handle, cublasOperation_t trans, int 
 cublasStatus_t CUBLAS(gbmv)(cublasHandle_t handle, cublasOperation_t trans, int m, int n, int kl,
                             int ku, const T *alpha, const T *a, int lda, const T *x, int incx,
                             const T *beta, T *y, int incy) {
-  return call(handle, CBLAS(gbmv), CblasColMajor, trans, size(m), size(n), inner(kl), inner(ku),
-              factor(alpha), a, leading(lda, kl + ku + 1), x, step(incx), factor(beta), y,
-              step(incy));
+  return callEvenForZero(handle, vectorResult(y, storedRows(trans, m, n), incy),
+                         Shortcut::IfBetaIsOne, CBLAS(gbmv), CblasColMajor, trans, size(m), size(n),
+                         inner(kl), inner(ku), factor(alpha), a, leading(lda, kl + ku + 1), x,
+                         step(incx), factor(beta), y, step(incy));
 }
 
 cublasStatus_t CUBLAS(EITHER(ger, geru))(cublasHandle_t handle, int m, int n, const T *alpha,
@@ -123,34 +124,38 @@ cublasStatus_t CUBLAS(EITHER(ger, geru))(cublasHandle_t handle, int m, int n, co
 cublasStatus_t CUBLAS(EITHER(symv, hemv))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
                                           const T *alpha, const T *a, int lda, const T *x, int incx,
                                           const T *beta, T *y, int incy) {
-  return call(handle, CBLAS(EITHER(symv, hemv)), CblasColMajor, uplo, size(n), factor(alpha), a,
-              leading(lda, n), x, step(incx), factor(beta), y, step(incy));
+  return callEvenForZero(handle, vectorResult(y, n, incy), Shortcut::None,
+                         CBLAS(EITHER(symv, hemv)), CblasColMajor, uplo, size(n), factor(alpha), a,
+                         leading(lda, n), x, step(incx), factor(beta), y, step(incy));
 }
 
 cublasStatus_t CUBLAS(EITHER(sbmv, hbmv))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
                                           int k, const T *alpha, const T *a, int lda, const T *x,
                                           int incx, const T *beta, T *y, int incy) {
-  return call(handle, CBLAS(EITHER(sbmv, hbmv)), CblasColMajor, uplo, size(n), inner(k),
-              factor(alpha), a, leading(lda, k + 1), x, step(incx), factor(beta), y, step(incy));
+  return callEvenForZero(handle, vectorResult(y, n, incy), Shortcut::IfBetaIsOne,
+                         CBLAS(EITHER(sbmv, hbmv)), CblasColMajor, uplo, size(n), inner(k),
+                         factor(alpha), a, leading(lda, k + 1), x, step(incx), factor(beta), y,
+                         step(incy));
 }
 
 cublasStatus_t CUBLAS(EITHER(spmv, hpmv))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
                                           const T *alpha, const T *a, const T *x, int incx,
                                           const T *beta, T *y, int incy) {
-  return call(handle, CBLAS(EITHER(spmv, hpmv)), CblasColMajor, uplo, size(n), factor(alpha), a, x,
-              step(incx), factor(beta), y, step(incy));
+  return callEvenForZero(handle, vectorResult(y, n, incy), Shortcut::IfBetaIsOne,
+                         CBLAS(EITHER(spmv, hpmv)), CblasColMajor, uplo, size(n), factor(alpha), a,
+                         x, step(incx), factor(beta), y, step(incy));
 }
 
 cublasStatus_t CUBLAS(EITHER(syr, her))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
                                         const Real *alpha, const T *x, int incx, T *a, int lda) {
-  return call(handle, CBLAS(EITHER(syr, her)), CblasColMajor, uplo, size(n), factor(alpha), x,
-              step(incx), a, leading(lda, n));
+  return call(handle, EITHER(rankOneUpdate(CBLAS(syr), CBLAS(syr2)), CBLAS(her)), CblasColMajor,
+              uplo, size(n), factor(alpha), x, step(incx), a, leading(lda, n));
 }
 
 cublasStatus_t CUBLAS(EITHER(spr, hpr))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
                                         const Real *alpha, const T *x, int incx, T *a) {
-  return call(handle, CBLAS(EITHER(spr, hpr)), CblasColMajor, uplo, size(n), factor(alpha), x,
-              step(incx), a);
+  return call(handle, EITHER(rankOneUpdate(CBLAS(spr), CBLAS(spr2)), CBLAS(hpr)), CblasColMajor,
+              uplo, size(n), factor(alpha), x, step(incx), a);
 }
 
 cublasStatus_t CUBLAS(EITHER(syr2, her2))(cublasHandle_t handle, cublasFillMode_t uplo, int n,
@@ -206,32 +211,36 @@ cublasStatus_t CUBLAS(tpsv)(cublasHandle_t handle, CU2CPP_TRIANGLE, int n, const
 cublasStatus_t CUBLAS(symm)(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
                             int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb,
                             const T *beta, T *c, int ldc) {
-  return call(handle, CBLAS(symm), CblasColMajor, side, uplo, size(m), size(n), factor(alpha), a,
-              leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m), factor(beta), c,
-              leading(ldc, m));
+  return callEvenForZero(handle, matrixResult(c, m, n, ldc), Shortcut::IfBetaIsOne, CBLAS(symm),
+                         CblasColMajor, side, uplo, size(m), size(n), factor(alpha), a,
+                         leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m), factor(beta),
+                         c, leading(ldc, m));
 }
 
 cublasStatus_t CUBLAS(syrk)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
                             int n, int k, const T *alpha, const T *a, int lda, const T *beta, T *c,
                             int ldc) {
-  return call(handle, CBLAS(syrk), CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C),
-              size(n), inner(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)),
-              factor(beta), array(c, n > 0), leading(ldc, n));
+  return callEvenForZero(handle, matrixResult(c, n, n, ldc), Shortcut::IfBetaIsOne, CBLAS(syrk),
+                         CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C), size(n),
+                         inner(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)),
+                         factor(beta), array(c, n > 0), leading(ldc, n));
 }
 
 cublasStatus_t CUBLAS(syr2k)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
                              int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,
                              const T *beta, T *c, int ldc) {
   const int rows = storedRows(trans, n, k);
-  return call(handle, CBLAS(syr2k), CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C),
-              size(n), inner(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows),
-              factor(beta), c, leading(ldc, n));
+  return callEvenForZero(handle, matrixResult(c, n, n, ldc), Shortcut::IfBetaIsOne, CBLAS(syr2k),
+                         CblasColMajor, uplo, except(trans, IS_COMPLEX, CUBLAS_OP_C), size(n),
+                         inner(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows),
+                         factor(beta), c, leading(ldc, n));
 }
 
 cublasStatus_t CUBLAS(trsm)(cublasHandle_t handle, cublasSideMode_t side, CU2CPP_TRIANGLE, int m,
                             int n, const T *alpha, const T *a, int lda, T *b, int ldb) {
-  return call(handle, CBLAS(trsm), CblasColMajor, side, uplo, trans, diag, size(m), size(n),
-              factor(alpha), a, leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m));
+  return callEvenForZero(handle, matrixResult(b, m, n, ldb, true), Shortcut::None, CBLAS(trsm),
+                         CblasColMajor, side, uplo, trans, diag, size(m), size(n), factor(alpha), a,
+                         leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m));
 }
 
 cublasStatus_t CUBLAS(trmm)(cublasHandle_t handle, cublasSideMode_t side, CU2CPP_TRIANGLE, int m,
@@ -239,13 +248,15 @@ cublasStatus_t CUBLAS(trmm)(cublasHandle_t handle, cublasSideMode_t side, CU2CPP
                             int ldc) {
   // BLAS works in place, where cuBLAS writes to C.
   const auto routine = [=](const T *, int bLeading, auto... arguments) {
-    for (size_t column = 0; b != c && column < size_t(n); ++column)
-      std::copy_n(b + column * bLeading, m, c + column * ldc);
+    T *result = std::get<T *>(std::tuple(arguments...));
+    for (size_t column = 0; b != result && column < size_t(n); ++column)
+      std::copy_n(b + column * bLeading, m, result + column * ldc);
     CBLAS(trmm)(CblasColMajor, arguments...);
   };
-  return call(handle, routine, array(b, m > 0 && n > 0), leading(ldb, m), side, uplo, trans, diag,
-              size(m), size(n), factor(alpha), a, leading(lda, triangleOrder(side, m, n)), c,
-              leading(ldc, m));
+  return callEvenForZero(handle, matrixResult(c, m, n, ldc), Shortcut::None, routine,
+                         array(b, m > 0 && n > 0), leading(ldb, m), side, uplo, trans, diag,
+                         size(m), size(n), factor(alpha), a,
+                         leading(lda, triangleOrder(side, m, n)), c, leading(ldc, m));
 }
 
 #if IS_COMPLEX
@@ -258,25 +269,28 @@ cublasStatus_t CUBLAS(gerc)(cublasHandle_t handle, int m, int n, const T *alpha,
 cublasStatus_t CUBLAS(hemm)(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
                             int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb,
                             const T *beta, T *c, int ldc) {
-  return call(handle, CBLAS(hemm), CblasColMajor, side, uplo, size(m), size(n), factor(alpha), a,
-              leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m), factor(beta), c,
-              leading(ldc, m));
+  return callEvenForZero(handle, matrixResult(c, m, n, ldc), Shortcut::IfBetaIsOne, CBLAS(hemm),
+                         CblasColMajor, side, uplo, size(m), size(n), factor(alpha), a,
+                         leading(lda, triangleOrder(side, m, n)), b, leading(ldb, m), factor(beta),
+                         c, leading(ldc, m));
 }
 
 cublasStatus_t CUBLAS(herk)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
                             int n, int k, const Real *alpha, const T *a, int lda, const Real *beta,
                             T *c, int ldc) {
-  return call(handle, CBLAS(herk), CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n),
-              inner(k), factor(alpha), a, leading(lda, storedRows(trans, n, k)), factor(beta), c,
-              leading(ldc, n));
+  return callEvenForZero(handle, matrixResult(c, n, n, ldc), Shortcut::IfBetaIsOne, CBLAS(herk),
+                         CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n), inner(k),
+                         factor(alpha), a, leading(lda, storedRows(trans, n, k)), factor(beta), c,
+                         leading(ldc, n));
 }
 
 cublasStatus_t CUBLAS(her2k)(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
                              int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,
                              const Real *beta, T *c, int ldc) {
   const int rows = storedRows(trans, n, k);
-  return call(handle, CBLAS(her2k), CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n),
-              inner(k), factor(alpha), a, leading(lda, rows), b, leading(ldb, rows), factor(beta),
-              c, leading(ldc, n));
+  return callEvenForZero(handle, matrixResult(c, n, n, ldc), Shortcut::IfBetaIsOne, CBLAS(her2k),
+                         CblasColMajor, uplo, except(trans, true, CUBLAS_OP_T), size(n), inner(k),
+                         factor(alpha), a, leading(lda, rows), b, leading(ldb, rows), factor(beta),
+                         c, leading(ldc, n));
 }
 #endif
