@@ -45,6 +45,8 @@ says host host "warning: argument 2 of kernel 'ignore' .*\[host-pointer-on-devic
 silent correct
 cu2cc objects.cu -o objects
 quiet ./objects
+[[ $(./objects wrong 2>&1 | grep -c "kernel 'ignore' .*\[host-pointer-on-device\]") == 2 ]] ||
+  fail "new in device code silenced the notice"
 
 ./mistakes exit >output 2>report
 expect 0 "^$(place forever): warning: kernel 'forever' was cut short.*\[unfinished-kernel\]" cat report

@@ -7,10 +7,11 @@
 #include "launch/Launch.h"
 #include "memory/Allocations.h"
 #include "notices/Notices.h"
+#include "system/Segments.h"
 
 #include <cu2cpp/unchecked.h>
 
-#include <link.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ namespace {
 
 constexpr std::string_view kName = "host-pointer-on-device";
 
-std::atomic<bool> deviceUsesNew = false;
+std::atomic<bool> deviceUsesNew = false, anyLaunchBefore = false;
 
 bool isMapped(const char *pointer) {
   const auto offset = reinterpret_cast<uintptr_t>(pointer) % uintptr_t(sysconf(_SC_PAGESIZE));
@@ -32,32 +33,41 @@ bool isMapped(const char *pointer) {
   return mincore(const_cast<char *>(pointer - offset), 1, &isResident) == 0;
 }
 
-/// Functions and string literals, which device code has too.
-bool isReadOnly(const void *pointer) {
-  const auto search = [](dl_phdr_info *object, size_t, void *sought) {
-    for (const auto &segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0 &&
-          reinterpret_cast<uintptr_t>(sought) - object->dlpi_addr - segment.p_vaddr <
-              segment.p_memsz)
-        return 1;
-    return 0;
-  };
-  return dl_iterate_phdr(search, const_cast<void *>(pointer)) != 0;
+bool isOnOwnStack(const char *pointer) {
+  thread_local const std::span<const char> stack = [] {
+    void *start = nullptr;
+    size_t bytes = 0;
+    if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
+      pthread_attr_getstack(&attributes, &start, &bytes);
+      pthread_attr_destroy(&attributes);
+    }
+    return std::span(static_cast<const char *>(start), bytes);
+  }();
+  // With no limit, the main thread's stack is said to reach down to the heap.
+  return pointer >= __builtin_frame_address(0) && pointer < stack.data() + stack.size();
+}
+
+/// `new` in device code takes memory from the host's heap.
+bool mayBeFromDeviceNew(const char *pointer) {
+  return deviceUsesNew && anyLaunchBefore && !isOnOwnStack(pointer) &&
+         segmentOf(pointer) == Segment::None;
 }
 
 /// The cheapest tests come first. Programs also pass the end of an array, a pointer that has been
 /// shifted past a border, one that is never used, and an address that device code has taken.
+/// Device code has functions and string literals too, which are read-only.
 bool isHostMemory(const char *pointer) {
   return pointer != nullptr && allocationAround(pointer).end == 0 &&
          allocationAround(pointer - 1).end == 0 && !isNearAllocations(pointer) &&
-         !isOnDeviceHeap(pointer) && isMapped(pointer) && !isReadOnly(pointer);
+         !isOnDeviceHeap(pointer) && isMapped(pointer) && segmentOf(pointer) != Segment::ReadOnly &&
+         !mayBeFromDeviceNew(pointer);
 }
 
 } // namespace
 
 void warnOfHostPointers(const Launch &launch) {
   // The checker reports the accesses themselves.
-  if (isQuiet() || observer != nullptr || deviceUsesNew)
+  if (isQuiet() || observer != nullptr)
     return;
   for (uint64_t left = pointerParameters(launch.function()); left != 0; left &= left - 1) {
     const int index = std::countr_zero(left);
@@ -72,6 +82,8 @@ void warnOfHostPointers(const Launch &launch) {
                          "GPUs; use cudaMalloc or cudaMallocManaged",
                      kName));
   }
+  if (deviceUsesNew)
+    anyLaunchBefore = true;
 }
 
 } // namespace cu2cpp::runtime
