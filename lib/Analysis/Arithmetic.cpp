@@ -1,6 +1,5 @@
 #include "Analysis/Arithmetic.h"
 
-#include "Analysis/Calls.h"
 #include "Analysis/Effects.h"
 #include "Analysis/Spaces.h"
 
@@ -46,19 +45,6 @@ bool hasOption(StringRef name, const ASTContext &constant) {
   return options && !options->lookup(&context.Idents.get(name)).empty();
 }
 
-/// Whether it reads or writes an object of type double. A literal or a temporary is none.
-bool accessesDouble(const Stmt &node) {
-  const Expr *object = nullptr;
-  if (const auto *cast = dyn_cast<CastExpr>(&node);
-      cast && cast->getCastKind() == CK_LValueToRValue)
-    object = cast->getSubExpr();
-  else if (const auto *binary = dyn_cast<BinaryOperator>(&node); binary && binary->isAssignmentOp())
-    object = binary->getLHS();
-  const auto *name = object ? dyn_cast<DeclRefExpr>(object->IgnoreParens()) : nullptr;
-  return object && object->getType()->isSpecificBuiltinType(BuiltinType::Double) &&
-         !(name && name->isNonOdrUse());
-}
-
 } // namespace
 
 bool isFastDivision(const BinaryOperator &operation, const ASTContext &context) {
@@ -74,13 +60,6 @@ bool isFastDivision(const BinaryOperator &operation, const ASTContext &context) 
 }
 
 bool asksForFlushing(const ASTContext &context) { return hasOption("FlushToZero", context); }
-
-bool holdsDoubles(const FunctionDecl &function, EffectAnalysis &effects) {
-  bool holds = false;
-  for (const FunctionDecl *body : effects.bodiesRunBy(function))
-    forEachEvaluated(*body, [&](const Stmt &node) { holds |= accessesDouble(node); });
-  return holds;
-}
 
 std::optional<std::string> rightOperandGuard(const BinaryOperator &operation,
                                              const ASTContext &context) {

@@ -23,12 +23,7 @@ std::optional<std::string> deviceVersionOf(const clang::FunctionDecl &function);
 /// cu2cpp::fastDivisor.
 bool isFastDivision(const clang::BinaryOperator &operation, const clang::ASTContext &context);
 
-class EffectAnalysis;
-
 /// Whether --ftz or --use_fast_math asks for subnormal floats to be flushed.
 bool asksForFlushing(const clang::ASTContext &context);
-
-/// Whether the function, or one that it is known to call, reads or assigns a variable of that type.
-bool holdsDoubles(const clang::FunctionDecl &function, EffectAnalysis &effects);
 
 } // namespace cu2cpp

@@ -24,6 +24,7 @@ enum Depth : int {
   kGuardDepth,
   kSaturateDepth,
   kPromotionDepth,
+  kFlushDepth,
   kStepDepth,
   kGetterDepth
 };
@@ -51,6 +52,7 @@ public:
       forEachStatement(*instance, [&](const Stmt &node) { rewriteTyped(node); });
     }
     finishConversions();
+    finishNarrowings();
     for (const auto &[range, name] : callees_)
       if (!name.empty())
         edits_.replace(range, name);
@@ -143,6 +145,7 @@ private:
         edits_.wrap(*range, "cu2cpp::inStep(", ", " + std::to_string(range->last) + ")",
                     kStepDepth);
     keepBuiltinConstant(*value);
+    addFlushes(*value);
     if (const auto *operation = dyn_cast<BinaryOperator>(value))
       rewriteOperation(*operation);
     else if (const auto *conversion = dyn_cast<CastExpr>(value))
@@ -171,6 +174,28 @@ private:
           variable && spaceOf(*variable) == VariableSpace::Builtin)
         wrap(value, "cu2cpp::readOnly(", ")", kGetterDepth);
     }
+  }
+
+  void addFlushes(const Expr &value) {
+    const FlushPoints &points = context_.flushing.points;
+    if (points.updates.contains(&value))
+      for (const Expr *target :
+           std::array<const Expr *, 2>{&value, cast<BinaryOperator>(value).getLHS()})
+        wrap(*target, "(cu2cpp::flushInPlace(), ", ")", kFlushDepth);
+    if (!points.values.contains(&value))
+      return;
+    const auto *conversion = dyn_cast<ImplicitCastExpr>(&value);
+    if (!conversion || conversion->getCastKind() != CK_FloatingCast)
+      wrap(value, "(cu2cpp::flush(), ", ")", kFlushDepth);
+    else if (const auto range = log_.rangeOf(value.getSourceRange()))
+      ++narrowings_[*range];
+  }
+
+  /// The text has no float to flush there, so it needs a cast, which must suit every instantiation.
+  void finishNarrowings() {
+    for (const auto &[range, count] : narrowings_)
+      if (count >= function_.instances.size() && !hasGenericLambda_)
+        edits_.wrap(range, "(cu2cpp::flush(), static_cast<float>(", "))", kFlushDepth);
   }
 
   void rewriteOperation(const BinaryOperator &operation) {
@@ -300,6 +325,7 @@ private:
   bool hasGenericLambda_ = false, multiplies_ = false, adds_ = false;
   const Expr *onlyRead_ = nullptr;
   std::map<TokenRange, Conversion> conversions_;
+  std::map<TokenRange, size_t> narrowings_;
   std::map<TokenRange, std::string> callees_;
   std::vector<const BinaryOperator *> guarded_;
   std::set<SourceLocation> overloadedOperators_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Analysis/Effects.h"
+#include "Emit/Flushing.h"
 #include "Emit/Inventory.h"
 #include "Emit/Rewrite.h"
 #include "Lift/Access.h"
@@ -25,6 +26,7 @@ struct DeviceContext {
   /// The asm statements that fail the launch if they run, and why.
   std::map<clang::SourceLocation, std::string> unsupportedAssembly;
   std::optional<Probes> probes = std::nullopt;
+  Flushing flushing = {};
 };
 
 /// One set of edits serves all instantiations of a template.

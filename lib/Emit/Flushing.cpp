@@ -1,29 +1,70 @@
 #include "Emit/Flushing.h"
 
 #include "Analysis/Arithmetic.h"
+#include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
+#include "Emit/Instances.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace cu2cpp {
 namespace {
 
-/// A call through a pointer reaches some device function of this file, unless the code is
-/// relocatable.
-bool unknownCalleeMayHoldDoubles(const Inventory &inventory, const DeviceContext &context) {
-  if (context.preprocessor.getIdentifierInfo("__CUDACC_RDC__")->hasMacroDefinition())
-    return true;
+using Functions = std::vector<const FunctionDecl *>;
+
+Functions deviceFunctionsOf(const Inventory &inventory) {
+  Functions result;
   for (const auto &[start, function] : inventory.functions)
     if (const FunctionSpace space = spaceOf(*function.written);
         space == FunctionSpace::Device || space == FunctionSpace::HostDevice)
-      for (const FunctionDecl *instance : function.instances)
-        if (holdsDoubles(*instance, context.effects))
-          return true;
-  return false;
+      llvm::append_range(result, function.instances);
+  return result;
+}
+
+/// Those that are named outside a call, and the lambdas that become pointers.
+Functions functionsWithAddressTaken(const Inventory &inventory) {
+  Functions result;
+  std::set<const Stmt *> called;
+  const auto visit = [&](const Stmt &node) {
+    const auto *name = dyn_cast<DeclRefExpr>(&node);
+    const auto *member = dyn_cast<MemberExpr>(&node);
+    const auto *conversion =
+        member ? dyn_cast<CXXConversionDecl>(member->getMemberDecl()) : nullptr;
+    if (const auto *call = dyn_cast<CallExpr>(&node))
+      called.insert(call->getCallee()->IgnoreParenImpCasts());
+    else if (name && isa<FunctionDecl>(name->getDecl()) && !called.contains(name))
+      result.push_back(cast<FunctionDecl>(name->getDecl()));
+    else if (conversion && conversion->getParent()->isLambda())
+      result.push_back(conversion->getParent()->getLambdaCallOperator());
+  };
+  for (const auto &[start, function] : inventory.functions)
+    for (const FunctionDecl *instance : function.instances)
+      forEachStatement(*instance, visit);
+  for (const Decl *decl : inventory.declarations)
+    if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasInit())
+      forEachEvaluated(variable->getInit(), visit);
+  std::erase_if(result, [](const FunctionDecl *one) {
+    return one->isDependentContext() || spaceOf(*one) == FunctionSpace::Host ||
+           spaceOf(*one) == FunctionSpace::Kernel;
+  });
+  return result;
+}
+
+/// What a call may reach where its caller does not know the callee.
+Functions hiddenCallees(const Inventory &inventory, bool isRelocatable) {
+  Functions result = functionsWithAddressTaken(inventory);
+  for (const FunctionDecl *function : deviceFunctionsOf(inventory)) {
+    const auto *method = dyn_cast<CXXMethodDecl>(function);
+    const bool servesOtherFiles =
+        isRelocatable &&
+        !isDiscardableGVALinkage(function->getASTContext().GetGVALinkageForFunction(function));
+    if (servesOtherFiles || (method && method->isVirtual()))
+      result.push_back(function);
+  }
+  return result;
 }
 
 template <class Found> const Found *memberNamed(const DeclContext *scope, StringRef name) {
@@ -31,33 +72,56 @@ template <class Found> const Found *memberNamed(const DeclContext *scope, String
                : nullptr;
 }
 
-} // namespace
-
-bool flushesSubnormals(ArrayRef<const FunctionDecl *> kernels, const Inventory &inventory,
-                       const DeviceContext &context) {
-  if (kernels.empty() || !asksForFlushing(kernels.front()->getASTContext()))
-    return false;
-  Effects all = 0;
-  for (const FunctionDecl *kernel : kernels) {
-    if (holdsDoubles(*kernel, context.effects))
-      return false;
-    all |= context.effects.of(*kernel);
-  }
-  return !(all & effect::kUnknown) || !unknownCalleeMayHoldDoubles(inventory, context);
+Functions kernelsOfAlgorithms(const ASTContext &ast) {
+  const auto *ours = memberNamed<NamespaceDecl>(ast.getTranslationUnitDecl(), "cu2cpp");
+  Functions result;
+  if (const auto *generic = memberNamed<ClassTemplateDecl>(
+          memberNamed<NamespaceDecl>(ours, "parallel"), "PartKernel"))
+    for (const ClassTemplateSpecializationDecl *instance : generic->specializations())
+      if (const auto *run = memberNamed<FunctionDecl>(instance, "runBlocks"); run && run->hasBody())
+        result.push_back(run);
+  return result;
 }
 
-bool algorithmsFlushSubnormals(const ASTContext &ast, const Inventory &inventory,
-                               const DeviceContext &context) {
-  const auto *ours = memberNamed<NamespaceDecl>(ast.getTranslationUnitDecl(), "cu2cpp");
-  const auto *generic =
-      memberNamed<ClassTemplateDecl>(memberNamed<NamespaceDecl>(ours, "parallel"), "PartKernel");
-  if (!generic)
-    return false;
-  std::vector<const FunctionDecl *> kernels;
-  for (const ClassTemplateSpecializationDecl *instance : generic->specializations())
-    if (const auto *run = memberNamed<FunctionDecl>(instance, "runBlocks"); run && run->hasBody())
-      kernels.push_back(run);
-  return flushesSubnormals(kernels, inventory, context);
+} // namespace
+
+Flushing planFlushing(const ASTContext &ast, const Inventory &inventory,
+                      const Preprocessor &preprocessor, EffectAnalysis &effects) {
+  Flushing result;
+  if (!asksForFlushing(ast))
+    return result;
+  const bool isRelocatable = preprocessor.getIdentifierInfo("__CUDACC_RDC__")->hasMacroDefinition();
+  const auto hasDoubles = [&](const FunctionDecl *one) { return holdsDoubles(*one, effects); };
+  const auto callsUnknown = [&](const FunctionDecl *one) {
+    return (effects.of(*one) & effect::kUnknown) != 0;
+  };
+  // A call through a pointer reaches some device function of this file, unless it is relocatable.
+  const bool unknownHasDoubles =
+      isRelocatable || llvm::any_of(deviceFunctionsOf(inventory), hasDoubles);
+
+  Functions outsideMode;
+  const auto runInMode = [&](const Functions &kernels) {
+    const bool can = llvm::none_of(kernels, hasDoubles) &&
+                     !(unknownHasDoubles && llvm::any_of(kernels, callsUnknown));
+    if (!can)
+      llvm::append_range(outsideMode, kernels);
+    return can && !kernels.empty();
+  };
+  for (const auto &[start, function] : inventory.functions)
+    if (spaceOf(*function.written) == FunctionSpace::Kernel && !function.instances.empty())
+      for (const InstanceGroup &group : groupInstances(function.instances))
+        if (runInMode(group.instances))
+          result.kernelsInMode.insert(group.instances.begin(), group.instances.end());
+  result.algorithmsInMode = runInMode(kernelsOfAlgorithms(ast));
+  if (isRelocatable || llvm::any_of(outsideMode, callsUnknown))
+    llvm::append_range(outsideMode, hiddenCallees(inventory, isRelocatable));
+
+  std::set<const FunctionDecl *> seen;
+  for (const FunctionDecl *root : outsideMode)
+    for (const FunctionDecl *body : effects.bodiesRunBy(*root))
+      if (!ast.getSourceManager().isInSystemHeader(body->getLocation()) && seen.insert(body).second)
+        result.points.addFrom(*body, effects);
+  return result;
 }
 
 } // namespace cu2cpp

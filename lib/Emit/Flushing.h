@@ -1,18 +1,26 @@
-// Which device code runs with the processor set to flush subnormal numbers, under --ftz. That
-// setting covers doubles, which a GPU never flushes, so code that may have variables of that type
-// does not.
+// How device code flushes subnormal floats under --ftz. The processor can do it for nothing, but
+// then flushes doubles too, which a GPU never does. So code that may meet doubles runs without that
+// mode, and flushes the operands and results of its arithmetic on floats itself.
 #pragma once
 
-#include "Emit/DeviceCode.h"
+#include "Analysis/Subnormals.h"
+#include "Emit/Inventory.h"
+
+#include "clang/Lex/Preprocessor.h"
 
 namespace cu2cpp {
 
-/// Whether all the instances of the kernel should.
-bool flushesSubnormals(llvm::ArrayRef<const clang::FunctionDecl *> kernels,
-                       const Inventory &inventory, const DeviceContext &context);
+struct Flushing {
+  /// The instances of kernels that run in the processor's mode.
+  std::set<const clang::FunctionDecl *> kernelsInMode;
+  /// Whether the file has device-wide algorithms of CUB or Thrust, and all of them do.
+  bool algorithmsInMode = false;
+  /// In all the code that may run without it.
+  FlushPoints points;
+};
 
-/// Whether the file has device-wide algorithms of CUB or Thrust, and all of them should.
-bool algorithmsFlushSubnormals(const clang::ASTContext &ast, const Inventory &inventory,
-                               const DeviceContext &context);
+/// Empty unless the options ask for flushing.
+Flushing planFlushing(const clang::ASTContext &ast, const Inventory &inventory,
+                      const clang::Preprocessor &preprocessor, EffectAnalysis &effects);
 
 } // namespace cu2cpp

@@ -58,19 +58,23 @@ std::string perInstance(const std::vector<InstanceGroup> &groups,
 }
 
 std::string facts(const FunctionText &kernel, const std::vector<InstanceGroup> &groups,
-                  bool flushes, EffectAnalysis &effects, const TranslateOptions &options) {
+                  const Flushing &flushing, EffectAnalysis &effects,
+                  const TranslateOptions &options) {
   Effects all = 0;
   for (const FunctionDecl *instance : kernel.instances)
     all |= effects.of(*instance);
   const SourceManager &sources = kernel.written->getASTContext().getSourceManager();
   const auto flag = [](bool value) { return value ? ", true" : ", false"; };
+  const std::string flushes = perInstance(
+      groups, [&](const FunctionDecl &one) { return flushing.kernelsInMode.count(&one); });
   return "CU2CPP_KERNEL(" + quoted(kernel.written->getQualifiedNameAsString()) + ", " +
          std::to_string(sources.getPresumedLineNumber(kernel.written->getLocation())) + ", " +
          perInstance(groups, looserBound, launchBound) + ", " +
          perInstance(groups, fewerBytes,
                      [&](const FunctionDecl &one) { return staticSharedBytes(one, effects); }) +
          flag(all & (effect::kSpins | effect::kUnknown)) +
-         flag(!(all & effect::kCooperates) && !options.fibersOnly) + (flushes ? ", true)" : ")");
+         flag(!(all & effect::kCooperates) && !options.fibersOnly) +
+         (flushes == "0u" ? ")" : ", bool(" + flushes + "))");
 }
 
 void nameIfUnnamed(const NamedDecl &parameter, const SourceLog &log, Rewrite &edits) {
@@ -184,9 +188,7 @@ std::string kernelBody(const FunctionText &kernel, const std::string &threadBody
   const SourceManager &sources = *context.log.sources;
   std::string result =
       "{\n  struct cu2cpp_thread {" + lineDirective(sources, kernel.written->getLocation()) +
-      "    " +
-      facts(kernel, groups, flushesSubnormals(kernel.instances, inventory, context),
-            context.effects, options) +
+      "    " + facts(kernel, groups, context.flushing, context.effects, options) +
       "\n    CU2CPP_INLINE void operator()(" + parameters + ") const" +
       lineDirective(sources, kernel.written->getBody()->getBeginLoc()) + threadBody + "\n  };\n";
   std::vector<std::string> texts =

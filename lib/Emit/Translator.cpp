@@ -12,6 +12,7 @@
 #include "Emit/Flushing.h"
 #include "Emit/Format.h"
 #include "Emit/Initialisers.h"
+#include "Emit/HostShadows.h"
 #include "Emit/Kernels.h"
 #include "Emit/Launches.h"
 #include "Emit/Linkage.h"
@@ -117,6 +118,9 @@ public:
     // Only cu2cc lets a file have two sides, and it compiles the output at once.
     if (markUncheckedCalls(host_.inventory, host_.log, hostEdits_, options_.sides == Sides::One))
       headers_.insert("cu2cpp/unchecked.h");
+    if (passHostShadows(host_.inventory, host_.log, hostEdits_))
+      headers_.insert("cu2cpp/host_shadow.h");
+    context_.flushing = planFlushing(deviceAst, device_.inventory, context_.preprocessor, effects_);
     std::string atEnd = rewriteGlobals(host_.inventory, host_.log, hostEdits_);
     if (side_ != Side::Host)
       atEnd += aliases;
@@ -141,7 +145,7 @@ public:
     openClasses(context_.opened, host_, hostEdits_);
     openClasses(context_.opened, device_, deviceEdits_);
     views_.merge(hostEdits_, deviceEdits_);
-    if (side_ != Side::Host && algorithmsFlushSubnormals(deviceAst, device_.inventory, context_))
+    if (side_ != Side::Host && context_.flushing.algorithmsInMode)
       includes += "#define CU2CPP_FLUSH_IN_ALGORITHMS\n";
     for (const std::string &header : headers_) {
       const std::string line = "#include <" + header + ">\n";

@@ -62,11 +62,14 @@ Lifter::Place Lifter::assignment(const BinaryOperator &source, Want want) {
   Value stored = std::move(sides[0]);
   Place target =
       want == Want::Nothing ? std::move(sides[1]) : freeze(std::move(sides[1]), "target");
+  const bool flushes = context_.flushed && context_.flushed->updates.contains(&source);
   if (const auto *update = dyn_cast<CompoundAssignOperator>(&source))
-    stored = arithmetic(BinaryOperator::getOpForCompoundAssignment(source.getOpcode()),
-                        convert(target, update->getComputationLHSType()),
-                        rightOperand(source, std::move(stored)));
-  store(target, convert(std::move(stored), source.getLHS()->getType()), source);
+    stored =
+        arithmetic(BinaryOperator::getOpForCompoundAssignment(source.getOpcode()),
+                   convert(flushes ? flushed(target) : target, update->getComputationLHSType()),
+                   rightOperand(source, std::move(stored)));
+  stored = convert(std::move(stored), source.getLHS()->getType());
+  store(target, flushes ? flushed(std::move(stored)) : std::move(stored), source);
   return target;
 }
 

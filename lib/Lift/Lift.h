@@ -1,6 +1,7 @@
 // Builds the plan of one kernel from Clang's tree, with the calls that matter inlined.
 #pragma once
 
+#include "Analysis/Subnormals.h"
 #include "Lift/Access.h"
 #include "Lift/Summaries.h"
 #include "Plan/Plan.h"
@@ -14,6 +15,8 @@ struct LiftContext {
   /// The constants whose names mean something else in the output.
   const std::set<const clang::Decl *> &unlikeHost;
   Opener &opener;
+  /// Null where the processor flushes.
+  const FlushPoints *flushed = nullptr;
 };
 
 /// Fills in `plan`, or throws plan::Declined.

@@ -105,6 +105,8 @@ private:
   Value arithmetic(clang::BinaryOperatorKind kind, Value left, Value right);
   /// The right operand of `source`, with what --use_fast_math does to a divisor.
   Value rightOperand(const clang::BinaryOperator &source, Value value);
+  /// With zero for a subnormal float.
+  Value flushed(Value value);
   Value logical(const clang::BinaryOperator &source);
   Value conditional(const clang::ConditionalOperator &source, Want want);
   Value convert(Value operand, clang::QualType type);

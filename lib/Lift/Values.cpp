@@ -93,6 +93,8 @@ Lifter::Value Lifter::value(const Expr &source) {
   Value result = compound(source);
   if (!result.constant)
     result.constant = plan::foldedValue(result);
+  if (context_.flushed && context_.flushed->values.contains(&source))
+    return flushed(std::move(result));
   return result;
 }
 
@@ -226,6 +228,12 @@ Lifter::Value Lifter::rightOperand(const BinaryOperator &source, Value value) {
   if (!isFastDivision(source, ast_))
     return value;
   const std::string name = "cu2cpp::fastDivisor";
+  const plan::Type type = value.type;
+  return pureCall(name, name + '(' + plan::kValueHole + ')', {std::move(value)}, type);
+}
+
+Lifter::Value Lifter::flushed(Value value) {
+  const std::string name = "cu2cpp::flushed";
   const plan::Type type = value.type;
   return pureCall(name, name + '(' + plan::kValueHole + ')', {std::move(value)}, type);
 }

@@ -25,6 +25,27 @@ CU2CPP_PURE constexpr T &&fastDivisor(T &&x) {
   return static_cast<T &&>(x);
 }
 
+/// Zero, with its sign, for a subnormal number.
+CU2CPP_PURE constexpr float flushed(float x) {
+  return __builtin_fabsf(x) < __FLT_MIN__ ? __builtin_copysignf(0, x) : x;
+}
+
+// `(flush(), x)` is flushed(x), and `(flushInPlace(), x)` is x after `x = flushed(x)`. One edit
+// serves every instance of a template, and the built-in comma hands on anything but a float, even a
+// bit-field or void.
+struct Flush {};
+struct FlushInPlace {};
+CU2CPP_INLINE constexpr Flush flush() { return {}; }
+CU2CPP_INLINE constexpr FlushInPlace flushInPlace() { return {}; }
+template <class T, detail::If<std::is_same<T, float>::value> = 0>
+CU2CPP_INLINE constexpr T operator,(Flush, T x) {
+  return flushed(x);
+}
+template <class T, detail::If<std::is_same<T, float>::value> = 0>
+CU2CPP_INLINE constexpr T &operator,(FlushInPlace, T &x) {
+  return x = flushed(x);
+}
+
 /// While one lives, the processor takes subnormal operands for zero and flushes subnormal results.
 /// It does so for doubles too, which a GPU does not.
 class FlushSubnormals {

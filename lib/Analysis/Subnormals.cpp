@@ -1,0 +1,213 @@
+#include "Analysis/Subnormals.h"
+
+#include "Analysis/Arithmetic.h"
+#include "Analysis/Calls.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+bool isFloat(QualType type) { return type->isSpecificBuiltinType(BuiltinType::Float); }
+bool isDouble(QualType type) { return type->isSpecificBuiltinType(BuiltinType::Double); }
+
+const Expr *loadedBy(const Stmt &node) {
+  const auto *cast = dyn_cast<CastExpr>(&node);
+  return cast && cast->getCastKind() == CK_LValueToRValue ? cast->getSubExpr() : nullptr;
+}
+
+/// Literals, and what a few operators make of them and of floats, are far from subnormal.
+bool meetsDouble(const Stmt &node, const ASTContext &ast) {
+  if (const auto *call = dyn_cast<CallExpr>(&node))
+    return isDouble(call->getType()) && !call->isValueDependent() && !call->isEvaluatable(ast);
+  const auto *binary = dyn_cast<BinaryOperator>(&node);
+  const Expr *object = binary && binary->isAssignmentOp() ? binary->getLHS() : loadedBy(node);
+  const auto *name = object ? dyn_cast<DeclRefExpr>(object->IgnoreParens()) : nullptr;
+  return object && isDouble(object->getType()) && !(name && name->isNonOdrUse());
+}
+
+bool isFloatArithmetic(const Stmt &node) {
+  const auto *binary = dyn_cast<BinaryOperator>(&node);
+  return binary && isFloat(binary->getType()) &&
+         (binary->isAdditiveOp() || binary->isMultiplicativeOp() ||
+          binary->isCompoundAssignmentOp());
+}
+
+bool anyRunBy(const FunctionDecl &function, EffectAnalysis &effects,
+              llvm::function_ref<bool(const Stmt &)> holds) {
+  bool found = false;
+  for (const FunctionDecl *body : effects.bodiesRunBy(function))
+    forEachEvaluated(*body, [&](const Stmt &node) { found = found || holds(node); });
+  return found;
+}
+
+const VarDecl *localNamed(const Expr *source) {
+  const auto *name = source ? dyn_cast<DeclRefExpr>(source->IgnoreParens()) : nullptr;
+  return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+}
+
+/// A volatile object must see no further accesses, and no reference binds to a packed member.
+bool canFlushInPlace(const Expr &target) {
+  const auto *member = dyn_cast<MemberExpr>(target.IgnoreParens());
+  const auto *field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  return !target.getType().isVolatileQualified() &&
+         !(field && (field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>()));
+}
+
+class Finder {
+public:
+  Finder(const FunctionDecl &function, EffectAnalysis &effects, FlushPoints &points)
+      : function_(function), ast_(function.getASTContext()), effects_(effects), points_(points) {}
+
+  void run() {
+    findFlushedVariables();
+    forEachEvaluated(function_, [&](const Stmt &node) {
+      const auto *value = dyn_cast<Expr>(&node);
+      if (!value || value->isInstantiationDependent())
+        return;
+      if (const auto *binary = dyn_cast<BinaryOperator>(value))
+        visitOperation(*binary);
+      else if (const auto *cast = dyn_cast<CastExpr>(value))
+        visitConversion(*cast);
+      else if (const auto *call = dyn_cast<CallExpr>(value); call && isMathCall(*call))
+        visitMathCall(*call);
+    });
+  }
+
+private:
+  /// A function of a library that computes a float from floats. The translator cannot edit it.
+  bool isMathCall(const CallExpr &call) const {
+    const FunctionDecl *callee = call.getDirectCallee();
+    if (!callee || !call.isPRValue() || !isFloat(call.getType()) ||
+        !(callee->getBuiltinID() ||
+          ast_.getSourceManager().isInSystemHeader(callee->getLocation())))
+      return false;
+    const auto typeOf = [](const ParmVarDecl *one) { return one->getType().getNonReferenceType(); };
+    if (llvm::none_of(callee->parameters(), [&](auto *one) { return isFloat(typeOf(one)); }) ||
+        !llvm::all_of(callee->parameters(),
+                      [&](auto *one) { return typeOf(one)->isArithmeticType(); }))
+      return false;
+    // These two work on the bits.
+    const StringRef name = callee->getIdentifier() ? callee->getName() : "";
+    if (name.contains("copysign") || name.contains("nextafter"))
+      return false;
+    return callee->getBuiltinID() || deviceVersionOf(*callee) || effects_.of(*callee) == 0 ||
+           anyRunBy(*callee, effects_, isFloatArithmetic);
+  }
+
+  bool isNormalConstant(const Expr &value) const {
+    llvm::APFloat known(0.0F);
+    return !value.isValueDependent() && value.EvaluateAsFloat(known, ast_) && !known.isDenormal();
+  }
+
+  /// Whether the value cannot be subnormal, once the results of arithmetic have been flushed.
+  bool isFlushed(const Expr &value) const {
+    const Expr &bare = *value.IgnoreParens();
+    if (const Expr *object = loadedBy(bare))
+      return flushedVariables_.contains(localNamed(object)) || isNormalConstant(bare);
+    if (const auto *cast = dyn_cast<CastExpr>(&bare);
+        cast && (cast->getCastKind() == CK_NoOp || cast->getCastKind() == CK_IntegralToFloating))
+      return cast->getCastKind() != CK_NoOp || isFlushed(*cast->getSubExpr());
+    if (const auto *sign = dyn_cast<UnaryOperator>(&bare); sign && sign->getOpcode() == UO_Minus)
+      return isFlushed(*sign->getSubExpr());
+    const auto *call = dyn_cast<CallExpr>(&bare);
+    return isFloatArithmetic(bare) || (call && isMathCall(*call)) || isNormalConstant(bare);
+  }
+
+  /// Finds the local variables that are only read, updated, and given flushed values.
+  void findFlushedVariables() {
+    std::map<const VarDecl *, int> otherUses;
+    std::set<const VarDecl *> candidates;
+    forEachEvaluated(function_, [&](const Stmt &node) {
+      const auto *binary = dyn_cast<BinaryOperator>(&node);
+      if (const auto *declarations = dyn_cast<DeclStmt>(&node)) {
+        for (const Decl *decl : declarations->decls())
+          if (const auto *variable = dyn_cast<VarDecl>(decl);
+              variable && variable->hasLocalStorage() && isFloat(variable->getType()) &&
+              canStartFlushed(*variable))
+            candidates.insert(variable);
+      } else if (const auto *name = dyn_cast<DeclRefExpr>(&node)) {
+        ++otherUses[localNamed(name)];
+      } else if (binary && binary->isAssignmentOp() && isFloat(binary->getType())) {
+        if (binary->isCompoundAssignmentOp() || isFlushed(*binary->getRHS()))
+          --otherUses[localNamed(binary->getLHS())];
+      } else {
+        --otherUses[localNamed(loadedBy(node))];
+      }
+    });
+    std::erase_if(candidates, [&](const VarDecl *one) { return otherUses[one] != 0; });
+    flushedVariables_ = std::move(candidates);
+  }
+
+  bool canStartFlushed(const VarDecl &variable) const {
+    return !variable.getType().isVolatileQualified() &&
+           (!variable.hasInit() || isFlushed(*variable.getInit()));
+  }
+
+  void flushOperand(const Expr &operand) {
+    if (operand.isPRValue() && isFloat(operand.getType()) && !isa<CXXDefaultArgExpr>(operand) &&
+        !isFlushed(operand))
+      points_.values.insert(&operand);
+  }
+
+  void flushResult(const Expr &result) {
+    if (!fused_.contains(&result) && !isNormalConstant(result))
+      points_.values.insert(&result);
+  }
+
+  void visitOperation(const BinaryOperator &operation) {
+    if (!isFloatArithmetic(operation) && !operation.isComparisonOp())
+      return;
+    const BinaryOperatorKind kind = operation.getOpcode();
+    for (const Expr *operand : {operation.getLHS(), operation.getRHS()}) {
+      flushOperand(*operand);
+      // A fused multiply-add has no product of its own.
+      if (const auto *product = dyn_cast<BinaryOperator>(operand->IgnoreParens());
+          product && product->getOpcode() == BO_Mul &&
+          (operation.isAdditiveOp() || kind == BO_AddAssign || kind == BO_SubAssign))
+        fused_.insert(product);
+    }
+    if (operation.isCompoundAssignmentOp() && canFlushInPlace(*operation.getLHS()))
+      points_.updates.insert(&operation);
+    else if (operation.isAdditiveOp() || operation.isMultiplicativeOp())
+      flushResult(operation);
+  }
+
+  void visitConversion(const CastExpr &cast) {
+    if (cast.getCastKind() == CK_FloatingCast || cast.getCastKind() == CK_FloatingToBoolean)
+      flushOperand(*cast.getSubExpr());
+    if (cast.getCastKind() == CK_FloatingCast && isFloat(cast.getType()))
+      flushResult(cast);
+  }
+
+  void visitMathCall(const CallExpr &call) {
+    for (const Expr *argument : call.arguments())
+      flushOperand(*argument);
+    flushResult(call);
+  }
+
+  const FunctionDecl &function_;
+  const ASTContext &ast_;
+  EffectAnalysis &effects_;
+  FlushPoints &points_;
+  std::set<const VarDecl *> flushedVariables_;
+  std::set<const Expr *> fused_;
+};
+
+} // namespace
+
+bool holdsDoubles(const FunctionDecl &function, EffectAnalysis &effects) {
+  return anyRunBy(function, effects,
+                  [&](const Stmt &node) { return meetsDouble(node, function.getASTContext()); });
+}
+
+void FlushPoints::addFrom(const FunctionDecl &function, EffectAnalysis &effects) {
+  Finder(function, effects, *this).run();
+}
+
+} // namespace cu2cpp

@@ -1,0 +1,62 @@
+#include "Emit/HostShadows.h"
+
+#include "Analysis/Calls.h"
+#include "Analysis/Spaces.h"
+
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+bool copiesOrFillsByAddress(const CallExpr &call, const SourceLog &log) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  if (!callee || !callee->getIdentifier() || log.indexOf(callee->getFirstDecl()->getLocation()))
+    return false;
+  const StringRef name = callee->getName();
+  return (name.starts_with("cudaMemcpy") || name.starts_with("cudaMemset")) &&
+         !name.contains("Symbol");
+}
+
+/// Host code may use the value of a const variable, and all of a managed one.
+bool namesShadow(const Stmt &node) {
+  const auto *name = dyn_cast<DeclRefExpr>(&node);
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return variable && !variable->getType().isConstant(variable->getASTContext()) &&
+         !variable->getType()->isIncompleteType() &&
+         (spaceOf(*variable) == VariableSpace::Device ||
+          spaceOf(*variable) == VariableSpace::Constant);
+}
+
+} // namespace
+
+bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &edits) {
+  bool found = false;
+  const auto redirect = [&](const Stmt &node) {
+    if (const auto range = namesShadow(node) ? log.rangeOf(node.getSourceRange()) : std::nullopt) {
+      edits.wrap(*range, "cu2cpp::hostShadow(", ")");
+      found = true;
+    }
+  };
+  // The address in `(char *)&table[i] + 4`, but nothing that is passed on to another function.
+  const auto visitPointer = [&](const Expr &pointer) {
+    bool hasCall = false;
+    forEachEvaluated(&pointer, [&](const Stmt &node) { hasCall = hasCall || isa<CallExpr>(node); });
+    if (!hasCall)
+      forEachEvaluated(&pointer, redirect);
+  };
+  for (const auto &[start, function] : inventory.functions)
+    if (spaceOf(*function.written) == FunctionSpace::Host)
+      for (const FunctionDecl *instance : function.instances)
+        forEachEvaluated(*instance, [&](const Stmt &node) {
+          if (const auto *call = dyn_cast<CallExpr>(&node);
+              call && copiesOrFillsByAddress(*call, log))
+            for (const Expr *argument : call->arguments())
+              if (argument->getType()->isVoidPointerType())
+                visitPointer(*argument);
+        });
+  return found;
+}
+
+} // namespace cu2cpp
