@@ -44,6 +44,7 @@ struct Settings {
   std::array<std::atomic<size_t>, kLimitRules.size()> limits;
   std::atomic<unsigned> peers; ///< A bit for each device to which access is enabled.
   std::atomic<cudaFuncCache> cache;
+  std::atomic<bool> wasReset = false;
 };
 
 Settings &settings(int device = currentDevice()) {
@@ -110,13 +111,17 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
-  return apiCall(kNeedsHostThread,
-                 [&] { return answer(flags, currentContext().flags | cudaDeviceMapHost); });
+  return apiCall(kNeedsHostThread, [&] {
+    // After a reset, a GPU leaves this flag out until the device is used again.
+    const bool maps = currentContext().active || !settings().wasReset;
+    return answer(flags, currentContext().flags | (maps ? cudaDeviceMapHost : 0));
+  });
 }
 
 cudaError_t cudaDeviceReset() {
   return apiCall(kNeedsHostThread, [] {
     endContext(*primaryContext(currentDevice()));
+    settings().wasReset = true;
     return cudaSuccess;
   });
 }

@@ -34,10 +34,16 @@ CUresult copyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind
 }
 
 template <class Element>
-CUresult fill(CUdeviceptr to, Element value, size_t count, CUstream stream, CallForm form) {
+CUresult fillRows(CUdeviceptr to, size_t pitch, Element value, size_t width, size_t rows,
+                  CUstream stream, CallForm form) {
   return driverCall(needsOf(stream), [&] {
-    return enqueueFill({pointerTo(to), 0, value, sizeof value, count, 1}, stream, form);
+    return enqueueFill({pointerTo(to), pitch, value, sizeof value, width, rows}, stream, form);
   });
+}
+
+template <class Element>
+CUresult fill(CUdeviceptr to, Element value, size_t count, CUstream stream, CallForm form) {
+  return fillRows(to, 0, value, count, 1, stream, form);
 }
 
 } // namespace
@@ -159,6 +165,35 @@ CUresult cuMemsetD32(CUdeviceptr to, unsigned value, size_t count) {
 
 CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream) {
   return fill(to, value, count, stream, CallForm::Async);
+}
+
+CUresult cuMemsetD2D8(CUdeviceptr to, size_t pitch, unsigned char value, size_t width,
+                      size_t rows) {
+  return fillRows(to, pitch, value, width, rows, nullptr, CallForm::Synchronous);
+}
+
+CUresult cuMemsetD2D8Async(CUdeviceptr to, size_t pitch, unsigned char value, size_t width,
+                           size_t rows, CUstream stream) {
+  return fillRows(to, pitch, value, width, rows, stream, CallForm::Async);
+}
+
+CUresult cuMemsetD2D16(CUdeviceptr to, size_t pitch, unsigned short value, size_t width,
+                       size_t rows) {
+  return fillRows(to, pitch, value, width, rows, nullptr, CallForm::Synchronous);
+}
+
+CUresult cuMemsetD2D16Async(CUdeviceptr to, size_t pitch, unsigned short value, size_t width,
+                            size_t rows, CUstream stream) {
+  return fillRows(to, pitch, value, width, rows, stream, CallForm::Async);
+}
+
+CUresult cuMemsetD2D32(CUdeviceptr to, size_t pitch, unsigned value, size_t width, size_t rows) {
+  return fillRows(to, pitch, value, width, rows, nullptr, CallForm::Synchronous);
+}
+
+CUresult cuMemsetD2D32Async(CUdeviceptr to, size_t pitch, unsigned value, size_t width, size_t rows,
+                            CUstream stream) {
+  return fillRows(to, pitch, value, width, rows, stream, CallForm::Async);
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {

@@ -3,6 +3,7 @@
 
 #include "device/Device.h"
 #include "graphs/Capture.h"
+#include "streams/Queue.h"
 
 namespace cu2cpp::runtime {
 namespace {
@@ -83,9 +84,10 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return streamCall(stream, [&](const StreamPtr &found) {
     const EventPtr recorded = events().find(event);
-    if (!recorded || recorded->owner.device != found->owner.device)
+    if (!recorded || recorded->owner.context != found->owner.context)
       return refuse(cudaErrorInvalidResourceHandle,
-                    recorded ? "the event and the stream are on different devices" : kNoSuchEvent);
+                    recorded ? "the event and the stream are of different devices or contexts"
+                             : kNoSuchEvent);
     if (flags > cudaEventRecordExternal)
       return cudaErrorInvalidValue;
     if (const auto status = captureRecord(*found, recorded, flags == cudaEventRecordExternal))
@@ -140,6 +142,10 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
     Event::Record last;
     CU2CPP_TRY(findRecord(start, first));
     CU2CPP_TRY(findRecord(end, last));
+    if (first.mark.queue && last.mark.queue &&
+        first.mark.queue->origin.owner.context != last.mark.queue->origin.owner.context)
+      return refuse(cudaErrorInvalidResourceHandle,
+                    "the events are of different devices or contexts");
     if (!first.time || !last.time)
       return refuse(cudaErrorInvalidResourceHandle,
                     "the %s event has not been recorded, or has timing disabled",

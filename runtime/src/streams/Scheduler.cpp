@@ -409,6 +409,11 @@ Mark endOf(const QueuePtr &queue) {
   return {queue, queue->submitted};
 }
 
+Mark ownEndOf(const QueuePtr &queue) {
+  const Lock lock = immortal<Scheduler>().lock();
+  return {queue, queue->submitted};
+}
+
 bool isIdle(const QueuePtr &queue) {
   auto &scheduler = immortal<Scheduler>();
   const Lock lock = scheduler.lock();

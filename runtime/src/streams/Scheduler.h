@@ -45,6 +45,9 @@ void submitWait(const QueuePtr &queue, const Mark &mark);
 /// The point after all the work that a task submitted now would follow.
 Mark endOf(const QueuePtr &queue);
 
+/// The point after the queue's own work, whatever the legacy queue has been given since.
+Mark ownEndOf(const QueuePtr &queue);
+
 /// Stands for work that has no effect here. Like any other, it orders a blocking stream's queue
 /// with the legacy one.
 inline void submitNothing(const QueuePtr &queue) { endOf(queue); }

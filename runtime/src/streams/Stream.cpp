@@ -6,6 +6,7 @@
 #include "device/Device.h"
 #include "graphs/Capture.h"
 #include "launch/Children.h"
+#include "streams/Queue.h"
 #include "textures/References.h"
 
 #include <algorithm>
@@ -58,6 +59,11 @@ cudaError_t refuseWaitDuringCapture(const Stream &stream) {
   return refuseUnsafeDuringCapture();
 }
 
+/// A wait for the legacy stream covers the blocking streams, but not the other way round.
+Mark endForHost(const Stream &stream) {
+  return stream.isLegacy ? endOf(stream.queue) : ownEndOf(stream.queue);
+}
+
 /// Static destructors outlive the main thread's variables, and get the legacy stream in place of
 /// its own: that one waits for all that it had queued.
 const StreamPtr &perThreadStream() {
@@ -73,6 +79,16 @@ const StreamPtr &perThreadStream() {
   if (!stream)
     stream = makeUserStream(cudaStreamDefault);
   return stream;
+}
+
+/// With no context, for that of all the device's contexts.
+void waitForWorkOf(int device, std::optional<int> context) {
+  for (const Mark &end : endsOfDevice(device))
+    if (!context || end.queue->origin.owner.context == context)
+      synchronize(end);
+  if (observer)
+    observer->hostWaitedForDevice();
+  flushDeviceOutput();
 }
 
 } // namespace
@@ -142,13 +158,7 @@ cudaError_t query(const Mark &mark) {
   return notReady();
 }
 
-void waitForDevice(int device) {
-  for (const Mark &end : endsOfDevice(device))
-    synchronize(end);
-  if (observer)
-    observer->hostWaitedForDevice();
-  flushDeviceOutput();
-}
+void waitForDevice(int device) { waitForWorkOf(device, std::nullopt); }
 
 cudaError_t synchronizeDevice(int device) {
   if (runsOnDevice())
@@ -167,15 +177,20 @@ using namespace cu2cpp::runtime;
 
 cudaError_t cudaDeviceSynchronize() {
   return apiCall(kUsualNeeds & ~kNeedsNoFault, [] {
-    CU2CPP_TRY(cu2cpp::runsOnDevice() ? cudaSuccess : refuseWhileAnyCapture());
-    return synchronizeDevice(currentDevice());
+    if (cu2cpp::runsOnDevice())
+      return waitForChildren();
+    CU2CPP_TRY(refuseWhileAnyCapture());
+    if (isInsideTask())
+      return cudaErrorNotPermitted;
+    waitForWorkOf(currentDevice(), currentOwner().context);
+    return stickyError();
   });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const auto body = [](const StreamPtr &found) {
     CU2CPP_TRY(refuseWaitDuringCapture(*found));
-    return synchronize(endOf(found->queue));
+    return synchronize(endForHost(*found));
   };
   return streamCall(stream, body, kUsualNeeds & ~kNeedsNoFault);
 }
@@ -186,7 +201,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     if (!isIdle(found->queue))
       return notReady();
     // The checker must learn which work the host now knows to be done.
-    return query(observer ? endOf(found->queue) : Mark());
+    return query(observer ? endForHost(*found) : Mark());
   });
 }
 
