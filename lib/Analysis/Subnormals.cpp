@@ -13,6 +13,9 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
+/// A double literal beyond this power of two may scale a float into the subnormal doubles.
+constexpr int kLargestHarmlessExponent = 300;
+
 bool isFloat(QualType type) { return type->isSpecificBuiltinType(BuiltinType::Float); }
 bool isDouble(QualType type) { return type->isSpecificBuiltinType(BuiltinType::Double); }
 
@@ -21,14 +24,67 @@ const Expr *loadedBy(const Stmt &node) {
   return cast && cast->getCastKind() == CK_LValueToRValue ? cast->getSubExpr() : nullptr;
 }
 
-/// Literals, and what a few operators make of them and of floats, are far from subnormal.
-bool meetsDouble(const Stmt &node, const ASTContext &ast) {
-  if (const auto *call = dyn_cast<CallExpr>(&node))
-    return isDouble(call->getType()) && !call->isValueDependent() && !call->isEvaluatable(ast);
-  const auto *binary = dyn_cast<BinaryOperator>(&node);
-  const Expr *object = binary && binary->isAssignmentOp() ? binary->getLHS() : loadedBy(node);
+const VarDecl *localNamed(const Expr *source) {
+  const auto *name = source ? dyn_cast<DeclRefExpr>(source->IgnoreParens()) : nullptr;
+  return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+}
+
+/// The double that the node reads from an object, unless that is a constant.
+const Expr *doubleReadBy(const Stmt &node) {
+  const auto *update = dyn_cast<CompoundAssignOperator>(&node);
+  const Expr *object = update ? update->getLHS() : loadedBy(node);
   const auto *name = object ? dyn_cast<DeclRefExpr>(object->IgnoreParens()) : nullptr;
-  return object && isDouble(object->getType()) && !(name && name->isNonOdrUse());
+  return object && isDouble(object->getType()) && !(name && name->isNonOdrUse()) ? object : nullptr;
+}
+
+/// The local doubles that only hold sums of terms which read no double.
+std::set<const VarDecl *> sumsOfFloatsIn(const FunctionDecl &function) {
+  const auto readsNoDouble = [](const Expr *term) {
+    bool reads = false;
+    if (term)
+      forEachEvaluated(term, [&](const Stmt &node) { reads = reads || doubleReadBy(node); });
+    return !reads;
+  };
+  std::set<const VarDecl *> sums;
+  std::map<const VarDecl *, int> otherUses;
+  forEachEvaluated(function, [&](const Stmt &node) {
+    const auto *binary = dyn_cast<BinaryOperator>(&node);
+    if (const auto *declarations = dyn_cast<DeclStmt>(&node)) {
+      for (const Decl *decl : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(decl);
+            variable && variable->hasLocalStorage() && isDouble(variable->getType()) &&
+            readsNoDouble(variable->getInit()))
+          sums.insert(variable);
+    } else if (const auto *name = dyn_cast<DeclRefExpr>(&node)) {
+      ++otherUses[localNamed(name)];
+    } else if (binary &&
+               llvm::is_contained({BO_Assign, BO_AddAssign, BO_SubAssign}, binary->getOpcode())) {
+      if (readsNoDouble(binary->getRHS()))
+        --otherUses[localNamed(binary->getLHS())];
+    } else {
+      --otherUses[localNamed(loadedBy(node))];
+    }
+  });
+  std::erase_if(sums, [&](const VarDecl *one) { return otherUses[one] != 0; });
+  return sums;
+}
+
+/// Literals and floats, what a few operators make of them, and sums of that, are far from
+/// subnormal as doubles.
+bool meetsDoubles(const FunctionDecl &function) {
+  const std::set<const VarDecl *> sums = sumsOfFloatsIn(function);
+  bool meets = false;
+  forEachEvaluated(function, [&](const Stmt &node) {
+    if (const auto *call = dyn_cast<CallExpr>(&node))
+      meets |= isDouble(call->getType()) && !call->isValueDependent() &&
+               !call->isEvaluatable(function.getASTContext());
+    else if (const auto *literal = dyn_cast<FloatingLiteral>(&node))
+      meets |= isDouble(literal->getType()) && literal->getValue().isFiniteNonZero() &&
+               std::abs(ilogb(literal->getValue())) > kLargestHarmlessExponent;
+    else if (const Expr *object = doubleReadBy(node))
+      meets |= !sums.contains(localNamed(object));
+  });
+  return meets;
 }
 
 bool isFloatArithmetic(const Stmt &node) {
@@ -44,11 +100,6 @@ bool anyRunBy(const FunctionDecl &function, EffectAnalysis &effects,
   for (const FunctionDecl *body : effects.bodiesRunBy(function))
     forEachEvaluated(*body, [&](const Stmt &node) { found = found || holds(node); });
   return found;
-}
-
-const VarDecl *localNamed(const Expr *source) {
-  const auto *name = source ? dyn_cast<DeclRefExpr>(source->IgnoreParens()) : nullptr;
-  return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
 }
 
 /// A volatile object must see no further accesses, and no reference binds to a packed member.
@@ -202,8 +253,8 @@ private:
 } // namespace
 
 bool holdsDoubles(const FunctionDecl &function, EffectAnalysis &effects) {
-  return anyRunBy(function, effects,
-                  [&](const Stmt &node) { return meetsDouble(node, function.getASTContext()); });
+  return llvm::any_of(effects.bodiesRunBy(function),
+                      [](const FunctionDecl *body) { return meetsDoubles(*body); });
 }
 
 void FlushPoints::addFrom(const FunctionDecl &function, EffectAnalysis &effects) {

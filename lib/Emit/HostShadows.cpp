@@ -10,13 +10,14 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
-bool copiesOrFillsByAddress(const CallExpr &call, const SourceLog &log) {
+bool looksUpAddresses(const CallExpr &call, const SourceLog &log) {
   const FunctionDecl *callee = call.getDirectCallee();
   if (!callee || !callee->getIdentifier() || log.indexOf(callee->getFirstDecl()->getLocation()))
     return false;
   const StringRef name = callee->getName();
-  return (name.starts_with("cudaMemcpy") || name.starts_with("cudaMemset")) &&
-         !name.contains("Symbol");
+  return name == "cudaPointerGetAttributes" ||
+         ((name.starts_with("cudaMemcpy") || name.starts_with("cudaMemset")) &&
+          !name.contains("Symbol"));
 }
 
 /// Host code may use the value of a const variable, and all of a managed one.
@@ -50,8 +51,7 @@ bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &
     if (spaceOf(*function.written) == FunctionSpace::Host)
       for (const FunctionDecl *instance : function.instances)
         forEachEvaluated(*instance, [&](const Stmt &node) {
-          if (const auto *call = dyn_cast<CallExpr>(&node);
-              call && copiesOrFillsByAddress(*call, log))
+          if (const auto *call = dyn_cast<CallExpr>(&node); call && looksUpAddresses(*call, log))
             for (const Expr *argument : call->arguments())
               if (argument->getType()->isVoidPointerType())
                 visitPointer(*argument);

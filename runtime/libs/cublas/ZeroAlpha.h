@@ -73,8 +73,9 @@ cublasStatus_t callEvenForZero(cublasHandle_t handle, Result<T> result, Shortcut
     routine(zero_alpha::forProduct<T>(kept, product.data())...);
     routine(toCblas(kept)...);
     for (size_t i = 0; i < product.size(); ++i)
-      if (const Value<T> zero = Value<T>(0) * values(product.data())[i]; zero != Value<T>(0))
-        values(result.elements)[i] = zero;
+      if (const Value<T> zero = std::real(Value<T>()) * values(product.data())[i];
+          zero != Value<T>(0))
+        values(result.elements)[i] += zero;
   };
   return callWithKept(handle, run, arguments...);
 }

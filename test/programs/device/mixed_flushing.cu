@@ -101,4 +101,5 @@ int main() {
   for (int i = 0; i < 9; ++i)
     printf("double %d: %.4g\n", i, d[i]);
   printf("host: %.3g\n", square(in[0]));
+  cudaFree(in), cudaFree(f), cudaFree(tiny), cudaFree(d);
 }

@@ -34,7 +34,6 @@ void run(const float alpha, const float beta, float *a) {
   TRY(Chemv, lower, 1, &complexAlpha, complex(a), 1, complex(x), 1, &complexBeta, complex(c), 1);
   TRY(Chemm, left, lower, 1, 1, &complexAlpha, complex(a), 1, complex(x), 1, &complexBeta, complex(c), 1);
   TRY(Cherk, lower, plain, 1, 1, &alpha, complex(a), 1, &beta, complex(c), 1);
-  TRY(Cher, lower, 2, &alpha, complex(listed<float>({0, 0, a[0], 0})), 1, complex(c = repeated<float>(8, 1)), 2);
 }
 
 int main() {

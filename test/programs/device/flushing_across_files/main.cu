@@ -15,4 +15,5 @@ int main() {
   both<<<1, 1>>>(narrow, wide);
   cudaDeviceSynchronize();
   printf("%.4g %.4g\n", *narrow, *wide);
+  cudaFree(narrow), cudaFree(wide);
 }
