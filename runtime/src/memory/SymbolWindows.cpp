@@ -89,8 +89,9 @@ struct Windows {
       return;
     for (const Window &window : all)
       if (window.isClosed)
-        (void)mmap(window.ownPages().data(), window.ownPages().size(), PROT_NONE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+        // NOLINTNEXTLINE(bugprone-unused-return-value): if this fails, the view only lasts longer.
+        mmap(window.ownPages().data(), window.ownPages().size(), PROT_NONE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
     shared.clear();
     ++changes;
   }
