@@ -66,7 +66,8 @@ std::string facts(const FunctionText &kernel, const std::vector<InstanceGroup> &
   const SourceManager &sources = kernel.written->getASTContext().getSourceManager();
   const auto flag = [](bool value) { return value ? ", true" : ", false"; };
   const std::string flushes = perInstance(
-      groups, [&](const FunctionDecl &one) { return flushing.kernelsInMode.count(&one); });
+      groups, [](unsigned a, unsigned b) { return a & b; },
+      [&](const FunctionDecl &one) { return flushing.kernelsInMode.count(&one); });
   return "CU2CPP_KERNEL(" + quoted(kernel.written->getQualifiedNameAsString()) + ", " +
          std::to_string(sources.getPresumedLineNumber(kernel.written->getLocation())) + ", " +
          perInstance(groups, looserBound, launchBound) + ", " +
