@@ -18,9 +18,7 @@ expect 0 '^hello from the device$' timeout 100 ./load leave
   fail "a kernel did not run before or after main"
 
 expect 0 '^3 devices, access 1, result 3$' env CU2CPP_DEVICES=3 ./load devices
-for wanted in '^300 2100 4100 300 100 100 $' 'not through an address that was stored in memory.*unsupported'; do
-  expect 0 "$wanted" env CU2CPP_DEVICES=3 ./load variables
-done
+expect 0 '^300 2100 4100 300 100 100 101 100 $' env CU2CPP_DEVICES=3 ./load variables
 
 expect 0 '^7 workers$' env CU2CPP_THREADS=7 ./load workers
 expect 0 '^1 workers$' env OMPI_COMM_WORLD_LOCAL_SIZE="$(nproc --all)" ./load workers

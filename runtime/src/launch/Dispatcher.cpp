@@ -144,7 +144,10 @@ private:
   std::atomic<unsigned> helpersComing_ = 0;
   bool hasOverseer_ = false; ///< Without one, no grid is expected to be short.
 
-  std::mutex mutex_; ///< Guards the rest, and the postings.
+  /// Guards the rest, and the postings. ThreadSanitizer cannot see that oneTBB orders a helper
+  /// after the making of this object, and would report the first use of a mutex that was made with
+  /// it.
+  static inline constinit std::mutex mutex_;
   std::vector<Posting *> postings_;
   int idlePeriods_ = kIdlePeriodsBeforeSleep;
   std::condition_variable overseerNeeded_, helperLeft_;

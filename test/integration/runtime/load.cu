@@ -191,7 +191,8 @@ void variables() {
   OK(cudaMallocManaged(&stored, sizeof *stored));
   OK(cudaGetSymbolAddress((void **)stored, total));
   addThrough<<<1, 1>>>(stored);
-  assert(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
+  for (int device : {2, 1})
+    printf("%d ", totalOn(device));
 }
 
 void leave() {
