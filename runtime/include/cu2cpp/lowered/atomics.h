@@ -64,7 +64,7 @@ public:
     high_ = sum;
   }
   CU2CPP_INLINE void addTo(T *address) const {
-    if (high_ == 0 && low_ == 0 && __builtin_signbit(high_))
+    if (high_ == 0 && low_ == 0 && (__builtin_signbit(high_) || !holdsNegativeZero(address)))
       return;
     if (low_ == 0 && T(high_) == high_)
       ::atomicAdd(address, T(high_));
@@ -78,6 +78,13 @@ public:
   }
 
 private:
+  /// A positive zero changes no other value, and a load costs far less than an atomic addition.
+  CU2CPP_INLINE static bool holdsNegativeZero(T *address) {
+    T held;
+    __atomic_load(address, &held, __ATOMIC_RELAXED);
+    return held == 0 && __builtin_signbit(held);
+  }
+
   double high_ = -0.0, low_ = 0; ///< Only a negative zero changes nothing that it is added to.
 };
 
