@@ -11,7 +11,7 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <memory>
+#include <mutex>
 #include <optional>
 
 namespace cu2cpp::runtime {
@@ -29,29 +29,32 @@ int countUsableWorkers() {
 
 /// oneTBB starts each thread when it is first needed, by when another may have taken its place.
 /// Tasks that wait for each other make it start them all now.
-void startHelpers(tbb::task_arena &arena, int count) {
-  // The program's own use of oneTBB may keep threads away, but those have started.
-  constexpr std::chrono::milliseconds kPatience(200);
-  struct Meeting {
-    std::mutex mutex;
-    std::condition_variable changed;
-    int absent = 0;
-  };
-  const auto meeting = std::make_shared<Meeting>();
-  const auto isOver = [meeting] { return meeting->absent <= 0; };
-  std::unique_lock lock(meeting->mutex);
-  meeting->absent = count;
-  for (int helper = 0; helper < count; ++helper)
-    arena.enqueue([meeting, isOver] {
-      std::unique_lock arrived(meeting->mutex);
-      if (--meeting->absent == 0)
-        meeting->changed.notify_all();
-      meeting->changed.wait(arrived, isOver);
-    });
-  meeting->changed.wait_for(lock, kPatience, isOver);
-  meeting->absent = 0;
-  meeting->changed.notify_all();
-}
+class Meeting {
+public:
+  void hold(tbb::task_arena &arena, int helpers) {
+    // The program's own use of oneTBB may keep threads away, but those have started.
+    constexpr std::chrono::milliseconds kPatience(200);
+    std::unique_lock lock(mutex_);
+    absent_ = helpers;
+    for (int helper = 0; helper < helpers; ++helper)
+      arena.enqueue([this] { attend(); });
+    changed_.wait_for(lock, kPatience, [this] { return absent_ <= 0; });
+    absent_ = 0;
+    changed_.notify_all();
+  }
+
+private:
+  void attend() {
+    std::unique_lock lock(mutex_);
+    if (--absent_ == 0)
+      changed_.notify_all();
+    changed_.wait(lock, [this] { return absent_ <= 0; });
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  int absent_ = 0;
+};
 
 struct Workers {
   Workers() {
@@ -61,12 +64,14 @@ struct Workers {
     if (count < workerCount() || count > tbb::info::default_concurrency())
       limit.emplace(tbb::global_control::max_allowed_parallelism, count);
     arena.initialize(count);
-    startHelpers(arena, count - 1);
+    meeting.hold(arena, count - 1);
   }
 
   int count;
   std::optional<tbb::global_control> limit;
   tbb::task_arena arena;
+  /// Never destroyed, since a helper may arrive after the meeting is over.
+  Meeting meeting;
 };
 
 } // namespace
