@@ -1,24 +1,36 @@
-# Turns lines of "COLUMN NAME MS" into a table of the best times, and a bar chart in the file `plot`.
+# Turns lines of "COLUMN NAME MS SET" into a table of the best times, and a bar chart in the file `plot`.
 !(($1, $2) in best) || $3 < best[$1, $2] { best[$1, $2] = $3 }
-$1 == "openmp" && !($2 in seen) { seen[$2]; names[++count] = $2 }
+$1 == "openmp" && !($2 in set) { set[$2] = $4; names[++count] = $2; ++size[$4] }
 
 function cell(column, name, ratio) {
   if (!((column, name) in best))
     return "-"
   ratio = best[column, name] / best["openmp", name]
-  logs[column] += log(ratio)
+  logs[column, set[name]] += log(ratio)
+  cells[column, set[name]]++
+  logs[column, "all"] += log(ratio)
+  cells[column, "all"]++
   return sprintf("%.1f (%.2f)", best[column, name], ratio)
 }
 
-function mean(column) { return logs[column] ? sprintf("%.2f", exp(logs[column] / count)) : "-" }
+# A mean over only some of a group's rows would not compare with the others.
+function mean(column, group) {
+  return cells[column, group] == size[group] ? sprintf("%.2f", exp(logs[column, group] / size[group])) : "-"
+}
+
+function means(group) {
+  if (size[group])
+    printf "| **Geometric mean, %s (%d)** | **%s** | **%s** | %s | 1 |\n", group, size[group],
+           mean("clang", group), mean("gcc", group), mean("opencl", group)
+}
 
 # The scale is logarithmic, with 1 at x = 190.
 function x(ratio) { return 190 + 70 * log(ratio) / log(2) }
 
 function draw(columns, colours, labels, i, c, y, end) {
-  split("clang gcc pocl", columns)
+  split("clang gcc opencl", columns)
   split("#1b6ca8 #6fb1dc #bbbbbb", colours)
-  split("cu2cc,cu2cc -ccbin g++,PoCL", labels, ",")
+  split("cu2cc,cu2cc -ccbin g++,OpenCL", labels, ",")
   printf "<svg xmlns='http://www.w3.org/2000/svg' width='720' height='%d' font-family='sans-serif' " \
          "font-size='12'>\n<rect width='100%%' height='100%%' fill='white'/>\n", 80 + 30 * count >plot
   for (c = 1; c <= 3; ++c)
@@ -41,11 +53,15 @@ function draw(columns, colours, labels, i, c, y, end) {
 }
 
 END {
-  print "| ms (÷ OpenMP) | cu2cc | cu2cc -ccbin g++ | PoCL | OpenMP |\n|---|--:|--:|--:|--:|"
+  print "| ms (÷ OpenMP) | cu2cc | cu2cc -ccbin g++ | OpenCL | OpenMP |\n|---|--:|--:|--:|--:|"
   for (i = 1; i <= count; ++i)
     printf "| %s | %s | %s | %s | %.1f |\n", names[i], cell("clang", names[i]), cell("gcc", names[i]),
-           cell("pocl", names[i]), best["openmp", names[i]]
-  printf "| **Geometric mean** | **%s** | **%s** | %s | 1 |\n", mean("clang"), mean("gcc"), mean("pocl")
-  printf "\nA queued launch takes %.2f µs.\n", best["clang", "launch_latency"]
+           cell("opencl", names[i]), best["openmp", names[i]]
+  size["all"] = count
+  means("regular")
+  means("expert")
+  means("all")
+  if (("clang", "launch_latency") in best)
+    printf "\nA queued launch takes %.2f µs.\n", best["clang", "launch_latency"]
   draw()
 }
