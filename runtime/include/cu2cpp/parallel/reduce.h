@@ -16,6 +16,30 @@ __device__ T fold(size_t begin, size_t end, Load &load, Combine &combine) {
   return total;
 }
 
+/// Leaves in `totals` the fold() of each run of `size` elements in a range that is not empty. A
+/// floating-point operation takes several cycles, so several runs advance together.
+template <class T, size_t Runs, class Load, class Combine>
+__device__ void foldRuns(size_t begin, size_t end, size_t size, T *totals, Load &load,
+                         Combine &combine) {
+  if constexpr (Runs > 1) {
+    if (end - begin == Runs * size) {
+      T lanes[Runs];
+      for (size_t run = 0; run < Runs; ++run)
+        lanes[run] = load(ptrdiff_t(begin + run * size));
+      for (size_t index = begin + 1; index < begin + size; ++index)
+#pragma GCC unroll 4
+        for (size_t run = 0; run < Runs; ++run)
+          lanes[run] = combine(lanes[run], load(ptrdiff_t(index + run * size)));
+      for (size_t run = 0; run < Runs; ++run)
+        totals[run] = lanes[run];
+      return;
+    }
+  }
+  for (; begin < end; begin += size)
+    ::new (static_cast<void *>(totals++))
+        T(fold<T>(begin, end - begin < size ? end : begin + size, load, combine));
+}
+
 /// Combines a range that is not empty, in any order. For floating point that is a tree, which
 /// loses as little as a GPU does, with leaves that vectorise.
 template <class T, class Load, class Combine>
@@ -65,17 +89,19 @@ __host__ __device__ void reduce(cudaStream_t stream, Scratch &scratch, size_t co
 
 /// Scans one part, which follows elements that combine to `*carry`, or none if that is null.
 template <class T, class Load, class Combine, class Emit>
-__device__ void scanPart(size_t begin, size_t end, const T *carry, Load &load, Combine &combine,
-                         Emit &emit) {
+__device__ void scanPart(size_t begin, size_t end, const T *carry, Load load, Combine combine,
+                         Emit emit) {
   T local = load(ptrdiff_t(begin));
-  T through = carry ? T(combine(*carry, local)) : local;
+  const T carried = carry ? *carry : local; // A copy, which the output cannot overwrite.
+  T through = carry ? T(combine(carried, local)) : local;
   emit(ptrdiff_t(begin), carry, through);
+#pragma GCC unroll 4
   for (size_t index = begin + 1; index < end; ++index) {
     const T before = through;
     if constexpr (std::is_floating_point<T>::value) {
       // Small terms are not lost against a large carry.
       local = combine(local, load(ptrdiff_t(index)));
-      through = carry ? T(combine(*carry, local)) : local;
+      through = carry ? T(combine(carried, local)) : local;
     } else {
       through = combine(before, load(ptrdiff_t(index)));
     }
@@ -83,50 +109,57 @@ __device__ void scanPart(size_t begin, size_t end, const T *carry, Load &load, C
   }
 }
 
-/// Queues `emit(index, before, through)` for each index. `before` points to the combination of all
-/// earlier elements, and is null for the first. An element is loaded before it is emitted.
-template <class T, class Load, class Combine, class Emit>
+/// In place of the initial value of a scan that has none.
+struct NoInitial {};
+template <class T> __device__ const T *addressOfInitial(const T &initial) {
+  return __builtin_addressof(initial);
+}
+template <class T> __device__ const T *addressOfInitial(NoInitial) { return nullptr; }
+
+/// Queues `emit(index, before, through)` for each index. `before` points to the combination of
+/// `initial`, which is a T, and all earlier elements; it is null if there is neither. An element is
+/// loaded before it is emitted.
+template <class T, class Load, class Combine, class Emit, class Initial = NoInitial>
 __host__ __device__ void scan(cudaStream_t stream, Scratch &scratch, size_t count, Load load,
-                              Combine combine, Emit emit) {
+                              Combine combine, Emit emit, Initial initial = {}) {
   const Split split(count);
   T *const totals = scratch.take<T>(split.parts);
   if (scratch.onlyCounts())
     return;
   if (split.parts > 1) {
-    forParts(stream, split, [=](size_t part, size_t begin, size_t end) mutable {
-      ::new (static_cast<void *>(totals + part)) T(fold<T>(begin, end, load, combine));
-    });
+    constexpr size_t kTogether = std::is_floating_point<T>::value ? 4 : 1;
+    forParts(stream, Split(count, kTogether * split.size),
+             [=](size_t group, size_t begin, size_t end) mutable {
+               foldRuns<T, kTogether>(begin, end, split.size, totals + group * kTogether, load,
+                                      combine);
+             });
     once(stream, [=]() mutable {
+      if (const T *const first = addressOfInitial<T>(initial))
+        totals[0] = combine(*first, totals[0]);
       for (size_t part = 1; part < split.parts; ++part)
         totals[part] = combine(totals[part - 1], totals[part]);
     });
   }
-  forParts(stream, split, [=](size_t part, size_t begin, size_t end) mutable {
-    scanPart<T>(begin, end, part ? totals + part - 1 : nullptr, load, combine, emit);
+  forParts(stream, split, [=](size_t part, size_t begin, size_t end) {
+    scanPart<T>(begin, end, part ? totals + part - 1 : addressOfInitial<T>(initial), load, combine,
+                emit);
   });
 }
 
-template <class T, class In, class Out, class Combine>
+template <class T, class In, class Out, class Combine, class Initial = NoInitial>
 __host__ __device__ void inclusiveScan(cudaStream_t stream, Scratch &scratch, size_t count, In in,
-                                       Out out, Combine combine) {
+                                       Out out, Combine combine, Initial initial = {}) {
   scan<T>(
       stream, scratch, count, [=](ptrdiff_t index) -> T { return in[index]; }, combine,
-      [=](ptrdiff_t index, const T *, const T &through) mutable { out[index] = through; });
+      [=](ptrdiff_t index, const T *, const T &through) mutable { out[index] = through; }, initial);
 }
 
 template <class T, class In, class Out, class Combine>
 __host__ __device__ void exclusiveScan(cudaStream_t stream, Scratch &scratch, size_t count, In in,
                                        Out out, Combine combine, T initial) {
   scan<T>(
-      stream, scratch, count,
-      [=](ptrdiff_t index) mutable -> T {
-        const T value = in[index];
-        return index ? value : T(combine(initial, value));
-      },
-      combine,
-      [=](ptrdiff_t index, const T *before, const T &) mutable {
-        out[index] = before ? *before : initial;
-      });
+      stream, scratch, count, [=](ptrdiff_t index) -> T { return in[index]; }, combine,
+      [=](ptrdiff_t index, const T *before, const T &) mutable { out[index] = *before; }, initial);
 }
 
 /// Queues one call of `test(index)` for each index, and returns where the answers will be. A scan
@@ -138,19 +171,6 @@ __host__ __device__ const bool *askOnce(cudaStream_t stream, Scratch &scratch, s
   if (!scratch.onlyCounts())
     forEach(stream, count, [=](ptrdiff_t index) mutable { answers[index] = bool(test(index)); });
   return answers;
-}
-
-/// Queues `place(index, kept, keptBefore)` for each index, where `kept` is `answers[index]`.
-template <class Place>
-__host__ __device__ void select(cudaStream_t stream, Scratch &scratch, size_t count,
-                                const bool *answers, Place place) {
-  scan<ptrdiff_t>(
-      stream, scratch, count, [=](ptrdiff_t index) { return ptrdiff_t(answers[index]); },
-      [](ptrdiff_t left, ptrdiff_t right) { return left + right; },
-      [=](ptrdiff_t index, const ptrdiff_t *before, ptrdiff_t through) mutable {
-        const ptrdiff_t keptBefore = before ? *before : 0;
-        place(index, through != keptBefore, keptBefore);
-      });
 }
 
 /// How many runs have begun, and the combination of the last one.

@@ -1,4 +1,5 @@
-// Stable sorts for CUB and Thrust. They allocate nothing, since they run as device code.
+// Stable sorts by comparison, for CUB and Thrust. They allocate nothing, since they run as device
+// code.
 #pragma once
 
 #include "parts.h"
@@ -35,7 +36,7 @@ struct RadixOrder {
   bool descending;
 
   /// Unsigned numbers in the order of the keys.
-  template <class Key> __host__ __device__ uint64_t rank(const Key &key) const {
+  template <class Key> __host__ __device__ auto ordered(const Key &key) const {
     static_assert(sizeof(Key) <= 8,
                   "a radix sort of keys wider than 64 bits is not supported by cu2cpp");
     using Bits = typename UnsignedOfSize<sizeof(Key)>::type;
@@ -43,42 +44,75 @@ struct RadixOrder {
     Bits bits;
     __builtin_memcpy(&bits, &key, sizeof key);
     if (!std::is_integral<Key>::value)
-      bits = bits > kSign ? ~bits : bits | kSign; // The two zeros are equal.
+      bits = (bits | kSign) ^ -Bits(bits > kSign); // The two zeros are equal.
     else if (std::is_signed<Key>::value)
       bits ^= kSign;
-    const uint64_t ordered = descending ? Bits(~bits) : bits;
-    return endBit > beginBit ? ordered << (64 - endBit) >> (64 - endBit + beginBit) : 0;
+    return Bits(bits ^ -Bits(descending));
+  }
+  __host__ __device__ uint64_t chosenBits(uint64_t bits) const {
+    return endBit > beginBit ? bits << (64 - endBit) >> (64 - endBit + beginBit) : 0;
   }
   template <class Key>
   __host__ __device__ bool operator()(const Key &left, const Key &right) const {
-    return rank(left) < rank(right);
+    return chosenBits(ordered(left)) < chosenBits(ordered(right));
   }
 };
+
+__host__ __device__ inline size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+/// Merges [left, leftEnd) and [right, rightEnd) of `from` into `to`. Each step must wait for the
+/// one before it, so the merge works from both ends at once.
+template <class Item, class Less>
+__device__ void mergeTwo(const Item *from, size_t left, size_t leftEnd, size_t right,
+                         size_t rightEnd, Item *to, Less &less) {
+  size_t front = 0, back = leftEnd - left + rightEnd - right;
+  while (leftEnd - left > 1 && rightEnd - right > 1) {
+    const bool takesRight = less(from[right].key, from[left].key);
+    const bool endsLeft = less(from[rightEnd - 1].key, from[leftEnd - 1].key);
+    // Arithmetic, since a compiler may turn a choice into a branch that cannot be predicted.
+    to[front++] = from[left + ((right - left) & -size_t(takesRight))];
+    to[--back] = from[rightEnd - 1 + ((leftEnd - rightEnd) & -size_t(endsLeft))];
+    right += takesRight, left += !takesRight;
+    leftEnd -= endsLeft, rightEnd -= !endsLeft;
+  }
+  for (; front < back; ++front) {
+    const bool takesRight =
+        left == leftEnd || (right < rightEnd && less(from[right].key, from[left].key));
+    to[front] = from[takesRight ? right : left];
+    right += takesRight, left += !takesRight;
+  }
+}
+
+/// How many of the first `done` items of a merge of [first, middle) and [middle, last) come from
+/// the left run.
+template <class Item, class Less>
+__device__ size_t takenFromLeft(const Item *from, size_t first, size_t middle, size_t last,
+                                size_t done, Less &less) {
+  size_t low = done - least(done, last - middle), high = least(done, middle - first);
+  while (low < high) {
+    const size_t guess = (low + high) / 2;
+    if (less(from[middle + done - guess - 1].key, from[first + guess].key))
+      high = guess;
+    else
+      low = guess + 1;
+  }
+  return low;
+}
 
 /// Writes [begin, end) of the result of merging each two neighbouring sorted runs of `width`.
 template <class Item, class Less>
 __device__ void mergeRuns(const Item *from, Item *to, size_t count, size_t width, size_t begin,
                           size_t end, Less &less) {
-  const auto least = [](size_t a, size_t b) { return a < b ? a : b; };
-  while (begin < end) {
-    const size_t first = begin / (2 * width) * (2 * width), middle = least(first + width, count);
-    const size_t last = least(middle + width, count), done = begin - first;
-    // Find how many of the `done` items came from the left run.
-    size_t low = done - least(done, last - middle), high = least(done, middle - first);
-    while (low < high) {
-      const size_t guess = (low + high) / 2;
-      if (less(from[middle + done - guess - 1].key, from[first + guess].key))
-        high = guess;
-      else
-        low = guess + 1;
-    }
-    size_t left = first + low, right = middle + done - low;
-    for (const size_t stop = least(end, last); begin < stop; ++begin) {
-      const bool takesRight =
-          left == middle || (right < last && less(from[right].key, from[left].key));
-      to[begin] = from[takesRight ? right : left];
-      right += takesRight, left += !takesRight;
-    }
+  for (size_t first = begin / (2 * width) * (2 * width); begin < end; first += 2 * width) {
+    const size_t middle = least(first + width, count), last = least(middle + width, count);
+    const size_t stop = least(end, last), wanted = stop - begin;
+    const size_t before = takenFromLeft(from, first, middle, last, begin - first, less);
+    const size_t through = takenFromLeft(from, first, middle, last, stop - first, less);
+    // A comparison that is no order, as with NaN, must not lead outside the runs.
+    const size_t lefts = least(through - least(before, through), wanted);
+    const size_t left = first + before, right = middle + (begin - first) - before;
+    mergeTwo(from, left, left + lefts, right, right + wanted - lefts, to + begin, less);
+    begin = stop;
   }
 }
 
@@ -117,64 +151,18 @@ __host__ __device__ Item *mergeSort(cudaStream_t stream, Item *items, Item *spar
   return items;
 }
 
-constexpr int kDigitBits = 8;
-constexpr size_t kDigits = 1 << kDigitBits, kMostRadixParts = 64, kLeastRadixPart = 16384;
-
-/// Queues a radix sort, from the lowest digit up, and returns the buffer that will hold the result.
-template <class Item>
-__host__ __device__ Item *radixSort(cudaStream_t stream, Item *items, Item *spare,
-                                    size_t (*places)[kDigits], size_t count, RadixOrder order) {
-  const Split split(count, kLeastRadixPart, kMostRadixParts);
-  for (int shift = 0; shift < order.endBit - order.beginBit; shift += kDigitBits) {
-    const auto digitOf = [=](const Item &item) {
-      return order.rank(item.key) >> shift & (kDigits - 1);
-    };
-    forParts(stream, split, [=](size_t part, size_t begin, size_t end) {
-      size_t counts[kDigits] = {};
-      for (size_t index = begin; index < end; ++index)
-        ++counts[digitOf(items[index])];
-      __builtin_memcpy(places[part], counts, sizeof counts);
-    });
-    once(stream, [=] {
-      size_t total = 0;
-      for (size_t digit = 0; digit < kDigits; ++digit)
-        for (size_t part = 0; part < split.parts; ++part) {
-          const size_t found = places[part][digit];
-          places[part][digit] = total;
-          total += found;
-        }
-    });
-    forParts(stream, split, [=](size_t part, size_t begin, size_t end) {
-      size_t next[kDigits];
-      __builtin_memcpy(next, places[part], sizeof next);
-      for (size_t index = begin; index < end; ++index)
-        spare[next[digitOf(items[index])]++] = items[index];
-    });
-    Item *const moved = spare;
-    spare = items, items = moved;
-  }
-  return items;
-}
-
-/// Queues a sort whose output may be its input. `less` is a comparison or a RadixOrder.
+/// Queues a sort whose output may be its input.
 template <class Key, class Value, class KeysIn, class KeysOut, class ValuesIn, class ValuesOut,
           class Less>
 __host__ __device__ void sort(cudaStream_t stream, Scratch &scratch, size_t count, KeysIn keysIn,
                               KeysOut keysOut, ValuesIn valuesIn, ValuesOut valuesOut, Less less) {
   using Item = Entry<Key, Value>;
-  constexpr bool kByRadix = std::is_same<Less, RadixOrder>::value;
   Item *const items = scratch.take<Item>(count), *const spare = scratch.take<Item>(count);
-  auto *const places = scratch.take<size_t[kDigits]>(
-      kByRadix ? Split(count, kLeastRadixPart, kMostRadixParts).parts : 0);
   if (scratch.onlyCounts())
     return;
   forEach(stream, count,
           [=](ptrdiff_t index) { items[index] = Item{keysIn[index], valuesIn[index]}; });
-  const Item *sorted;
-  if constexpr (kByRadix)
-    sorted = radixSort(stream, items, spare, places, count, less);
-  else
-    sorted = mergeSort(stream, items, spare, count, less);
+  const Item *const sorted = mergeSort(stream, items, spare, count, less);
   forEach(stream, count, [=](ptrdiff_t index) mutable {
     keysOut[index] = sorted[index].key;
     valuesOut[index] = sorted[index].value;

@@ -1,10 +1,10 @@
 // The primitives that a back end owes Thrust, which builds all its other algorithms from them.
 #pragma once
 
+#include "../parallel/radix_sort.h"
 #include "../parallel/reduce.h"
-#include "../parallel/sort.h"
-#include "partition.h"
 #include "run.h"
+#include "select.h"
 
 #include <thrust/detail/seq.h>
 
@@ -83,6 +83,14 @@ __host__ __device__ T inner_product(execution_policy<Derived> &policy, Left firs
         return multiply(a, b);
       },
       initial, add);
+}
+
+/// Thrust's own reads the element before the first.
+template <class Derived, class In, class Equal>
+__host__ __device__ typename std::iterator_traits<In>::difference_type
+unique_count(execution_policy<Derived> &policy, In first, In last, Equal equal) {
+  return reduceLoaded(queueOf(derived_cast(policy)), last - first, startingRun(first, equal),
+                      ptrdiff_t(0), [](ptrdiff_t left, ptrdiff_t right) { return left + right; });
 }
 
 template <class Derived, class In, class Out, class Op>

@@ -1,8 +1,9 @@
 // What the device-wide algorithms share.
 #pragma once
 
+#include "../../cu2cpp/parallel/radix_sort.h"
 #include "../../cu2cpp/parallel/reduce.h"
-#include "../../cu2cpp/parallel/sort.h"
+#include "../../cu2cpp/parallel/select.h"
 #include "../thread/thread_operators.cuh"
 #include "../util_debug.cuh"
 

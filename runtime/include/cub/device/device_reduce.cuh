@@ -77,23 +77,10 @@ struct DeviceReduce {
                                  cudaStream_t stream = nullptr) {
     using Key = detail::ValueOf<Keys>;
     using T = detail::Accumulator<Op, detail::ValueOf<In>, detail::ValueOf<In>>;
-    using Runs = detail::parallel::Runs<T>;
-    if (count == 0)
-      return detail::runEach(storage, bytes, 1, stream,
-                             [=](ptrdiff_t) mutable { runCount[0] = 0; });
     return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
-      detail::parallel::scanRuns<T>(
-          stream, scratch, count,
-          [=](ptrdiff_t index) { return !(Key(keys[index - 1]) == Key(keys[index])); },
-          [=](ptrdiff_t index, bool) -> T { return in[index]; }, op,
-          [=](ptrdiff_t index, const Runs *before, const Runs &through) mutable {
-            if (!before || before->count != through.count)
-              uniqueKeys[through.count - 1] = Key(keys[index]);
-            if (before && before->count != through.count)
-              out[before->count - 1] = before->last;
-            if (size_t(index) + 1 == count)
-              out[through.count - 1] = through.last, runCount[0] = through.count;
-          });
+      detail::parallel::reduceRuns<Key, T>(stream, scratch, count, keys, in, uniqueKeys, out,
+                                           Equality(), op,
+                                           [=](ptrdiff_t runs) mutable { runCount[0] = runs; });
     });
   }
 

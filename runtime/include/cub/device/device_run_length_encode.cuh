@@ -20,26 +20,20 @@ struct DeviceRunLengthEncode {
   CU2CPP_CUB_DEVICE(NonTrivialRuns)(CU2CPP_CUB_STORAGE, In in, Offsets offsets, Lengths lengths,
                                     Count runs, size_t count, cudaStream_t stream = nullptr) {
     using T = detail::ValueOf<In>;
-    if (count == 0)
-      return detail::runEach(storage, bytes, 1, stream, [=](ptrdiff_t) mutable { runs[0] = 0; });
     const auto repeats = [=](ptrdiff_t index) {
       return index > 0 && size_t(index) < count && T(in[index - 1]) == T(in[index]);
     };
     return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
-      const bool *const runStarts =
-          detail::parallel::askOnce(stream, scratch, count, [=](ptrdiff_t index) {
-            return !repeats(index) && repeats(index + 1);
-          });
-      detail::parallel::select(stream, scratch, count, runStarts,
-                               [=](ptrdiff_t index, bool starts, ptrdiff_t run) mutable {
-                                 ptrdiff_t length = 1;
-                                 while (starts && repeats(index + length))
-                                   ++length;
-                                 if (starts)
-                                   offsets[run] = index, lengths[run] = length;
-                                 if (size_t(index) + 1 == count)
-                                   runs[0] = run;
-                               });
+      detail::parallel::select<ptrdiff_t>(
+          stream, scratch, count, [](ptrdiff_t index) { return index; },
+          [=](ptrdiff_t, ptrdiff_t index) { return !repeats(index) && repeats(index + 1); },
+          [=](ptrdiff_t run, ptrdiff_t start) mutable {
+            ptrdiff_t length = 2;
+            while (repeats(start + length))
+              ++length;
+            offsets[run] = start, lengths[run] = length;
+          },
+          [=](ptrdiff_t total) mutable { runs[0] = total; });
     });
   }
 };

@@ -37,10 +37,7 @@ struct DeviceScan {
                                        size_t count, cudaStream_t stream = nullptr) {
     using T = detail::Accumulator<Op, Initial, detail::ValueOf<In>>;
     return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
-      detail::parallel::scan<T>(
-          stream, scratch, count,
-          [=](ptrdiff_t index) mutable { return index ? T(in[index]) : T(op(initial, T(in[0]))); },
-          op, [=](ptrdiff_t index, const T *, const T &through) mutable { out[index] = through; });
+      detail::parallel::inclusiveScan<T>(stream, scratch, count, in, out, op, T(initial));
     });
   }
   template <class Data, class Op>

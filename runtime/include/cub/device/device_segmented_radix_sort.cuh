@@ -52,12 +52,9 @@ private:
       detail::parallel::forEach(
           stream, scratch.onlyCounts() ? 0 : segments, [=](ptrdiff_t segment) mutable {
             const ptrdiff_t begin = begins[segment], end = ends[segment];
-            for (ptrdiff_t index = begin; index < end; ++index)
-              items[index] = Item{keysIn[index], valuesIn[index]};
-            detail::parallel::sortSerially(items + begin, spare + begin,
-                                           begin < end ? end - begin : 0, order);
-            for (ptrdiff_t index = begin; index < end; ++index)
-              keysOut[index] = items[index].key, valuesOut[index] = items[index].value;
+            if (begin < end)
+              detail::parallel::sortSegment(begin, end, keysIn, keysOut, valuesIn, valuesOut, items,
+                                            spare, order);
           });
     });
   }

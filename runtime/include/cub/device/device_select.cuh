@@ -24,7 +24,7 @@ struct DeviceSelect : detail::Selection<false> {
   CU2CPP_CUB_DEVICE(FlaggedIf)(CU2CPP_CUB_STORAGE, In in, Flags flags, Out out, Count selected,
                                size_t count, Keep keep, cudaStream_t stream = nullptr) {
     return detail::select<false>(storage, bytes, in, out, selected, count, stream,
-                                 [=](detail::ValueOf<In> *, ptrdiff_t index) mutable {
+                                 [=](detail::ValueOf<In> &, ptrdiff_t index) mutable {
                                    return keep(detail::ValueOf<Flags>(flags[index]));
                                  });
   }
@@ -34,28 +34,21 @@ struct DeviceSelect : detail::Selection<false> {
   CU2CPP_CUB_DEVICE(UniqueByKey)(CU2CPP_CUB_STORAGE, Keys keys, Values values, KeysOut keysOut,
                                  ValuesOut valuesOut, Count selected, size_t count,
                                  cudaStream_t stream = nullptr) {
-    using Key = detail::ValueOf<Keys>;
-    const auto starts = [=](const void *, ptrdiff_t index) {
-      return index == 0 || !(Key(keys[index - 1]) == Key(keys[index]));
-    };
-    // The values go first, since the keys' output may be their input.
-    size_t forValues = bytes;
-    if (const cudaError_t error = detail::select<false>(storage, forValues, values, valuesOut,
-                                                        selected, count, stream, starts))
-      return error;
-    const cudaError_t error = Unique(storage, bytes, keys, keysOut, selected, count, stream);
-    bytes = CUB_MAX(bytes, forValues);
-    return error;
+    return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
+      detail::parallel::selectFirstOfRuns<detail::ValueOf<Keys>, detail::ValueOf<Values>>(
+          stream, scratch, count, keys, values, keysOut, valuesOut, Equality(),
+          [=](ptrdiff_t total) mutable { selected[0] = total; });
+    });
   }
 
   /// Keeps the first of each run of equal elements.
   template <class In, class Out, class Count>
   CU2CPP_CUB_DEVICE(Unique)(CU2CPP_CUB_STORAGE, In in, Out out, Count selected, size_t count,
                             cudaStream_t stream = nullptr) {
-    return detail::select<false>(storage, bytes, in, out, selected, count, stream,
-                                 [](detail::ValueOf<In> *elements, ptrdiff_t index) {
-                                   return index == 0 || !(elements[index - 1] == elements[index]);
-                                 });
+    using T = detail::ValueOf<In>;
+    return detail::select<false>(
+        storage, bytes, in, out, selected, count, stream,
+        [=](T &element, ptrdiff_t index) { return index == 0 || !(T(in[index - 1]) == element); });
   }
 };
 
