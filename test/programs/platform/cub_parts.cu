@@ -48,9 +48,9 @@ struct Below {
   __host__ __device__ bool operator()(int x) const { return x < limit; }
 };
 
-/// Its copies cannot be made blindly, and it has no default constructor.
+/// Its copy constructor is not trivial, so only the copies that are wanted may be made.
 struct Tagged {
-  __host__ __device__ Tagged(int value) : value(value) {}
+  __host__ __device__ Tagged(int value = 0) : value(value) {}
   __host__ __device__ Tagged(const Tagged &other) : value(other.value) {}
   Tagged &operator=(const Tagged &) = default;
   __host__ __device__ operator int() const { return value; }
