@@ -64,7 +64,11 @@ public:
       if (std::max({layout.rows, layout.columns, uint64_t(layout.leading)}) > INT_MAX ||
           unsigned(layout.order) > CUBLASLT_ORDER_ROW)
         return CUBLAS_STATUS_NOT_SUPPORTED;
-      if (!operand->batch(0).isValid() || layout.batches != d_.layout.batches || layout.batches < 0)
+      // With a leading dimension of zero, one column of C stands for all.
+      Matrix shape = operand->batch(0);
+      if (operand == &c_ && shape.leading == 0)
+        shape.leading = std::max(shape.rows, 1);
+      if (!shape.isValid() || layout.batches != d_.layout.batches || layout.batches < 0)
         return CUBLAS_STATUS_INVALID_VALUE;
     }
     const Matrix a = a_.batch(0, operation_.aOp), b = b_.batch(0, operation_.bOp);
@@ -196,7 +200,7 @@ private:
       if (has(CUBLASLT_EPILOGUE_GELU))
         std::transform(begin, end, begin, Gelu<W>::value);
       if (has(CUBLASLT_EPILOGUE_RELU))
-        std::transform(begin, end, begin, [](W x) { return std::max(x, W()); });
+        std::transform(begin, end, begin, [](W x) { return x > 0 ? x : W(); });
     });
   }
 
@@ -236,6 +240,7 @@ cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t ope
                                cublasLtMatmulHeuristicResult_t results[], int *returned) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
+  cLayout = cLayout ? cLayout : dLayout;
   if (!operation || !aLayout || !bLayout || !cLayout || !dLayout || !preference || requested <= 0 ||
       !results || !returned)
     return CUBLAS_STATUS_INVALID_VALUE;
@@ -255,6 +260,7 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t oper
                               size_t, cudaStream_t stream) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
+  cLayout = cLayout ? cLayout : dLayout;
   if (!operation || !alpha || !beta || !aLayout || !bLayout || !cLayout || !dLayout)
     return CUBLAS_STATUS_INVALID_VALUE;
   const Matmul matmul(*operation, {a, *aLayout}, {b, *bLayout}, {c, *cLayout}, {d, *dLayout});
@@ -266,6 +272,8 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t oper
   const bool onDevice = operation->pointerMode == CUBLASLT_POINTER_MODE_DEVICE;
   const Scalar ofProduct(alpha, operation->scaleType, onDevice),
       ofC(beta, operation->scaleType, onDevice);
+  if (!c && !onDevice && !ofC.isKnownToBe(0))
+    return CUBLAS_STATUS_INVALID_VALUE;
   const bool queued = submit(stream, [=] { matmul.run(ofProduct.value(), ofC.value()); });
   return queued ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }

@@ -9,8 +9,9 @@ using namespace cu2cpp;
 using namespace cu2cpp::sparse;
 
 struct cusparseSpGEMMDescr {
-  /// Writes the product that the last compute step made.
-  std::function<void(const cusparseSpMatDescr &)> copyTo;
+  /// Writes the product that the last compute step made. As on a GPU, the alpha that counts is the
+  /// copy's.
+  std::function<void(Number alpha, const cusparseSpMatDescr &)> copyTo;
 };
 
 namespace {
@@ -108,26 +109,24 @@ cusparseStatus_t checkSparseProduct(CU2CPP_SPGEMM) {
 }
 
 template <class W>
-void multiplySparse(W alpha, const cusparseSpMatDescr &a, const cusparseSpMatDescr &b, W beta,
+void multiplySparse(const cusparseSpMatDescr &a, const cusparseSpMatDescr &b, W beta,
                     cusparseSpMatDescr &c, cusparseSpGEMMDescr &state) {
   const Csr<W> left(a, {}), right(b, {});
   const auto product = std::make_shared<EigenCsr<W>>(mapRows(left, 0, a.rows, a.columns) *
                                                      mapRows(right, 0, b.rows, b.columns));
-  product->makeCompressed();
-  product->coeffs() *= alpha;
+  const auto added = std::make_shared<EigenCsr<W>>(a.rows, b.columns);
   if (beta != W())
     c.forEntries([&](int k, int row, int column) {
-      product->coeffRef(row, column) +=
-          beta * valueAs<W>(Elements(c.values, c.type).from(k).first());
+      added->coeffRef(row, column) += beta * valueAs<W>(Elements(c.values, c.type).from(k).first());
     });
-  product->makeCompressed();
-  c.nnz = int(product->nonZeros());
-  state.copyTo = [product](const cusparseSpMatDescr &out) {
+  c.nnz = int(EigenCsr<W>(*product + *added).nonZeros());
+  state.copyTo = [product, added](Number alpha, const cusparseSpMatDescr &out) {
+    const EigenCsr<W> sum = valueAs<W>(alpha) * *product + *added;
     for (int row = 0; row <= out.rows; ++row)
-      out.outer.set(row, product->outerIndexPtr()[row]);
+      out.outer.set(row, sum.outerIndexPtr()[row]);
     for (int k = 0; k < out.nnz; ++k)
-      out.inner.set(k, product->innerIndexPtr()[k]);
-    Elements(out.values, out.type).write(product->valuePtr(), out.nnz);
+      out.inner.set(k, sum.innerIndexPtr()[k]);
+    Elements(out.values, out.type).write(sum.valuePtr(), out.nnz);
   };
 }
 
@@ -216,8 +215,7 @@ cusparseStatus_t cusparseSpGEMM_compute(CU2CPP_SPGEMM, size_t *bytes, void *buff
     return answerSize(status, bytes);
   return runNow(handle, [&] {
     withArithmetic(computeType, [&]<class W>(W) {
-      multiplySparse(valueAs<W>(Elements(alpha, computeType).first()), *a, *b,
-                     valueAs<W>(Elements(beta, computeType).first()), *c, *state);
+      multiplySparse(*a, *b, valueAs<W>(Elements(beta, computeType).first()), *c, *state);
     });
   });
 }
@@ -227,5 +225,7 @@ cusparseStatus_t cusparseSpGEMM_copy(CU2CPP_SPGEMM) {
           checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state))
     return status;
   return queue(handle, validIf(bool(state->copyTo)),
-               [copyTo = state->copyTo, c = *c] { copyTo(c); });
+               [copyTo = state->copyTo, scale = handle->scalar(alpha, computeType), c = *c] {
+                 copyTo(scale.value(), c);
+               });
 }

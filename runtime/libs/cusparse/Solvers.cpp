@@ -7,6 +7,9 @@ using namespace cu2cpp::sparse;
 struct cusparseSpSMDescr {
   /// The matrix's values as the analysis found them, which are the ones that a GPU solves with.
   std::shared_ptr<std::vector<char>> values;
+  /// These too, so one matrix can stand for both of its triangles.
+  cusparseFillMode_t fill{};
+  cusparseDiagType_t diagonal{};
 };
 struct cusparseSpSVDescr : cusparseSpSMDescr {};
 
@@ -44,19 +47,29 @@ cusparseStatus_t checkSolve(CU2CPP_SPSM) {
   return status ? status : validIf(state && a->rows == a->columns);
 }
 
+/// Before a solve, the vectors may still be null.
+cusparseStatus_t checkPreparation(CU2CPP_SPSM) {
+  if (b && c)
+    return checkSolve(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state);
+  return validIf(handle && a && state && a->rows == a->columns);
+}
+
 } // namespace
 
 cusparseStatus_t cusparseSpSM_createDescr(cusparseSpSMDescr_t *state) { return create(state); }
 cusparseStatus_t cusparseSpSM_destroyDescr(cusparseSpSMDescr_t state) { return destroy(state); }
 
 cusparseStatus_t cusparseSpSM_bufferSize(CU2CPP_SPSM, size_t *bytes) {
-  return answerSize(checkSolve(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state), bytes);
+  return answerSize(checkPreparation(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state),
+                    bytes);
 }
 
 cusparseStatus_t cusparseSpSM_analysis(CU2CPP_SPSM, void *) {
   if (const cusparseStatus_t status =
-          checkSolve(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state))
+          checkPreparation(handle, aOp, bOp, alpha, a, b, c, computeType, {}, state))
     return status;
+  state->fill = a->fill;
+  state->diagonal = a->diagonal;
   state->values = std::make_shared<std::vector<char>>(a->nnz * elementBytes(a->type));
   return queue(handle, {}, [kept = state->values, values = static_cast<const char *>(a->values)] {
     std::copy_n(values, kept->size(), kept->begin());
@@ -70,6 +83,8 @@ cusparseStatus_t cusparseSpSM_solve(CU2CPP_SPSM) {
   if (!state->values || state->values->size() != a->nnz * elementBytes(a->type))
     return CUSPARSE_STATUS_INVALID_VALUE;
   cusparseSpMatDescr analysed = *a;
+  analysed.fill = state->fill;
+  analysed.diagonal = state->diagonal;
   analysed.values = state->values->data();
   return queue(handle, {},
                [=, kept = state->values, scale = handle->scalar(alpha, computeType),
