@@ -26,10 +26,13 @@ std::string withoutByteOrderMark(const std::string &text) {
 }
 
 bool isForNvcc(const Words &words) {
-  // The first word may be a launcher such as ccache.
-  const auto end = words.begin() + std::min<ptrdiff_t>(std::ssize(words), 2);
+  // Launchers, such as `env A=b ccache`, may come before the compiler.
+  const auto end =
+      std::ranges::find_if(words, [](const std::string &word) { return word.starts_with('-'); });
   return std::any_of(words.begin(), end, [](const std::string &word) {
-    return driver::startsWithOneOf(fs::path(word).filename().string(), std::array{"nvcc", "cu2cc"});
+    const fs::path name = fs::path(word).filename();
+    return name.extension() != ".cu" &&
+           driver::startsWithOneOf(name.string(), std::array{"nvcc", "cu2cc"});
   });
 }
 
@@ -46,6 +49,9 @@ Words inNvccSpelling(const Words &words, CompileCommand &command) {
     } else if (driver::startsWithOneOf(*word, std::array{"--cuda-gpu-arch=", "--offload-arch="})) {
       for (const std::string &name : driver::splitList(word->substr(word->find('=') + 1)))
         result.push_back("-arch=" + name);
+    } else if (word->starts_with("-Wp,-D") || word->starts_with("-Wp,-U")) {
+      const Words parts = driver::splitList(word->substr(std::size("-Wp")));
+      result.insert(result.end(), parts.begin(), parts.end());
     } else if (*word != "-Werror" && *word != "-O") { // nvcc's would take the next word as a value.
       result.push_back(*word == "-fgpu-rdc" ? "-rdc=true" : *word);
     }

@@ -2,6 +2,7 @@
 #include "system/Cgroups.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -17,6 +18,14 @@ struct Mount {
   std::string point, type, options;
 };
 
+/// mountinfo writes a space or a backslash, which systemd's names often have, as in \040.
+std::string unescaped(std::string text) {
+  for (size_t at = text.find('\\'); at != std::string::npos && at + 4 <= text.size();
+       at = text.find('\\', at + 1))
+    text.replace(at, 4, 1, char(std::strtol(text.substr(at + 1, 3).c_str(), nullptr, 8)));
+  return text;
+}
+
 Mount parseMount(const std::string &line) {
   std::istringstream fields(line);
   Mount mount;
@@ -25,6 +34,8 @@ Mount parseMount(const std::string &line) {
   while (fields >> skipped && skipped != "-") {
   }
   fields >> mount.type >> skipped >> mount.options;
+  mount.group = unescaped(mount.group);
+  mount.point = unescaped(mount.point);
   return mount;
 }
 

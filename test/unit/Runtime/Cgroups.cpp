@@ -57,6 +57,15 @@ TEST_CASE("version 1 has a hierarchy for each controller, of which a container m
   REQUIRE(limits.memoryBytes == 5000);
 }
 
+TEST_CASE("mountinfo escapes the spaces and backslashes that the list of groups does not") {
+  const auto limits = limitsIn({
+      {"proc/self/mountinfo", R"(30 24 0:26 /my\134x2djob /my\040groups rw - cgroup2 cgroup2 rw)"},
+      {"proc/self/cgroup", R"(0::/my\x2djob/step)"},
+      {"my groups/step/cpu.max", "50000 100000\n"},
+  });
+  REQUIRE(limits.cores == 1);
+}
+
 TEST_CASE("without control groups there are no limits") {
   const auto limits = limitsIn({});
   REQUIRE(limits.cores == UINT64_MAX);
