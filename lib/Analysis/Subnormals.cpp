@@ -7,6 +7,8 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -85,6 +87,36 @@ bool meetsDoubles(const FunctionDecl &function) {
       meets |= !sums.contains(localNamed(object));
   });
   return meets;
+}
+
+bool isBfloat16(QualType type) {
+  const CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
+  return record && record->getName().starts_with("__nv_bfloat16");
+}
+
+/// It has the range of a float, and is computed as one. Conversions work on the bits.
+bool computesWithBfloat16(const Stmt &node) {
+  const auto *call = dyn_cast<CallExpr>(&node);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  if (!callee || isa<CXXMethodDecl>(callee) || callee->param_empty() ||
+      !isBfloat16(callee->getParamDecl(0)->getType()))
+    return false;
+  static const llvm::Regex kArithmetic(
+      "^(h|__h2?b?(add|sub|mul|div|fma|cmadd|min|max|eq|ne|[lg][te]))");
+  return callee->getASTContext().getSourceManager().isInSystemHeader(callee->getLocation()) &&
+         (callee->isOverloadedOperator() || kArithmetic.match(callee->getName()));
+}
+
+/// --ftz does not reach into inline PTX.
+bool isPtxThatKeepsSubnormals(const Stmt &node) {
+  static const llvm::Regex kArithmetic(
+      R"((^|[^a-z.])(add|sub|mul|fma|mad|div|rcp|r?sqrt|min|max|ex2|lg2|setp?|cvt\.f64))"
+      R"([.a-z0-9]*\.(f32|f64|bf16))");
+  const auto *assembly = dyn_cast<GCCAsmStmt>(&node);
+  return assembly &&
+         llvm::any_of(llvm::split(assembly->getAsmString()->getString(), ';'), [](StringRef one) {
+           return kArithmetic.match(one) && !one.contains(".ftz");
+         });
 }
 
 bool isFloatArithmetic(const Stmt &node) {
@@ -252,9 +284,12 @@ private:
 
 } // namespace
 
-bool holdsDoubles(const FunctionDecl &function, EffectAnalysis &effects) {
+bool keepsSubnormals(const FunctionDecl &function, EffectAnalysis &effects) {
   return llvm::any_of(effects.bodiesRunBy(function),
-                      [](const FunctionDecl *body) { return meetsDoubles(*body); });
+                      [](const FunctionDecl *body) { return meetsDoubles(*body); }) ||
+         anyRunBy(function, effects, [](const Stmt &node) {
+           return computesWithBfloat16(node) || isPtxThatKeepsSubnormals(node);
+         });
 }
 
 void FlushPoints::addFrom(const FunctionDecl &function, EffectAnalysis &effects) {

@@ -9,15 +9,16 @@
 
 namespace cu2cpp {
 
-/// Whether the function, or one that it is known to call, may meet a subnormal double: it reads or
-/// assigns an object of that type, or gets such a value from a call.
-bool holdsDoubles(const clang::FunctionDecl &function, EffectAnalysis &effects);
+/// Whether the function, or one that it is known to call, may meet a subnormal number that a GPU
+/// does not flush: a double, a bfloat16 in arithmetic, or an operand of PTX without `.ftz`.
+bool keepsSubnormals(const clang::FunctionDecl &function, EffectAnalysis &effects);
 
 /// The operands and results of arithmetic on floats. A copy is not flushed, since programs keep
 /// integers in floats.
 struct FlushPoints {
   /// Adds those of one definition, without its callees.
   void addFrom(const clang::FunctionDecl &function, EffectAnalysis &effects);
+  size_t count() const { return values.size() + updates.size(); }
 
   std::set<const clang::Expr *> values;
   /// Compound assignments whose target is flushed, before and after.

@@ -4,6 +4,7 @@
 #include "Analysis/Assembly.h"
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
+#include "Emit/Allocations.h"
 #include "Emit/Launches.h"
 #include "Emit/Variables.h"
 #include "Lift/Names.h"
@@ -145,6 +146,7 @@ private:
         edits_.wrap(*range, "cu2cpp::inStep(", ", " + std::to_string(range->last) + ")",
                     kStepDepth);
     keepBuiltinConstant(*value);
+    reachOwnCopy(*value);
     addFlushes(*value);
     if (const auto *operation = dyn_cast<BinaryOperator>(value))
       rewriteOperation(*operation);
@@ -174,6 +176,14 @@ private:
           variable && spaceOf(*variable) == VariableSpace::Builtin)
         wrap(value, "cu2cpp::readOnly(", ")", kGetterDepth);
     }
+  }
+
+  void reachOwnCopy(const Expr &value) {
+    const auto *name = dyn_cast<DeclRefExpr>(&value);
+    const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    if (variable && !name->isNonOdrUse() &&
+        context_.ownCopies.contains(variable->getCanonicalDecl()))
+      wrap(value, "cu2cpp::ownCopy(", ")", kGetterDepth);
   }
 
   void addFlushes(const Expr &value) {
@@ -335,6 +345,7 @@ private:
 } // namespace
 
 void rewriteDeviceCode(const FunctionText &function, DeviceContext &context) {
+  rewriteAllocations(function, context);
   FunctionRewriter(function, context).run();
 }
 

@@ -27,6 +27,10 @@ struct DeviceContext {
   std::map<clang::SourceLocation, std::string> unsupportedAssembly;
   std::optional<Probes> probes = std::nullopt;
   Flushing flushing = {};
+  /// The variables that device code reaches through cu2cpp::ownCopy, by canonical declaration.
+  std::set<const clang::VarDecl *> ownCopies = {};
+  /// Whether some `new` could not be given the device's heap.
+  bool usesHostHeap = false;
 };
 
 /// One set of edits serves all instantiations of a template.

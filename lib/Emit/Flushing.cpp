@@ -91,18 +91,17 @@ Flushing planFlushing(const ASTContext &ast, const Inventory &inventory,
   if (!asksForFlushing(ast))
     return result;
   const bool isRelocatable = preprocessor.getIdentifierInfo("__CUDACC_RDC__")->hasMacroDefinition();
-  const auto hasDoubles = [&](const FunctionDecl *one) { return holdsDoubles(*one, effects); };
+  const auto keeps = [&](const FunctionDecl *one) { return keepsSubnormals(*one, effects); };
   const auto callsUnknown = [&](const FunctionDecl *one) {
     return (effects.of(*one) & effect::kUnknown) != 0;
   };
   // A call through a pointer reaches some device function of this file, unless it is relocatable.
-  const bool unknownHasDoubles =
-      isRelocatable || llvm::any_of(deviceFunctionsOf(inventory), hasDoubles);
+  const bool unknownKeeps = isRelocatable || llvm::any_of(deviceFunctionsOf(inventory), keeps);
 
   Functions outsideMode;
   const auto runInMode = [&](const Functions &kernels) {
-    const bool can = llvm::none_of(kernels, hasDoubles) &&
-                     !(unknownHasDoubles && llvm::any_of(kernels, callsUnknown));
+    const bool can =
+        llvm::none_of(kernels, keeps) && !(unknownKeeps && llvm::any_of(kernels, callsUnknown));
     if (!can)
       llvm::append_range(outsideMode, kernels);
     return can && !kernels.empty();
@@ -119,8 +118,13 @@ Flushing planFlushing(const ASTContext &ast, const Inventory &inventory,
   std::set<const FunctionDecl *> seen;
   for (const FunctionDecl *root : outsideMode)
     for (const FunctionDecl *body : effects.bodiesRunBy(*root))
-      if (!ast.getSourceManager().isInSystemHeader(body->getLocation()) && seen.insert(body).second)
+      if (seen.insert(body).second) {
+        // A lowered form holds a library's code too. The body as written can only call it.
+        const size_t before = result.points.count();
         result.points.addFrom(*body, effects);
+        result.inLibraries |= result.points.count() != before &&
+                              ast.getSourceManager().isInSystemHeader(body->getLocation());
+      }
   return result;
 }
 

@@ -1,6 +1,6 @@
 // How device code flushes subnormal floats under --ftz. The processor can do it for nothing, but
-// then flushes doubles too, which a GPU never does. So code that may meet doubles runs without that
-// mode, and flushes the operands and results of its arithmetic on floats itself.
+// then flushes doubles and bfloat16 too, unlike a GPU. So code that may meet those runs without
+// that mode, and flushes the operands and results of its arithmetic on floats itself.
 #pragma once
 
 #include "Analysis/Subnormals.h"
@@ -15,6 +15,8 @@ struct Flushing {
   std::set<const clang::FunctionDecl *> kernelsInMode;
   /// Whether the file has device-wide algorithms of CUB or Thrust, and all of them do.
   bool algorithmsInMode = false;
+  /// Whether code that runs without it reaches arithmetic on floats in a system header.
+  bool inLibraries = false;
   /// In all the code that may run without it.
   FlushPoints points;
 };

@@ -21,11 +21,11 @@ bool looksUpAddresses(const CallExpr &call, const SourceLog &log) {
 }
 
 /// Host code may use the value of a const variable, and all of a managed one.
-bool namesShadow(const Stmt &node) {
+bool namesShadow(const Stmt &node, bool usesValue) {
   const auto *name = dyn_cast<DeclRefExpr>(&node);
   const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-  return variable && !variable->getType().isConstant(variable->getASTContext()) &&
-         !variable->getType()->isIncompleteType() &&
+  return variable && !(usesValue && variable->getType().isConstant(variable->getASTContext())) &&
+         !name->isNonOdrUse() && !variable->getType()->isIncompleteType() &&
          (spaceOf(*variable) == VariableSpace::Device ||
           spaceOf(*variable) == VariableSpace::Constant);
 }
@@ -34,18 +34,19 @@ bool namesShadow(const Stmt &node) {
 
 bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &edits) {
   bool found = false;
-  const auto redirect = [&](const Stmt &node) {
-    if (const auto range = namesShadow(node) ? log.rangeOf(node.getSourceRange()) : std::nullopt) {
-      edits.wrap(*range, "cu2cpp::hostShadow(", ")");
-      found = true;
-    }
-  };
   // The address in `(char *)&table[i] + 4`, but nothing that is passed on to another function.
-  const auto visitPointer = [&](const Expr &pointer) {
+  const auto visitPointer = [&](const Expr &pointer, bool usesValue) {
     bool hasCall = false;
     forEachEvaluated(&pointer, [&](const Stmt &node) { hasCall = hasCall || isa<CallExpr>(node); });
-    if (!hasCall)
-      forEachEvaluated(&pointer, redirect);
+    if (hasCall)
+      return;
+    forEachEvaluated(&pointer, [&](const Stmt &node) {
+      if (const auto range =
+              namesShadow(node, usesValue) ? log.rangeOf(node.getSourceRange()) : std::nullopt) {
+        edits.wrap(*range, "cu2cpp::hostShadow(", ")");
+        found = true;
+      }
+    });
   };
   for (const auto &[start, function] : inventory.functions)
     if (spaceOf(*function.written) == FunctionSpace::Host)
@@ -54,7 +55,8 @@ bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &
           if (const auto *call = dyn_cast<CallExpr>(&node); call && looksUpAddresses(*call, log))
             for (const Expr *argument : call->arguments())
               if (argument->getType()->isVoidPointerType())
-                visitPointer(*argument);
+                visitPointer(*argument,
+                             !call->getDirectCallee()->getName().ends_with("Attributes"));
         });
   return found;
 }

@@ -42,6 +42,7 @@ public:
                   CallSummaries &summaries, const TranslateOptions &options)
       : kernel_(kernel), launches_(launches), context_(context), options_(options),
         opener_(context.probes), lifting_{context.effects, summaries, context.unlikeHost, opener_} {
+    lifting_.ownCopies = &context.ownCopies;
     if (!context.flushing.kernelsInMode.contains(&kernel))
       lifting_.flushed = &context.flushing.points;
   }

@@ -17,6 +17,7 @@
 #include "Emit/Launches.h"
 #include "Emit/Linkage.h"
 #include "Emit/MacroChecks.h"
+#include "Emit/OwnCopies.h"
 #include "Emit/Sides.h"
 #include "Emit/StaticLocals.h"
 #include "Emit/Unchecked.h"
@@ -78,17 +79,6 @@ bool hasStaticLocal(const FunctionDecl &function) {
   return found;
 }
 
-bool allocatesWithNew(const Inventory &inventory) {
-  bool found = false;
-  for (const auto &[start, function] : inventory.functions)
-    if (spaceOf(*function.written) != FunctionSpace::Host)
-      forEachStatement(*function.written, [&](const Stmt &statement) {
-        const auto *allocation = dyn_cast<CXXNewExpr>(&statement);
-        found = found || (allocation && allocation->getNumPlacementArgs() == 0);
-      });
-  return found;
-}
-
 /// Leaves out constexpr functions, which host code may call, and whose type may turn out void.
 bool mayEndWithoutValue(const FunctionDecl &function) {
   const auto *body = dyn_cast<CompoundStmt>(function.getBody());
@@ -126,14 +116,15 @@ public:
       atEnd += aliases;
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
     atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
-    if (allocatesWithNew(device_.inventory)) {
+    atEnd += planOwnCopies(device_.inventory, side_.has_value(), context_);
+    for (const auto &[start, function] : device_.inventory.functions)
+      if (spaceOf(*function.written) != FunctionSpace::Host)
+        translateFunction(function);
+    if (context_.usesHostHeap) {
       headers_.insert("cu2cpp/unchecked.h");
       atEnd +=
           "\n__attribute__((unused)) static const bool cu2cpp_new = cu2cpp::noteDeviceNew();\n";
     }
-    for (const auto &[start, function] : device_.inventory.functions)
-      if (spaceOf(*function.written) != FunctionSpace::Host)
-        translateFunction(function);
     if (side_ != Side::Host) {
       guardInitialisers(host_, side_.has_value(), hostEdits_);
       reportUnsupportedAssembly(device_.inventory, context_);
@@ -147,6 +138,8 @@ public:
     views_.merge(hostEdits_, deviceEdits_);
     if (side_ != Side::Host && context_.flushing.algorithmsInMode)
       includes += "#define CU2CPP_FLUSH_IN_ALGORITHMS\n";
+    if (side_ != Side::Host && context_.flushing.inLibraries)
+      includes += "#define CU2CPP_FLUSH_IN_LIBRARIES\n";
     for (const std::string &header : headers_) {
       const std::string line = "#include <" + header + ">\n";
       includes += header.starts_with("cu2cpp/lowered")

@@ -17,6 +17,8 @@ struct LiftContext {
   Opener &opener;
   /// Null where the processor flushes.
   const FlushPoints *flushed = nullptr;
+  /// The variables of which each device has its own copy, by canonical declaration.
+  const std::set<const clang::VarDecl *> *ownCopies = nullptr;
 };
 
 /// Fills in `plan`, or throws plan::Declined.

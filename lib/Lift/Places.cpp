@@ -184,9 +184,11 @@ Lifter::Place Lifter::reference(const ValueDecl &decl, const Expr &source, Want 
   const QualType type = decl.getType();
   const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   const bool isConstant = type.isConstant(ast_) && !(record && record->hasMutableFields());
-  return global(decl.getCanonicalDecl(),
-                spell(variable && !variable->isLocalExternDecl() ? name : std::nullopt,
-                      "'" + decl.getNameAsString() + "'"),
+  std::string spelling = spell(variable && !variable->isLocalExternDecl() ? name : std::nullopt,
+                               "'" + decl.getNameAsString() + "'");
+  if (variable && context_.ownCopies && context_.ownCopies->contains(variable->getCanonicalDecl()))
+    spelling = "cu2cpp::ownCopy(" + spelling + ')';
+  return global(decl.getCanonicalDecl(), std::move(spelling),
                 type->isReferenceType()                          ? plan::Global::Unknown
                 : isConstant || space == VariableSpace::Constant ? plan::Global::Constant
                                                                  : plan::Global::Device,

@@ -177,7 +177,7 @@ constexpr Form kForms[] = {
 
     // Atomics; `red` is `atom` with no destination.
     {"atom.add", "i", "TAT", "ptx::update<$T>($1, [&]($T old) { return ptx::wide(old) + ptx::wide($2); })", "atomic"},
-    {"atom.add", "f", "TAT", "ptx::update<$T>($1, [&]($T old) { return old + $2; })", "atomic"},
+    {"atom.add", "f", "TAT", "ptx::update<$T>($1, [&]($T old) { return cu2cpp::detail::atomicSum($1, old, $2); })", "atomic"},
     {"atom.add", "h", "uAu", "ptx::addNarrow<$T, $E>($1, $2)", "atomic"},
     {"atom.min", "i", "TAT", "ptx::update<$T>($1, [&]($T old) { return ptx::lesser(old, $2); })", "atomic"},
     {"atom.max", "i", "TAT", "ptx::update<$T>($1, [&]($T old) { return ptx::greater(old, $2); })", "atomic"},

@@ -1,6 +1,7 @@
 // Complex numbers as float2 and double2, for C and C++.
 #pragma once
 
+#include "cu2cpp/library_flushing.h"
 #include "vector_types.h"
 
 #include <math.h>
@@ -21,13 +22,15 @@ typedef cuFloatComplex cuComplex;
   CU2CPP_COMPLEX_FUNCTION Real cuCabs##f(Complex a) { return hypot##f(a.x, a.y); }                 \
   CU2CPP_COMPLEX_FUNCTION Complex cuConj##f(Complex a) { return make_##Complex(a.x, -a.y); }       \
   CU2CPP_COMPLEX_FUNCTION Complex cuCadd##f(Complex a, Complex b) {                                \
-    return make_##Complex(a.x + b.x, a.y + b.y);                                                   \
+    return make_##Complex(CU2CPP_FLUSHING(a.x, +, b.x), CU2CPP_FLUSHING(a.y, +, b.y));             \
   }                                                                                                \
   CU2CPP_COMPLEX_FUNCTION Complex cuCsub##f(Complex a, Complex b) {                                \
-    return make_##Complex(a.x - b.x, a.y - b.y);                                                   \
+    return make_##Complex(CU2CPP_FLUSHING(a.x, -, b.x), CU2CPP_FLUSHING(a.y, -, b.y));             \
   }                                                                                                \
   CU2CPP_COMPLEX_FUNCTION Complex cuCmul##f(Complex a, Complex b) {                                \
-    return make_##Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);                           \
+    const Real p = CU2CPP_FLUSHED(a.x), q = CU2CPP_FLUSHED(a.y);                                   \
+    const Real r = CU2CPP_FLUSHED(b.x), s = CU2CPP_FLUSHED(b.y);                                   \
+    return make_##Complex(CU2CPP_FLUSHED(p * r - q * s), CU2CPP_FLUSHED(p * s + q * r));           \
   }                                                                                                \
   CU2CPP_COMPLEX_FUNCTION Complex cuCfma##f(Complex a, Complex b, Complex c) {                     \
     return cuCadd##f(cuCmul##f(a, b), c);                                                          \

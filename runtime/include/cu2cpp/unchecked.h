@@ -13,7 +13,7 @@ inline namespace v1 {
 
 CU2CPP_API void noteDiscardedStatus(int status, bool ofDriver, const char *call, Site site);
 
-/// For a file whose device code uses `new`. That takes the host's memory, so the runtime can no
+/// For a file whose device code has a `new` that takes the host's memory. The runtime can then no
 /// longer tell that a pointer is a wrong one for a kernel.
 CU2CPP_API bool noteDeviceNew();
 

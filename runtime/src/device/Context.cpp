@@ -6,6 +6,7 @@
 #include "launch/Grid.h"
 #include "launch/ThreadOwned.h"
 #include "launch/Worker.h"
+#include "memory/OwnCopies.h"
 #include "memory/Symbols.h"
 #include "streams/Event.h"
 #include "textures/Texture.h"
@@ -69,14 +70,15 @@ void endContext(Context &context) {
   arrays().removeOwnedBy(number);
   releaseAllocations(number);
   restoreSymbols(number);
+  restoreOwnCopies(context.owner);
   context.flags = 0;
   context.usedByRuntime = context.active = false;
   if (!context.isPrimary())
     --madeContexts[device];
-  if (madeContexts[device] == 0 && !primaryContext(device)->active) {
-    resetDeviceServices(device);
-    resetDeviceSettings(device);
-  }
+  resetDeviceServices(number);
+  resetContextSettings(number);
+  if (madeContexts[device] == 0 && !primaryContext(device)->active)
+    resetPeerAccess(device);
   clearStickyError();
 }
 

@@ -13,6 +13,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <map>
+#include <mutex>
 
 namespace cu2cpp::runtime {
 namespace {
@@ -31,19 +33,29 @@ constexpr std::array<LimitRule, 7> kLimitRules = {{{1024, 0, 16, 512 << 10},
                                                    {64, 0, 1, 128},
                                                    {0}}};
 
+struct ContextSettings {
+  ContextSettings() { std::ranges::transform(kLimitRules, limits.begin(), &LimitRule::initial); }
+
+  std::array<size_t, kLimitRules.size()> limits{};
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+};
+
+struct ContextTable {
+  std::mutex mutex;
+  std::map<int, ContextSettings> byContext;
+};
+
+/// Calls `use` on the current context's settings, with the table locked.
+template <class Use> auto withContextSettings(Use use) {
+  auto &table = immortal<ContextTable>();
+  const std::lock_guard lock(table.mutex);
+  return use(table.byContext[currentOwner().context]);
+}
+
+std::atomic<size_t> largestHeap = kLimitRules[cudaLimitMallocHeapSize].initial;
+
 struct Settings {
-  Settings() { reset(); }
-
-  void reset() {
-    for (size_t i = 0; i < limits.size(); ++i)
-      limits[i] = kLimitRules[i].initial;
-    peers = 0;
-    cache = cudaFuncCachePreferNone;
-  }
-
-  std::array<std::atomic<size_t>, kLimitRules.size()> limits;
-  std::atomic<unsigned> peers; ///< A bit for each device to which access is enabled.
-  std::atomic<cudaFuncCache> cache;
+  std::atomic<unsigned> peers = 0; ///< A bit for each device to which access is enabled.
   std::atomic<bool> wasReset = false;
 };
 
@@ -57,9 +69,19 @@ cudaError_t checkLimit(cudaLimit limit) {
 
 } // namespace
 
-size_t deviceLimit(cudaLimit limit, int device) { return settings(device).limits[limit]; }
+size_t currentLimit(cudaLimit limit) {
+  return withContextSettings([&](const ContextSettings &own) { return own.limits[limit]; });
+}
 
-void resetDeviceSettings(int device) { settings(device).reset(); }
+size_t largestHeapLimit() { return largestHeap; }
+
+void resetContextSettings(int context) {
+  auto &table = immortal<ContextTable>();
+  const std::lock_guard lock(table.mutex);
+  table.byContext.erase(context);
+}
+
+void resetPeerAccess(int device) { settings(device).peers = 0; }
 
 } // namespace cu2cpp::runtime
 
@@ -134,9 +156,12 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
       return refuse(cudaErrorInvalidValue, "the value is %zu, and the limit is %zu", value,
                     rule.most);
     CU2CPP_TRY(synchronizeDevice(currentDevice()));
-    if (isLimitInUse(limit, currentDevice()))
+    if (isLimitInUse(limit, currentOwner().context))
       return refuse(cudaErrorInvalidValue, "a kernel has already used the memory that this sizes");
-    settings().limits[limit] = roundUp(std::max(value, rule.least), rule.step);
+    withContextSettings([&](ContextSettings &own) {
+      own.limits[limit] = roundUp(std::max(value, rule.least), rule.step);
+      largestHeap = std::max(largestHeap.load(), own.limits[cudaLimitMallocHeapSize]);
+    });
     return cudaSuccess;
   });
 }
@@ -144,19 +169,23 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
   return apiCall([&] {
     CU2CPP_TRY(checkLimit(limit));
-    return answer(value, deviceLimit(limit, currentDevice()));
+    return answer(value, currentLimit(limit));
   });
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
   return uncapturableCall([&] {
-    return unsigned(config) <= cudaFuncCachePreferEqual ? answer(&settings().cache, config)
-                                                        : cudaErrorInvalidValue;
+    if (unsigned(config) > cudaFuncCachePreferEqual)
+      return cudaErrorInvalidValue;
+    return withContextSettings([&](ContextSettings &own) { return answer(&own.cache, config); });
   });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
-  return apiCall([&] { return answer(config, settings().cache.load()); });
+  return apiCall([&] {
+    return withContextSettings(
+        [&](const ContextSettings &own) { return answer(config, own.cache); });
+  });
 }
 
 // As on every GPU since Maxwell, the bank size is fixed and a request for another is accepted.

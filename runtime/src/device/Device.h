@@ -32,10 +32,15 @@ int currentDevice();
 /// What every device reports, and launches must obey. Only the UUID and the PCI address differ.
 const cudaDeviceProp &deviceProperties();
 
-/// `limit` must be an enumerator.
-size_t deviceLimit(cudaLimit limit, int device);
+/// That of currentOwner()'s context. `limit` must be an enumerator.
+size_t currentLimit(cudaLimit limit);
 
-/// Gives the limits, the peers and the cache preference their first values.
-void resetDeviceSettings(int device);
+/// No context's heap has ever been allowed more.
+size_t largestHeapLimit();
+
+/// Gives the limits and the cache preference their first values.
+void resetContextSettings(int context);
+
+void resetPeerAccess(int device);
 
 } // namespace cu2cpp::runtime

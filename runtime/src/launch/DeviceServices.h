@@ -6,13 +6,10 @@
 namespace cu2cpp::runtime {
 
 /// Whether a kernel has called the function whose memory the limit sizes, which fixes it.
-bool isLimitInUse(cudaLimit limit, int device);
+bool isLimitInUse(cudaLimit limit, int context);
 
-/// Frees every block of the device's heap, for cudaDeviceReset. No kernel may be running there.
-void resetDeviceServices(int device);
-
-/// Whether the address lies in a block from malloc in device code, or at its end.
-bool isOnDeviceHeap(const void *address);
+/// Empties the heap of a context that ends. No kernel may be running there.
+void resetDeviceServices(int context);
 
 /// Shows on stderr what kernels have printed and the host has not yet written. For the handler of
 /// Ctrl-C.

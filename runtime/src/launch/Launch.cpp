@@ -7,6 +7,7 @@
 #include "launch/Failure.h"
 #include "launch/Grid.h"
 #include "launch/Kernels.h"
+#include "memory/OwnCopies.h"
 #include "memory/SymbolWindows.h"
 #include "notices/Running.h"
 #include "profile/Profiler.h"
@@ -91,6 +92,7 @@ Activity activityOf(const Grid &grid) {
 
 cudaError_t Launch::check(const void *function, const Kernel &kernel, const LaunchShape &shape,
                           void **arguments) {
+  CU2CPP_TRY(checkOwnCopies(currentOwner().context));
   CU2CPP_TRY(checkThreads(kernel, shape));
   CU2CPP_TRY(checkSize("grid's", shape.grid, deviceProperties().maxGridSize));
   CU2CPP_TRY(checkSharedMemory(function, kernel, shape.sharedBytes));

@@ -30,6 +30,12 @@ bool isOnHeap(MemoryKind kind) {
          kind != MemoryKind::Mapped;
 }
 
+/// A large pinned buffer starts on a page, as on a GPU, so that direct I/O can use it.
+size_t alignmentFor(size_t bytes, MemoryKind kind) {
+  constexpr size_t kPage = 4096, kMostOnSharedPages = size_t(1) << 20;
+  return kind == MemoryKind::Pinned && bytes > kMostOnSharedPages ? kPage : Heap::kAlignment;
+}
+
 struct Table {
   using Entries = std::map<const void *, Allocation>;
 
@@ -113,7 +119,8 @@ cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned fla
   {
     const std::lock_guard lock(table.mutex);
     if (bytes <= deviceMemoryBytes() - table.account(kind))
-      block = observer ? Heap::Block{observer->allocate(bytes, kind)} : table.heap.allocate(bytes);
+      block = observer ? Heap::Block{observer->allocate(bytes, kind)}
+                       : table.heap.allocate(bytes, alignmentFor(bytes, kind));
     if (!block.start)
       return refuse(cudaErrorMemoryAllocation, "it asks for %zu bytes, and %zu are free", bytes,
                     deviceMemoryBytes() - table.account(kind));
@@ -189,10 +196,7 @@ void trimSpareMemory() {
 } // namespace cu2cpp::runtime
 
 size_t cu2cpp::v1::largestAllocation() {
-  size_t largest = runtime::largestLive;
-  for (int device = 0; device < runtime::physicalDeviceCount(); ++device)
-    largest = std::max(largest, runtime::deviceLimit(cudaLimitMallocHeapSize, device));
-  return largest;
+  return std::max(runtime::largestLive.load(), runtime::largestHeapLimit());
 }
 
 cu2cpp::Span cu2cpp::v1::allocationAround(const volatile void *address) {

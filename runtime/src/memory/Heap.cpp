@@ -26,8 +26,8 @@ size_t blockBytes(size_t bytes) {
 
 } // namespace
 
-Heap::Block Heap::allocate(size_t bytes) {
-  const size_t needed = blockBytes(bytes);
+Heap::Block Heap::allocate(size_t bytes, size_t alignment) {
+  const size_t used = blockBytes(bytes), needed = used + alignment - kAlignment;
   if (freeBySize_.empty() || freeBySize_.rbegin()->first < needed) {
     trim(spareLimit_ - std::min(spareLimit_, needed));
     if (!addSegment(needed)) {
@@ -36,14 +36,18 @@ Heap::Block Heap::allocate(size_t bytes) {
         return {};
     }
   }
-  const auto [available, start] = *freeBySize_.lower_bound({needed, nullptr});
-  removeFree(free_.find(start));
-  if (available > needed)
-    addFree(start + needed, available - needed);
+  const auto [available, first] = *freeBySize_.lower_bound({needed, nullptr});
+  removeFree(free_.find(first));
+  const size_t skipped = -reinterpret_cast<uintptr_t>(first) % alignment;
+  std::byte *start = first + skipped;
+  if (skipped != 0)
+    addFree(first, skipped);
+  if (available > skipped + used)
+    addFree(start + used, available - skipped - used);
 
   Segment &segment = std::prev(segments_.upper_bound(start))->second;
-  const size_t usedBefore = std::min<size_t>(bytes, segment.untouched - start);
-  segment.untouched = std::max(segment.untouched, start + needed);
+  const size_t usedBefore = std::min<size_t>(bytes, std::max(segment.untouched, start) - start);
+  segment.untouched = std::max(segment.untouched, start + used);
   return {start, usedBefore};
 }
 

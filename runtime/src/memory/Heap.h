@@ -23,7 +23,7 @@ public:
   /// Up to `spareLimit` bytes of unused mappings are kept.
   explicit Heap(size_t spareLimit) : spareLimit_(spareLimit) {}
 
-  Block allocate(size_t bytes);
+  Block allocate(size_t bytes, size_t alignment = kAlignment);
 
   /// `bytes` is what was asked for.
   void release(std::byte *start, size_t bytes);

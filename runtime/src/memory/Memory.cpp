@@ -86,9 +86,15 @@ cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t rowBytes, size_t rows) {
-  CU2CPP_TRY(report(answer(pitch, roundUp(rowBytes, Heap::kAlignment))));
+  CU2CPP_TRY(report(answer(pitch, rows == 0 ? 0 : roundUp(rowBytes, Heap::kAlignment))));
   size_t bytes = 0;
-  if (*pitch < rowBytes || __builtin_mul_overflow(*pitch, rows, &bytes))
+  const bool overflows = __builtin_mul_overflow(*pitch, rows, &bytes);
+  // A GPU blames the arguments only where one row is already beyond its largest pitch.
+  if (rows != 0 && rowBytes > size_t(deviceProperties().memPitch) &&
+      (overflows || *pitch < rowBytes))
+    return report(refuse(cudaErrorInvalidValue, "the size of %zu rows of %zu bytes overflows", rows,
+                         rowBytes));
+  if (overflows)
     return report(cudaErrorMemoryAllocation);
   return cudaMalloc(pointer, bytes);
 }

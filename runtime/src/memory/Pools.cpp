@@ -7,6 +7,7 @@
 #include "graphs/Capture.h"
 #include "graphs/GraphMemory.h"
 #include "memory/Allocations.h"
+#include "memory/Heap.h"
 #include "streams/Stream.h"
 
 #include <algorithm>
@@ -32,7 +33,9 @@ auto &pools() { return immortal<HandleTable<cudaMemPool_t, Pool>>(); }
 PoolPtr makePool(int device, size_t maxBytes) {
   auto pool = std::make_shared<Pool>();
   pool->device = device;
-  pool->maxBytes = maxBytes;
+  // A GPU's pool grows in steps of this size, and its limit holds a whole number of them.
+  constexpr size_t kStep = size_t(32) << 20;
+  pool->maxBytes = roundUp(maxBytes, kStep);
   pool->access[device] = cudaMemAccessFlagsProtReadWrite;
   return pool;
 }

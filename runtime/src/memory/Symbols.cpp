@@ -6,6 +6,7 @@
 #include "errors/Errors.h"
 #include "errors/Handles.h"
 #include "memory/Allocations.h"
+#include "memory/OwnCopies.h"
 #include "memory/SymbolWindows.h"
 #include "memory/Turns.h"
 #include "streams/Stream.h"
@@ -32,8 +33,10 @@ struct Symbol {
   std::string name;
   size_t bytes;
   Space space;
-  Bytes initial;             ///< Empty if it starts as zeros.
-  std::map<int, Bytes> kept; ///< By context, the values that have made way for another's.
+  Bytes initial;               ///< Empty if it starts as zeros.
+  std::map<int, Bytes> kept;   ///< By context, the values that have made way for another's.
+  bool gaveOwnAddress = false; ///< To the program, while there was one context.
+  bool hasOwnCopies = false;   ///< Then contexts do not take turns at it.
 };
 
 struct Symbols {
@@ -46,11 +49,6 @@ std::atomic<bool> anyUnmanaged = false, anyMadeContext = false;
 std::atomic<int> loadedContext = 0;
 
 bool hasSeveralContexts() { return anyMadeContext || deviceCount() > 1; }
-
-/// A managed variable is one for all.
-bool isPerContext(const Symbol &symbol) {
-  return symbol.space != Space::Managed && hasSeveralContexts();
-}
 
 /// Calls `visit(start, symbol)` for each variable whose library is still open.
 template <class Visit> void forSymbols(Symbols &symbols, Visit visit) {
@@ -88,18 +86,29 @@ bool isZeroFilled(const void *address) {
   return dl_iterate_phdr(search, const_cast<void *>(address)) != 0;
 }
 
-/// An address that names the current device's copy of the variable, wherever it is used.
-void *addressOnDevice(const void *address) {
+/// An address that names the owner's copy of the variable, wherever it is used.
+void *addressOnDevice(const void *address, Owner owner) {
   auto &symbols = immortal<Symbols>();
   std::unique_lock lock(symbols.mutex);
-  const Symbol &symbol = symbols.byAddress.at(address);
+  Symbol &symbol = symbols.byAddress.at(address);
+  symbol.gaveOwnAddress = symbol.gaveOwnAddress || !hasSeveralContexts();
   lock.unlock();
-  if (symbol.space == Space::Managed || !hasSeveralContexts())
-    return const_cast<void *>(address);
-  const Turn turn(currentOwner().context);
+  if (symbol.space == Space::Managed || !hasSeveralContexts() || symbol.hasOwnCopies)
+    return ownCopyOf(address, owner);
+  const Turn turn(owner.context);
   return windowOn(address, symbol.bytes, symbol.name.c_str(),
                   symbol.space == Space::Constant || segmentOf(address) == Segment::ReadOnly,
-                  currentOwner());
+                  owner);
+}
+
+/// Whether the variable's own address has come to stand for the first context's copy.
+bool isOwnAddressTaken(const void *address) {
+  if (!hasSeveralContexts())
+    return false;
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  const auto found = symbols.byAddress.find(address);
+  return found != symbols.byAddress.end() && found->second.gaveOwnAddress;
 }
 
 cudaError_t findSymbol(const void *address, size_t &bytes) {
@@ -138,8 +147,30 @@ cudaError_t locateInSymbol(const void *symbol, size_t offset, size_t bytes, void
                   "it asks for %zu bytes from offset %zu, and the variable has %zu", bytes, offset,
                   size);
   }
-  address = static_cast<std::byte *>(const_cast<void *>(symbol)) + offset;
+  void *start = isOwnAddressTaken(symbol) ? addressOnDevice(symbol, currentOwner())
+                                          : ownCopyOf(symbol, currentOwner());
+  if (!start)
+    return cudaErrorMemoryAllocation;
+  address = static_cast<std::byte *>(start) + offset;
   return cudaSuccess;
+}
+
+SymbolFacts factsOfSymbol(const void *address) {
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  const auto found = symbols.byAddress.find(address);
+  if (found == symbols.byAddress.end())
+    return {};
+  return {found->second.name.c_str(), found->second.bytes, found->second.initial};
+}
+
+std::byte *inFirstContext(std::byte *address, const void *symbol) {
+  // A kernel that queues a copy means its own context's variable.
+  void *start =
+      !runsOnDevice() && isOwnAddressTaken(symbol) ? addressOnDevice(symbol, Owner()) : nullptr;
+  return start
+             ? static_cast<std::byte *>(start) + (address - static_cast<const std::byte *>(symbol))
+             : address;
 }
 
 bool isConstantSymbol(const void *address) {
@@ -151,6 +182,13 @@ bool isConstantSymbol(const void *address) {
 
 void keepPerContext(const void *address, size_t bytes) {
   addSymbol(address, bytes, "", Space::Device);
+}
+
+void exemptFromTurns(const void *address) {
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  if (const auto found = symbols.byAddress.find(address); found != symbols.byAddress.end())
+    found->second.hasOwnCopies = true;
 }
 
 void keepSymbolsPerContext() {
@@ -169,7 +207,7 @@ void loadSymbols(int context) {
   const std::lock_guard lock(symbols.mutex);
   const int previous = loadedContext.exchange(context);
   forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
-    if (!isPerContext(symbol))
+    if (symbol.space == Space::Managed || symbol.hasOwnCopies)
       return;
     // Keeping only what has changed spares memory, and leaves nothing behind of an ended context.
     if (!holds(start, symbol.bytes, symbol.initial))
@@ -187,7 +225,8 @@ void restoreSymbols(int context) {
   forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
     symbol.kept.erase(context);
     // As on a GPU, a managed variable outlives a reset.
-    if (symbol.space != Space::Managed && (!hasSeveralContexts() || context == loadedContext))
+    const int holder = symbol.hasOwnCopies ? 0 : loadedContext.load();
+    if (symbol.space != Space::Managed && (!hasSeveralContexts() || context == holder))
       overwrite(start, symbol.bytes, symbol.initial);
   });
 }
@@ -210,7 +249,7 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
   return apiCall([&] {
     CU2CPP_TRY(pointer ? locateInSymbol(symbol, 0, 0, *pointer) : cudaErrorInvalidValue);
-    *pointer = addressOnDevice(symbol);
+    *pointer = addressOnDevice(symbol, currentOwner());
     return *pointer ? cudaSuccess : cudaErrorMemoryAllocation;
   });
 }

@@ -196,7 +196,9 @@ private:
     side.isSymbol = needsTurn(*allocation);
     if (side.type == cudaMemoryTypeDevice && allocation->kind != MemoryKind::Symbol)
       side.device = allocation->owner.device;
-    return checkRoom(*allocation, side.box, extent_, nameOf(side));
+    CU2CPP_TRY(checkRoom(*allocation, side.box, extent_, nameOf(side)));
+    side.box.start = inFirstContext(side.box.start, allocation->start);
+    return cudaSuccess;
   }
 
   const char *nameOf(const Side &side) const { return &side == &to_ ? "destination" : "source"; }
@@ -241,6 +243,7 @@ public:
     CU2CPP_TRY(checkRoom(*allocation, box_, extent_, "destination"));
     hostCanRead_ = allocation->type() != cudaMemoryTypeDevice;
     isSymbol_ = needsTurn(*allocation);
+    box_.start = inFirstContext(box_.start, allocation->start);
     return cudaSuccess;
   }
 

@@ -2,10 +2,10 @@
 #include "notices/HostPointers.h"
 
 #include "checking/Observer.h"
-#include "launch/DeviceServices.h"
 #include "launch/Kernels.h"
 #include "launch/Launch.h"
 #include "memory/Allocations.h"
+#include "memory/DeviceHeap.h"
 #include "notices/Notices.h"
 #include "system/Segments.h"
 
@@ -47,7 +47,7 @@ bool isOnOwnStack(const char *pointer) {
   return pointer >= __builtin_frame_address(0) && pointer < stack.data() + stack.size();
 }
 
-/// `new` in device code takes memory from the host's heap.
+/// A `new` that the translator could not redirect takes memory from the host's heap.
 bool mayBeFromDeviceNew(const char *pointer) {
   return deviceUsesNew && anyLaunchBefore && !isOnOwnStack(pointer) &&
          segmentOf(pointer) == Segment::None;

@@ -1,9 +1,13 @@
 // The general texture fetch: every format, address mode, filter and shape. The roundings are those
 // that a GPU of compute capability 9.0 shows.
+#include "launch/Grid.h"
+#include "launch/Launch.h"
+#include "launch/Worker.h"
 #include "textures/Texture.h"
 
 #include <cu2cpp/narrow/formats.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -273,5 +277,12 @@ float cu2cpp::v1::texels::levelFor(const Sampler &sampler, float4 alongX, float4
     return std::hypot(step.x * float(sampler.scale[0]), step.y * float(sampler.scale[1]),
                       step.z * float(sampler.scale[2]));
   };
-  return std::log2(std::max(length(alongX), length(alongY)));
+  const auto [shorter, longer] = std::minmax({length(alongX), length(alongY)});
+  // A GPU would then blend several samples along the longer side of the pixel.
+  const bool isOnLine = alongX.y == 0 && alongY.y == 0 && alongX.z == 0 && alongY.z == 0;
+  if (runtime::textureOf(sampler).description.maxAnisotropy > 1 && !isOnLine &&
+      longer > std::max(shorter, 1.0F))
+    failLaunch("anisotropic filtering is not supported by cu2cpp; set maxAnisotropy to 1",
+               "unsupported", runtime::runningGrid->launch().kernel().site);
+  return std::log2(longer);
 }

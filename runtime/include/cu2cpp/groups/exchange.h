@@ -1,6 +1,7 @@
 // Moves values of any trivially copyable type between the threads of a group.
 #pragma once
 
+#include "../library_flushing.h"
 #include "whole.h"
 
 #include <type_traits>
@@ -93,7 +94,7 @@ namespace cooperative_groups {
     __device__ T operator()(T a, T b) const { return result; }                                     \
   };
 // NOLINTEND(bugprone-macro-parentheses)
-CU2CPP_OPERATOR(plus, a + b)
+CU2CPP_OPERATOR(plus, CU2CPP_FLUSHING(a, +, b))
 CU2CPP_OPERATOR(less, b < a ? b : a)
 CU2CPP_OPERATOR(greater, a < b ? b : a)
 CU2CPP_OPERATOR(bit_and, a &b)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../../vector_types.h"
+#include "../atomic_sum.h"
 #include "../bits.h"
 
 #define CU2CPP_ATOMIC __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE
@@ -42,9 +43,8 @@ template <class T> using IfQuadword = std::enable_if_t<sizeof(T) == 16 && aligno
 #define CU2CPP_FETCH(name, T, builtin)                                                             \
   CU2CPP_SCOPES(, name, T, (T * address, T value), return builtin(address, value, __ATOMIC_ACQ_REL))
 #define CU2CPP_UPDATE(head, name, T, ...)                                                          \
-  CU2CPP_SCOPES(                                                                                   \
-      head, name, T, (T * address, T value),                                                       \
-      return cu2cpp::detail::atomicUpdate(address, [value](T old) { return __VA_ARGS__; }))
+  CU2CPP_SCOPES(head, name, T, (T * address, T value),                                             \
+                return cu2cpp::detail::atomicUpdate(address, [=](T old) { return __VA_ARGS__; }))
 #define CU2CPP_COMPARE_AND_SWAP(T)                                                                 \
   CU2CPP_SCOPES(, atomicCAS, T, (T * address, T expected, T value),                                \
                 return __sync_val_compare_and_swap(address, expected, value))
@@ -70,7 +70,7 @@ CU2CPP_FETCH(atomicSub, unsigned, __atomic_fetch_sub)
 CU2CPP_UPDATE(, atomicInc, unsigned, old >= value ? 0 : old + 1)
 CU2CPP_UPDATE(, atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
 CU2CPP_UPDATE(, atomicExch, float, (void(old), value))
-CU2CPP_UPDATE(, atomicAdd, float, old + value)
+CU2CPP_UPDATE(, atomicAdd, float, cu2cpp::detail::atomicSum(address, old, value))
 // A template, so that it gives way to the definition that programs for older GPUs bring.
 CU2CPP_UPDATE(template <class = void>, atomicAdd, double, old + value)
 

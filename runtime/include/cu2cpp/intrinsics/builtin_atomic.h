@@ -27,14 +27,14 @@ enum {
 #define CU2CPP_FETCH(name, next)                                                                   \
   CU2CPP_BUILTIN(Value, fetch_##name, T *address, CU2CPP_VALUE value) {                            \
     return cu2cpp::detail::atomicUpdate(const_cast<Value *>(address),                              \
-                                        [value](Value old) { return next; });                      \
+                                        [=](Value old) { return next; });                          \
   }                                                                                                \
   CU2CPP_BUILTIN(void, name, T *address, CU2CPP_VALUE value) {                                     \
     __nv_atomic_fetch_##name(address, value, 0);                                                   \
   }
 
-CU2CPP_FETCH(add, old + value)
-CU2CPP_FETCH(sub, old - value)
+CU2CPP_FETCH(add, cu2cpp::detail::atomicSum(const_cast<Value *>(address), old, value))
+CU2CPP_FETCH(sub, cu2cpp::detail::atomicDifference(const_cast<Value *>(address), old, value))
 CU2CPP_FETCH(and, old &value)
 CU2CPP_FETCH(or, old | value)
 CU2CPP_FETCH(xor, old ^ value)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../device_functions.h"
+#include "../fast_math.h"
 
 namespace cu2cpp {
 inline namespace v1 {
@@ -9,13 +10,23 @@ inline namespace v1 {
 /// For shared memory, which only the worker that runs the block can see.
 namespace plain {
 
+/// Shared memory keeps subnormal floats, even under --ftz.
+template <class T> CU2CPP_INLINE T sum(T old, T value) {
+#if defined(CU2CPP_FTZ) && CU2CPP_FTZ
+  if constexpr (std::is_same<T, float>::value)
+    if (detail::areTiny(old, value))
+      return detail::addTinyFloats(old, value, /*flushes=*/false);
+#endif
+  return old + value;
+}
+
 #define CU2CPP_PLAIN_ATOMIC(name, result)                                                          \
   template <class T, class V> CU2CPP_INLINE T name(T *address, V operand) {                        \
     const T old = *address, value = T(operand);                                                    \
     *address = (result);                                                                           \
     return old;                                                                                    \
   }
-CU2CPP_PLAIN_ATOMIC(atomicAdd, old + value)
+CU2CPP_PLAIN_ATOMIC(atomicAdd, sum(old, value))
 CU2CPP_PLAIN_ATOMIC(atomicSub, old - value)
 CU2CPP_PLAIN_ATOMIC(atomicExch, value)
 CU2CPP_PLAIN_ATOMIC(atomicMin, value < old ? value : old)
@@ -57,32 +68,42 @@ private:
 template <class T> class Sum<T, false> {
 public:
   Sum() = default;
-  CU2CPP_INLINE explicit Sum(T first) : high_(first) {}
-  CU2CPP_INLINE void add(double value) {
-    const double sum = high_ + value, taken = sum - high_;
+  CU2CPP_INLINE explicit Sum(T first) : high_(asOperand(first)) {}
+  CU2CPP_INLINE void add(T term) {
+    const double value = asOperand(term), sum = high_ + value, taken = sum - high_;
     low_ += (high_ - (sum - taken)) + (value - taken);
     high_ = sum;
   }
   CU2CPP_INLINE void addTo(T *address) const {
-    if (high_ == 0 && low_ == 0 && (__builtin_signbit(high_) || !holdsNegativeZero(address)))
+    if (high_ == 0 && low_ == 0 && (__builtin_signbit(high_) || !changesByZero(address)))
       return;
-    if (low_ == 0 && T(high_) == high_)
+    if (low_ == 0 && asOperand(T(high_)) == high_)
       ::atomicAdd(address, T(high_));
     else
       detail::atomicUpdate(address, [this](T old) {
         Sum all = *this;
         all.add(old);
         // An infinity leaves a NaN in the error.
-        return T(all.low_ == all.low_ ? all.high_ + all.low_ : all.high_);
+        return asOperand(T(all.low_ == all.low_ ? all.high_ + all.low_ : all.high_));
       });
   }
 
 private:
-  /// A positive zero changes no other value, and a load costs far less than an atomic addition.
-  CU2CPP_INLINE static bool holdsNegativeZero(T *address) {
+  /// Atomics on global memory flush subnormal floats.
+  CU2CPP_INLINE static T asOperand(T value) {
+    if constexpr (std::is_same<T, float>::value)
+      return flushed(value);
+    else
+      return value;
+  }
+
+  /// Adding a positive zero seldom does anything, and a load costs far less than an atomic
+  /// addition.
+  CU2CPP_INLINE static bool changesByZero(T *address) {
     T held;
     __atomic_load(address, &held, __ATOMIC_RELAXED);
-    return held == 0 && __builtin_signbit(held);
+    const T zero = 0;
+    return asOperand(held) == 0 && __builtin_memcmp(&held, &zero, sizeof held) != 0;
   }
 
   double high_ = -0.0, low_ = 0; ///< Only a negative zero changes nothing that it is added to.

@@ -1,6 +1,7 @@
 // The functors that CUB's algorithms take.
 #pragma once
 
+#include "../../cu2cpp/library_flushing.h"
 #include "../../cuda/functional"
 #include "../util_type.cuh"
 
@@ -10,7 +11,7 @@ namespace cub {
   struct Name {                                                                                    \
     template <class A, class B>                                                                    \
     __host__ __device__ auto operator()(const A &a, const B &b) const -> decltype(a op b) {        \
-      return a op b;                                                                               \
+      return CU2CPP_FLUSHING(a, op, b);                                                            \
     }                                                                                              \
   };
 CU2CPP_CUB_OPERATOR(Sum, +)

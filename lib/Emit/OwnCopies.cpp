@@ -1,0 +1,82 @@
+#include "Emit/OwnCopies.h"
+
+#include "Analysis/Spaces.h"
+#include "Analysis/StoredAddresses.h"
+#include "Lift/Names.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+StoredAddresses analyse(const Inventory &inventory) {
+  std::vector<const FunctionDecl *> functions;
+  for (const auto &[start, function] : inventory.functions)
+    if (spaceOf(*function.written) != FunctionSpace::Host)
+      llvm::append_range(functions, function.instances);
+  std::vector<const VarDecl *> globals;
+  for (const Decl *decl : inventory.declarations) {
+    if (const auto *variable = dyn_cast<VarDecl>(decl))
+      globals.push_back(variable);
+    else if (const auto *generic = dyn_cast<VarTemplateDecl>(decl))
+      llvm::append_range(globals, generic->specializations());
+  }
+  return findStoredAddresses(std::move(functions), globals);
+}
+
+/// Other files then name it through ownCopy() only if they do not define it too.
+bool isDefinedHereAlone(const VarDecl &variable) {
+  return variable.hasDefinition() && variable.getASTContext().GetGVALinkageForVariable(
+                                         variable.getDefinition()) != GVA_DiscardableODR;
+}
+
+std::string registration(const std::string &name, bool canCopy) {
+  return std::string("cu2cpp::noteStoredAddress(") + name + (canCopy ? ", true)" : ", false)");
+}
+
+} // namespace
+
+std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceContext &context) {
+  StoredAddresses found = analyse(inventory);
+  const bool isRelocatable =
+      context.preprocessor.getIdentifierInfo("__CUDACC_RDC__")->hasMacroDefinition();
+  context.ownCopies = found.definedElsewhere;
+  found.passedOn.insert(found.stored.begin(), found.stored.end());
+  std::set<std::string> atEnd;
+  for (const VarDecl *variable : found.passedOn) {
+    const bool canCopy =
+        !hasTwoSides && !found.namedInFixedText.contains(variable) &&
+        (isDefinedHereAlone(*variable) || (!isRelocatable && variable->hasDefinition()));
+    if (!canCopy && !found.stored.contains(variable))
+      continue;
+    const auto place = context.log.indexOf(variable->getLocation());
+    if (variable->isStaticLocal() && place) {
+      const unsigned semicolon = context.log.next(*place, tok::semi);
+      const std::string name = variable->getName().str();
+      // Around the whole declarator, so that this follows the variable's own registration.
+      context.edits.wrap({*place, semicolon}, "",
+                         " __attribute__((unused)) static const bool cu2cpp_stored_" + name +
+                             " = " + registration(name, canCopy) + ";");
+    } else if (const auto name = Names(variable->getASTContext()).of(*variable)) {
+      atEnd.insert(registration(*name, canCopy));
+    } else {
+      continue;
+    }
+    context.headers.insert("cu2cpp/own_copy.h");
+    if (canCopy)
+      context.ownCopies.insert(variable);
+  }
+  if (!context.ownCopies.empty())
+    context.headers.insert("cu2cpp/own_copy.h");
+  if (atEnd.empty())
+    return "";
+  return "\n__attribute__((unused)) static const bool cu2cpp_stored[] = {" +
+         llvm::join(atEnd, ", ") + "};\n";
+}
+
+} // namespace cu2cpp

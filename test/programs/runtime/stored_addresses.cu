@@ -1,0 +1,98 @@
+// checker: skip
+// An address that device code takes names its own device's copy, wherever it is used. It checks
+// itself.
+#undef NDEBUG
+#include <cassert>
+#include <cstdlib>
+
+#define OK(call) assert((call) == cudaSuccess)
+
+struct Node {
+  Node *next;
+  int value;
+  __device__ int *place() { return &value; }
+};
+
+__device__ int direct = 1, table[4] = {0, 0, 2}, initial = 3;
+__constant__ int constant = 4;
+__device__ Node last = {nullptr, 5};
+__device__ Node *head = &last;
+__device__ int *const toInitial = &initial;
+template <class T> __device__ T generic = 6;
+
+constexpr int kWays = 7;
+
+__device__ void put(const int **slot, const int *address) { *slot = address; }
+__device__ __noinline__ int *counter() {
+  static int count = 7;
+  return &count;
+}
+
+__global__ void publish(const int **out) {
+  out[0] = &direct;
+  const int *inside = table + 1;
+  put(out + 1, inside + 1);
+  out[2] = toInitial;
+  out[3] = &constant;
+  out[4] = head->place();
+  out[5] = &generic<int>;
+  out[6] = counter();
+}
+
+__global__ void increase(int by) {
+  direct += by, table[2] += by, initial += by, last.value += by, generic<int> += by;
+}
+__global__ void increaseCounter(int by) { *counter() += by; }
+
+__global__ void compare(const int **addresses, const int *first) {
+  assert(head == &last && addresses[0] == &direct && first == &direct && addresses[1] - table == 2);
+}
+
+__global__ void gather(int *out, const int **addresses) {
+  out[threadIdx.x] = *addresses[threadIdx.x];
+}
+
+int main() {
+  setenv("CU2CPP_DEVICES", "2", 1);
+  const int **addresses[2];
+  int *values;
+  OK(cudaMallocManaged(&values, kWays * sizeof(int)));
+  for (int device : {0, 1}) {
+    const int by = 10 * (device + 1), changed = 4 + by;
+    OK(cudaSetDevice(device));
+    OK(cudaDeviceEnablePeerAccess(1 - device, 0));
+    OK(cudaMallocManaged(&addresses[device], kWays * sizeof(int *)));
+    OK(cudaMemcpyToSymbol(constant, &changed, sizeof changed));
+    increase<<<1, 1>>>(by);
+    increaseCounter<<<1, 1>>>(by);
+    publish<<<1, 1>>>(addresses[device]);
+    OK(cudaDeviceSynchronize());
+    void *symbol;
+    OK(cudaGetSymbolAddress(&symbol, direct));
+    assert(symbol == addresses[device][0]);
+    compare<<<1, 1>>>(addresses[device], addresses[device][0]);
+    OK(cudaDeviceSynchronize());
+  }
+  for (int reader : {0, 1})
+    for (int owner : {0, 1}) {
+      OK(cudaSetDevice(reader));
+      gather<<<1, kWays>>>(values, addresses[owner]);
+      OK(cudaDeviceSynchronize());
+      for (int way = 0; way < kWays; ++way) {
+        int copied = 0;
+        OK(cudaMemcpy(&copied, addresses[owner][way], sizeof copied, cudaMemcpyDefault));
+        assert(values[way] == way + 1 + 10 * (owner + 1) && copied == values[way]);
+      }
+    }
+
+  // A reset restores one device's copies, and leaves the other's.
+  for (int device : {1, 0}) {
+    int value = 0;
+    OK(cudaSetDevice(device));
+    OK(cudaMemcpyFromSymbol(&value, direct, sizeof value));
+    assert(value == 1 + 10 * (device + 1));
+    OK(cudaDeviceReset());
+    OK(cudaMemcpyFromSymbol(&value, direct, sizeof value));
+    assert(value == 1);
+  }
+}
