@@ -255,7 +255,13 @@ CU2CPP_END_C_API
 
 #ifdef __cplusplus
 extern "C++" {
-/// The signature that CUDA 12 had.
+// The signatures that CUDA 12 had.
+inline CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice,
+                            CUdevice device) {
+  const CUmemLocation location = {
+      device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE, device};
+  return cuMemAdvise(address, bytes, advice, location);
+}
 inline CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) {
   return cuCtxCreate(context, nullptr, flags, device);
 }

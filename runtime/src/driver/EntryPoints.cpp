@@ -26,17 +26,34 @@ CUresult createWithoutParameters(CUcontext *context, unsigned flags, CUdevice de
   return cuCtxCreate(context, nullptr, flags, device);
 }
 
+CUresult prefetchToDevice(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream) {
+  const CUmemLocationType type =
+      device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE;
+  return cuMemPrefetchAsync(address, bytes, {type, device}, 0, stream);
+}
+
+/// The function as a caller that was written for an older version expects it; or null.
+void *findOlderForm(std::string_view name, int version) {
+  constexpr int kContextsGainParameters = 11040, kHintsTakeLocations = 12020;
+  using Advise = CUresult(CUdeviceptr, size_t, CUmem_advise, CUdevice);
+  if (name == "cuCtxCreate" && version < kContextsGainParameters)
+    return reinterpret_cast<void *>(&createWithoutParameters);
+  if (name == "cuMemAdvise" && version < kHintsTakeLocations)
+    return reinterpret_cast<void *>(static_cast<Advise *>(cuMemAdvise));
+  if (name == "cuMemPrefetchAsync" && version < kHintsTakeLocations)
+    return reinterpret_cast<void *>(&prefetchToDevice);
+  return nullptr;
+}
+
 /// The two APIs give the same numbers to flags and to results.
 template <class Result>
 cudaError_t lookUp(const char *name, void **function, int version, unsigned long long flags,
                    Result *result) {
   if (!name || !function || version > CUDA_VERSION)
     return cudaErrorInvalidValue;
-  constexpr int kContextsGainParameters = 11040;
-  *function = name == std::string_view("cuCtxCreate") && version < kContextsGainParameters
-                  ? reinterpret_cast<void *>(&createWithoutParameters)
-                  : findDriverFunction(name);
-  if (flags == cudaEnablePerThreadDefaultStream)
+  void *const older = findOlderForm(name, version);
+  *function = older ? older : findDriverFunction(name);
+  if (flags == cudaEnablePerThreadDefaultStream && !older)
     if (void *twin = findDriverFunction(name + std::string("_ptsz")))
       *function = twin;
   if (result)

@@ -1,4 +1,4 @@
-// The driver API's questions about pointers.
+// The driver API's questions and hints about pointers.
 #include "driver/Driver.h"
 #include "memory/Allocations.h"
 
@@ -37,7 +37,27 @@ cudaError_t readAttribute(void *value, CUpointer_attribute attribute, CUdevicept
   }
 }
 
+cudaMemLocation forRuntime(CUmemLocation location) {
+  return {static_cast<cudaMemLocationType>(location.type), location.id};
+}
+
 } // namespace
+
+CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice,
+                     CUmemLocation location) {
+  return viaRuntime([&] {
+    return cudaMemAdvise(reinterpret_cast<void *>(address), bytes,
+                         static_cast<cudaMemoryAdvise>(advice), forRuntime(location));
+  });
+}
+
+CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUmemLocation location,
+                            unsigned flags, CUstream stream) {
+  return driverCall(needsOf(stream), [&] {
+    return cudaMemPrefetchAsync(reinterpret_cast<void *>(address), bytes, forRuntime(location),
+                                flags, stream);
+  });
+}
 
 CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
   return viaRuntime(readAttribute, value, attribute, address);

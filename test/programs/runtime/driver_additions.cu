@@ -67,6 +67,18 @@ void useVirtualMemory(CUfunction kernel) {
   OK(cuMemAddressFree(base, 8 * granule));
 }
 
+void giveHints() {
+  CUdeviceptr managed = 0, plain = 0;
+  OK(cuMemAllocManaged(&managed, 64, CU_MEM_ATTACH_GLOBAL) || cuMemAlloc(&plain, 64));
+  const CUmemLocation device = {CU_MEM_LOCATION_TYPE_DEVICE, 0};
+  OK(cuMemAdvise(managed, 64, CU_MEM_ADVISE_SET_PREFERRED_LOCATION, device));
+  OK(cuMemAdvise(managed, 64, CU_MEM_ADVISE_SET_ACCESSED_BY, CU_DEVICE_CPU));
+  OK(cuMemPrefetchAsync(managed, 64, device, 0, nullptr));
+  assert(cuMemAdvise(plain, 64, CU_MEM_ADVISE_SET_READ_MOSTLY, device) == CUDA_ERROR_INVALID_VALUE);
+  assert(cuMemPrefetchAsync(plain, 64, device, 0, nullptr) == CUDA_ERROR_INVALID_VALUE);
+  OK(cuMemFree(managed) || cuMemFree(plain));
+}
+
 void askNvml() {
   nvmlDevice_t device, same;
   assert(nvmlDeviceGetHandleByIndex(0, &device) == NVML_ERROR_UNINITIALIZED);
@@ -100,6 +112,7 @@ int main() {
   OK(cuDeviceGetAttribute(&value, CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 0));
   assert(value == 1);
   useVirtualMemory(kernel);
+  giveHints();
   askNvml();
 
   void *entry = nullptr;
