@@ -39,6 +39,21 @@ const Words kClangLikeGcc{"-Wno-everything", // Also those that are errors by de
                           "-Xclang",
                           "-no-enable-noundef-analysis"}; // An unset argument is not a trap.
 
+/// Turns off what Clang's -Wall and its like hold and g++'s do not, unless the flags name it.
+Words withoutClangsWarnings(const Words &hostFlags) {
+  Words flags;
+  if (std::ranges::none_of(hostFlags, [](const std::string &one) { return one.starts_with("-W"); }))
+    return flags;
+  for (const std::string name :
+       {"bitwise-instead-of-logical", "c++98-compat-extra-semi", "mismatched-tags",
+        "missing-braces", "null-pointer-subtraction", "self-assign",
+        "unneeded-internal-declaration", "unused-lambda-capture", "unused-private-field",
+        "vla-cxx-extension"})
+    if (!isOneOf("-W" + name, hostFlags))
+      flags.push_back("-Wno-" + name);
+  return flags;
+}
+
 /// Makes the compiler call our checker, in place of its sanitizers' libraries, at each access.
 Words checkerHooks(bool isClang) {
   Words flags{"-gdwarf-4", "-fno-omit-frame-pointer", "-fsanitize=thread,alignment"};
@@ -204,6 +219,8 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   // seen.
   command.emplace_back("-fwrapv");
   append(command, kernelFlags());
+  if (compiler.isClang && request_.hostCompiler.empty())
+    append(command, withoutClangsWarnings(request_.hostFlags));
   if (sanitizes())
     append(command, checkerHooks(compiler.isClang));
   if (marksAccesses())

@@ -30,3 +30,8 @@ read -ra package <<<"$(pkg-config --cflags cu2cpp)"
 for compiler in g++ "${CU2CPP_CLANG:-clang++-19}"; do
   quiet "$compiler" -fsyntax-only "${strict[@]}" "${package[@]}" sum.cpp
 done
+
+# Where Clang stands in for g++, -Wall gives only the warnings that g++'s would.
+echo 'class Table { int spare; public: int rows[2][2] = {1, 2, 3, 4}; void f() {} };;' >table.cu
+quiet cu2cc -c -Xcompiler -Wall,-Wextra table.cu
+expect 0 'Wmissing-braces' cu2cc -c -Xcompiler -Wall,-Wmissing-braces table.cu
