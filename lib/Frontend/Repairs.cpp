@@ -122,7 +122,13 @@ void Repairer::consider(const Diagnostic &diagnostic) {
   if (id == diag::err_missing_dependent_template_keyword || id == diag::err_template_kw_missing ||
       id == diag::err_ovl_unresolvable || id == diag::err_bound_member_function) {
     // The last two come of reading `Type<T>::get<1>(x)` as comparisons.
-    markAsTemplate(sources.getSpellingLoc(at));
+    if (id == diag::err_missing_dependent_template_keyword || sema_->inTemplateInstantiation() ||
+        sema_->CurContext->isDependentContext())
+      markAsTemplate(sources.getSpellingLoc(at));
+  } else if (id == diag::err_constexpr_local_var_non_literal_type) {
+    if (const auto *function = dyn_cast<FunctionDecl>(sema_->CurContext);
+        function && function->isDependentContext())
+      dropConstexpr(*function);
   } else if (id == diag::err_typename_missing && sema_->inTemplateInstantiation()) {
     edit(sources.getSpellingLoc(at), 0, "typename ");
   } else if (id == diag::err_found_in_dependent_base) {
@@ -218,8 +224,7 @@ void Repairer::markAsTemplate(SourceLocation start) {
     if (depth == 0 && token->is(tok::raw_identifier) && follows(token->getLocation()))
       name = token->getLocation();
   }
-  if (sema_->inTemplateInstantiation() || sema_->CurContext->isDependentContext())
-    edit(name, 0, "template ");
+  edit(name, 0, "template ");
 }
 
 void Repairer::markAsKernel(SourceLocation name) {
@@ -312,6 +317,19 @@ void Repairer::makeConstexpr(const NamedDecl &declaration) {
           find(variable->getLocation(), {tok::comma, tok::semi}, *sema_);
       end && end->is(tok::semi))
     edit(variable->getTypeSpecStartLoc(), 0, "constexpr ");
+}
+
+void Repairer::dropConstexpr(const FunctionDecl &function) {
+  const SourceManager &sources = sema_->getSourceManager();
+  for (const FunctionDecl *one : function.redecls()) {
+    const SourceLocation name = sources.getExpansionLoc(one->getLocation());
+    for (SourceLocation at = sources.getExpansionLoc(one->getInnerLocStart()); at < name;) {
+      if (const StringRef word = wordAt(at, *sema_); word == "constexpr")
+        edit(at, word.size(), one->isInlineSpecified() ? "" : "inline");
+      const std::optional<Token> next = tokenAfter(at, *sema_);
+      at = next && next->isNot(tok::eof) ? next->getLocation() : name;
+    }
+  }
 }
 
 void Repairer::renameWarpSize(SourceLocation name) {

@@ -28,6 +28,7 @@ namespace cu2cpp {
 ///     this->kSize          cu2cpp::ClassOf<decltype(*this)>::kSize    in a constant expression
 ///     int warpSize = 32;   int cu2cpp_warpSize = 32;   which nvcc takes for the definition
 ///     tuple                ::cuda::std::tuple          where std's shows through our cuda::std
+///     constexpr void f()   inline void f()             in a template with a non-literal local
 ///     [[nodiscard]]        nothing                     where only g++ takes it
 ///     #pragma unroll       nothing                     among the arguments of a macro
 ///
@@ -79,6 +80,7 @@ private:
   void dropAttribute(clang::SourceLocation start);
   void dropUnrollPragma(clang::SourceLocation word);
   void makeConstexpr(const clang::NamedDecl &declaration);
+  void dropConstexpr(const clang::FunctionDecl &function);
   void renameWarpSize(clang::SourceLocation name);
   void dropBody(const clang::FunctionDecl &function);
   void edit(clang::SourceLocation at, unsigned removed, std::string inserted);

@@ -55,6 +55,21 @@ __device__ int choose(int which, const int *in) {
   }
 }
 
+struct Counted {
+  ~Counted() {}
+};
+template <class T> struct Sketch {
+  template <int count = 2> struct View {
+    int size = count;
+  };
+  constexpr View<> view() const;
+  constexpr int estimate() const {
+    Counted nonLiteral;
+    return view().size;
+  }
+};
+template <class T> constexpr typename Sketch<T>::View<> Sketch<T>::view() const { return {}; }
+
 template <class T> __global__ void fill(T *out) { *out = 1; }
 template <> void fill<int>(int *out) {
   void *bytes = out;
@@ -77,6 +92,7 @@ template <> void fill<int>(int *out) {
 
 int main() {
   assert(Token() == Token());
+  assert(Sketch<int>().estimate() == 2);
   const auto plain = [] {};
   static_assert(!__nv_is_extended_device_lambda_closure_type(decltype(plain)));
   int *out;
