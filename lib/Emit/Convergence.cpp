@@ -2,6 +2,8 @@
 
 #include "Analysis/Calls.h"
 
+#include "llvm/ADT/SetVector.h"
+
 using namespace clang;
 
 namespace cu2cpp {
@@ -10,19 +12,89 @@ namespace {
 /// Outside every other wrap of the same expression.
 constexpr int kOutermost = -2;
 
-/// Whether it assigns to memory that other threads may see.
-bool isStore(const Stmt &node) {
+/// What it assigns to, if that is memory that other threads may see.
+const Expr *storedTo(const Stmt &node) {
   const auto *assignment = dyn_cast<BinaryOperator>(&node);
   const Expr *target = assignment && assignment->isAssignmentOp() ? assignment->getLHS() : nullptr;
   if (const auto *call = dyn_cast<CXXOperatorCallExpr>(&node); call && call->isAssignmentOp())
     target = call->getArg(0);
   const VarDecl *variable = target ? variableOf(*target) : nullptr;
-  return target && (!variable || !variable->hasLocalStorage());
+  return !variable || !variable->hasLocalStorage() ? target : nullptr;
 }
 
-bool holdsStore(const Stmt &root) {
+bool holds(const Stmt &root, llvm::function_ref<bool(const Stmt &)> matches) {
   bool found = false;
-  forEachEvaluated(&root, [&](const Stmt &node) { found = found || isStore(node); });
+  forEachEvaluated(&root, [&](const Stmt &node) { found = found || matches(node); });
+  return found;
+}
+
+bool names(const Stmt &root, StringRef variable) {
+  return holds(root, [&](const Stmt &node) {
+    const auto *name = dyn_cast<DeclRefExpr>(&node);
+    return name && name->getDecl()->getIdentifier() && name->getDecl()->getName() == variable;
+  });
+}
+
+/// Visits each branch that stores and comes straight after a store, with that store's target.
+void forEachSecondStore(const FunctionDecl &function,
+                        llvm::function_ref<void(const IfStmt &, const Expr &)> visit) {
+  forEachEvaluated(function, [&](const Stmt &node) {
+    const auto *block = dyn_cast<CompoundStmt>(&node);
+    if (!block || block->body_empty())
+      return;
+    for (const auto &[before, next] : llvm::zip(block->body(), llvm::drop_begin(block->body()))) {
+      const auto *value = dyn_cast<Expr>(before);
+      const Expr *target = value ? storedTo(*value->IgnoreImplicit()) : nullptr;
+      if (target && isa<IfStmt>(next) && plainCondition(*next) &&
+          holds(*next, [](const Stmt &one) { return storedTo(one) != nullptr; }))
+        visit(*cast<IfStmt>(next), *target);
+    }
+  });
+}
+
+bool guardsOnlyBarrier(const IfStmt &branch, EffectAnalysis &effects) {
+  const Stmt *only = branch.getThen();
+  if (const auto *block = dyn_cast<CompoundStmt>(only); block && block->size() == 1)
+    only = block->body_front();
+  const auto *call = dyn_cast<CallExpr>(only);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && !branch.getElse() && (effects.of(*callee) & effect::kBarrier);
+}
+
+/// Where the function skips a barrier by a constant or by the size of the block.
+SourceLocation findSkippedBarrier(const FunctionDecl &function, EffectAnalysis &effects) {
+  // An instantiation has lost the arm that `if constexpr` discards.
+  const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+  std::set<SourceLocation> guards;
+  forEachEvaluated(pattern ? *pattern : function, [&](const Stmt &node) {
+    if (const auto *branch = dyn_cast<IfStmt>(&node); branch && guardsOnlyBarrier(*branch, effects))
+      guards.insert(branch->getIfLoc());
+  });
+  SourceLocation found;
+  forEachEvaluated(function, [&](const Stmt &node) {
+    const auto *branch = dyn_cast<IfStmt>(&node);
+    bool taken = true;
+    if (branch && guards.contains(branch->getIfLoc()) &&
+        (branch->getCond()->EvaluateAsBooleanCondition(taken, function.getASTContext())
+             ? !taken
+             : names(*branch->getCond(), "blockDim")))
+      found = branch->getIfLoc();
+  });
+  return found;
+}
+
+/// Where all lanes store through one of a helper's pointers, and then some through another.
+SourceLocation findLeadersStore(const FunctionDecl &helper) {
+  const auto throughParameter = [](const Stmt &node) {
+    const auto *name = dyn_cast<DeclRefExpr>(&node);
+    return name && isa<ParmVarDecl>(name->getDecl()) && name->getType()->isPointerType();
+  };
+  SourceLocation found;
+  forEachSecondStore(helper, [&](const IfStmt &branch, const Expr &first) {
+    if (holds(first, throughParameter) && names(first, "threadIdx") &&
+        names(*branch.getCond(), "threadIdx") && holds(*branch.getThen(), throughParameter))
+      found = branch.getIfLoc();
+  });
   return found;
 }
 
@@ -48,27 +120,16 @@ public:
 
   /// Where all lanes store and then some lanes store again, the second store lands last on a GPU.
   /// Lanes that ran one after the other would let a later lane's first store overwrite it.
-  void orderStores(const CompoundStmt &block) {
-    for (const auto &[before, next] : llvm::zip(block.body(), llvm::drop_begin(block.body()))) {
-      const auto *value = dyn_cast<Expr>(before);
-      const Expr *condition = isa<IfStmt>(next) ? plainCondition(*next) : nullptr;
-      if (!value || !condition || !isStore(*value->IgnoreImplicit()) || !holdsStore(*next))
-        continue;
-      if (const auto range = context_.log.rangeOf(condition->getSourceRange()))
-        context_.edits.wrap(*range, "cu2cpp::step(" + std::to_string(range->first) + "), (", ")",
-                            kOutermost);
-    }
+  void orderStores(const IfStmt &second) {
+    if (const auto range = context_.log.rangeOf(second.getCond()->getSourceRange()))
+      context_.edits.wrap(*range, "cu2cpp::step(" + std::to_string(range->first) + "), (", ")",
+                          kOutermost);
   }
 
   /// Code that skips a barrier because its block is one warp counts on the lanes being together.
   void replaceSkippedBarrier(const IfStmt &branch) {
-    const Stmt *only = branch.getThen();
-    if (const auto *block = dyn_cast<CompoundStmt>(only); block && block->size() == 1)
-      only = block->body_front();
-    const auto *call = dyn_cast<CallExpr>(only);
-    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
     const auto start = context_.log.indexOf(branch.getIfLoc());
-    if (!callee || !start || branch.getElse() || !(context_.effects.of(*callee) & effect::kBarrier))
+    if (!start || !guardsOnlyBarrier(branch, context_.effects))
       return;
     const std::string meet = "(cu2cpp::step(" + std::to_string(*start) + "), false)";
     const Expr *condition = plainCondition(branch);
@@ -151,11 +212,31 @@ void addConvergenceMarks(const FunctionText &function, DeviceContext &context) {
       });
     // Only code that works by warps counts on the order of its lanes' stores.
     if (effects & effect::kWarp)
-      forEachEvaluated(*instance, [&](const Stmt &node) {
-        if (const auto *block = dyn_cast<CompoundStmt>(&node); block && !block->body_empty())
-          marker.orderStores(*block);
-      });
+      forEachSecondStore(*instance,
+                         [&](const IfStmt &second, const Expr &) { marker.orderStores(second); });
   }
+}
+
+SourceLocation findLockStep(const FunctionDecl &kernel, bool mayBeOneWarp,
+                            EffectAnalysis &effects) {
+  llvm::SetVector<const FunctionDecl *> reached;
+  reached.insert(&kernel);
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const FunctionDecl &function = *reached[i];
+    SourceLocation found = mayBeOneWarp ? findSkippedBarrier(function, effects) : SourceLocation();
+    // A kernel's own pointers lead to arrays of their own, but a helper's may overlap.
+    if (found.isInvalid() && i > 0 && (effects.of(function) & effect::kWarp) &&
+        !effects.sharedVariables(kernel).empty())
+      found = findLeadersStore(function);
+    if (found.isValid())
+      return found;
+    for (const Call &call : callsIn(function))
+      if (const FunctionDecl *callee = call.callee ? call.callee->getDefinition() : nullptr;
+          callee && call.kind != Call::Kind::Launch &&
+          (effects.of(*callee) & (effect::kWarp | effect::kBarrier)))
+        reached.insert(callee);
+  }
+  return {};
 }
 
 } // namespace cu2cpp

@@ -11,6 +11,11 @@ namespace cu2cpp {
 /// is skipped.
 void addConvergenceMarks(const FunctionText &function, DeviceContext &context);
 
+/// A place where the kernel most likely counts on the lanes' being together in one of those last
+/// two ways, which only fibers provide. Invalid if there is none.
+clang::SourceLocation findLockStep(const clang::FunctionDecl &kernel, bool mayBeOneWarp,
+                                   EffectAnalysis &effects);
+
 /// The condition of an if statement or a loop, unless it declares a variable or is constexpr.
 const clang::Expr *plainCondition(const clang::Stmt &node);
 

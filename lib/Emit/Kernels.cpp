@@ -1,14 +1,13 @@
 #include "Emit/Kernels.h"
 
-#include "Analysis/Spaces.h"
 #include "Emit/Flushing.h"
 #include "Emit/Format.h"
 #include "Emit/Instances.h"
+#include "Emit/LaunchShapes.h"
 #include "Emit/LoweredForms.h"
 #include "Lift/Names.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,14 +16,6 @@ using namespace clang;
 
 namespace cu2cpp {
 namespace {
-
-unsigned launchBound(const FunctionDecl &kernel) {
-  const AnnotateAttr *bounds = findQualifier(kernel, "launch_bounds");
-  if (!bounds || bounds->args_size() == 0 || (*bounds->args_begin())->isValueDependent())
-    return 0;
-  const auto bound = (*bounds->args_begin())->getIntegerConstantExpr(kernel.getASTContext());
-  return bound ? bound->getZExtValue() : 0;
-}
 
 unsigned staticSharedBytes(const FunctionDecl &kernel, EffectAnalysis &effects) {
   unsigned bytes = 0;

@@ -1,6 +1,9 @@
 #include "Emit/LaunchShapes.h"
 
+#include "Analysis/Spaces.h"
+
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -91,6 +94,14 @@ LaunchShapes launchShapes(const std::vector<const FunctionDecl *> &kernels,
     }
   result.complete = certain && !result.shapes.empty();
   return result;
+}
+
+unsigned launchBound(const FunctionDecl &kernel) {
+  const AnnotateAttr *bounds = findQualifier(kernel, "launch_bounds");
+  if (!bounds || bounds->args_size() == 0 || (*bounds->args_begin())->isValueDependent())
+    return 0;
+  const auto bound = (*bounds->args_begin())->getIntegerConstantExpr(kernel.getASTContext());
+  return bound ? bound->getZExtValue() : 0;
 }
 
 } // namespace cu2cpp

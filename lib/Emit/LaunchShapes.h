@@ -15,4 +15,7 @@ struct LaunchShapes {
 LaunchShapes launchShapes(const std::vector<const clang::FunctionDecl *> &kernels,
                           const Inventory &inventory);
 
+/// The most threads that __launch_bounds__ allows in a block, or 0.
+unsigned launchBound(const clang::FunctionDecl &kernel);
+
 } // namespace cu2cpp

@@ -1,5 +1,6 @@
 #include "Emit/LoweredForms.h"
 
+#include "Emit/Convergence.h"
 #include "Emit/LaunchShapes.h"
 #include "Emit/Shield.h"
 #include "Lift/Lift.h"
@@ -54,6 +55,11 @@ public:
     if (effects & effect::kSpins)
       return withoutForm(effects, "a thread may wait for another, other than at a barrier",
                          context_.effects.find(kernel_, effect::kSpins));
+    if (const SourceLocation place = (effects & effect::kCooperates)
+                                         ? findLockStep(kernel_, mayBeOneWarp(), context_.effects)
+                                         : SourceLocation();
+        place.isValid())
+      return withoutForm(effects, "it counts on a warp's lanes being together", place);
     try {
       plan::Plan fastest, general;
       lower(fastest);
@@ -76,6 +82,14 @@ public:
 
 private:
   DiagnosticsEngine &engine() const { return kernel_.getASTContext().getDiagnostics(); }
+
+  bool mayBeOneWarp() const {
+    const unsigned bound = launchBound(kernel_);
+    return (bound != 0 && bound <= plan::kWarpSize) ||
+           llvm::any_of(launches_.shapes, [](const plan::Shape &shape) {
+             return shape[0] * shape[1] * shape[2] <= plan::kWarpSize;
+           });
+  }
 
   bool tryToLower(plan::Plan &plan) {
     try {

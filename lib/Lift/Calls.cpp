@@ -73,6 +73,17 @@ bool mayChangeBound(const Expr &operand, const Expr &later, const ASTContext &as
          later.HasSideEffects(ast);
 }
 
+/// The function that a constant expression names or points to, or null.
+const FunctionDecl *constantFunction(const Expr &source, const ASTContext &ast) {
+  Expr::EvalResult result;
+  const bool isKnown = source.getType()->isFunctionType() ? source.EvaluateAsLValue(result, ast)
+                                                          : source.EvaluateAsRValue(result, ast);
+  return isKnown && !result.HasSideEffects && result.Val.isLValue()
+             ? dyn_cast_or_null<FunctionDecl>(
+                   result.Val.getLValueBase().dyn_cast<const ValueDecl *>())
+             : nullptr;
+}
+
 } // namespace
 
 Lifter::Value Lifter::call(const CallExpr &source, Want want) {
@@ -148,10 +159,9 @@ Lifter::Value Lifter::functionValue(const Expr &source) {
   if (const auto bound = name ? frame_.bindings.find(name->getDecl()) : frame_.bindings.end();
       bound != frame_.bindings.end() && functions_.contains(bound->second.variable))
     return bound->second;
-  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-  if (variable && variable->isConstexpr() && !context_.unlikeHost.contains(variable))
-    return functionValue(*variable->getAnyInitializer());
   const auto *function = name ? dyn_cast<FunctionDecl>(name->getDecl()) : nullptr;
+  if (!function)
+    function = constantFunction(bare, ast_);
   if (!function)
     decline("it uses a pointer to a function that is not known here");
   plan::Variable &address =

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
+#include <deque>
 
 using namespace clang;
 
@@ -48,6 +49,18 @@ bool hides(const FunctionDecl &kernel, StringRef name) {
       (pattern ? *pattern : kernel).getDescribedFunctionTemplate();
   return llvm::any_of(kernel.parameters(), matches) ||
          (generic && llvm::any_of(*generic->getTemplateParameters(), matches));
+}
+
+/// The class or enumeration that a public member is or stands for, without qualifiers; or null.
+const TagDecl *tagNamedBy(const Decl &member, const ASTContext &context) {
+  const auto *named = dyn_cast<TypeDecl>(&member);
+  if (!named || !named->getIdentifier() || member.isImplicit() || member.getAccess() != AS_public ||
+      isa<ClassTemplateSpecializationDecl>(member) ||
+      !member.getDeclContext()->lookup(named->getDeclName()).isSingleResult())
+    return nullptr;
+  const QualType type = context.getTypeDeclType(named).getCanonicalType();
+  const TagDecl *tag = type.hasQualifiers() ? nullptr : type->getAsTagDecl();
+  return tag ? tag->getCanonicalDecl() : nullptr;
 }
 
 } // namespace
@@ -175,7 +188,29 @@ Spelling Names::ofUnqualified(QualType type) {
     if (Spelling name = ofTag(*tag))
       return name;
   ++parametersUsed_;
-  return parameterFor(type);
+  const Spelling parameter = parameterFor(type);
+  return parameter ? parameter : memberAliasFor(type);
+}
+
+Spelling Names::memberAliasFor(QualType type) {
+  if (!memberAliases_) {
+    std::deque<std::pair<const CXXRecordDecl *, std::string>> pending;
+    for (const auto &[parameter, argument] : bindings_)
+      if (argument.getKind() == TemplateArgument::Type)
+        pending.emplace_back(argument.getAsType()->getAsCXXRecordDecl(), parameterName(*parameter));
+    // Breadth first, so that each type gets its shortest name.
+    for (memberAliases_.emplace(); !pending.empty(); pending.pop_front())
+      if (const auto &[record, path] = pending.front(); record && record->hasDefinition())
+        for (const Decl *member : record->getDefinition()->decls())
+          if (const TagDecl *tag = tagNamedBy(*member, context_))
+            if (const auto [entry, isNew] = memberAliases_->try_emplace(
+                    tag, path + "::" + cast<NamedDecl>(member)->getName().str());
+                isNew)
+              pending.emplace_back(dyn_cast<CXXRecordDecl>(tag), entry->second);
+  }
+  const TagDecl *tag = type->getAsTagDecl();
+  const auto found = memberAliases_->find(tag ? tag->getCanonicalDecl() : nullptr);
+  return found == memberAliases_->end() ? std::nullopt : Spelling("typename " + found->second);
 }
 
 Spelling Names::ofTag(const TagDecl &tag) {
@@ -329,11 +364,31 @@ Spelling Names::of(const TemplateArgument &argument) {
                : std::nullopt;
   case TemplateArgument::Declaration: {
     const auto *function = dyn_cast<FunctionDecl>(argument.getAsDecl());
-    return function && !function->isTemplateInstantiation() ? of(*function) : std::nullopt;
+    return !function                             ? std::nullopt
+           : function->isTemplateInstantiation() ? ofInstance(*function)
+                                                 : of(*function);
   }
+  case TemplateArgument::NullPtr:
+    return "nullptr";
   default:
     return std::nullopt;
   }
+}
+
+Spelling Names::ofInstance(const FunctionDecl &function) {
+  const FunctionTemplateDecl *generic = function.getPrimaryTemplate();
+  // The same arguments might suit an overload, and a pack would take those that follow it.
+  if (!generic || function.isCXXClassMember() ||
+      !function.getDeclContext()
+           ->getRedeclContext()
+           ->lookup(function.getDeclName())
+           .isSingleResult() ||
+      llvm::any_of(llvm::drop_end(*generic->getTemplateParameters()),
+                   [](const NamedDecl *one) { return one->isParameterPack(); }))
+    return std::nullopt;
+  const Spelling name = of(function),
+                 arguments = of(function.getTemplateSpecializationArgs()->asArray());
+  return name && arguments ? Spelling(*name + '<' + *arguments + '>') : std::nullopt;
 }
 
 Spelling Names::of(ArrayRef<TemplateArgument> arguments) {

@@ -65,13 +65,17 @@ private:
   Spelling ofTag(const clang::TagDecl &tag);
   Spelling ofLocalRecord(const clang::RecordDecl &record);
   Spelling fieldsOf(const clang::RecordDecl &record);
+  Spelling ofInstance(const clang::FunctionDecl &function);
   Spelling parameterFor(clang::QualType type) const;
+  /// As `typename T::Inner::Storage`, which serves for a class that is declared after the kernel.
+  Spelling memberAliasFor(clang::QualType type);
 
   const clang::ASTContext &context_;
   const clang::FunctionDecl *kernel_ = nullptr;
   Opener *opener_ = nullptr;
   std::vector<std::pair<const clang::NamedDecl *, clang::TemplateArgument>> bindings_;
   std::map<const clang::RecordDecl *, std::string> localRecords_;
+  std::optional<std::map<const clang::TagDecl *, std::string>> memberAliases_;
   std::vector<std::string> definitions_;
   unsigned parametersUsed_ = 0;
 };

@@ -1,6 +1,5 @@
 // A block of one warp may skip __syncthreads and count on its lanes being together. CUDA does not
 // promise that without __syncwarp, but a GPU does it and programs rely on it.
-// flags: --schedule=fibers
 template <int warps> __global__ void reverseTwice(int *wrong) {
   __shared__ int first[32 * warps], second[32 * warps];
   const int self = threadIdx.x, mirror = 32 * warps - 1 - self;
