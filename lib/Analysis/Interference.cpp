@@ -91,6 +91,9 @@ void InterferenceAnalysis::add(const Stmt &node, Footprint &footprint) {
   const FunctionDecl *function = call           ? call->getDirectCallee()
                                  : construction ? construction->getConstructor()
                                                 : nullptr;
+  // Two calls through one pointer may share any state.
+  if (call && !function)
+    addRoots(*call->getCallee(), footprint.changed);
   if (!function)
     return;
   const Footprint &callee = ofCallee(*function);

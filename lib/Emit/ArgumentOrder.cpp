@@ -150,10 +150,17 @@ bool orderArguments(View view, Rewrite &edits) {
         (function.written->isConstexprSpecified() && !isLambdaCallOperator(function.written)))
       continue;
     for (const FunctionDecl *instance : function.instances)
-      forEachEvaluated(instance->getBody(), [&](const Stmt &node) {
+      forEachEvaluated(*instance, [&](const Stmt &node) {
         orderer.survey(node, function.instances.size() > 1, instance->getASTContext());
       });
   }
+  for (const Decl *decl : view.inventory.declarations)
+    if (const auto *variable = dyn_cast<VarDecl>(decl);
+        variable && variable->hasInit() && !variable->isTemplated() &&
+        spaceOf(*variable) == VariableSpace::Host && !variable->hasConstantInitialization())
+      forEachEvaluated(variable->getInit(), [&](const Stmt &node) {
+        orderer.survey(node, false, variable->getASTContext());
+      });
   return orderer.apply(edits);
 }
 

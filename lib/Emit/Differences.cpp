@@ -7,6 +7,7 @@
 #include "Lift/Names.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Preprocessor.h"
@@ -55,35 +56,72 @@ TokenRange headOf(const Decl &decl, View view) {
   return range;
 }
 
-/// What a caller depends on. Two arms of a conditional may spell the rest of a head differently.
-std::string interfaceOf(const FunctionDecl &function, const SourceLog &log) {
-  std::string result = function.getType().getCanonicalType().getAsString();
-  const auto add = [&](SourceRange range) {
-    const std::optional<TokenRange> tokens = range.isValid() ? log.rangeOf(range) : std::nullopt;
-    result += (tokens ? llvm::join(log.spellings(*tokens), " ") : "") + ';';
+std::string spelling(SourceRange range, const SourceLog &log) {
+  const std::optional<TokenRange> tokens = range.isValid() ? log.rangeOf(range) : std::nullopt;
+  return (tokens ? llvm::join(log.spellings(*tokens), " ") : "") + ';';
+}
+
+std::string spelling(const Expr *expression, const SourceLog &log) {
+  return spelling(expression ? expression->getSourceRange() : SourceRange(), log);
+}
+
+/// All but the names of the parameters.
+std::string interfaceOf(const TemplateParameterList &parameters, const SourceLog &log) {
+  std::string result = spelling(parameters.getRequiresClause(), log);
+  const auto addDefault = [&](const auto *parameter) {
+    result +=
+        spelling(parameter->hasDefaultArgument() ? parameter->getDefaultArgument().getSourceRange()
+                                                 : SourceRange(),
+                 log);
   };
-  for (const ParmVarDecl *parameter : function.parameters())
-    add(parameter->getDefaultArgRange());
-  if (const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate())
-    for (const NamedDecl *parameter : *generic->getTemplateParameters()) {
-      if (const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
-          type && type->hasDefaultArgument())
-        add(type->getDefaultArgument().getSourceRange());
-      if (const auto *value = dyn_cast<NonTypeTemplateParmDecl>(parameter)) {
-        result += value->getType().getCanonicalType().getAsString();
-        add(value->hasDefaultArgument() ? value->getDefaultArgument().getSourceRange()
-                                        : SourceRange());
-      }
+  for (const NamedDecl *parameter : parameters)
+    if (const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter)) {
+      if (const TypeConstraint *constraint = type->getTypeConstraint())
+        result += spelling(constraint->getConceptReference()->getSourceRange(), log);
+      addDefault(type);
+    } else if (const auto *value = dyn_cast<NonTypeTemplateParmDecl>(parameter)) {
+      result += value->getType().getCanonicalType().getAsString();
+      addDefault(value);
+    } else {
+      addDefault(cast<TemplateTemplateParmDecl>(parameter));
     }
   return result;
 }
 
-/// With all template arguments; a lambda among them is named by its place.
-std::string fullName(const FunctionDecl &function) {
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  function.getNameForDiagnostic(stream, function.getASTContext().getPrintingPolicy(), true);
-  return name + ' ' + function.getType().getCanonicalType().getAsString();
+/// What a caller depends on. Two arms of a conditional may spell the rest of a head differently.
+std::string interfaceOf(const FunctionDecl &function, const SourceLog &log) {
+  const ExplicitSpecifier explicitness = ExplicitSpecifier::getFromDecl(&function);
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  std::string result = fullName(function) + spelling(explicitness.getExpr(), log);
+#if LLVM_VERSION_MAJOR >= 21
+  result += spelling(function.getTrailingRequiresClause().ConstraintExpr, log);
+#else
+  result += spelling(function.getTrailingRequiresClause(), log);
+#endif
+  for (const bool property :
+       {explicitness.isExplicit(), function.isDeleted(), function.isDefaulted(),
+        method && method->isVirtual(), method && method->isStatic()})
+    result += property ? '1' : '0';
+  for (const ParmVarDecl *parameter : function.parameters())
+    result += spelling(parameter->getDefaultArgRange(), log);
+  if (const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate())
+    result += interfaceOf(*generic->getTemplateParameters(), log);
+  return result;
+}
+
+/// What a declaration takes from outside its head: its access, and a class's `#pragma pack` and
+/// the attributes after its closing brace.
+std::string surroundingsOf(const Decl &decl, const SourceLog &log) {
+  std::string result = std::to_string(decl.getAccessUnsafe());
+  const auto *record = dyn_cast<RecordDecl>(&unwrapped(decl));
+  if (!record)
+    return result;
+  if (const auto *packing = record->getAttr<MaxFieldAlignmentAttr>())
+    result += " pack " + std::to_string(packing->getAlignment());
+  for (const Attr *attribute : record->attrs())
+    if (isa<AlignedAttr, PackedAttr>(attribute))
+      result += spelling(attribute->getRange(), log);
+  return result;
 }
 
 llvm::StringSet<> instanceNames(const FunctionText &function) {
@@ -91,14 +129,6 @@ llvm::StringSet<> instanceNames(const FunctionText &function) {
   for (const FunctionDecl *instance : function.instances)
     names.insert(fullName(*instance));
   return names;
-}
-
-/// Holds across the views.
-std::string placeOf(SourceLocation location, const SourceLog &log) {
-  const std::optional<unsigned> token = log.indexOf(location);
-  return token ? log.identity(log.spanOf(*token).file) + ':' +
-                     std::to_string(log.spanOf(*token).begin)
-               : "";
 }
 
 bool mayRun(const FunctionText &function) {
@@ -150,6 +180,8 @@ public:
       known.isMember = known.isMember || mark.isMember;
       known.onlyInConstants = known.onlyInConstants && onlyInConstants;
     }
+    if (const auto *guide = dyn_cast<CXXDeductionGuideDecl>(&decl))
+      add(*guide->getDeducedTemplate(), cause);
     // These take effect wherever the class is used, without being named.
     if (owner && (isa<FieldDecl>(decl) || (isa<RecordDecl>(decl) && !named->getIdentifier()) ||
                   (method && (method->isVirtual() || !method->getIdentifier()))))
@@ -252,13 +284,17 @@ private:
   }
 
   void compare(const Decl &onHost, const Decl &onDevice) {
+    if (const auto *space = dyn_cast<NamespaceDecl>(&onDevice);
+        space && space->isInline() != cast<NamespaceDecl>(onHost).isInline())
+      conflict(onDevice, onDevice.getLocation(), onDevice);
     if (declaresNothing(onDevice))
       return;
     const auto *function = dyn_cast<FunctionDecl>(&unwrapped(onDevice));
-    if (function ? interfaceOf(*function, device_.log) !=
-                       interfaceOf(cast<FunctionDecl>(unwrapped(onHost)), host_.log)
-                 : device_.log.spellings(headOf(onDevice, device_)) !=
-                       host_.log.spellings(headOf(onHost, host_))) {
+    if (surroundingsOf(onDevice, device_.log) != surroundingsOf(onHost, host_.log) ||
+        (function ? interfaceOf(*function, device_.log) !=
+                        interfaceOf(cast<FunctionDecl>(unwrapped(onHost)), host_.log)
+                  : device_.log.spellings(headOf(onDevice, device_)) !=
+                        host_.log.spellings(headOf(onHost, host_)))) {
       result_.onlyInBodies = false;
       if (!views_.replaces(onDevice))
         markOnDevice(onDevice, onDevice);
@@ -387,10 +423,8 @@ private:
         conflict(instance, location, *mark->cause);
     };
     const std::string name = fullName(instance);
-    const auto isLetter = [](char one) { return isAsciiIdentifierContinue(one); };
-    for (StringRef rest = name; !(rest = rest.drop_until(isLetter)).empty();
-         rest = rest.drop_while(isLetter))
-      check(rest.take_while(isLetter), instance.getLocation());
+    for (const StringRef word : wordsOf(name))
+      check(word, instance.getLocation());
     for (const Call &call : callsIn(instance))
       if (call.callee && !call.callee->getIdentifier())
         check(call.callee->getNameAsString(), call.location);

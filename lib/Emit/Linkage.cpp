@@ -59,14 +59,16 @@ std::string DeviceVariable::symbol() const {
   return (needsLabel(*this) ? "cu2cpp.variable." : "") + publicSymbol();
 }
 
+bool isRelocatable(View view) {
+  return view.log.macros->getIdentifierInfo("__CUDACC_RDC__")->hasMacroDefinition();
+}
+
 std::vector<DeviceVariable> deviceVariables(View view) {
   const std::vector<const VarDecl *> all = definitions(view.inventory);
-  const bool isRelocatable =
-      view.log.macros->getIdentifierInfo("__CUDACC_RDC__")->hasMacroDefinition();
   // One `static` applies to all the variables of a declaration.
   std::set<SourceLocation> shared;
   for (const VarDecl *variable : all)
-    if (isRelocatable || !mayBecomeStatic(*variable))
+    if (isRelocatable(view) || !mayBecomeStatic(*variable))
       shared.insert(variable->getBeginLoc());
   std::vector<DeviceVariable> result;
   result.reserve(all.size());

@@ -21,6 +21,9 @@ struct DeviceVariable {
   std::string symbol() const;
 };
 
+/// Whether the file is built with -rdc.
+bool isRelocatable(View view);
+
 std::vector<DeviceVariable> deviceVariables(View view);
 
 /// Gives the variables their linkage and, if `labelsAll`, to all with internal linkage a symbol

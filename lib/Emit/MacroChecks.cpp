@@ -71,11 +71,12 @@ public:
         appendConditionals(one.included, log_, conditionals_);
       else if (one.kind == Directive::Kind::Definition)
         meanings_.emplace(one.name, one.span);
-    for (const Decl *decl : view.inventory.declarations)
-      noteDeclaration(*decl);
+    for (const auto *list : {&view.inventory.declarations, &view.inventory.lambdaContext})
+      for (const Decl *decl : *list)
+        noteDeclaration(*decl);
     for (const auto &[start, function] : view.inventory.functions)
       if (spaceOf(*function.written) != FunctionSpace::Host)
-        add(spanOf(log_.rangeOf(function.written->getSourceRange()).value_or(function.body)));
+        addDeviceCode(function);
     for (size_t known = -1; known != names_.size();) {
       known = names_.size();
       while (!pending_.empty())
@@ -93,18 +94,28 @@ private:
     return {first.file, first.begin, first.file == last.file ? last.end : first.end};
   }
 
+  void addDeviceCode(const FunctionText &function) {
+    add(spanOf(log_.rangeOf(function.written->getSourceRange()).value_or(function.body)));
+    // Template arguments bring in types that the text does not name.
+    for (const FunctionDecl *instance : function.instances)
+      for (const std::string name = fullName(*instance); const StringRef word : wordsOf(name))
+        mention(word);
+  }
+
   void noteDeclaration(const Decl &decl) {
     const auto *named = dyn_cast<NamedDecl>(&decl);
     const auto *variable = dyn_cast<VarDecl>(&decl);
     const FunctionDecl *function = decl.getAsFunction();
-    if (!named || isa<NamespaceDecl>(decl) || (function && !function->isConstexpr()))
+    if (!named || isa<NamespaceDecl>(decl) ||
+        (function && !function->isConstexpr() && spaceOf(*function) == FunctionSpace::Host))
       return;
     const Span span = spanOf(extentOf(decl, log_));
     meanings_.emplace(named->getNameAsString(), span);
     if (const auto *values = dyn_cast<EnumDecl>(&decl))
       for (const EnumConstantDecl *value : values->enumerators())
         meanings_.emplace(value->getName(), span);
-    if (variable && spaceOf(*variable) != VariableSpace::Host)
+    // These take effect without being named.
+    if (isa<UsingDirectiveDecl>(decl) || (variable && spaceOf(*variable) != VariableSpace::Host))
       pending_.push_back(span);
   }
 
@@ -114,11 +125,22 @@ private:
         pending_.push_back(meaning->second);
   }
 
+  /// For a name that is pasted together.
+  void mentionAllStartingWith(StringRef start) {
+    for (auto meaning = meanings_.lower_bound(start);
+         meaning != meanings_.end() && meaning->first.starts_with(start); ++meaning)
+      mention(meaning->first);
+  }
+
   void add(const Span &span) {
     spans_[span.file].emplace(span.begin, span.end);
+    StringRef previous;
     forEachToken(span, log_, [&](const Token &token, unsigned /*offset*/) {
-      if (token.is(tok::raw_identifier))
-        mention(token.getRawIdentifier());
+      if (token.is(tok::hashhash) && !previous.empty())
+        mentionAllStartingWith(previous);
+      previous = token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
+      if (!previous.empty())
+        mention(previous);
     });
     for (const Directive *entry = log_.inclusions.lookup(span.file); entry;
          entry = log_.inclusions.lookup(entry->span.file))

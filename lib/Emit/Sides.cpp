@@ -3,7 +3,7 @@
 #include "Analysis/Spaces.h"
 #include "Driver/SidesFormat.h"
 #include "Emit/Linkage.h"
-#include "Rules/Diagnostics.h"
+#include "Emit/StaticLocals.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -32,11 +32,22 @@ struct Definitions {
     for (const auto &[start, function] : view.inventory.functions)
       if (const FunctionSpace space = spaceOf(*function.written);
           space == FunctionSpace::Device || space == FunctionSpace::HostDevice)
-        for (const FunctionDecl *instance : function.instances)
+        for (const FunctionDecl *instance : function.instances) {
           addIfAlwaysEmitted(*instance);
+          if (space == FunctionSpace::Device && isRelocatable(view))
+            addStaticLocals(*instance);
+        }
   }
 
 private:
+  /// Under -rdc, the files' copies of an inline function share these.
+  void addStaticLocals(const FunctionDecl &function) {
+    for (const VarDecl *variable : staticLocalsOf(function))
+      if (function.isExternallyVisible() && spaceOf(*variable) != VariableSpace::Shared &&
+          !variable->isTemplated())
+        externalVariables.insert(ASTNameGenerator(function.getASTContext()).getName(variable));
+  }
+
   void addIfAlwaysEmitted(const FunctionDecl &function) {
     ASTContext &context = function.getASTContext();
     const GVALinkage linkage = context.GetGVALinkageForFunction(&function);
@@ -78,19 +89,6 @@ bool hasPlainName(const FunctionDecl *kernel) {
                         [](const ParmVarDecl *one) { return isPlain(one->getType()); })));
 }
 
-std::vector<const LambdaExpr *> lambdasIn(const FunctionDecl &function) {
-  std::vector<const LambdaExpr *> result;
-  forEachStatement(function, [&](const Stmt &node) {
-    if (const auto *lambda = dyn_cast<LambdaExpr>(&node);
-        lambda && lambda->getLambdaClass()->getDeclContext() == &function)
-      result.push_back(lambda);
-  });
-  // Those after the last that is meant for the device do not change its number.
-  while (!result.empty() && !findQualifier(*result.back()->getCallOperator(), "device"))
-    result.pop_back();
-  return result;
-}
-
 } // namespace
 
 void leaveOutHostCode(View view, Rewrite &edits) {
@@ -105,26 +103,6 @@ void leaveOutHostCode(View view, Rewrite &edits) {
     else if (const auto first = view.log.indexOf(written.getInnerLocStart());
              first && !written.hasAttr<WeakAttr>() && !written.isFunctionTemplateSpecialization())
       edits.wrap({*first, *first}, "inline ", "");
-  }
-}
-
-void checkLambdaNumbers(const ViewPair &views) {
-  const auto offsetOf = [](const LambdaExpr *lambda, const SourceLog &log) {
-    return log.spanOf(log.indexOf(lambda->getBeginLoc()).value_or(0)).begin;
-  };
-  for (const auto &[start, function] : views.device().inventory.functions) {
-    const FunctionText *onHost = views.onHost(function);
-    const FunctionSpace space = spaceOf(*function.written);
-    if (!onHost || space == FunctionSpace::Device || space == FunctionSpace::Kernel ||
-        views.agree(*onHost, function))
-      continue;
-    for (const auto &[first, second] :
-         llvm::zip(lambdasIn(*onHost->written), lambdasIn(*function.written)))
-      if (offsetOf(first, views.host().log) != offsetOf(second, views.device().log)) {
-        report(onHost->written->getASTContext().getDiagnostics(), first->getBeginLoc(),
-               Diag::LambdaOrder);
-        break;
-      }
   }
 }
 

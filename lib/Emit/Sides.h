@@ -12,9 +12,6 @@ namespace cu2cpp {
 /// drop them, with all that they call, before it optimises.
 void leaveOutHostCode(View view, Rewrite &edits);
 
-/// Reports the lambdas that the sides would number differently, and so could not match.
-void checkLambdaNumbers(const ViewPair &views);
-
 /// Whether g++ and Clang are sure to give the same names to all that the sides share.
 bool suitsTwoCompilers(View view);
 

@@ -51,4 +51,16 @@ std::string registerStaticLocals(const Inventory &inventory, const SourceLog &lo
                : "";
 }
 
+std::vector<const VarDecl *> staticLocalsOf(const FunctionDecl &function) {
+  std::vector<const VarDecl *> result;
+  forEachStatement(function, [&](const Stmt &node) {
+    if (const auto *declarations = dyn_cast<DeclStmt>(&node))
+      for (const Decl *decl : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(decl);
+            variable && variable->isStaticLocal() && !variable->getType().isConstQualified())
+          result.push_back(variable);
+  });
+  return result;
+}
+
 } // namespace cu2cpp

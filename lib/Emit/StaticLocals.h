@@ -11,4 +11,10 @@ namespace cu2cpp {
 /// the file, which tells the runtime from the start that the program has device variables.
 std::string registerStaticLocals(const Inventory &inventory, const SourceLog &log, Rewrite &edits);
 
+/// Those that are not constant. Host and device have a copy each of such a variable.
+std::vector<const clang::VarDecl *> staticLocalsOf(const clang::FunctionDecl &function);
+inline bool hasStaticLocal(const clang::FunctionDecl &function) {
+  return !staticLocalsOf(function).empty();
+}
+
 } // namespace cu2cpp

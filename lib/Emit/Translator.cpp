@@ -1,6 +1,5 @@
 #include "Emit/Translator.h"
 
-#include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
 #include "Driver/SidesFormat.h"
 #include "Emit/ArgumentOrder.h"
@@ -14,10 +13,13 @@
 #include "Emit/HostShadows.h"
 #include "Emit/Initialisers.h"
 #include "Emit/Kernels.h"
+#include "Emit/LambdaNumbers.h"
 #include "Emit/Launches.h"
 #include "Emit/Linkage.h"
+#include "Emit/LocalResults.h"
 #include "Emit/MacroChecks.h"
 #include "Emit/OwnCopies.h"
+#include "Emit/OwnSymbols.h"
 #include "Emit/Sides.h"
 #include "Emit/StaticLocals.h"
 #include "Emit/Unchecked.h"
@@ -53,38 +55,29 @@ std::string definitionsFromFlags(const std::vector<std::string> &flags) {
   return result;
 }
 
-/// Whether a plain C++ file may hold its own copy of the function, under the same symbol.
-bool mayBeDefinedElsewhere(const FunctionDecl &function) {
-  const SourceManager &sources = function.getASTContext().getSourceManager();
-  const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
-  const auto isExplicit = [](const FunctionDecl *one) {
-    return one->getTemplateSpecializationKind() > TSK_ImplicitInstantiation;
-  };
-  return (function.isInlined() || generic) && function.isExternallyVisible() &&
-         !function.isExternC() && !sources.isInMainFile(function.getLocation()) &&
-         !function.getFirstDecl()->getFriendObjectKind() && !isExplicit(&function) &&
-         !(generic && llvm::any_of(generic->specializations(), isExplicit)) &&
-         !(isa<CXXMethodDecl>(function) && cast<CXXMethodDecl>(function).getParent()->isLambda());
-}
-
-/// Host and device have a copy each of such a variable.
-bool hasStaticLocal(const FunctionDecl &function) {
-  bool found = false;
-  forEachStatement(function, [&](const Stmt &node) {
-    if (const auto *declarations = dyn_cast<DeclStmt>(&node))
-      for (const Decl *decl : declarations->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(decl))
-          found = found || (variable->isStaticLocal() && !variable->getType().isConstQualified());
-  });
-  return found;
-}
-
 /// Leaves out constexpr functions, which host code may call, and whose type may turn out void.
 bool mayEndWithoutValue(const FunctionDecl &function) {
   const auto *body = dyn_cast<CompoundStmt>(function.getBody());
   return body && !isa_and_nonnull<ReturnStmt>(body->body_back()) &&
          !function.getReturnType()->isVoidType() && !function.isConstexpr();
 }
+
+/// Whether a second body would declare a second type for the result, or give the host's static
+/// locals other symbols than the function's copies in other files have.
+bool resistsTwoBodies(const FunctionText &function) {
+  const FunctionDecl &written = *function.written;
+  return returnsLocalType(function) ||
+         (spaceOf(written) == FunctionSpace::HostDevice && !function.instances.empty() &&
+          written.isExternallyVisible() &&
+          !written.getASTContext().getSourceManager().isInMainFile(written.getLocation()) &&
+          hasStaticLocal(written));
+}
+
+/// What is decided from both views, before either is translated.
+struct FilePlan {
+  std::string fileTag;
+  Placeholders placeholders;
+};
 
 /// Translates a pair of views into one text, or else one view into the text of its side.
 class FileTranslator {
@@ -97,7 +90,10 @@ public:
                  headers_,    unlikeHost,        {},           {}} {}
 
   /// The headers that the text needs go to `includes`.
-  std::string run(const ASTContext &deviceAst, bool hostIsGcc, std::string &includes) {
+  std::string run(const ASTContext &deviceAst, bool hostIsGcc, const FilePlan &plan,
+                  std::string &includes) {
+    for (const auto &[lambda, text] : plan.placeholders)
+      hostEdits_.wrap(lambda, '(' + text, ")");
     const std::string aliases = settleLinkage(views_, side_.has_value(), hostEdits_);
     if (side_ == Side::Device)
       leaveOutHostCode(host_, hostEdits_);
@@ -117,9 +113,11 @@ public:
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
     atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
     atEnd += planOwnCopies(device_.inventory, side_.has_value(), context_);
+    const std::set<const FunctionDecl *> tagged = tagAsOwn(plan.fileTag, includes);
     for (const auto &[start, function] : device_.inventory.functions)
       if (spaceOf(*function.written) != FunctionSpace::Host)
         translateFunction(function);
+    tagDoubledFunctions(views_, doubled_, tagged, hostEdits_);
     if (context_.usesHostHeap) {
       headers_.insert("cu2cpp/unchecked.h");
       atEnd +=
@@ -132,7 +130,6 @@ public:
     // Late, since it copies the edited text of arguments.
     if (side_ != Side::Device && hostIsGcc && orderArguments(host_, hostEdits_))
       headers_.insert("cu2cpp/argument_order.h");
-    tagRewrittenFunctions();
     openClasses(context_.opened, host_, hostEdits_);
     openClasses(context_.opened, device_, deviceEdits_);
     views_.merge(hostEdits_, deviceEdits_);
@@ -206,43 +203,42 @@ private:
         !hasStaticLocal(*function.written))
       return;
     renameLabels(function, context_);
-    const auto lineOf = [](const FunctionText &one) {
-      return lineDirective(one.written->getASTContext().getSourceManager(),
-                           one.written->getBody()->getBeginLoc());
-    };
-    hostEdits_.wrap(onHost.body,
-                    "{ if (cu2cpp::onDevice())" + lineOf(function) + deviceText(function.body) +
-                        " else" + lineOf(onHost),
-                    " }");
-    rewritten_.insert(function.instances.begin(), function.instances.end());
+    doubled_.insert(function.instances.begin(), function.instances.end());
+    if (!returnsLocalType(function))
+      return doubleBody(function.body, onHost.body);
+    // Two copies of the body would return two types. The functions inside it can be doubled.
+    const auto inner = views_.agree(onHost, function) && !hasStaticLocal(*function.written)
+                           ? editedInnerBodies(function, device_.log, deviceEdits_)
+                           : std::nullopt;
+    if (!inner)
+      return reportLocalResult(*function.written);
+    const unsigned shift = onHost.body.first - function.body.first;
+    for (const TokenRange body : *inner)
+      doubleBody(body, {body.first + shift, body.last + shift});
   }
 
-  /// Keeps the linker from taking a plain C++ file's copy of a header's function, which has only
-  /// the host's body, in place of ours. That holds for the callers of such a function too.
-  void tagRewrittenFunctions() {
-    std::vector<const FunctionText *> candidates;
-    for (const auto &[start, function] : device_.inventory.functions)
-      if (spaceOf(*function.written) == FunctionSpace::HostDevice && views_.onHost(function))
-        candidates.push_back(&function);
-    const auto reachesRewritten = [&](const FunctionDecl *instance) {
-      return rewritten_.contains(instance) ||
-             llvm::any_of(callsIn(*instance), [&](const Call &call) {
-               return call.callee && rewritten_.contains(call.callee->getDefinition());
-             });
+  void doubleBody(TokenRange onDevice, TokenRange onHost) {
+    const auto lineOf = [](TokenRange body, const SourceLog &log) {
+      return lineDirective(*log.sources, log.tokens[body.first].location);
     };
-    for (size_t left = 0; left != candidates.size() && !rewritten_.empty();) {
-      left = candidates.size();
-      std::erase_if(candidates, [&](const FunctionText *function) {
-        if (llvm::none_of(function->instances, reachesRewritten))
-          return false;
-        rewritten_.insert(function->instances.begin(), function->instances.end());
-        const FunctionDecl &written = *views_.onHost(*function)->written;
-        if (const auto start = host_.log.indexOf(written.getFirstDecl()->getInnerLocStart());
-            start && mayBeDefinedElsewhere(written))
-          hostEdits_.wrap({*start, *start}, "CU2CPP_OWN_SYMBOL ", "");
-        return true;
-      });
-    }
+    hostEdits_.wrap(onHost,
+                    "{ if (cu2cpp::onDevice())" + lineOf(onDevice, device_.log) +
+                        deviceText(onDevice) + " else" + lineOf(onHost, host_.log),
+                    " }");
+  }
+
+  /// Returns the host's functions that got the tag.
+  std::set<const FunctionDecl *> tagAsOwn(const std::string &fileTag, std::string &includes) {
+    if (fileTag.empty())
+      return {};
+    // Of two sides, the device's object has private copies of all but the kernels' stubs.
+    std::set<const FunctionDecl *> tagged = tagWithFile(host_, side_.has_value(), hostEdits_);
+    const bool onDevice =
+        &device_.log != &host_.log && !tagWithFile(device_, false, deviceEdits_).empty();
+    if (onDevice || !tagged.empty())
+      includes += "#undef CU2CPP_FILE_SYMBOL\n#define CU2CPP_FILE_SYMBOL __attribute__((abi_tag(" +
+                  quoted(fileTag) + ")))\n";
+    return tagged;
   }
 
   View host_, device_;
@@ -253,7 +249,7 @@ private:
   EffectAnalysis effects_;
   std::set<std::string> headers_;
   DeviceContext context_;
-  std::set<const FunctionDecl *> rewritten_;
+  std::set<const FunctionDecl *> doubled_; ///< The instances that have two bodies.
 };
 
 void reportConflict(const Conflict &conflict) {
@@ -267,7 +263,7 @@ void reportConflict(const Conflict &conflict) {
 
 /// A whole translation unit. `side` is as for FileTranslator.
 std::string printUnit(const ViewPair &views, const std::set<const Decl *> &unlikeHost,
-                      std::optional<Side> side, const ParseOptions &parsing,
+                      std::optional<Side> side, const FilePlan &plan, const ParseOptions &parsing,
                       TranslateOptions options, ASTContext &context) {
   if (side == Side::Host) { // Its kernels only pass their launches on.
     options.fibersOnly = true;
@@ -278,7 +274,7 @@ std::string printUnit(const ViewPair &views, const std::set<const Decl *> &unlik
     includes += checkingPrelude(options.sanitize);
   const bool hostIsGcc = !llvm::sys::path::filename(parsing.hostCompiler).contains("clang");
   const std::string text =
-      FileTranslator(views, unlikeHost, side, options).run(context, hostIsGcc, includes);
+      FileTranslator(views, unlikeHost, side, options).run(context, hostIsGcc, plan, includes);
   for (const ClassTemplateDecl *legacy : legacyTemplates(context))
     if (!legacy->specializations().empty())
       includes += "using cu2cpp::legacy::" + legacy->getName().str() + ";\n";
@@ -333,14 +329,18 @@ std::string Translator::translate(const Program &program) {
                                                            ? driver::sides::kOpenMpOnHost
                                                            : driver::sides::kOpenMp) +
                                                '\n';
-  if (options.sides == Sides::Two ||
-      (options.sides == Sides::Auto && (!differences.onlyInBodies || mixesCompilers))) {
-    checkLambdaNumbers(views);
-    const auto print = [&](View view, Side side, const Unit &unit) {
-      return printUnit({view, view}, {}, side, parsing, options, unit.context());
+  // Two compilers would give a private kernel different names.
+  const std::string fileTag = mixesCompilers ? "" : fileTagOf(host, parsing);
+  const bool prefersTwo =
+      !differences.onlyInBodies || mixesCompilers ||
+      llvm::any_of(llvm::make_second_range(device.inventory.functions), resistsTwoBodies);
+  if (options.sides == Sides::Two || (options.sides == Sides::Auto && prefersTwo)) {
+    const LambdaPadding padding = alignLambdaNumbers(views);
+    const auto print = [&](View view, Side side, const Placeholders &added, const Unit &unit) {
+      return printUnit({view, view}, {}, side, {fileTag, added}, parsing, options, unit.context());
     };
-    return joinSides(views, notes, print(host, Side::Host, *program.host),
-                     print(device, Side::Device, *program.device),
+    return joinSides(views, notes, print(host, Side::Host, padding.onHost, *program.host),
+                     print(device, Side::Device, padding.onDevice, *program.device),
                      parsedTwice ? std::optional(parsing.arch) : std::nullopt);
   }
   if (differences.conflict) {
@@ -350,7 +350,7 @@ std::string Translator::translate(const Program &program) {
   return "// Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE $(pkg-config --cflags --libs "
          "cu2cpp)\n" +
          notes + (options.sides == Sides::One ? macroChecks(device, parsing.flags) : "") +
-         printUnit(views, differences.unlikeHost, std::nullopt, parsing, options,
+         printUnit(views, differences.unlikeHost, std::nullopt, {fileTag, {}}, parsing, options,
                    program.device->context());
 }
 

@@ -16,7 +16,7 @@ std::string nameOf(const Decl &decl) {
 }
 
 /// Holds across the views for a declaration that stands at the same place in both.
-std::string placeOf(const Decl &decl, const SourceLog &log) {
+std::string placeKey(const Decl &decl, const SourceLog &log) {
   const Span &span = log.spanOf(log.indexOf(decl.getLocation()).value_or(0));
   return log.identity(span.file) + ':' + std::to_string(span.begin) + ' ' + nameOf(decl);
 }
@@ -35,7 +35,7 @@ std::vector<std::pair<Item, Item>> pairOff(std::vector<Item> &host, const Source
                                            std::vector<Item> &device, const SourceLog &deviceLog,
                                            DeclOf declOf) {
   std::vector<std::pair<Item, Item>> pairs;
-  for (const auto keyOf : {&placeOf, &signatureOf}) {
+  for (const auto keyOf : {&placeKey, &signatureOf}) {
     std::multimap<std::string, Item *> waiting;
     for (Item &one : host)
       waiting.emplace(keyOf(declOf(one), hostLog), &one);
@@ -67,6 +67,28 @@ bool servesOnlyDevice(const DeclContext &scope) {
 }
 
 } // namespace
+
+std::string fullName(const FunctionDecl &function) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  function.getNameForDiagnostic(stream, function.getASTContext().getPrintingPolicy(), true);
+  return name + ' ' + function.getType().getCanonicalType().getAsString();
+}
+
+std::vector<StringRef> wordsOf(StringRef name) {
+  const auto isLetter = [](char one) { return isAsciiIdentifierContinue(one); };
+  std::vector<StringRef> words;
+  for (; !(name = name.drop_until(isLetter)).empty(); name = name.drop_while(isLetter))
+    words.push_back(name.take_while(isLetter));
+  return words;
+}
+
+std::string placeOf(SourceLocation location, const SourceLog &log) {
+  const std::optional<unsigned> token = log.indexOf(location);
+  return token ? log.identity(log.spanOf(*token).file) + ':' +
+                     std::to_string(log.spanOf(*token).begin)
+               : "";
+}
 
 ViewPair::ViewPair(View host, View device) : host_(host), device_(device) {
   if (&host.log == &device.log)

@@ -18,6 +18,16 @@ struct View {
   const Inventory &inventory;
 };
 
+/// A name that holds across the views. It has all template arguments, and a lambda among them is
+/// named by its place.
+std::string fullName(const clang::FunctionDecl &function);
+
+/// The identifiers and numbers in such a name.
+std::vector<llvm::StringRef> wordsOf(llvm::StringRef name);
+
+/// Holds across the views; empty in a file that stays an #include.
+std::string placeOf(clang::SourceLocation location, const SourceLog &log);
+
 /// Declarations of the two views, paired where they are the same one.
 struct Matches {
   std::vector<std::pair<const clang::Decl *, const clang::Decl *>> pairs; ///< {host's, device's}

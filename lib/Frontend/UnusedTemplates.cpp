@@ -8,9 +8,7 @@
 using namespace clang;
 
 namespace cu2cpp {
-namespace {
 
-/// Calls `visit` for each function outside functions, instantiations included.
 void forEachFunction(const Decl &decl, llvm::function_ref<void(const FunctionDecl &)> visit) {
   if (const auto *function = dyn_cast<FunctionDecl>(&decl)) {
     visit(*function);
@@ -29,8 +27,6 @@ void forEachFunction(const Decl &decl, llvm::function_ref<void(const FunctionDec
       forEachFunction(*member, visit);
   }
 }
-
-} // namespace
 
 const FunctionDecl *enclosingTemplate(const DeclContext *scope) {
   const FunctionDecl *outermost = nullptr;

@@ -21,4 +21,8 @@ void dropInstantiated(Functions &templates, clang::ASTContext &context);
 /// brace.
 std::vector<clang::Token> tokensOfBody(const clang::FunctionDecl &function);
 
+/// Calls `visit` for each function outside functions, instantiations included.
+void forEachFunction(const clang::Decl &decl,
+                     llvm::function_ref<void(const clang::FunctionDecl &)> visit);
+
 } // namespace cu2cpp

@@ -7,6 +7,7 @@ read -ra package <<<"$(pkg-config --cflags --libs cu2cpp)"
 
 # Two sides also build with g++, into a shared library, and with debugging information.
 quiet cu2cc -ccbin g++ "$sides/declarations.cu" --run
+quiet cu2cc -ccbin g++ -G "$sides"/own_functions/*.cu --run
 quiet cu2cc -G -rdc=true -shared "$sides/linked/library.cu" -o liblinked.so
 quiet cu2cc -rdc=true "$sides/linked/main.cu" ./liblinked.so --run
 
@@ -31,6 +32,11 @@ template <class T> struct S { static constexpr int n = ARCH; };|S<T>::n
 constexpr __host__ __device__ int f() { return ARCH; } constexpr int n[] = {f()};|sizeof(char[n[0] + 1])
 #ifndef __CUDA_ARCH__\n__host__ __device__ int f(int) { return 1; }\n#endif\n__device__ int f(long) { return 2; }|f(1)
 template <class> struct S { char c; };\n#if ARCH\ntemplate <> struct S<int> { int i; };\n#endif|1|sizeof(S<int>)
+template <int> __device__ int f() { return 1; } template <> __device__ int f<ARCH>() { return 2; }|f<900>()
+#if ARCH\n#pragma pack(1)\n#endif\nstruct S { char c; int i; };\n#pragma pack()|sizeof(S)
+struct S { char c; } __attribute__((aligned(ARCH ? 8 : 4)));|sizeof(S)
+struct S {\n#if ARCH\nvirtual\n#endif\n__host__ __device__ int f() { return 1; } };|S().f()
+__host__ __device__ auto f(int n) { const int m = 6 / n; return [=] { return m; }; }|f(*p)()
 END
 
 # A system header is translated if it has CUDA or depends on the side, and finds its siblings.
@@ -186,6 +192,27 @@ for flag in SCALE=3 WIDE NDEBUG; do
   expect 1 "#error .*translated with.* ${flag%=*}" g++ -E macros.cpp "${package[@]}" "-D$flag" -o /dev/null
 done
 expect 1 'translated with TYPE=float' g++ -fsyntax-only macros.cpp "${package[@]}" -DTYPE=double
+
+# So it does where the macro reaches device code by a way that the kernel's text does not show.
+for name in CAPTURED DEFAULT PARAMETER BASE SIZE_8; do
+  printf '#ifndef %s\n#define %s 2\n#endif\n' $name $name
+done >indirect.cu
+cat >>indirect.cu <<'END'
+#define SIZE(n) SIZE_##n
+__device__ int f(int n = DEFAULT);
+__device__ int f(int n) { return n; }
+template <int n = PARAMETER> __device__ int g() { return n; }
+template <int n> struct Base { __device__ int operator()() const { return n + f() + g() + SIZE(8); } };
+struct Derived : Base<BASE> {};
+template <class F> __global__ void k(F f, int *p) { *p = f(); }
+int main() {
+  constexpr int n = CAPTURED;
+  k<<<1, 1>>>([] __device__ { return n; }, nullptr);
+  k<<<1, 1>>>(Derived(), nullptr);
+}
+END
+quiet cu2cpp indirect.cu -o indirect.cpp
+expect 0 '^5$' grep -c '^#error .*translated with [A-Z_8]*=2' indirect.cpp
 
 g++ -std=c++11 -fsyntax-only macros.cpp "${package[@]}" 2>report && fail "C++11 was accepted"
 expect 0 '^1$' grep -c 'error' report

@@ -29,6 +29,12 @@ std::string join(const std::string &a, std::string b, const char *none) {
   return a.substr(19) + b.substr(19) + (none ? none : "");
 }
 
+const Pair global(next(), next());
+struct Derived : Pair {
+  Derived() : Pair(next(), next()) {}
+};
+int throughPointer(int (*source)()) { return digits(source(), source()); }
+
 template <class T> T twice() { return T(digits(T(next()), T(next()))); }
 int thrower() { throw next(); }
 int catcher() {
@@ -54,6 +60,9 @@ int main() {
   EXPECT(Pair(0, next()) - Pair(0, next()), 201, 102);
   EXPECT(twice<int>(), 210, 120);
   EXPECT(twice<long>(), 210, 120);
+  EXPECT(global.value, 10, 1);
+  EXPECT(Derived().value, 21, 12);
+  EXPECT(throughPointer(next), 210, 120);
   EXPECT(digits(catcher(), next()), 310, 120);
 
   int index = 0, cell = 1;
