@@ -38,11 +38,16 @@ if(CU2CPP_BUILD_TRANSLATOR)
     target_compile_options(cu2cpp_${target} PRIVATE $<$<CONFIG:None>:-O1>)
   endforeach()
 
-  # The plugins that cu2cc has Clang load: the first under --sanitize, and the second always.
+  # The plugins that cu2cc has Clang load: the first under --sanitize, and the others always.
   add_library(cu2cpp_instrument MODULE Instrument/Calls.cpp Instrument/Marks.cpp
                                        Instrument/Plugin.cpp)
   add_library(cu2cpp_alignment MODULE Instrument/Alignment.cpp)
-  foreach(plugin cu2cpp_instrument cu2cpp_alignment)
+  file(GLOB vector_sources CONFIGURE_DEPENDS Vectors/*.cpp)
+  add_library(cu2cpp_vectors MODULE ${vector_sources})
+  target_precompile_headers(cu2cpp_vectors PRIVATE
+    <llvm/Analysis/IVDescriptors.h> <llvm/Analysis/LoopInfo.h> <llvm/Analysis/TargetTransformInfo.h>
+    <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <map>)
+  foreach(plugin cu2cpp_instrument cu2cpp_alignment cu2cpp_vectors)
     target_include_directories(${plugin} PRIVATE .)
     target_include_directories(${plugin} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
     target_link_libraries(${plugin} PRIVATE LLVM)

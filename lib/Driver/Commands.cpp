@@ -121,6 +121,19 @@ bool Commands::marksAccesses() const {
          kernelCompiler(request_, installation_).program == installation_.clang;
 }
 
+bool Commands::makesVectors() const {
+  return !sanitizes() && !unoptimized() && exists(installation_.vectorsPlugin()) &&
+         std::ranges::count(request_.translatorFlags, "--vectors=auto") == 0 &&
+         (kernelCompiler(request_, installation_).program == installation_.clang ||
+          mayShareWithClang(request_, installation_));
+}
+
+Words Commands::vectorFlags() const {
+  const bool explains = std::ranges::count(request_.translatorFlags, "--explain") > 0;
+  return {"-fpass-plugin=" + installation_.vectorsPlugin().string(),
+          define("CU2CPP_EXPLICIT_VECTORS", explains)};
+}
+
 Words Commands::preprocessorFlags(Language language) const {
   Words flags{"-D__NVCC__", define("__CUDACC_VER_MAJOR__", kCudaMajor),
               define("__CUDACC_VER_MINOR__", kCudaMinor),
@@ -191,6 +204,7 @@ Words Commands::translate(const Path &source) const {
   choose("--rules=", "nvcc");
   choose("--schedule=", unoptimized() ? "fibers" : "auto");
   choose("--sides=", "auto");
+  choose("--vectors=", makesVectors() ? "explicit" : "auto");
   if (!request_.hostCompiler.empty())
     command.push_back("--ccbin=" + hostCompiler(request_).program);
   append(command, flags);
@@ -226,6 +240,8 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   if (marksAccesses())
     append(command, checkerMarks(installation_));
   append(command, unalignedMoves(compiler, installation_)); // After the marks, which check them.
+  if (makesVectors() && compiler.program == installation_.clang)
+    append(command, vectorFlags());
   append(command, {"-ffp-contract=off", "-fno-trapping-math", "-fno-strict-aliasing"});
 #ifdef __x86_64__
   if (!request_.portable)

@@ -29,6 +29,9 @@ private:
   bool sanitizes() const;
   /// Whether our plugin places the checks, so that checked code can be optimised.
   bool marksAccesses() const;
+  /// Whether our plugin turns the loops over a block's threads into explicit vector code.
+  bool makesVectors() const;
+  Words vectorFlags() const;
   Words preIncludeFlags() const;
   Words compileFlags() const;
   Words kernelFlags() const;

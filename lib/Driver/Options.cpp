@@ -116,6 +116,8 @@ std::span<const Option> options() {
        toTranslator("--rules=")},
       {"--schedule auto|fibers", Own, "fibers runs every thread on a fiber of its own",
        toTranslator("--schedule=")},
+      {"--vectors explicit|auto", Own, "auto leaves vector code to the host compiler",
+       toTranslator("--vectors=")},
       {"--sides auto|two", Own, "two always compiles host and device code apart",
        toTranslator("--sides=")},
       {"--explain", Own, "Say how each kernel runs, and why", toTranslator("--explain")},

@@ -1,6 +1,7 @@
 // Where our own files are, and which compilers build a request.
 #include "Driver/Toolchain.h"
 
+#include <sstream>
 #include <unistd.h>
 
 namespace cu2cpp::driver {
@@ -18,6 +19,17 @@ bool isToolkitInclude(const Path &folder) {
 bool isToolkitLibraries(const Path &folder) {
   return holds(folder, "libcudart.so") ||
          (folder.filename() == "stubs" && holds(folder, "../libcudart.so"));
+}
+
+/// Whether a command, which may be looked up in PATH, starts this program.
+bool runs(const Path &command, const Path &program) {
+  const char *search = std::getenv("PATH");
+  std::istringstream folders(command.has_parent_path() || !search ? "." : search);
+  std::error_code missing;
+  for (std::string folder; std::getline(folders, folder, ':');)
+    if (access((folder / command).c_str(), X_OK) == 0)
+      return equivalent(folder / command, program, missing);
+  return false;
 }
 
 } // namespace
@@ -39,7 +51,11 @@ Compiler kernelCompiler(const Request &request, const Installation &installation
   if (request.hostCompiler.empty() && !installation.clang.empty() &&
       std::ranges::all_of(request.hostFlags, suitsClang))
     return {installation.clang, true};
-  return hostCompiler(request);
+  // Our plugins suit that Clang under any name.
+  const Compiler named = hostCompiler(request);
+  return named.isClang && runs(named.program, installation.clang)
+             ? Compiler{installation.clang, true}
+             : named;
 }
 
 bool mayShareWithClang(const Request &request, const Installation &installation) {

@@ -21,6 +21,7 @@ struct Installation {
   Path deviceSideScript() const { return libraries() / "device-side.ld"; }
   /// For `clang` under --sanitize. It is built with the translator.
   Path plugin() const { return libraries() / "libcu2cpp_instrument.so"; }
+  Path vectorsPlugin() const { return libraries() / "libcu2cpp_vectors.so"; }
   Path alignmentPlugin() const { return libraries() / "libcu2cpp_alignment.so"; }
 };
 

@@ -103,6 +103,7 @@ private:
   void lower(plan::Plan &plan) {
     plan.shapes = launches_.shapes;
     plan.disabled = options_.disabledPasses;
+    plan.explicitVectors = options_.explicitVectors;
     liftKernel(kernel_, lifting_, plan);
     if (options_.printPlans)
       std::cerr << "// kernel " << kernel_.getNameAsString()

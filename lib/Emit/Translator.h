@@ -19,6 +19,7 @@ struct TranslateOptions {
   bool printPlans = false; ///< --print-plans: each kernel's plan after each pass, on stderr
   /// --interpret-plans=WHEN: "each" after every pass, "ends" after the last; empty if it is off.
   std::string interpretPlans;
+  bool explicitVectors = false;         ///< --vectors=explicit
   std::set<std::string> disabledPasses; ///< --disable-pass=LIST
   std::string sanitize;                 ///< The LIST of --sanitize=LIST; empty if it is off.
 };

@@ -165,13 +165,15 @@ bool Lifter::isLibrary(const Decl &decl) const {
 
 bool Lifter::isCudas(const Decl &decl) const {
   const SourceManager &sources = ast_.getSourceManager();
-  const auto fileOf = [&](const Decl &one) {
-    return sources.getFilename(sources.getExpansionLoc(one.getLocation()));
+  // Headers include each other by paths with `..` in them.
+  const auto folderOf = [&](const Decl &one) {
+    const OptionalFileEntryRef file =
+        sources.getFileEntryRefForID(sources.getFileID(sources.getExpansionLoc(one.getLocation())));
+    return file ? sources.getFileManager().getCanonicalName(file->getDir()).str() + '/' : "";
   };
   // The header that defines dim3 lies at the top of our folder.
   const Decl &landmark = *ast_.getTranslationUnitDecl()->lookup(&ast_.Idents.get("dim3")).front();
-  const StringRef folder = fileOf(landmark).rsplit('/').first;
-  return fileOf(*decl.getCanonicalDecl()).starts_with(folder.str() + '/');
+  return folderOf(*decl.getCanonicalDecl()).starts_with(folderOf(landmark));
 }
 
 } // namespace cu2cpp

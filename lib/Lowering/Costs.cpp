@@ -169,6 +169,30 @@ bool allowsVectors(Effects effects) {
   return !(effects & (kAtomic | kFence | kOpaque | kVolatile | kLoop | kThreadIdx | kRecursive));
 }
 
+bool allowsStep(Effects effects) { return allowsVectors(effects & ~effect::kLoop); }
+
+bool staysInLanes(const Stmt &strips, const Plan &plan) {
+  return plan.explicitVectors && allowsStep(effectsIn(strips));
+}
+
+bool streams(const Stmt &loop, const Aliases &aliases) {
+  if (isShortAndConstant(loop) || !hasOnlyShortLoops(loop.body))
+    return false;
+  const Variables changing = writtenIn(loop);
+  const std::optional<CountedLoop> counted = asCounted(loop);
+  const Variable *creeping = counted && counted->amount->constant == 1 ? counted->counter : nullptr;
+  // A window that slides by one element stays in the cache.
+  const auto jumps = [&](const Expr &part) {
+    return part.op == Op::Mul
+               ? intersects(variablesIn(part), changing)
+               : part.variable && part.variable != creeping && changing.contains(part.variable);
+  };
+  return anyExpr(loop.body, [&](const Expr &node) {
+    return isMemoryAccess(node) && levelOf(node) == Level::Lane && isRegular(node) &&
+           anyExpr(node, jumps) && aliases.originOfPlace(node).kind != Origin::Shared;
+  });
+}
+
 bool isShortAndConstant(const Stmt &loop) {
   const std::optional<unsigned> rounds = roundsOf(loop);
   return rounds && loop.exits.empty() && hasOnlyShortLoops(loop.body) &&

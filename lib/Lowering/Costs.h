@@ -1,6 +1,7 @@
 // Guesses at which form of a loop is faster. No answer here can make a result wrong.
 #pragma once
 
+#include "Plan/Analysis/Legality.h"
 #include "Plan/Plan.h"
 
 namespace cu2cpp::plan {
@@ -10,6 +11,18 @@ unsigned operationsOf(const Body &body);
 
 /// Whether a compiler could vectorise a loop over lanes that has these effects.
 bool allowsVectors(Effects effects);
+
+/// Whether the lanes of a loop with these effects may pass each instruction together. What is
+/// atomic only because one lane runs at a time may not.
+bool allowsStep(Effects effects);
+
+/// Whether the plugin will make vectors of the code of a Strips, with its loops and branches where
+/// they are. A thread's variables can then stay in registers.
+bool staysInLanes(const Stmt &strips, const Plan &plan);
+
+/// Whether a loop goes through global memory, with lanes on neighbouring elements. More lanes in
+/// each round make longer runs of it.
+bool streams(const Stmt &loop, const Aliases &aliases);
 
 /// Whether the loop runs a small, constant number of times and is small enough to be written out.
 bool isShortAndConstant(const Stmt &loop);

@@ -74,6 +74,10 @@ void markLifetimes(Plan &plan);
 
 /// Cuts the kernel at its barriers into Strips statements.
 void splitAtBarriers(Plan &plan);
+/// Works out a cheap index again in each loop over strips that uses it, rather than storing it.
+void recomputeForStrips(Plan &plan);
+/// Runs a block's rows as one, in code that knows a thread only by its linear index.
+void mergeRows(Plan &plan);
 
 // Schedule/: choices and rewrites that prepare the code in each Strips for loops over lanes.
 
@@ -118,6 +122,8 @@ void stepOverLanes(Plan &plan);
 /// Runs four rows of a block together, where they load the same elements in a loop.
 void groupRows(Plan &plan);
 
+/// Does for loops over lanes what recomputeForStrips() does.
+void recomputeForLanes(Plan &plan);
 /// Marks the loops over lanes that would gain from vectors.
 void chooseVectors(Plan &plan);
 

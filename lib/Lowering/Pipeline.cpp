@@ -43,6 +43,8 @@ constexpr Pass kPasses[] = {
     // No later pass moves a statement from one scope to another.
     {"lifetimes", markLifetimes, Required},
     {"barriers", splitAtBarriers, Required},
+    {"recompute", recomputeForStrips, Optional},
+    {"merge-rows", mergeRows, Optional},
     // First the loops that go outside, since only there can a guard become a bound.
     {"unroll", chooseUnrolling, Optional},
     {"hoist", hoistUniformLoops, Optional},
@@ -57,6 +59,7 @@ constexpr Pass kPasses[] = {
     {"lanes", formLaneLoops, Required},
     {"steps", stepOverLanes, Optional},
     {"rows", groupRows, Costly},
+    {"recompute-lanes", recomputeForLanes, Optional},
     // Storage suits the loops that want vectors, and the proof rests on the storage.
     {"vectorise", chooseVectors, Optional},
     {"storage", assignStorage, Required},
@@ -102,7 +105,7 @@ std::string describe(const Plan &plan) {
   unsigned loops = 0, vectorised = 0;
   forEachStmt(plan.body, [&](const Stmt &stmt) {
     loops += stmt.kind == Kind::Lanes;
-    vectorised += stmt.vectors >= Vectors::Checked;
+    vectorised += plan.explicitVectors ? stmt.inStep : stmt.vectors >= Vectors::Checked;
   });
   const bool splits = contains(plan.body, Kind::Barrier) || plan.geometry.warps;
   return std::string(splits ? "as split loops" : "as a loop") + " over " +
@@ -110,7 +113,7 @@ std::string describe(const Plan &plan) {
           : plan.geometry.fused ? "fused blocks"
                                 : "its threads") +
          " (" + std::to_string(vectorised) + " of " + std::to_string(loops) +
-         " thread loops can use vectors)";
+         " thread loops are candidates for vectors)";
 }
 
 } // namespace cu2cpp::plan

@@ -131,7 +131,8 @@ private:
                                (stmt.speculative ? " speculative" : "") +
                                (stmt.rounds > 1 ? " rounds=" + std::to_string(stmt.rounds) : "") +
                                (stmt.mostLanes ? " lanes=" + std::to_string(stmt.mostLanes) : "") +
-                               kVectors[int(stmt.vectors)];
+                               (stmt.mergedAt ? " merged=" + std::to_string(*stmt.mergedAt) : "") +
+                               kVectors[int(stmt.vectors)] + (stmt.inStep ? " in-step" : "");
     return result.empty() ? "" : " [" + result.substr(1) + ']';
   }
 

@@ -99,6 +99,9 @@ public:
   /// This is the form for launches that fail the tests of the fastest. It takes any block, and
   /// rests on routine requirements alone.
   bool general = false;
+  /// cu2cc's plugin will make the vector code, and can do so around loops and branches. This bears
+  /// only on speed.
+  bool explicitVectors = false;
   std::set<std::string> disabled; ///< Names of passes.
 
   std::vector<Text> definitions;  ///< Of types that the statements name.

@@ -95,7 +95,11 @@ struct Stmt {
   // Block code.
   Level level = Level::Lane; ///< It runs once for each block, strip or lane.
   bool wide = false; ///< A Strips whose strips are whole rows, though the kernel's are warps.
+  /// Of a Strips: tx runs on through all the rows if blockDim.x is this, or always if this is 0.
+  std::optional<unsigned> mergedAt;
   Vectors vectors = Vectors::Unmarked;
+  /// Of Lanes: its lanes may pass each instruction together, as those of a warp do.
+  bool inStep = false;
   Span span = Span::Any;
   std::vector<Variable *> storage; ///< Their storage is declared just ahead of the statement.
   /// Of Strips and Lanes: the variables that each round takes from storage, and puts back.

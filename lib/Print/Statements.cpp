@@ -87,15 +87,16 @@ void StmtPrinter::declareStorage(const Variable &variable) {
   const std::string &name = names_.ofStorage(variable);
   if (variable.storage == Variable::Words || variable.storage == Variable::InPlace) {
     const bool aligned = variable.storage == Variable::InPlace && variable.alignment > 1;
-    out_.line(std::string("cu2cpp::") +
+    out_.line(std::string("CU2CPP_PER_THREAD cu2cpp::") +
               (variable.storage == Variable::Words ? "Words<" : "InPlace<") + nameOf(type) +
               extentsOf(type) + ", " + std::to_string(count) +
               (aligned ? ", " + std::to_string(variable.alignment) : "") + "> " + name + ';');
     return;
   }
   // A mask as wide as the data vectorises best. The padding keeps arrays in different cache sets.
-  out_.line("alignas(64) " + plan::declarator(type.is(TypeKind::Bool) ? intType() : type, name) +
-            '[' + std::to_string(count < 256 ? count : count + 16) + "];");
+  out_.line("CU2CPP_PER_THREAD " +
+            plan::declarator(type.is(TypeKind::Bool) ? intType() : type, name) + '[' +
+            std::to_string(count < 256 ? count : count + 16) + "];");
 }
 
 void StmtPrinter::print(const Stmt &stmt) {
@@ -304,8 +305,18 @@ void StmtPrinter::printStrips(const Stmt &stmt) {
   const bool warps = geometry_.warps && !stmt.wide;
   const std::string size = std::to_string(stripWidth_);
   const size_t depth = out_.indent().size();
+  std::string width = width_, nextRow = "++" + ty;
+  if (const std::optional<unsigned> at = stmt.mergedAt) {
+    const std::string merged = names_.fresh("merged");
+    out_.line("const int " + merged + " = " +
+              (*at ? "blockDim.x == " + std::to_string(*at) + " ? blockDim.y : 1" : "blockDim.y") +
+              "; // So many rows run as one.");
+    width += " * " + merged;
+    nextRow = ty + " += " + merged;
+  }
+  rowWidth_ = width;
   const auto openCuts = [&] {
-    out_.open("for (int " + first + " = 0; " + first + " < " + width_ + "; " + first +
+    out_.open("for (int " + first + " = 0; " + first + " < " + width + "; " + first +
                   " += " + size + ')',
               warps ? "each warp" : "each strip of threads");
   };
@@ -316,7 +327,7 @@ void StmtPrinter::printStrips(const Stmt &stmt) {
     out_.open("for (unsigned " + tz + " = 0; " + tz + " < blockDim.z; ++" + tz + ')',
               "each layer of the block");
   if (ty != "0u")
-    out_.open("for (unsigned " + ty + " = 0; " + ty + " < blockDim.y; ++" + ty + ')',
+    out_.open("for (unsigned " + ty + " = 0; " + ty + " < blockDim.y; " + nextRow + ')',
               "each row of threads");
   if (geometry_.cutsRows() && !cutsFirst)
     openCuts();
@@ -330,7 +341,7 @@ void StmtPrinter::printStrips(const Stmt &stmt) {
     allLanes_ = names_.fresh("lanes");
   out_.line("const cu2cpp::Lanes " + (exprs_.lanes = allLanes_) + " = " +
             (warps && !geometry_.flat ? "cu2cpp::wholeWarp(" + first
-                                      : "cu2cpp::strip<" + size + ">(" + first + ", " + width_) +
+                                      : "cu2cpp::strip<" + size + ">(" + first + ", " + width) +
             ");");
   printWithCopies(stmt);
   while (out_.indent().size() > depth)
@@ -352,6 +363,9 @@ void StmtPrinter::printLanes(const Stmt &stmt) {
                   lane + ')',
               "each thread");
   }
+  if (stmt.inStep)
+    out_.line("CU2CPP_LANE(" + lane + ", " + lanes + ", " + std::to_string(stripWidth_) + ", " +
+              rowWidth_ + ')');
   const bool calleesAsk = effectsIn(stmt) & effect::kThreadIdx;
   const bool usesTx = calleesAsk || anyExpr(stmt, [](const Expr &node) {
                         return node.op == Op::Affine || node.op == Op::Tx ||
@@ -372,6 +386,11 @@ void StmtPrinter::printWithCopies(const Stmt &loop) {
   for (const Variable *variable : loop.loads) {
     const std::string &all = names_.ofStorage(*variable), slot = exprs_.slotOf(*variable);
     const bool inPlace = variable->storage == Variable::InPlace;
+    if (variable->storage == Variable::Words && variable->type.isArray()) {
+      out_.line(declarator(*variable) + "; " + all + ".copyTo(" + names_.of(*variable) + ", " +
+                slot + ");");
+      continue;
+    }
     out_.line((inPlace ? "auto &" + names_.of(*variable) : declarator(*variable)) + " = " + all +
               (variable->storage == Variable::Words ? ".load(" + slot + ");" : '[' + slot + "];"));
     declared_.insert(variable);

@@ -55,7 +55,7 @@ private:
   Writer &out_;
   Identifiers &names_;
   ExprPrinter &exprs_;
-  std::string width_, allLanes_;
+  std::string width_, rowWidth_, allLanes_;
   unsigned stripWidth_ = 0;
   /// Variables whose declaration is printed as an assignment.
   std::set<const Variable *> declared_;

@@ -112,6 +112,9 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
   addRepeated(app, "--schedule", "fibers runs every kernel in the slow reference form",
               [&](const std::string &name) { options.fibersOnly = name == "fibers"; })
       ->check(CLI::IsMember({"auto", "fibers"}));
+  addRepeated(app, "--vectors", "explicit suits the output to cu2cc's plugin; auto to any compiler",
+              [&](const std::string &name) { options.explicitVectors = name == "explicit"; })
+      ->check(CLI::IsMember({"auto", "explicit"}));
   addRepeated(
       app, "--sides", "two keeps host and device code apart, for cu2cc; auto where needed",
       [&](const std::string &name) {

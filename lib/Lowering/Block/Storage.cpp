@@ -47,10 +47,12 @@ public:
 private:
   /// Learns how a statement uses its variables.
   void inspect(const Stmt &stmt) {
-    if (stmt.vectors == Vectors::Checked)
-      inVectorLoop_.merge(variablesIn(stmt));
-    if (stmt.variable && stmt.hasValue() && stmt.variable->type.isArray())
+    if (stmt.kind == Kind::Lanes)
+      inspectLanes(stmt);
+    if (stmt.variable && stmt.hasValue() && stmt.variable->type.isArray()) {
       usedWhole_.insert(stmt.variable);
+      badToCopy_.insert(stmt.variable); // An array cannot be assigned to its copy.
+    }
     for (const Stmt &own : stmt.init)
       declaredByLoop_.insert(own.variable);
     forEachOwnPlace(stmt, [&](const Expr &place, Use use) {
@@ -68,6 +70,31 @@ private:
           local->alignment = std::max(local->alignment, alignmentOf(part->type));
       }
     });
+  }
+
+  void inspectLanes(const Stmt &lanes) {
+    const bool isExplicit = plan_.explicitVectors && lanes.inStep;
+    if (isExplicit || lanes.vectors == Vectors::Checked)
+      inVectorLoop_.merge(variablesIn(lanes));
+    if (!isExplicit && lanes.vectors == Vectors::Checked)
+      inCheckedLoop_.merge(variablesIn(lanes));
+    notePicks(lanes.body);
+  }
+
+  /// Outside a loop, an index that is not constant picks one element, for which the whole would be
+  /// copied.
+  void notePicks(const Body &body) {
+    for (const Stmt &stmt : body) {
+      if (stmt.kind == Kind::Loop)
+        continue;
+      for (const Expr &operand : stmt.operands)
+        forEachExpr(operand, [&](const Expr &node) {
+          if (node.isPart() && node.op != Op::Field && !node.index().constant && localOf(node))
+            badToCopy_.insert(localOf(node));
+        });
+      notePicks(stmt.body);
+      notePicks(stmt.otherwise);
+    }
   }
 
   /// A GPU keeps a local in registers, where any view of it is aligned.
@@ -102,17 +129,21 @@ private:
   }
 
   Variable::Storage storageFor(Variable &variable) const {
-    constexpr size_t kLargestCopied = 128;
+    constexpr size_t kLargestCopied = 128, kLargestSplit = 512;
     const Type type = variable.type;
     if (variable.kind == Variable::Object)
       return Variable::InPlace;
-    if (type.isArray())
-      return inVectorLoop_.contains(&variable) && !usedWhole_.contains(&variable) &&
-                     variable.level == Level::Lane
-                 ? Variable::Columns
-                 : Variable::InPlace;
     if (type.isScalar())
       return Variable::Scalars;
+    const bool inVectors = inVectorLoop_.contains(&variable) && variable.level == Level::Lane;
+    if (type.isArray() && inVectors && !usedWhole_.contains(&variable))
+      return Variable::Columns;
+    // The plugin splits a copy into its fields, and moves only those that the loop uses.
+    const Type element = type.innermost();
+    if (plan_.explicitVectors && inVectors && isPlain(element) && !badToCopy_.contains(&variable) &&
+        type->bytes <= kLargestSplit && type->bytes % 4 == 0 &&
+        (!type.isArray() || element->startsUnset))
+      return Variable::Words;
     // Copying all of it for one element would cost more than the element.
     return isPlain(type) && type->bytes <= kLargestCopied && !indexed_.contains(&variable)
                ? Variable::Words
@@ -124,7 +155,7 @@ private:
       return;
     const Type type = variable.type;
     // The lanes of a vector would share an array that stays in the frame.
-    const bool expands = indexed_.contains(&variable) &&
+    const bool expands = indexed_.contains(&variable) && inCheckedLoop_.contains(&variable) &&
                          storageFor(variable) == Variable::Columns &&
                          type->bytes <= kMostElementsToExpand * type.innermost()->bytes;
     // Splitting may have left the declaration inside a guard, and uses outside it.
@@ -177,7 +208,9 @@ private:
 
   Plan &plan_;
   std::unordered_map<Variable *, Path> homes_;
-  Variables usedWhole_, indexed_, inVectorLoop_, declaredByLoop_;
+  Variables usedWhole_, indexed_, badToCopy_, declaredByLoop_;
+  /// The second has those of the loops that only the host compiler will vectorise.
+  Variables inVectorLoop_, inCheckedLoop_;
   size_t blockBytes_ = 0, stripBytes_ = 0, passingBytes_ = 0;
 };
 

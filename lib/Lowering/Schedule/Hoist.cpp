@@ -38,8 +38,30 @@ void hoistIn(Body &body, bool masked, bool extractsLoads) {
   }
 }
 
+/// Under a mask, each round would be a loop of its own over the flags.
+void hoistStreams(Body &body, const Aliases &aliases) {
+  for (Stmt &stmt : body) {
+    const bool uniform = controlLevel(stmt) != Level::Lane;
+    if (stmt.kind == Kind::Loop && uniform)
+      stmt.outside = streams(stmt, aliases) && gainsFromHoisting(stmt);
+    if (uniform || (stmt.kind != Kind::If && stmt.kind != Kind::Loop) ||
+        (stmt.hasValue() && stmt.exits.empty() && !willBeMask(stmt.condition())))
+      for (Body *part : {&stmt.body, &stmt.otherwise})
+        hoistStreams(*part, aliases);
+  }
+}
+
 } // namespace
 
-void hoistUniformLoops(Plan &plan) { hoistIn(plan.body, false, !plan.disabled.contains("loads")); }
+void hoistUniformLoops(Plan &plan) {
+  const Aliases aliases(plan);
+  forEachStmt(plan.body, [&](Stmt &strips) {
+    if (strips.kind != Kind::Strips)
+      return;
+    if (!staysInLanes(strips, plan))
+      return hoistIn(strips.body, false, !plan.disabled.contains("loads"));
+    hoistStreams(strips.body, aliases);
+  });
+}
 
 } // namespace cu2cpp::plan

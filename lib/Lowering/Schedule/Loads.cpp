@@ -23,6 +23,9 @@ Body extractFrom(Stmt &stmt, Plan &plan) {
 } // namespace
 
 void extractUniformLoads(Plan &plan) {
+  // The plugin makes such a load once by itself.
+  if (plan.explicitVectors)
+    return;
   Placement(plan).forEachPlaced([&](Stmt &stmt, bool masked) {
     if (stmt.kind == Kind::If && controlLevel(stmt) == Level::Lane && sharesLoads(stmt))
       stmt.outside = true;

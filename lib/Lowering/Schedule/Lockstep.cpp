@@ -8,9 +8,12 @@
 namespace cu2cpp::plan {
 
 void runInLockstep(Plan &plan) {
-  forEachThreadLoop(plan, [](Stmt &loop) {
-    if (controlLevel(loop) == Level::Lane && gainsFromLockstep(loop))
-      loop.outside = true;
+  forEachStmt(plan.body, [&](Stmt &strips) {
+    if (strips.kind == Kind::Strips && !staysInLanes(strips, plan))
+      forEachStmt(strips.body, [](Stmt &loop) {
+        if (loop.kind == Kind::Loop && controlLevel(loop) == Level::Lane && gainsFromLockstep(loop))
+          loop.outside = true;
+      });
   });
 }
 

@@ -132,6 +132,12 @@ private:
   Expr fromStrided(const Expr &value) {
     if (value.op == Op::Select)
       return select(rewritten(value.test()), baseOf(value.ifTrue()), baseOf(value.ifFalse()));
+    if (value.isComparison()) {
+      for (const Expr &side : value.operands)
+        plan_.adopt(*forms_.formOf(side).exact);
+      Expr left = baseOf(value.left());
+      return binary(value.op, std::move(left), baseOf(value.right()));
+    }
     if (value.op == Op::Convert) {
       if (value.inner().type->bytes < value.type->bytes)
         plan_.adopt(*forms_.formOf(value.inner()).exact);

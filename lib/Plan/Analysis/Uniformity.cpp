@@ -160,6 +160,13 @@ Form Uniformity::ofConversion(const Expr &value, Level level) const {
 }
 
 Form Uniformity::ofArithmetic(const Expr &value, Level level) const {
+  // Values that step alike compare as their bases do, if neither wraps.
+  if (value.isComparison() && value.left().type.isInteger()) {
+    const Form left = formOf(value.left()), right = formOf(value.right());
+    return left.stride == right.stride && value.left().type->bytes == 4 && left.exact && right.exact
+               ? Form{level}
+               : varying();
+  }
   if (!value.isBinary() || value.type != value.left().type)
     return varying();
   const Form left = formOf(value.left()), right = formOf(value.right());

@@ -230,6 +230,8 @@ void Machine::executeRuns(const Stmt &runs, const Threads &threads, bool once) {
 }
 
 void Machine::executeStrips(const Stmt &strips) {
+  const bool merged = strips.mergedAt == 0U || strips.mergedAt == block_[0];
+  const unsigned rowWidth = std::exchange(width_, merged ? threadCount_ : width_);
   const unsigned most = plan_.geometry.width;
   for (unsigned first = 0; first < width_; first += most)
     for (unsigned row = 0; row < threadCount_ / width_; row += 1 + std::exchange(rowsToSkip_, 0)) {
@@ -237,6 +239,7 @@ void Machine::executeStrips(const Stmt &strips) {
       std::iota(threads.begin(), threads.end(), row * width_ + first);
       execute(strips.body, threads, plan_.stage >= Stage::Lanes);
     }
+  width_ = rowWidth;
 }
 
 void Machine::executeLanes(const Stmt &lanes, const Threads &threads) {

@@ -38,13 +38,17 @@ template <class T> CU2CPP_PURE constexpr T overZero(T a) {
 /// vectorise.
 template <class T> CU2CPP_PURE constexpr T quotient(T a, T b) {
   const T nonZero = b == 0 ? T(1) : b;
+#ifndef CU2CPP_EXPLICIT_VECTORS // The plugin does this itself, for lanes whose quotients differ.
   // Processors have no vector integer division, and a double holds the quotient closely enough.
   if (sizeof(T) == 4 && !__builtin_constant_p(b)) {
     const double exact = double(a) / double(nonZero);
     return T(std::is_signed<T>::value && exact > double(kHighest<T>) ? -exact : exact);
   }
-  const bool overflows = std::is_signed<T>::value & (a == kLowest<T>)&(b == T(-1));
-  return a / (overflows ? T(1) : nonZero);
+#endif
+  // The lowest number over -1 would trap.
+  const bool negates = std::is_signed<T>::value && b == T(-1);
+  const T result = a / (negates ? T(1) : nonZero);
+  return negates ? T(0 - std::make_unsigned_t<T>(a)) : result;
 }
 
 template <class T> CU2CPP_PURE constexpr T divide(T a, T b) {

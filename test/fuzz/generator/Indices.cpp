@@ -75,6 +75,50 @@ Feature rows() {
   };
 }
 
+/// The patterns of addresses that vector code treats specially, and guesses that fail.
+Feature patterns() {
+  return {
+      .name = "patterns",
+      .statements =
+          {
+              {"$v += in[$(unsigned($i) ^ $(1 | 5 | 8 | $b % 20) | (unsigned($i) / $(2 | 3 | 4 | "
+               "18)) * $(1 | 7) % 1024 | "
+               "600 - $i | $i * ($b % 2 + 1) | $i % ($b % 40 + 1) | ($i & ((1 << $b % 6) - 1)) | "
+               "min(int($i), int($b % 300)) | max(int($i) - 9, 0) | (unsigned($i)|$b % 33))];"},
+              {"$v += ((const $(unsigned char | short | unsigned short) *)in)[$i * $(1 | 2 | 3) + "
+               "$(0 | $b % 9)];"},
+              {"const unsigned *@p = in + $i % 128 * ${N:$(2 | 3 | 4 | 8)}; "
+               "$v += $( |  | $t ? 1 :) @p[0] * 3 + @p[${N} - 1] * 5 + @p[1];"},
+              {"unsigned @a[6]; for (unsigned @k = 0; @k < 6; ++@k) @a[@k] = $x + @k; "
+               "@a[$r % 6] ^= $x; $( |  | ((unsigned char *)@a)[$r % 24] = 7;) $v += @a[$r % 6];"},
+              {"s[rank] = $x; __syncthreads(); for (unsigned @d = $(1; @d < 32; @d <<= 1 | 16; @d "
+               "> 0; @d >>= 1)) { "
+               "$(const unsigned @a = rank, @b = rank ^ @d; | "
+               "const unsigned @a = 2 * rank - (rank & (@d - 1)), @b = @a + @d; | "
+               "const unsigned @a = @d * (2 * rank + 1) - 1, @b = @a + @d;) "
+               "if (@b > @a && @b < threads && s[@a] > s[@b]) { const unsigned @t = s[@a]; s[@a] = "
+               "s[@b]; "
+               "s[@b] = @t + 1; } __syncthreads(); } $v += s[rank]; __syncthreads();",
+               kBlock},
+              {"__shared__ $(unsigned | unsigned char | unsigned long long) @tile[9][${N:$(16 | "
+               "18)}]; __syncthreads(); "
+               "if (threadIdx.z == 0) for (int @i = threadIdx.y * blockDim.x + threadIdx.x; @i < 9 "
+               "* ${N}; "
+               "@i += blockDim.x * blockDim.y) @tile[@i / ${N}][@i % ${N}] = in[@i / ${N} * 50 + "
+               "@i % ${N}]; "
+               "__syncthreads(); $v += @tile[$r % 9][$r % ${N}]; __syncthreads();",
+               kBlock},
+              {"__shared__ unsigned @wide[160 * ${N:$(2 | 3 | 4)}]; "
+               "for (int @k = 0; @k < ${N}; ++@k) @wide[rank * ${N} + @k] = rank; "
+               "if ($t) for (int @k = 0; @k < ${N}; ++@k) @wide[rank * ${N} + @k] = @k * 9; "
+               "__syncthreads(); $v += @wide[$r % (threads * ${N})]; __syncthreads();",
+               kBlock},
+          },
+      .values = {},
+      .conditions = {},
+  };
+}
+
 /// Indices that change their width or sign, and counters that wrap.
 Feature widening() {
   return {
@@ -181,7 +225,7 @@ Feature atomics() {
 } // namespace
 
 std::vector<Feature> indexFeatures() {
-  return {stencils(), rows(), widening(), aliasing(), atomics()};
+  return {stencils(), patterns(), rows(), widening(), aliasing(), atomics()};
 }
 
 } // namespace fuzz

@@ -50,7 +50,7 @@ template <class T, class E, class V> CU2CPP_INLINE T atomicCAS(T *address, E exp
 /// A sum of integers, which wraps.
 template <class T, bool = std::is_integral<T>::value> class Sum {
 public:
-  Sum() = default;
+  CU2CPP_INLINE Sum() = default;
   CU2CPP_INLINE explicit Sum(T first) : total_(first) {}
   CU2CPP_INLINE void add(T value) { total_ += Unsigned(value); }
   CU2CPP_INLINE void addTo(T *address) const {
@@ -67,7 +67,7 @@ private:
 /// addition beside it (Knuth's two-sum), and is rounded once, together with what it is added to.
 template <class T> class Sum<T, false> {
 public:
-  Sum() = default;
+  CU2CPP_INLINE Sum() = default;
   CU2CPP_INLINE explicit Sum(T first) : high_(asOperand(first)) {}
   CU2CPP_INLINE void add(T term) {
     const double value = asOperand(term), sum = high_ + value, taken = sum - high_;

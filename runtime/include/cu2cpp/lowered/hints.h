@@ -66,6 +66,23 @@
 #define CU2CPP_WARNINGS _Pragma("GCC diagnostic pop")
 #endif
 
+/// CU2CPP_LANE starts the body of a loop whose rounds may run side by side, one instruction at a
+/// time; `lane` stays below `most` and `width`. CU2CPP_PER_THREAD marks an array with a place for
+/// each thread. Both are for the plugin that cu2cc has Clang load, which makes explicit vector
+/// code.
+#ifdef CU2CPP_EXPLICIT_VECTORS
+extern "C" __attribute__((noduplicate)) void
+cu2cpp_mark_lane(int lane, int end, int most, int width, const char *file, int line) noexcept;
+// The macro is 1 under --explain, which makes the plugin say what it does with the line above.
+#define CU2CPP_LANE(lane, lanes, most, width)                                                      \
+  cu2cpp_mark_lane(lane, lanes.end, most, width, CU2CPP_EXPLICIT_VECTORS ? __FILE__ : "",          \
+                   __LINE__ - 1);
+#define CU2CPP_PER_THREAD alignas(64) __attribute__((annotate("cu2cpp.per-thread")))
+#else
+#define CU2CPP_LANE(lane, lanes, most, width)
+#define CU2CPP_PER_THREAD alignas(64)
+#endif
+
 /// A form may define a helper's struct anew, which the packing around the kernel must not change.
 #define CU2CPP_LOWERED_BEGIN CU2CPP_NO_WARNINGS _Pragma("pack(push)") _Pragma("pack()")
 #define CU2CPP_LOWERED_END _Pragma("pack(pop)") CU2CPP_WARNINGS

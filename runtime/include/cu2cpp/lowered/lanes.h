@@ -34,6 +34,32 @@ template <class... More> CU2CPP_INLINE long leastOf(long one, More... more) {
 /// An upper limit that every 32-bit index passes, or that none does.
 CU2CPP_INLINE long allUnlessNegative(long value) { return value < 0 ? greatestOf() : leastOf(); }
 
+namespace detail {
+
+/// A bit for each of 32 flags that is not zero.
+CU2CPP_INLINE unsigned bitsOfWarp(const int *flags) {
+  unsigned result = 0;
+#ifdef __AVX2__
+  using Ints = int __attribute__((vector_size(32)));
+  using Floats = float __attribute__((vector_size(32)));
+#pragma GCC unroll 4
+  for (int first = 0; first < 32; first += 8) {
+    Ints part;
+    __builtin_memcpy(&part, flags + first, sizeof part);
+#ifdef __clang__
+    __asm__("" : "+x"(part)); // A lane that never set its flag must not spoil the others.
+#endif
+    result |= unsigned(__builtin_ia32_movmskps256(Floats(part != 0))) << first;
+  }
+#else
+  for (int lane = 0; lane < 32; ++lane)
+    result |= flags[lane] ? 1U << lane : 0;
+#endif
+  return result;
+}
+
+} // namespace detail
+
 struct Parts;
 struct Sides;
 
@@ -114,12 +140,7 @@ struct Lanes {
 
   /// A bit for each lane of a warp that is among these, and whose `mask` is set.
   CU2CPP_INLINE unsigned bits() const { return unsigned((1ULL << end) - (1ULL << begin)); }
-  CU2CPP_INLINE unsigned bits(const int *mask) const {
-    unsigned result = 0;
-    for (int lane = begin; lane < end; ++lane)
-      result |= unsigned(mask[lane] != 0) << lane;
-    return result;
-  }
+  CU2CPP_INLINE unsigned bits(const int *mask) const { return detail::bitsOfWarp(mask) & bits(); }
 
   template <class T> CU2CPP_INLINE int wrapPoint(T base, int stride = 1) const {
     using Unsigned = typename std::make_unsigned<T>::type;

@@ -57,6 +57,10 @@ public:
     return reinterpret_cast<const T &>(value);
   }
 
+  /// For an array, which no value can initialise.
+  CU2CPP_INLINE void copyTo(T &array, long slot) const {
+    __builtin_memcpy(array, load(slot), sizeof(T));
+  }
   CU2CPP_INLINE void store(long slot, const T &from) {
     Value value;
     __builtin_memcpy(&value, __builtin_addressof(from), sizeof value);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../abi.h"
+#include "lanes.h"
 
 namespace cu2cpp {
 inline namespace v1 {
@@ -110,10 +111,7 @@ CU2CPP_INLINE void shuffleAll(unsigned active, unsigned mask, const T *values, u
 }
 
 CU2CPP_INLINE unsigned ballot(unsigned active, unsigned mask, const int *votes) {
-  unsigned result = 0;
-  for (int lane = 0; lane < 32; ++lane)
-    result |= votes[lane] ? 1U << lane : 0;
-  return result & active & mask;
+  return detail::bitsOfWarp(votes) & active & mask;
 }
 
 CU2CPP_INLINE int any(unsigned active, unsigned mask, const int *votes) {

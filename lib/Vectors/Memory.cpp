@@ -1,0 +1,194 @@
+#include "Vectors/Memory.h"
+
+#include "llvm/Analysis/VectorUtils.h"
+
+namespace cu2cpp::vectors {
+namespace {
+
+/// No vector here needs more, and the address of a lane that is not active may have less.
+const Align kAnywhere(1);
+
+} // namespace
+
+Value *Memory::rearranged(SmallVector<Value *> parts, ArrayRef<int> choices) {
+  return builder_.CreateShuffleVector(
+      parts.size() == 1 ? parts[0] : concatenateVectors(builder_, parts), choices);
+}
+
+Value *Memory::harmlessAddresses(Value *pointer) {
+  Value *addresses = values_.vector(pointer);
+  if (!values_.mask())
+    return addresses;
+  if (!spare_)
+    spare_ = values_.addLocal(builder_.getInt64Ty());
+  return builder_.CreateSelect(values_.mask(), addresses, values_.splat(spare_));
+}
+
+Value *Memory::gather(LoadInst &load) {
+  VectorType *type = values_.vectorOf(load.getType());
+  // Without the instruction, a mask would become a branch for each lane.
+  const bool isNative = target_.isLegalMaskedGather(type, kAnywhere) &&
+                        !target_.forceScalarizeMaskedGather(type, kAnywhere);
+  Value *pointer = load.getPointerOperand();
+  return builder_.CreateMaskedGather(
+      type, isNative ? values_.vector(pointer) : harmlessAddresses(pointer), kAnywhere,
+      isNative ? values_.mask() : nullptr);
+}
+
+Value *Memory::loadAll(LoadInst &load) {
+  Type *element = load.getType();
+  Value *base = values_.base(load.getPointerOperand());
+  const Windows windows = accesses_.windowsOf(load);
+  if (windows.length != 0)
+    return rearranged(map_to_vector(windows.starts,
+                                    [&](int64_t start) -> Value * {
+                                      return builder_.CreateAlignedLoad(
+                                          FixedVectorType::get(element, windows.length),
+                                          builder_.CreateConstGEP1_64(element, base, start),
+                                          kAnywhere);
+                                    }),
+                      windows.choices);
+  Value *result = PoisonValue::get(values_.vectorOf(element));
+  const Shape shape = accesses_.shapeOf(load);
+  for (const auto &[lane, offset] : enumerate(shape.offsets))
+    result = builder_.CreateInsertElement(
+        result,
+        builder_.CreateAlignedLoad(element, builder_.CreatePtrAdd(base, builder_.getInt64(offset)),
+                                   kAnywhere),
+        lane);
+  return result;
+}
+
+/// The processor follows only a few rows by itself.
+void Memory::prefetchNextTile(const Instruction &access, Value *base) {
+  constexpr unsigned kForReading = 0, kSecondLevel = 2, kData = 1;
+  if (const int64_t distance = accesses_.distanceToNextTile(access))
+    builder_.CreateIntrinsic(Intrinsic::prefetch, base->getType(),
+                             {builder_.CreatePtrAdd(base, builder_.getInt64(distance)),
+                              builder_.getInt32(kForReading), builder_.getInt32(kSecondLevel),
+                              builder_.getInt32(kData)});
+}
+
+Value *Memory::loadAtOffsets(LoadInst &load) {
+  Value *mask = values_.mask(), *base = values_.base(load.getPointerOperand());
+  prefetchNextTile(load, base);
+  if (accesses_.shapeOf(load).isFlat())
+    return values_.splat(builder_.CreateAlignedLoad(load.getType(), base, kAnywhere));
+  if (!mask || accesses_.ownsSurroundings(load))
+    return loadAll(load);
+  VectorType *type = values_.vectorOf(load.getType());
+  if (accesses_.isContiguous(load) && target_.isLegalMaskedLoad(type, kAnywhere))
+    return builder_.CreateMaskedLoad(type, base, kAnywhere, mask);
+  return values_.choose(
+      values_.all(mask), [&] { return loadAll(load); }, [&] { return gather(load); }, false);
+}
+
+Value *Memory::load(LoadInst &load) {
+  const Shape shape = accesses_.shapeOf(load);
+  if (shape.varies())
+    return gather(load);
+  return values_.choose(
+      values_.guard(load.getPointerOperand()), [&] { return loadAtOffsets(load); },
+      [&] { return gather(load); }, shape.guard == Shape::Likely);
+}
+
+void Memory::scatter(StoreInst &store) {
+  Value *stored = values_.vector(store.getValueOperand()), *pointer = store.getPointerOperand();
+  auto *type = cast<VectorType>(stored->getType());
+  const bool isNative = target_.isLegalMaskedScatter(type, kAnywhere) &&
+                        !target_.forceScalarizeMaskedScatter(type, kAnywhere);
+  builder_.CreateMaskedScatter(stored,
+                               isNative ? values_.vector(pointer) : harmlessAddresses(pointer),
+                               kAnywhere, isNative ? values_.mask() : nullptr);
+}
+
+void Memory::storeRun(const Run &run) {
+  StoreInst &last = *run.stores.back();
+  Type *element = last.getValueOperand()->getType();
+  Value *address =
+      builder_.CreateConstGEP1_64(element, values_.base(last.getPointerOperand()), run.start);
+  Value *stored = rearranged(map_to_vector(run.stores,
+                                           [&](StoreInst *store) {
+                                             return builder_.CreateBitOrPointerCast(
+                                                 values_.vector(store->getValueOperand()),
+                                                 values_.vectorOf(element));
+                                           }),
+                             run.choices);
+  prefetchNextTile(last, address);
+  const auto storeAll = [&](Value *whole) -> Value * {
+    builder_.CreateAlignedStore(whole, address, kAnywhere);
+    return nullptr;
+  };
+  if (!values_.mask()) {
+    storeAll(stored);
+    return;
+  }
+  Value *mask = rearranged(SmallVector<Value *>(run.stores.size(), values_.mask()), run.choices);
+  // A masked store is slow on many processors, and hides the value from later loads.
+  if (accesses_.ownsSurroundings(last)) {
+    storeAll(builder_.CreateSelect(
+        mask, stored, builder_.CreateAlignedLoad(stored->getType(), address, kAnywhere)));
+    return;
+  }
+  values_.choose(
+      values_.all(values_.mask()), [&] { return storeAll(stored); },
+      [&]() -> Value * {
+        if (target_.isLegalMaskedStore(stored->getType(), kAnywhere))
+          builder_.CreateMaskedStore(stored, address, kAnywhere, mask);
+        else
+          for (StoreInst *store : run.stores)
+            scatter(*store);
+        return nullptr;
+      },
+      false);
+}
+
+void Memory::storeAtOffsets(StoreInst &store) {
+  Value *base = values_.base(store.getPointerOperand()), *value = store.getValueOperand();
+  const Shape shape = accesses_.shapeOf(store);
+  if (shape.isFlat() && values_.shapes.of(value).isUniform()) {
+    builder_.CreateAlignedStore(values_.base(value), base, kAnywhere);
+  } else if (shape.isFlat()) {
+    // Any active lane's value will do. Threads that run in turn would leave the last one's.
+    Value *last = builder_.getIntN(values_.shapes.width(), values_.shapes.width() - 1);
+    if (Value *mask = values_.mask())
+      last =
+          builder_.CreateSub(last, builder_.CreateBinaryIntrinsic(
+                                       Intrinsic::ctlz, values_.bitsOf(mask), builder_.getTrue()));
+    builder_.CreateAlignedStore(builder_.CreateExtractElement(values_.vector(value), last), base,
+                                kAnywhere);
+  } else if (values_.mask()) {
+    scatter(store);
+  } else {
+    for (const auto &[lane, offset] : enumerate(shape.offsets))
+      builder_.CreateAlignedStore(builder_.CreateExtractElement(values_.vector(value), lane),
+                                  builder_.CreatePtrAdd(base, builder_.getInt64(offset)),
+                                  kAnywhere);
+  }
+}
+
+void Memory::store(StoreInst &store) {
+  const Shape shape = accesses_.shapeOf(store);
+  if (shape.varies())
+    return scatter(store);
+  const Run *run = accesses_.runOf(store);
+  if (run && run->stores.back() != &store)
+    return;
+  values_.choose(
+      values_.guard(store.getPointerOperand()),
+      [&]() -> Value * {
+        if (run)
+          storeRun(*run);
+        else
+          storeAtOffsets(store);
+        return nullptr;
+      },
+      [&]() -> Value * {
+        for (StoreInst *one : run ? run->stores : SmallVector<StoreInst *, 4>{&store})
+          scatter(*one);
+        return nullptr;
+      },
+      shape.guard == Shape::Likely);
+}
+
+} // namespace cu2cpp::vectors

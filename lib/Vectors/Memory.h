@@ -1,0 +1,89 @@
+// The loads and stores of a chunk. Each happens for all its lanes before the next does, which keeps
+// every thread's own order, and so no question of aliasing arises.
+#pragma once
+
+#include "Vectors/Values.h"
+
+#include "llvm/Analysis/TargetTransformInfo.h"
+
+namespace cu2cpp::vectors {
+
+/// The vectors that hold all the elements of a load whose lanes lie close together.
+struct Windows {
+  unsigned length = 0;          ///< In elements. 0 if the lanes lie too far apart.
+  SmallVector<int64_t> starts;  ///< From the first lane's element.
+  SmallVector<int, 16> choices; ///< Each lane's element, among those of all the windows.
+};
+
+/// Stores that follow each other and together fill a stretch of memory, as those of a struct do.
+struct Run {
+  SmallVector<StoreInst *, 4> stores;
+  int64_t start = 0;            ///< In elements, from the first lane of the last store.
+  SmallVector<int, 16> choices; ///< For each element, its place among all the stores' lanes.
+};
+
+/// What is known of a round's accesses before any code is emitted.
+class Accesses {
+public:
+  Accesses(const Shapes &shapes, const Storage &storage, unsigned rowWidth);
+
+  Windows windowsOf(const LoadInst &load) const;
+  /// Null if the store is in none.
+  const Run *runOf(const StoreInst &store) const;
+  /// Whether whole vectors may be read, and written back, around the lanes that are active.
+  bool ownsSurroundings(const Instruction &access) const;
+  Shape shapeOf(const Instruction &access) const {
+    return shapes_.of(getLoadStorePointerOperand(&access));
+  }
+  /// For a block that takes a short stretch of each of many rows, how many bytes further on the
+  /// next block's starts. Else 0.
+  int64_t distanceToNextTile(const Instruction &access) const;
+  /// Whether each lane's element follows the one before.
+  bool isContiguous(const Instruction &access) const;
+
+private:
+  /// The offsets in elements; none if there are none, or they are not whole.
+  Offsets elementsOf(const Instruction &access) const;
+  /// How many elements `access` lies past `other`, if that is the same in all lanes.
+  std::optional<int64_t> distance(const Instruction &access, const Instruction &other) const;
+  std::optional<Run> asRun(ArrayRef<StoreInst *> stores) const;
+  void findRuns(BasicBlock &block);
+  const Value *objectOf(const Instruction &access) const;
+  int64_t bytesOf(const Instruction &access) const;
+
+  const Shapes &shapes_;
+  const Storage &storage_;
+  unsigned rowWidth_;
+  const DataLayout &layout_;
+  std::vector<Run> runs_;
+  DenseMap<const StoreInst *, unsigned> runIndices_;
+};
+
+class Memory {
+public:
+  Memory(const Accesses &accesses, Values &values, const TargetTransformInfo &target)
+      : accesses_(accesses), values_(values), builder_(values.builder), target_(target) {}
+
+  Value *load(LoadInst &load);
+  void store(StoreInst &store);
+
+private:
+  Value *loadAtOffsets(LoadInst &load);
+  void prefetchNextTile(const Instruction &access, Value *base);
+  Value *loadAll(LoadInst &load);
+  Value *gather(LoadInst &load);
+  void storeAtOffsets(StoreInst &store);
+  void storeRun(const Run &run);
+  void scatter(StoreInst &store);
+  /// The addresses, with one that is harmless for each lane that is not active.
+  Value *harmlessAddresses(Value *pointer);
+  Value *rearranged(SmallVector<Value *> parts, ArrayRef<int> choices);
+
+  const Accesses &accesses_;
+  Values &values_;
+  IRBuilder<> &builder_;
+  const TargetTransformInfo &target_;
+  AllocaInst *spare_ = nullptr;
+};
+
+} // namespace cu2cpp::vectors

@@ -1,0 +1,129 @@
+// Each kernel must give with explicit vectors what it gives on fibers. The plugin must vectorise a
+// loop that starts at a line marked "vectors", and with "whole" make no access element by element.
+#include <cstdio>
+#include <cuda_fp16.h>
+#include <sys/mman.h>
+#include <vector>
+
+#define KERNEL(name) __global__ void name(const unsigned *in, unsigned *out, int n, int one)
+#define ID int(blockIdx.x * blockDim.x + threadIdx.x)
+
+KERNEL(fields) {
+  if (ID < n)
+    ((uint4 *)out)[ID] = {in[3 * ID] * 3, in[3 * ID + 2] / 5, in[ID / 2] ^ 9, in[n - ID] * 7}; // vectors
+}
+
+KERNEL(guesses) {
+  out[ID] = in[ID * one] + in[ID * (one + 1)] * 3 + in[min(ID, n - 9)] * 5 + in[(ID + n - 1) % 37]; // vectors whole
+}
+
+KERNEL(divergentLoops) { // vectors whole
+  unsigned x = in[ID], steps = 0;
+  for (int round = 0; round < n % 5 + 2; ++round) {
+    while (x % 7 != 0) {
+      x = x * 5 + 1;
+      if (++steps % 11 == 0)
+        break;
+      if (x % 64 == 3) {
+        out[ID] = steps;
+        return;
+      }
+    }
+    if (x & 8)
+      continue;
+    x += round + 1;
+  }
+  out[ID] = x + steps;
+}
+
+// Only the threads that pass the test may load or divide.
+KERNEL(guarded) {
+  const unsigned x = in[ID] % 4; // vectors
+  const unsigned *maybe = x == 0 ? nullptr : in + x;
+  if (x != 0)
+    out[ID] = *maybe + 1000 / x + unsigned(10000000000LL / x) + in[n];
+  if (x == 9)
+    out[ID] = *(in + (1L << 40));
+}
+
+struct Best {
+  unsigned keys[4];
+  __device__ void add(unsigned key) { keys[key % 4] = max(keys[key % 4], key); }
+};
+
+KERNEL(localArrays) {
+  Best best = {}; // vectors
+  for (int i = 0; i < n % 9 + 3; ++i)
+    best.add(in[ID + i]);
+  out[ID] = best.keys[0] ^ best.keys[ID % 4];
+}
+
+KERNEL(network) {
+  __shared__ unsigned keys[64];
+  keys[threadIdx.x] = in[ID];
+  for (unsigned size = 2; size <= 64; size *= 2)
+    for (unsigned stride = size / 2; stride > 0; stride /= 2) {
+      __syncthreads();
+      const unsigned other = threadIdx.x ^ stride; // vectors whole
+      const unsigned low = keys[threadIdx.x & ~stride], high = keys[threadIdx.x | stride];
+      __syncthreads();
+      if (other > threadIdx.x && (low > high) == ((threadIdx.x & size) == 0)) {
+        keys[threadIdx.x] = high;
+        keys[other] = low;
+      }
+    }
+  __syncthreads();
+  out[ID] = keys[threadIdx.x];
+}
+
+KERNEL(narrowTypes) {
+  const __half2 pair = __floats2half2_rn(float(in[ID] % 99), ((const unsigned char *)in)[ID]); // vectors
+  if (in[ID] % 3 != 0)
+    ((__half *)out)[ID] = __hmul(pair.x, pair.y);
+}
+
+KERNEL(totals) {
+  const unsigned x = in[ID]; // vectors whole
+  if (ID < n && x % 3 != 0) {
+    atomicAdd(out, x);
+    atomicMax(out + 1, x);
+  }
+}
+
+// The array ends with its page, so no vector may read or write past the last thread's element.
+__global__ void atEdge(unsigned char *bytes, int n) {
+  if (ID < n && ID % 5 != 1)
+    bytes[3 * ID + 2] += bytes[3 * ID] + 1;
+}
+
+int main() {
+  constexpr int kWords = 4096, kPage = 1 << 16;
+  std::vector<unsigned> words(kWords);
+  unsigned *in, *out, state = 1;
+  cudaMallocManaged(&in, kWords * 4);
+  cudaMallocManaged(&out, kWords * 4);
+  for (int i = 0; i < kWords; ++i)
+    in[i] = (state = state * 1664525 + 1013904223) >> 8;
+  const auto show = [](const char *name, const unsigned *data, int count) {
+    const cudaError_t status = cudaDeviceSynchronize();
+    unsigned long hash = 0;
+    for (int i = 0; i < count; ++i)
+      hash = hash * 1000003 + data[i];
+    printf("%s %s %lx\n", name, cudaGetErrorName(status), hash);
+  };
+#define RUN(name, n)                                                                               \
+  cudaMemset(out, 0, kWords * 4);                                                                  \
+  name<<<5, 64>>>(in, out, n, 1);                                                                  \
+  show(#name, out, kWords);
+  for (const int n : {320, 301, 259, 11}) {
+    RUN(fields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
+    RUN(network, n) RUN(narrowTypes, n) RUN(totals, n)
+
+    auto *page = (unsigned char *)mmap(nullptr, 2 * kPage, PROT_READ | PROT_WRITE,
+                                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(page + kPage, kPage, PROT_NONE);
+    cudaHostRegister(page, kPage, cudaHostRegisterMapped);
+    atEdge<<<5, 64>>>(page + kPage - 3 * n, n);
+    show("atEdge", (unsigned *)page, kPage / 4);
+  }
+}
