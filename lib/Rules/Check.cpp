@@ -23,6 +23,8 @@ void checkView(const Survey &survey, Side side, const CheckOptions &options, boo
     checkHostArguments(survey);
   else if (isComplete)
     checkBarriers(survey);
+  if (side == Side::Device)
+    checkFormats(survey);
 }
 
 void checkRules(const Program &program, const CheckOptions &options, bool isComplete) {

@@ -28,6 +28,9 @@ void checkCalls(const Survey &survey, Side side, const RuleOptions &options);
 /// Barriers under thread-dependent conditions, in the device's view.
 void checkBarriers(const Survey &survey);
 
+/// Formats of printf that do not fit their arguments, in the device's view.
+void checkFormats(const Survey &survey);
+
 /// Launches and memory calls whose arguments are plainly wrong, in the host's view.
 void checkHostArguments(const Survey &survey);
 

@@ -138,12 +138,30 @@ private:
     return container && isWide(container->getTemplateArgs()[0].getAsType());
   }
 
+  /// Whether the function assigns the variable a size, or a product, which may be one.
+  bool mayBecomeBytes(const VarDecl &variable, int steps) const {
+    return llvm::any_of(code_.nodes, [&](const Stmt *node) {
+      const auto *assignment = dyn_cast<BinaryOperator>(node);
+      if (!assignment || !assignment->isAssignmentOp() ||
+          variableNamedBy(assignment->getLHS()->IgnoreParens()) != &variable)
+        return false;
+      const auto *scaling =
+          assignment->isCompoundAssignmentOp()
+              ? assignment
+              : dyn_cast<BinaryOperator>(assignment->getRHS()->IgnoreParenCasts());
+      return (scaling && llvm::is_contained({BO_Mul, BO_Shl, BO_MulAssign, BO_ShlAssign},
+                                            scaling->getOpcode())) ||
+             mentionsSizeof(assignment->getRHS(), std::min(steps, 2));
+    });
+  }
+
   bool mentionsSizeof(const Stmt *node, int steps = kMaxSteps) const {
     const auto *value = dyn_cast_or_null<Expr>(node);
     if (!value || isa<UnaryExprOrTypeTraitExpr>(value))
       return value != nullptr;
     if (const VarDecl *variable = variableNamedBy(value))
-      return steps > 0 && mentionsSizeof(variable->getInit(), steps - 1);
+      return steps > 0 && (mentionsSizeof(variable->getInit(), steps - 1) ||
+                           mayBecomeBytes(*variable, steps - 1));
     return llvm::any_of(value->children(),
                         [&](const Stmt *child) { return mentionsSizeof(child, steps); });
   }
