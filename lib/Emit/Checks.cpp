@@ -1,6 +1,7 @@
 #include "Emit/Checks.h"
 
 #include "Analysis/Calls.h"
+#include "Analysis/Influence.h"
 #include "Analysis/Spaces.h"
 #include "Emit/Convergence.h"
 #include "Emit/Translator.h"
@@ -16,12 +17,14 @@ namespace {
 
 constexpr std::array kMemoryChecks = {
     "out-of-bounds",          "use-after-free",         "misaligned", "uninitialized",
-    "host-pointer-on-device", "device-pointer-on-host", "leak"};
+    "host-pointer-on-device", "device-pointer-on-host", "leak",       "wrong-memory-space",
+    "wrong-device",           "index-overflow"};
 constexpr std::array kRaceChecks = {"shared-race", "global-race", "stream-race"};
 constexpr std::array kSyncChecks = {"barrier-divergence", "warp-mask"};
+constexpr std::array kApiChecks = {"unchecked-error", "failed-kernel", "unfinished-kernel"};
 
 /// How the wraps here nest with DeviceCode.cpp's, whose outermost is 0.
-enum Depth : int { kIndexDepth = -3, kBranchDepth = 1, kUsedDepth = 10 };
+enum Depth : int { kIndexDepth = -3, kPollDepth = 2, kBranchDepth = 1, kUsedDepth = 10 };
 
 /// Elements added to a local array that is reached through pointers, to catch overruns.
 constexpr unsigned kSpareElements = 8;
@@ -71,10 +74,23 @@ const Expr *hintedAddress(const Stmt &node) {
   return isHinted && call->getArg(0)->getType()->isPointerType() ? call->getArg(0) : nullptr;
 }
 
+/// The object whose virtual table the node goes through, if it is such a call. The result of
+/// `operator->` has no text of its own.
+const MemberExpr *virtualCallee(const Stmt &node) {
+  const auto *call = dyn_cast<CXXMemberCallExpr>(&node);
+  const auto *member = call ? dyn_cast<MemberExpr>(call->getCallee()->IgnoreParens()) : nullptr;
+  const CXXMethodDecl *method = member ? call->getMethodDecl() : nullptr;
+  return method && method->isVirtual() && !member->hasQualifier() && !member->isImplicitAccess() &&
+                 !isa<CXXOperatorCallExpr>(member->getBase()->IgnoreImplicit()) &&
+                 !method->getDevirtualizedMethod(member->getBase(), false)
+             ? member
+             : nullptr;
+}
+
 class CheckInserter {
 public:
   CheckInserter(const FunctionText &function, DeviceContext &context)
-      : function_(function), log_(context.log), edits_(context.edits) {}
+      : function_(function), log_(context.log), edits_(context.edits), effects_(context.effects) {}
 
   void run() {
     bool hasJumps = false;
@@ -87,6 +103,10 @@ public:
         if (const auto *value = dyn_cast<Expr>(&node); !value || !value->isInstantiationDependent())
           survey(node, parents);
       });
+      // A guard has a destructor, which constexpr does not allow.
+      if (!instance->isDependentContext() && !instance->isConstexpr())
+        for (const Stmt *loop : effects_.waitingLoops(*instance))
+          markPolls(*loop, *instance->getBody());
     }
     // A guard has a destructor, which neither a jump past it nor constexpr allows.
     std::erase_if(arrays_, [&](const auto &entry) {
@@ -117,7 +137,42 @@ private:
       edits_.wrap(*range, before, after, depth);
   }
 
+  /// What to wrap, if the node may show the thread what another one has done.
+  const Expr *observation(const Stmt &node) {
+    if (isa<CastExpr>(node))
+      return volatileAccess(node);
+    const auto *call = dyn_cast<CallExpr>(&node);
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    // A conversion has no text of its own.
+    return callee && !isa<CXXConversionDecl>(callee) &&
+                   (effects_.of(*callee) & (effect::kAtomic | effect::kVolatile))
+               ? call
+               : nullptr;
+  }
+
+  /// Wraps the observations that may end the loop. Its other volatile accesses are to data.
+  void markPolls(const Stmt &waiting, const Stmt &body) {
+    const auto mark = [&](const Stmt &node, bool isPoll) {
+      if (isPoll)
+        wrap(*observation(node), "(cu2cpp::checking::Polling(), ", ")", kPollDepth);
+    };
+    if (!isLoop(waiting)) // It is a label, and any part of the body may lead back to it.
+      return forEachEvaluated(&body, [&](const Stmt &node) { mark(node, observation(node)); });
+    const Loop loop(waiting);
+    for (const Stmt *node : loop.repeated) {
+      if (!observation(*node))
+        continue;
+      const Influence influence(loop, [&](const Stmt &source) { return &source == node; });
+      mark(*node, influence.decidesExit() || influence.decidesContinue());
+    }
+  }
+
   void survey(const Stmt &node, const ParentMap &parents) {
+    if (const MemberExpr *callee = virtualCallee(node))
+      wrap(*callee->getBase(),
+           callee->isArrow() ? "cu2cpp::checking::dispatchThrough("
+                             : "cu2cpp::checking::dispatchOn(",
+           ")", kIndexDepth);
     if (isCopiedThroughPointer(node, parents))
       wrap(node, "cu2cpp::checking::whole(", ")", kUsedDepth);
     if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&node))
@@ -244,6 +299,7 @@ private:
   const FunctionText &function_;
   const SourceLog &log_;
   Rewrite &edits_;
+  EffectAnalysis &effects_;
   std::map<SourceLocation, LocalArray> arrays_;
   std::map<TokenRange, Subscript> subscripts_; ///< By the range of the index.
 };
@@ -260,6 +316,7 @@ std::vector<std::string> checksNamed(const std::string &word) {
   addFrom("memory", kMemoryChecks);
   addFrom("race", kRaceChecks);
   addFrom("sync", kSyncChecks);
+  addFrom("api", kApiChecks);
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include "Analysis/Spaces.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
@@ -20,6 +21,16 @@ bool looksUpAddresses(const CallExpr &call, const SourceLog &log) {
           !name.contains("Symbol"));
 }
 
+bool runsOnDevice(const CallExpr &call, const SourceLog &log) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  if (isa<CUDAKernelCallExpr>(call))
+    return true;
+  if (!callee || !callee->getIdentifier() || log.indexOf(callee->getFirstDecl()->getLocation()))
+    return false;
+  return llvm::any_of(std::array{"cublas", "cufft", "curand", "cusolver", "cusparse"},
+                      [&](StringRef prefix) { return callee->getName().starts_with(prefix); });
+}
+
 /// Host code may use the value of a const variable, and all of a managed one.
 bool namesShadow(const Stmt &node, bool usesValue) {
   const auto *name = dyn_cast<DeclRefExpr>(&node);
@@ -32,7 +43,8 @@ bool namesShadow(const Stmt &node, bool usesValue) {
 
 } // namespace
 
-bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &edits) {
+bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &edits,
+                     bool isChecked) {
   bool found = false;
   // The address in `(char *)&table[i] + 4`, but nothing that is passed on to another function.
   const auto visitPointer = [&](const Expr &pointer, bool usesValue) {
@@ -52,11 +64,16 @@ bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &
     if (spaceOf(*function.written) == FunctionSpace::Host)
       for (const FunctionDecl *instance : function.instances)
         forEachEvaluated(*instance, [&](const Stmt &node) {
-          if (const auto *call = dyn_cast<CallExpr>(&node); call && looksUpAddresses(*call, log))
-            for (const Expr *argument : call->arguments())
-              if (argument->getType()->isVoidPointerType())
-                visitPointer(*argument,
-                             !call->getDirectCallee()->getName().ends_with("Attributes"));
+          const auto *call = dyn_cast<CallExpr>(&node);
+          if (!call)
+            return;
+          const bool looksUp = looksUpAddresses(*call, log),
+                     isDeviceWork = isChecked && runsOnDevice(*call, log);
+          for (const Expr *argument : call->arguments())
+            if (looksUp ? argument->getType()->isVoidPointerType()
+                        : isDeviceWork && argument->getType()->isPointerType())
+              visitPointer(*argument,
+                           !looksUp || !call->getDirectCallee()->getName().ends_with("Attributes"));
         });
   return found;
 }

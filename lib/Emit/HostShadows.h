@@ -8,6 +8,8 @@
 namespace cu2cpp {
 
 /// Gives such calls that host memory. Returns whether there was any.
-bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &edits);
+/// If `isChecked`, so do kernels and libraries, and the checker reports their accesses to it.
+bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &edits,
+                     bool isChecked);
 
 } // namespace cu2cpp

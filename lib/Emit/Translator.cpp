@@ -104,7 +104,7 @@ public:
     // Only cu2cc lets a file have two sides, and it compiles the output at once.
     if (markUncheckedCalls(host_.inventory, host_.log, hostEdits_, options_.sides == Sides::One))
       headers_.insert("cu2cpp/unchecked.h");
-    if (passHostShadows(host_.inventory, host_.log, hostEdits_))
+    if (passHostShadows(host_.inventory, host_.log, hostEdits_, !options_.sanitize.empty()))
       headers_.insert("cu2cpp/host_shadow.h");
     context_.flushing = planFlushing(deviceAst, device_.inventory, context_.preprocessor, effects_);
     std::string atEnd = rewriteGlobals(host_.inventory, host_.log, hostEdits_);
@@ -269,7 +269,9 @@ std::string printUnit(const ViewPair &views, const std::set<const Decl *> &unlik
     options.fibersOnly = true;
     options.explain = false;
   }
-  std::string includes = formatDirective() + "\n#include <cu2cpp/prelude.h>\n";
+  std::string includes = formatDirective() +
+                         (options.sanitize.empty() ? "" : "\n#define CU2CPP_CHECKED") +
+                         "\n#include <cu2cpp/prelude.h>\n";
   if (!options.sanitize.empty())
     includes += checkingPrelude(options.sanitize);
   const bool hostIsGcc = !llvm::sys::path::filename(parsing.hostCompiler).contains("clang");

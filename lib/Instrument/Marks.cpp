@@ -1,4 +1,5 @@
 // Puts marks in, takes out those that prove needless, and inlines the rest.
+#include "Instrument/Code.h"
 #include "Instrument/Passes.h"
 
 #include "llvm/Analysis/CaptureTracking.h"
@@ -82,6 +83,24 @@ void markAccess(Instruction &access, Privacy &privacy) {
   }
 }
 
+/// A graph may have kept the address of the variable.
+void markEnd(Instruction &instruction, Privacy &privacy) {
+  const auto *end = dyn_cast<IntrinsicInst>(&instruction);
+  if (!end || end->getIntrinsicID() != Intrinsic::lifetime_end)
+    return;
+  Module &module = *instruction.getModule();
+  auto *local = dyn_cast<AllocaInst>(end->getArgOperand(end->arg_size() - 1));
+  if (!local || !variableIn(*local) || privacy.isPrivate(local))
+    return;
+  IRBuilder<> builder(&instruction);
+  const uint64_t bytes =
+      local->getAllocationSize(module.getDataLayout()).value_or(TypeSize::getZero());
+  builder
+      .CreateCall(module.getFunction((kMarkPrefix + "end").str()),
+                  {local, builder.getInt64(bytes), builder.getInt32(0)})
+      ->setDoesNotThrow();
+}
+
 /// A misaligned access is reported, and must not fault.
 void forgetAlignment(Instruction &access) {
   if (auto *load = dyn_cast<LoadInst>(&access); load && !load->isAtomic())
@@ -117,11 +136,15 @@ void markAccesses(Module &module) {
   for (Function &function : module) {
     if (!function.hasFnAttribute(Attribute::SanitizeThread))
       continue;
+    const bool isUsers = isUsersCode(function);
     function.removeFnAttr(Attribute::SanitizeThread);
     Privacy privacy;
-    for (Instruction &instruction : instructions(function))
+    for (Instruction &instruction : instructions(function)) {
       if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))
         markAccess(instruction, privacy);
+      if (isUsers)
+        markEnd(instruction, privacy);
+    }
   }
 }
 

@@ -9,7 +9,14 @@ class Module;
 
 namespace cu2cpp::instrument {
 
-/// Puts a mark before each load, store, copy and fill. Leaves only atomics to ThreadSanitizer.
+/// Adds reports of local variables that are used before they are set. Needs them still in memory.
+void checkUnsetLocals(llvm::Module &module);
+
+/// Adds reports of indices that have wrapped. Needs local variables in registers.
+void checkWrappedIndices(llvm::Module &module);
+
+/// Puts a mark before each load, store, copy and fill, and where a variable ends. Leaves only
+/// atomics to ThreadSanitizer.
 void markAccesses(llvm::Module &module);
 
 /// Gives each mark a number, by which the checker knows its copies for one.

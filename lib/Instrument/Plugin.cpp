@@ -36,7 +36,9 @@ struct FreeLocals : PassInfoMixin<FreeLocals> {
 
 void registerSteps(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel) {
+    passes.addPass(Step<checkUnsetLocals>());
     passes.addPass(createModuleToFunctionPassAdaptor(PromotePass()));
+    passes.addPass(Step<checkWrappedIndices>());
     passes.addPass(Step<markAccesses>());
     passes.addPass(createModuleToFunctionPassAdaptor(ThreadSanitizerPass()));
     // Each use of a small wrapper of ours is a site of its own.

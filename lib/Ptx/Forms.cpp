@@ -158,7 +158,7 @@ constexpr Form kForms[] = {
     {"isspacep.local", "", "pA", "__isLocal($1)", "reads"},
     {"isspacep.const", "", "pA", "__isConstant($1)", "reads"},
 
-    // Memory. A copy is finished when it returns, so there is never one to wait for.
+    // Memory. A copy is finished when it returns, so only the checker minds the waits.
     {"ld", "n", "LA", "ptx::load<$T, $N>($1)", "reads"},
     {"ldu", "n", "LA", "ptx::load<$T, $N>($1)", "reads"},
     {"ld.ordered", "n", "LA", "ptx::loadOrdered<$T, $N>($1)", "atomic"},
@@ -169,9 +169,9 @@ constexpr Form kForms[] = {
     {"cp.async", "", "-AGu", "ptx::copy($1, $2, $3, $3)", "opaque"},
     {"cp.async", "", "-AGuu", "ptx::copy($1, $2, $3, $4)", "opaque"},
     {"cp.async", "", "-AGup", "ptx::copy($1, $2, $3, $4 ? 0 : $3)", "opaque"},
-    {"cp.async.commit_group", "", "-", ""},
-    {"cp.async.wait_group", "", "-u", ""},
-    {"cp.async.wait_all", "", "-", ""},
+    {"cp.async.commit_group", "", "-", "CU2CPP_HINT(cu2cpp::checking::commitCopies())"},
+    {"cp.async.wait_group", "", "-u", "CU2CPP_HINT(cu2cpp::checking::awaitCopies($1))"},
+    {"cp.async.wait_all", "", "-", "CU2CPP_HINT(cu2cpp::checking::commitCopies(), cu2cpp::checking::awaitCopies(0))"},
     {"membar", "", "-", "__threadfence()", "fence"},
     {"fence", "", "-", "__threadfence()", "fence"},
 

@@ -178,7 +178,11 @@ __device__ inline void store_matrix_sync(T *memory, const fragment<accumulator, 
     cu2cpp::tile::store<true>(memory, tile, stride);
   else
     cu2cpp::tile::store<false>(memory, tile, stride);
+#ifdef CU2CPP_CHECKED // CUDA promises no order after the store, and a vote gives none.
+  __any_sync(0xffffffff, 0, site);
+#else
   __syncwarp(0xffffffff, site);
+#endif
 }
 
 /// `saturates` is for integers.

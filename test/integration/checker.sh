@@ -2,6 +2,8 @@
 # --sanitize: each kind of defect under both compilers, its options and its reports.
 # shellcheck source=test/integration/common.bash
 source "$(dirname "$0")/common.bash"
+# shellcheck source=test/integration/checker/scenarios.bash
+source "$CU2CPP_SOURCE_DIR/test/integration/checker/scenarios.bash"
 cp "$CU2CPP_SOURCE_DIR"/test/integration/checker/*.cu .
 
 cu2cc --sanitize -w --expt-relaxed-constexpr -std=c++20 defects.cu -o by-cu2cc
@@ -11,31 +13,20 @@ cu2cpp --sanitize --rules=nvcc --expt-relaxed-constexpr -std=c++20 defects.cu -o
 read -ra package <<<"$(pkg-config --cflags --libs cu2cpp-sanitize)"
 g++ -std=c++20 defects.cpp "${package[@]}" -o by-gcc
 
-marks=$(grep -noP '// \K[a-z-]+: [a-z-]+$' defects.cu)
-mapfile -t scenarios < <(cut -d: -f2 <<<"$marks" | sort -u)
-for program in ./by-cu2cc ./memory-only ./by-gcc; do
-  quiet $program clean
-  for scenario in "${scenarios[@]}"; do
-    expected=$(sed -n "s/:$scenario://p" <<<"$marks" | sort -u)
-    [[ $program != ./memory-only || ! $expected =~ race|divergence|mask ]] || continue
-    status=0
-    $program "$scenario" 2>report || status=$?
-    found=$(sed -En 's/^defects.cu:([0-9]+): error: .*\[(.*)\]$/\1 \2/p' report | sort -u)
-    [[ $status == 1 && $found == "$expected" ]] ||
-      fail "$program $scenario: status $status, expected $expected, got:"$'\n'"$(cat report)"
-    $program "$scenario" 2>&1 | diff report - || [[ ${PIPESTATUS[1]} == 0 ]] ||
-      fail "$program $scenario: the second report differs"
-  done
-done
+check_scenarios defects.cu ./by-cu2cc
+check_scenarios defects.cu ./memory-only 'race|divergence|mask'
+check_scenarios defects.cu ./by-gcc
 
 ./by-cu2cc long-memset 2>report || ! grep 'this happened' report || fail 'one fill was seen twice'
 
 printf '\xef\xbb\xbf# Known\r\n\r\n*-race defects.cu\r\nout-of-bounds defects.cu:1\r\n' >known
 CU2CPP_SUPPRESS=known quiet ./by-cu2cc swap
 CU2CPP_SUPPRESS=known expect 1 'element 4294967295 of a device.*\[out-of-bounds\]' ./by-cu2cc before
+printf '# Known\rleak a.cu\r*-race defects.cu\r' >known
+CU2CPP_SUPPRESS=known quiet ./by-cu2cc swap
 echo 'races defects.cu' >known
 CU2CPP_SUPPRESS=known expect 2 "known:1: error: there is no check named 'races'" ./by-cu2cc clean
-for text in '*\0x *' '* *\0.cu' 'leak a.cu\rleak b.cu' '\xff\xfel\0e\0a\0k\0 \0*\0'; do
+for text in '*\0x *' '* *\0.cu' '\xff\xfel\0e\0a\0k\0 \0*\0'; do
   printf '# Known\n%b\n' "$text" >known
   CU2CPP_SUPPRESS=known expect 2 'known:2: error: .* control character' ./by-cu2cc swap
 done

@@ -128,7 +128,7 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
       ->check([](const std::string &list) {
         for (const std::string &word : CLI::detail::split(list, ','))
           if (checksNamed(word).empty())
-            return "'" + word + "' is not one of all, memory, race, sync, " +
+            return "'" + word + "' is not one of all, memory, race, sync, api, " +
                    CLI::detail::join(checksNamed("all"), ", ");
         return std::string();
       });

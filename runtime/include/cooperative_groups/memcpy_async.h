@@ -4,14 +4,18 @@
 #include "../cu2cpp/hide_macros.inc"
 
 #include "../cooperative_groups.h"
+#include "../cu2cpp/checking_hints.h"
 
 #if defined(__CUDACC__) && defined(__cplusplus)
 namespace cooperative_groups {
 
 template <class Group, class T, class Bytes>
 __device__ inline void memcpy_async(const Group &group, T *to, const T *from, const Bytes &bytes) {
-  if (group.thread_rank() == 0)
+  if (group.thread_rank() == 0) {
     __builtin_memcpy(static_cast<void *>(to), from, static_cast<size_t>(bytes));
+    CU2CPP_HINT(cu2cpp::checking::noteAsyncCopy(to, static_cast<size_t>(bytes));)
+  }
+  CU2CPP_HINT(cu2cpp::checking::commitCopies();)
 }
 
 /// Copies as many elements as both sides have.
@@ -23,10 +27,12 @@ __device__ inline void memcpy_async(const Group &group, T *to, const ToCount &to
 }
 
 template <class Group> __device__ inline void wait(const Group &group, CU2CPP_CALLER) {
+  CU2CPP_HINT(cu2cpp::checking::awaitCopies(0);)
   group.sync(site);
 }
 template <unsigned Stages, class Group>
 __device__ inline void wait_prior(const Group &group, CU2CPP_CALLER) {
+  CU2CPP_HINT(cu2cpp::checking::awaitCopies(Stages);)
   group.sync(site);
 }
 

@@ -30,6 +30,7 @@ CU2CPP_API bool enable(const char *names);
 CU2CPP_API void reportIndex(long long index, size_t extent, const char *array);
 CU2CPP_API void countBranch(bool taken);
 CU2CPP_API void noteShuffleUsed();
+CU2CPP_API void checkVirtualCall(const volatile void *object);
 /// Whether branches and accesses are counted for the page.
 extern CU2CPP_API const bool kProfiles;
 
@@ -71,6 +72,24 @@ template <class T> CU2CPP_INLINE T used(T result) {
   noteShuffleUsed();
   return result;
 }
+
+/// Wrap the object of a virtual call, or the pointer to it.
+template <class T> CU2CPP_INLINE constexpr T &&dispatchOn(T &&object) {
+  if (!__builtin_is_constant_evaluated())
+    checkVirtualCall(__builtin_addressof(object));
+  return static_cast<T &&>(object);
+}
+template <class T> CU2CPP_INLINE constexpr T *dispatchThrough(T *pointer) {
+  return __builtin_addressof(dispatchOn(*pointer));
+}
+
+/// Lives while a thread reads what may end one of its waiting loops.
+struct CU2CPP_API Polling {
+  Polling();
+  ~Polling();
+  Polling(const Polling &) = delete;
+  Polling &operator=(const Polling &) = delete;
+};
 
 /// Lives beside a local array that is reached through pointers. The translator has made the array
 /// longer than `bytes`, and nothing may touch the rest.

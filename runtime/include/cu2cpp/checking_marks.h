@@ -34,6 +34,15 @@ CU2CPP_INLINE size_t windowIndex(size_t size, bool writes, unsigned site) {
   return (2 * sizeClass + writes) * kWindowsPerSize + site % kWindowsPerSize;
 }
 
+/// Whether a graph holds the address of any of the host's own memory.
+extern CU2CPP_API bool watchesHostMemory;
+
+/// A place where a local variable is read that may not have been set.
+struct UnsetRead {
+  const char *name, *file;
+  unsigned declarationLine, line;
+};
+
 #ifdef CU2CPP_MARKS
 // Two calls merged into one would lose their lines.
 #define CU2CPP_CHECK CU2CPP_API __attribute__((nomerge, cold))
@@ -46,6 +55,10 @@ CU2CPP_CHECK void checkWrite(uintptr_t address, size_t size, unsigned site) noex
 CU2CPP_CHECK void checkVolatile(uintptr_t address, size_t size, bool writes,
                                 unsigned site) noexcept;
 CU2CPP_CHECK void countBranchAt(bool taken, unsigned site) noexcept;
+CU2CPP_CHECK void reportWrappedIndex(long long exact, long long used) noexcept;
+/// `storedTo` is 0 unless the use is a store.
+CU2CPP_CHECK void reportUnsetLocal(const UnsetRead *read, uintptr_t storedTo) noexcept;
+CU2CPP_CHECK void noteLocalEnded(const void *start, size_t bytes) noexcept;
 #undef CU2CPP_CHECK
 
 #ifdef CU2CPP_MARKS
@@ -114,6 +127,25 @@ CU2CPP_MARK void cu2cpp_mark_branch(bool taken, unsigned site) noexcept {
   countBranchAt(taken, site);
 }
 
+CU2CPP_MARK void cu2cpp_mark_end(CU2CPP_MARKED local, size_t size, unsigned) noexcept {
+  if (__builtin_expect(watchesHostMemory, 0))
+    noteLocalEnded(local, size);
+}
+
+// The plugin calls these under conditions of its own, and always inlines them.
+#define CU2CPP_REPORT                                                                              \
+  extern "C" inline                                                                                \
+      __attribute__((used, always_inline, nodebug, no_sanitize("thread", "alignment")))
+
+CU2CPP_REPORT void cu2cpp_report_index(long long exact, long long used) noexcept {
+  reportWrappedIndex(exact, used);
+}
+
+CU2CPP_REPORT void cu2cpp_report_unset(const UnsetRead *read, uintptr_t storedTo) noexcept {
+  reportUnsetLocal(read, storedTo);
+}
+
+#undef CU2CPP_REPORT
 #undef CU2CPP_MARKED
 #undef CU2CPP_MARK
 #endif

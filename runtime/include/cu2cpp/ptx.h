@@ -216,9 +216,11 @@ __device__ CU2CPP_INLINE T addNarrow(void *address, uint32_t addend) {
 /// Fills `size` bytes: `available` from the source, and then zeros.
 __device__ CU2CPP_INLINE void copy(void *to, const void *from, uint32_t size, uint32_t available) {
   available = lesser(available, size);
+  CU2CPP_HINT(checking::checkHardwareCopy(to, available > 0 ? from : nullptr, size);)
   if (available > 0)
     __builtin_memcpy(to, from, available);
   __builtin_memset(static_cast<char *>(to) + available, 0, size - available);
+  CU2CPP_HINT(checking::noteAsyncCopy(to, size);)
 }
 
 // Threads and the machine.

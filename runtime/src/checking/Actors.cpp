@@ -23,21 +23,37 @@ uint3 indexIn(dim3 size, uint64_t linear) {
 
 } // namespace
 
+Actor actorFor(const Operation &operation, std::string title) {
+  return {.moment = operation.moment,
+          .clock = operation.clock,
+          .order = operation.order,
+          .title = std::move(title),
+          .shape = {},
+          .isHostCode = operation.isCallback,
+          .branches = operation.branches};
+}
+
+std::string Actor::name() const {
+  return kernel == nullptr ? title : std::string("kernel '") + kernel->name + '\'';
+}
+
 std::string Actor::describe(ActorId id, unsigned thread) const {
   if (kernel == nullptr)
     return title;
-  return std::string("kernel '") + kernel->name + "', block " +
-         toString(indexIn(shape.grid, id - firstId)) + ", thread " +
+  return name() + ", block " + toString(indexIn(shape.grid, id - firstId)) + ", thread " +
          toString(indexIn(shape.block, thread));
+}
+
+void Actor::addLaunch(Finding &finding) const {
+  if (kernel != nullptr && launchedAt != 0)
+    finding.notes.push_back({launchedAt, name() + " was launched here"});
 }
 
 void Actor::addContext(Finding &finding, ActorId id, unsigned thread) const {
   if (kernel == nullptr)
     return;
   finding.notes.push_back({finding.line, "in " + describe(id, thread)});
-  if (launchedAt != 0)
-    finding.notes.push_back(
-        {launchedAt, std::string("kernel '") + kernel->name + "' was launched here"});
+  addLaunch(finding);
 }
 
 void addOrigin(Finding &finding, const Region &region) {
@@ -47,6 +63,23 @@ void addOrigin(Finding &finding, const Region &region) {
     finding.notes.push_back({region.madeAt, region.name.empty()
                                                 ? "the memory was allocated here"
                                                 : '\'' + region.name + "' is declared here"});
+}
+
+void explainUnwritten(Finding &finding, const Region &region, uintptr_t address) {
+  addOrigin(finding, region);
+  if (const Region::UnsetCopy *copy = region.unsetCopyAt(address)) {
+    finding.notes.push_back({copy->copiedAt, "the unset bytes were copied in here"});
+    if (copy->originMadeAt != 0)
+      finding.notes.push_back(
+          {copy->originMadeAt, "they come from " + copy->originTitle + ", made here"});
+    finding.advise(1, "write all of the memory that the bytes come from before copying it");
+  } else if (region.pitch > region.rowBytes && !region.isUnwritten(region.start, 1)) {
+    finding.advise(1, "the rows hold " + std::to_string(region.rowBytes) + " bytes and lie " +
+                          std::to_string(region.pitch) +
+                          " apart, so use that pitch in every index and copy");
+  } else if (region.kind == Region::Kind::Shared) {
+    finding.advise(1, "have a thread store to each element, and pass a barrier, before it is read");
+  }
 }
 
 ActorRun::ActorRun(Actor actor) : actor_(std::make_shared<Actor>(std::move(actor))) {
@@ -66,10 +99,13 @@ uint64_t ActorRun::count() { return immortal<Actors>().count; }
 
 void ActorRun::refresh() {
   actor_->clock.join(immortal<Timelines>().learned(actor_->moment.timeline));
+  countSeen_ = count();
   concurrent_.clear();
   // Host threads and callbacks order themselves by means that we do not see.
   for (const auto &other : immortal<Actors>().recent)
-    if (!actor_->clock.covers(other->moment) && !(actor_->isHostCode && other->isHostCode))
+    if ((!actor_->clock.covers(other->moment) ||
+         areOnParallelBranches(actor_->branches, other->branches)) &&
+        !(actor_->isHostCode && other->isHostCode))
       concurrent_.push_back(other);
 }
 
@@ -110,6 +146,17 @@ void ActorRun::meet(const Record &access, const Record &other, const Region &reg
   if (first.kernel != nullptr && first.launchedAt != 0)
     finding.notes.push_back({first.launchedAt, "that kernel was launched here"});
   addOrigin(finding, region);
+  if (late.actor->order == first.order)
+    finding.advise(
+        1,
+        "add an edge between the two nodes of the graph, or an event between the captured streams");
+  else if (first.isPageableUpload)
+    finding.advise(1, "a copy from pageable memory may return before its data has arrived, so "
+                      "synchronise its stream or make the copy in the stream that uses the data");
+  else if (late.actor->isHostCode)
+    finding.advise(
+        1,
+        "call cudaStreamSynchronize or cudaDeviceSynchronize before the host touches the memory");
 }
 
 } // namespace cu2cpp::runtime::checker

@@ -20,16 +20,28 @@ struct Actor {
   bool isHostCode = false;
   ActorId firstId = 0;
   uint32_t idCount = 1;
+  std::vector<Branch> branches = {};
+  int device = -1; ///< That runs it. Copies and the host have none.
+  bool isPageableUpload = false;
 
   bool owns(ActorId id) const { return id - firstId < idCount; }
   /// "kernel 'k', block (1,0,0), thread (2,0,0)", or the title.
   std::string describe(ActorId id, unsigned thread) const;
+  /// "kernel 'k'", or the title.
+  std::string name() const;
+  /// Adds a note of where it was launched, if it is a grid.
+  void addLaunch(Finding &finding) const;
   /// Adds the notes that say who is at `line`, and where it was launched.
   void addContext(Finding &finding, ActorId id, unsigned thread) const;
 };
 
+/// An actor that is not a grid.
+Actor actorFor(const Operation &operation, std::string title);
+
 /// Adds the notes that say where a region comes from.
 void addOrigin(Finding &finding, const Region &region);
+/// The same for a read of unwritten bytes, with the way that they came and the fix that suits them.
+void explainUnwritten(Finding &finding, const Region &region, uintptr_t address);
 
 /// An actor at work, with its view of which recent others are not ordered before it.
 class ActorRun {
@@ -41,9 +53,15 @@ public:
   static uint64_t count();
 
   const Actor &actor() const { return *actor_; }
+  std::shared_ptr<const Actor> sharedActor() const { return actor_; }
 
   /// Takes in the actors that have started, and the order that has been learnt, since last time.
   void refresh();
+  /// The same, if any actor has started since.
+  void catchUp() {
+    if (countSeen_ != count())
+      refresh();
+  }
 
   bool isAlone() const { return concurrent_.empty(); }
 
@@ -59,6 +77,7 @@ private:
   const Actor *findConcurrent(ActorId id) const;
 
   std::shared_ptr<Actor> actor_;
+  uint64_t countSeen_ = 0;
   std::vector<std::shared_ptr<const Actor>> concurrent_;
 };
 

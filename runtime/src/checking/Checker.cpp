@@ -1,47 +1,21 @@
 // Installs the checker when its library is loaded, and passes on what the runtime tells it.
+#include "checking/Ending.h"
+#include "checking/GraphNodes.h"
 #include "checking/GridChecker.h"
 #include "checking/HostChecks.h"
 #include "checking/Inside.h"
+#include "checking/Libraries.h"
+#include "checking/Lifetimes.h"
 #include "checking/Observer.h"
 #include "checking/Regions.h"
-#include "errors/Errors.h"
 #include "errors/Handles.h"
 
 #include <cu2cpp/checking.h>
 
-#include <cstdio>
-#include <cstdlib>
 #include <ranges>
 
 namespace cu2cpp::runtime::checker {
 namespace {
-
-/// Runs a task as an operation.
-class CheckedTask final : public Task {
-public:
-  CheckedTask(TaskPtr task, Operation operation)
-      : task_(std::move(task)), operation_(std::move(operation)) {
-    operation_.isCallback = task_->callsHostCode();
-  }
-
-  void run() const override {
-    // A callback and the host's threads may signal each other in ways that we do not see.
-    auto &timelines = immortal<Timelines>();
-    if (operation_.isCallback)
-      timelines.learn(Moment::kHost, operation_.clock);
-    const Operation *outer = std::exchange(runningOperation, &operation_);
-    task_->run();
-    runningOperation = outer;
-    if (operation_.isCallback)
-      timelines.learn(operation_.moment.timeline, timelines.learned(Moment::kHost));
-  }
-  void skip() const override { task_->skip(); }
-  bool callsHostCode() const override { return operation_.isCallback; }
-
-private:
-  TaskPtr task_;
-  Operation operation_;
-};
 
 Region::Kind regionKindOf(MemoryKind kind) {
   switch (kind) {
@@ -60,7 +34,8 @@ Region::Kind regionKindOf(MemoryKind kind) {
   }
 }
 
-std::byte *allocateRegion(size_t bytes, Region::Kind kind, bool mustBeFreed, bool tracksWrites) {
+std::byte *allocateRegion(size_t bytes, Region::Kind kind, bool mustBeFreed, bool tracksWrites,
+                          int device = -1) {
   const Inside inside;
   const CallStack calls;
   const WorldLock lock;
@@ -69,9 +44,18 @@ std::byte *allocateRegion(size_t bytes, Region::Kind kind, bool mustBeFreed, boo
     return nullptr;
   region->madeAt = calls.userLine();
   region->mustBeFreed = mustBeFreed;
+  region->device = device;
   if (tracksWrites && isOn(Check::Uninitialized))
     region->trackWrites();
   return reinterpret_cast<std::byte *>(region->start); // NOLINT(performance-no-int-to-ptr)
+}
+
+/// Calls `change(region)` for the one that starts there, if there is one.
+template <class Change> void changeRegion(const void *start, Change change) {
+  const Inside inside;
+  const WorldLock lock;
+  if (Region *region = immortal<Regions>().find(reinterpret_cast<uintptr_t>(start)))
+    change(*region);
 }
 
 /// Calls a method of this OS thread's grid.
@@ -83,6 +67,7 @@ template <auto Method, class... Arguments> void tellGrid(Arguments &&...argument
 class Checker final : public Observer {
   void gridStarted(const Grid &grid) override {
     const Inside inside;
+    reportOnSignals();
     GridChecker::active = new GridChecker(grid, *runningOperation);
   }
   void gridEnded() override {
@@ -110,9 +95,16 @@ class Checker final : public Observer {
     tellGrid<&GridChecker::warpMet>(warp, lanes);
   }
 
-  std::byte *allocate(size_t bytes, MemoryKind kind) override {
+  void childQueued(const Task &task) override { tellGrid<&GridChecker::childQueued>(task); }
+  void threadFailed(const Failure &failure) override {
+    tellGrid<&GridChecker::threadFailed>(failure);
+  }
+
+  std::byte *allocate(size_t bytes, MemoryKind kind, Owner owner) override {
+    const bool isOfOneDevice = kind == MemoryKind::Device || kind == MemoryKind::Pooled;
     return allocateRegion(bytes, regionKindOf(kind), kind != MemoryKind::Graph,
-                          kind != MemoryKind::Pinned && kind != MemoryKind::Array);
+                          kind != MemoryKind::Pinned && kind != MemoryKind::Array,
+                          isOfOneDevice ? owner.device : -1);
   }
   std::byte *allocateOnDeviceHeap(size_t bytes) override {
     return allocateRegion(bytes, Region::Kind::DeviceHeap, true, true);
@@ -125,22 +117,38 @@ class Checker final : public Observer {
                regionKindOf(allocation.kind))
         .name = name != nullptr ? name : "";
   }
+  void madeConstant(const void *start) override {
+    changeRegion(start, [](Region &region) { region.isConstant = true; });
+  }
+  void pitched(const void *start, size_t rowBytes, size_t pitch) override {
+    changeRegion(start, [&](Region &region) {
+      region.rowBytes = rowBytes;
+      region.pitch = pitch;
+    });
+  }
+  void accessGranted(int device, int owner) override { grantPeerAccess(device, owner); }
+  void allocationQueued(const void *start) override {
+    changeRegion(start, [](Region &region) { noteAllocationInStream(region, lastSubmitted); });
+  }
   void released(const void *start) override {
     const Inside inside;
     const CallStack calls;
     const WorldLock lock;
-    LineId line = calls.userLine();
-    if (line == 0 && runningOperation != nullptr)
-      line = runningOperation->calls.userLine();
+    // A host thread that waits for a stream may run its free.
+    const bool isInStream = runningOperation != nullptr && GridChecker::active == nullptr;
+    const LineId line = (isInStream ? runningOperation->calls : calls).userLine();
     if (GridChecker::active != nullptr) {
       GridChecker::active->settleOverwrite();
       GridChecker::active->shortcuts().closeAll();
     }
-    immortal<Regions>().release(reinterpret_cast<uintptr_t>(start), line);
+    auto &regions = immortal<Regions>();
+    Region *region = regions.find(reinterpret_cast<uintptr_t>(start));
+    if (region != nullptr && region->isFreeQueued && isInStream)
+      noteFreeInStream(*region, *runningOperation, line);
+    regions.release(reinterpret_cast<uintptr_t>(start), line);
   }
   void releaseQueued(const void *start) override {
-    const WorldLock lock;
-    immortal<Regions>().find(reinterpret_cast<uintptr_t>(start))->mustBeFreed = false;
+    changeRegion(start, [](Region &region) { region.isFreeQueued = true; });
   }
   void releaseRefused(const void *pointer, const char *call) override {
     const Inside inside;
@@ -155,15 +163,33 @@ class Checker final : public Observer {
     checkTransfer(to, from, extent);
   }
 
+  bool libraryAccess(const DeclaredAccess &access) override {
+    const Inside inside;
+    return checkLibraryAccess(access);
+  }
+  void libraryHostAccess(const DeclaredAccess &access) override {
+    const Inside inside;
+    checkLibraryHostAccess(access);
+  }
+
   void queueMade(const Queue *queue, const Queue *legacy) override {
     immortal<Timelines>().makeQueue(queue, legacy);
   }
   void orderedWithLegacy(const Mark &end) override { immortal<Timelines>().orderWithLegacy(end); }
   TaskPtr submitting(const Mark &done, TaskPtr task) override {
-    return std::make_shared<CheckedTask>(std::move(task), immortal<Timelines>().submit(done));
+    Operation operation = immortal<Timelines>().submit(done);
+    lastSubmitted = operation.moment;
+    noteLaunches(*task, operation);
+    return runAs(std::move(task), std::move(operation));
   }
-  TaskPtr delegating(TaskPtr task) override {
-    return std::make_shared<CheckedTask>(std::move(task), *runningOperation);
+  TaskPtr delegating(TaskPtr task) override { return runAs(std::move(task), *runningOperation); }
+  std::vector<TaskPtr> branching(std::span<const Branches::Node> nodes) override {
+    return runAsBranches(nodes);
+  }
+  std::shared_ptr<const void> nodeMade(const Task &task) override { return noteNodeOrigin(task); }
+  TaskPtr compilingNode(TaskPtr task, std::shared_ptr<const void> origin) override {
+    return runAsNode(std::move(task),
+                     std::static_pointer_cast<const NodeOrigin>(std::move(origin)));
   }
   void waitSubmitted(const Mark &end, const Mark &awaited) override {
     immortal<Timelines>().submitWait(end, awaited);
@@ -177,6 +203,12 @@ class Checker final : public Observer {
     printFindings();
   }
 
+  void statusUnread(Site site, const std::string &message) override {
+    postFinding(Check::UncheckedError, immortal<Timelines>().hostOrder(), site, message);
+  }
+  void exiting() override { runUnfinishedKernels(); }
+  void dying() override { reportBeforeDying(); }
+
   static void printFindings() {
     if (!hasNewFindings())
       return;
@@ -184,25 +216,15 @@ class Checker final : public Observer {
     const WorldLock lock;
     printNewFindings();
   }
-};
 
-/// Registered before the program's own start-up, so it runs after all its destructors.
-void finish(int status, void *) {
-  const Inside inside;
-  const WorldLock lock;
-  // A program that gives up, or whose device has failed, has no chance to free its memory.
-  if (status == 0 && stickyError() == cudaSuccess)
-    reportLeaks();
-  std::fflush(nullptr);
-  if (finishFindings() && status == 0)
-    std::_Exit(1);
-}
+  static inline thread_local Moment lastSubmitted;
+};
 
 [[gnu::constructor]] void install() {
   loadSuppressions();
   immortal<Regions>();
   observer = &immortal<Checker>();
-  on_exit(&finish, nullptr);
+  reportAtExit();
 }
 
 } // namespace

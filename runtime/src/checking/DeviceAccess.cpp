@@ -1,31 +1,19 @@
-// Checks each load and store of device code: where it lands, what it reads and whom it races with.
+// Checks each load and store of device code: where it lands, and what it reads.
 #include "checking/GridChecker.h"
 
+#include "checking/Lifetimes.h"
 #include "checking/Regions.h"
 #include "errors/Handles.h"
-#include "launch/Failure.h"
 
 #include <cu2cpp/checking.h>
 
 #include <link.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <cstring>
-#include <sstream>
 
 namespace cu2cpp::runtime::checker {
 namespace {
 
 /// How far from a variable an access may be and still count as running off it.
 constexpr size_t kNearby = 4096;
-constexpr size_t kMaxRacePoints = 96;
-
-bool isMapped(uintptr_t address) {
-  const auto page = uintptr_t(sysconf(_SC_PAGESIZE));
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return msync(reinterpret_cast<void *>(address / page * page), 1, MS_ASYNC) == 0;
-}
 
 /// Whether the loader has made the address read-only: literals, tables and virtual tables.
 bool isConstant(uintptr_t address) {
@@ -60,8 +48,9 @@ bool isStaticLocal(const DataSymbol &symbol) {
 
 void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller caller,
                          SiteId site) {
+  WorldLock::pauseIfSeized();
   const Thread &thread = *runningThread;
-  if (localArrayCount_ != 0 && thread.fiber->stack().contains(pointerTo(address)))
+  if (localArrayCount_ != 0 && isOnOwnStack(address))
     return checkLocalArrays(address, size, kind, caller);
   // A store is announced before the load that feeds it, so wait for the next sure moment.
   if (overwrite_ && (kind.writes || overwrite_->access.thread != thread.rank)) [[unlikely]]
@@ -75,14 +64,18 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
   if (region->kind == Region::Kind::Unchecked)
     return openWindow(*region, size, kind.writes, site);
 
-  const auto userLine = [&] { return point.userLine != 0 ? point.userLine : userLineOf(caller); };
+  const auto userLine = [&] { return point.userLine != 0 ? point.userLine : lineOf(caller); };
   BlockState &block = stateOf(*thread.block);
   if (kind.reads && region->isUnwritten(address, size)) [[unlikely]]
     if (Finding &finding = report(Check::Uninitialized, userLine()); finding.needsText()) {
       finding.message =
           "read of " + region->describe(address, size) + ", which nothing has written";
-      addOrigin(finding, *region);
+      explainUnwritten(finding, *region, address);
     }
+  if (kind.writes && region->isConstant) [[unlikely]]
+    return reportWrongSpace(
+        userLine(), "write of " + region->describe(address, size) + ", which is __constant__",
+        "declare the variable __device__, or set it with cudaMemcpyToSymbol");
   if (kind.writes) {
     region->markWritten(address, size);
     if (block.hasAbsentReads && block.threads[thread.rank].carried.line != 0) [[unlikely]]
@@ -90,6 +83,12 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
   }
 
   const bool isShared = region->kind == Region::Kind::Shared;
+  // A block's shared memory is seen by that block alone.
+  if (isShared && kind.manner == Manner::BlockAtomic)
+    kind.manner = Manner::Atomic;
+  signals_.noteAccess(accessor(), address, kind);
+  if (kind.manner != Manner::Plain)
+    kind.manner = signals_.noteStrongAccess(accessor(), address, size, kind, isShared);
   if (kind.manner != Manner::Plain && kind.reads)
     ordering_.acquire(block.order, thread.rank, address);
   if (isShared ? recordsShared_ : recordsGlobal_)
@@ -101,7 +100,7 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
     ordering_.release(block.order, thread.rank, address);
 
   // Variables may be __constant__, which goes through a cache with other rules.
-  if (checking::kProfiles && kind.manner != Manner::Atomic &&
+  if (checking::kProfiles && kind.manner != Manner::Atomic && kind.manner != Manner::BlockAtomic &&
       region->kind != Region::Kind::Variable) [[unlikely]]
     block.profile.add(isShared ? BlockProfile::Event::Shared : BlockProfile::Event::Global, site,
                       userLine(), thread.rank, address, size);
@@ -109,84 +108,7 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
     return;
   if (!recordsShared_ && !recordsGlobal_ && !isOn(Check::WarpMask))
     openWindow(*region, size, kind.writes, site);
-  openShortcut(point, *region, size);
-}
-
-inline void GridChecker::checkRaces(Region &region, uintptr_t address, size_t size, Record access,
-                                    BlockState &block) {
-  const bool isShared = region.kind == Region::Kind::Shared;
-  const Actor &grid = run_.actor();
-  const auto isOrdered = [&](const Record &other) {
-    if (isShared ? other.actor != access.actor : !grid.owns(other.actor))
-      return isShared || !run_.isConcurrent(other.actor);
-    return ordering_.precedes(other, block.order, access.thread);
-  };
-  if (region.records() != nullptr && !region.hasCellsFor(address, size))
-    shortcuts_.closeAll();
-  region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
-    access.bytes = bytes;
-    forEachConflict(cell, access, isOrdered,
-                    [&](const Record &other) { onOverlap(access, other, region, address, size); });
-    keepAccess(cell, access, isOrdered);
-  });
-}
-
-void GridChecker::onOverlap(const Record &access, const Record &other, Region &region,
-                            uintptr_t address, size_t size) {
-  if (!run_.actor().owns(other.actor))
-    return run_.meet(access, other, region, address, size);
-  const bool bothWrite = access.isWrite != 0 && other.isWrite != 0;
-  if (!access.is(Manner::Plain) && !other.is(Manner::Plain)) {
-    // Volatile accesses may be signals. They are races where no thread waits for one, and either
-    // an update can be lost or lanes count on moving in step.
-    const bool bothVolatile = access.is(Manner::Volatile) && other.is(Manner::Volatile);
-    if (!bothVolatile || launch_.kernel().mayWaitForBlocks ||
-        (!bothWrite && region.kind != Region::Kind::Shared))
-      return;
-  }
-  if (ordering_.wasAcquired(other, address, stateOf(*runningThread->block).order, access.thread) ||
-      (overwrite_ && overwrite_->address == address && access.isWrite != 0))
-    return;
-  if (!bothWrite || access.manner != other.manner || size > sizeof(Overwrite::before))
-    return reportRace(access, other, region, address, size);
-  shortcuts_.closeAll();
-  overwrite_ = {access, other, &region, address, size, {}};
-  std::memcpy(overwrite_->before.data(), pointerTo(address), size);
-}
-
-void GridChecker::settleOverwrite() {
-  if (const std::optional<Overwrite> write = std::exchange(overwrite_, std::nullopt);
-      write && std::memcmp(write->before.data(), pointerTo(write->address), write->size) != 0)
-    reportRace(write->access, write->other, *write->region, write->address, write->size);
-}
-
-void GridChecker::reportRace(const Record &access, const Record &other, const Region &region,
-                             uintptr_t address, size_t size) {
-  stopSettlingReads();
-  const Actor &grid = run_.actor();
-  const Check check = region.kind == Region::Kind::Shared ? Check::SharedRace : Check::GlobalRace;
-  Finding &finding = recordFinding(check, grid.order, access.line, other.line);
-  const auto rankOf = [&](const Record &record) {
-    return uint64_t(record.actor - grid.firstId) * grid.shape.threadsPerBlock() + record.thread;
-  };
-  if (finding.order == grid.order && finding.racePoints.size() < kMaxRacePoints) {
-    const bool isAsFirst = finding.line == access.line;
-    finding.racePoints.push_back({rankOf(isAsFirst ? access : other),
-                                  rankOf(isAsFirst ? other : access), address - region.start});
-  }
-  if (!finding.needsText())
-    return;
-  const char *whose = access.actor != other.actor                             ? "block"
-                      : access.thread / kWarpSize != other.thread / kWarpSize ? "warp"
-                                                                              : "lane of the warp";
-  finding.message = nameOf(access) + " of " + region.describe(address, size) + " races with " +
-                    (other.is(Manner::Atomic) ? "an " : "a ") + nameOf(other) + " by another " +
-                    whose;
-  grid.addContext(finding, access.actor, access.thread);
-  finding.notes.insert(finding.notes.begin() + 1,
-                       {LineId(other.line), "the other " + nameOf(other) + " is by " +
-                                                grid.describe(other.actor, other.thread)});
-  addOrigin(finding, region);
+  openShortcut(point, *region, size, kind.manner);
 }
 
 Region &GridChecker::nearestShared(uintptr_t address) {
@@ -212,12 +134,20 @@ Region &GridChecker::nearestShared(uintptr_t address) {
                                    [&](const Region &one) { return one.distanceTo(address); });
 }
 
+Region *GridChecker::regionHolding(uintptr_t address, size_t size) {
+  Region *region =
+      isInOwnShared(address) ? &nearestShared(address) : immortal<Regions>().find(address);
+  return region != nullptr && region->holds(address, size) && !region->isFreed ? region : nullptr;
+}
+
 [[gnu::noinline]] Region *GridChecker::locate(uintptr_t address, size_t size, AccessKind kind,
                                               Caller caller, SiteId site) {
   auto &regions = immortal<Regions>();
   CodePoint &point = codePoint(caller.pc);
-  const bool isShared = runningThread->block->shared().memory().contains(pointerTo(address));
+  const bool isShared = isInOwnShared(address);
   Region *region = isShared ? &nearestShared(address) : regions.find(address);
+  if (region != nullptr && !admitUse(*region, run_, lineOf(caller)))
+    return nullptr;
   if (region != nullptr && region->holds(address, size) && !region->isFreed) {
     point.region = region;
     point.regionStamp = Regions::stamp;
@@ -244,7 +174,7 @@ Region &GridChecker::nearestShared(uintptr_t address) {
   }
 
   Finding &finding =
-      report(region->isFreed ? Check::UseAfterFree : Check::OutOfBounds, userLineOf(caller));
+      report(region->isFreed ? Check::UseAfterFree : Check::OutOfBounds, lineOf(caller));
   if (finding.needsText()) {
     finding.message = std::string(verbOf(kind)) + " of " + region->describe(address, size) +
                       (region->isFreed           ? ", which has been freed"
@@ -258,9 +188,10 @@ Region &GridChecker::nearestShared(uintptr_t address) {
 void GridChecker::checkUnknownMemory(uintptr_t address, size_t size, AccessKind kind,
                                      Caller caller) {
   const bool mapped = isMapped(address);
-  const LineId line = userLineOf(caller);
-  // Our headers read descriptors and tables that the runtime keeps in host memory.
-  if (mapped && (line == 0 || codePoint(caller.pc).origin == CodePoint::Origin::Toolkit))
+  const LineId line = lineOf(caller);
+  if (mapped && (line == 0 || codePoint(caller.pc).origin == CodePoint::Origin::Tables))
+    return;
+  if (mapped && checkOthersMemory(address, kind, line))
     return;
   auto &regions = immortal<Regions>();
   const DataSymbol symbol = dataSymbolAt(address);
@@ -289,43 +220,13 @@ void GridChecker::checkUnknownMemory(uintptr_t address, size_t size, AccessKind 
                         : access + " far from any allocation";
 }
 
-void GridChecker::pushLocalArray(uintptr_t start, size_t bytes, size_t spareBytes,
-                                 const char *name) {
-  stateOf(*runningThread).localArrays.push_back({start, bytes, spareBytes, name});
-  ++localArrayCount_;
-}
-
-void GridChecker::popLocalArray() {
-  stateOf(*runningThread).localArrays.pop_back();
-  --localArrayCount_;
-}
-
-void GridChecker::checkLocalArrays(uintptr_t address, size_t size, AccessKind kind, Caller caller) {
-  for (const LocalArray &array : stateOf(*runningThread).localArrays) {
-    const uintptr_t end = array.start + array.bytes;
-    if (address + size <= end || address >= end + array.spareBytes)
-      continue;
-    if (Finding &finding = report(Check::OutOfBounds, userLineOf(caller)); finding.needsText())
-      finding.message = std::string(verbOf(kind)) + " of " + std::to_string(size) +
-                        " bytes at offset " + std::to_string(address - array.start) +
-                        " of local array '" + array.name + "' (" + std::to_string(array.bytes) +
-                        " bytes), which is past its end";
-  }
-}
-
-void GridChecker::badIndex(long long index, size_t extent, const char *array, Caller caller) {
-  if (Finding &finding = report(Check::OutOfBounds, userLineOf(caller)); finding.needsText())
-    finding.message = "index " + std::to_string(index) + " is outside '" + array + "', which has " +
-                      std::to_string(extent) + " elements";
-}
-
 void GridChecker::misaligned(uintptr_t address, size_t alignment, Caller caller) {
   // A GPU keeps locals in registers, where alignment has no meaning.
-  const bool isShared = runningThread->block->shared().memory().contains(pointerTo(address));
+  const bool isShared = isInOwnShared(address);
   const Region *region = isShared ? &nearestShared(address) : immortal<Regions>().find(address);
   if (region == nullptr || region->kind == Region::Kind::Unchecked)
     return;
-  if (Finding &finding = report(Check::Misaligned, userLineOf(caller)); finding.needsText()) {
+  if (Finding &finding = report(Check::Misaligned, lineOf(caller)); finding.needsText()) {
     finding.message = "access at byte " + std::to_string(address - region->start) + " of " +
                       region->title() + " is not aligned to " + std::to_string(alignment) +
                       " bytes, as its type requires";

@@ -1,6 +1,7 @@
 // The table of findings, their suppression and their text form.
 #include "checking/Findings.h"
 
+#include "checking/Ending.h"
 #include "checking/Reports.h"
 #include "checking/Suppressions.h"
 #include "errors/Errors.h"
@@ -13,7 +14,9 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <mutex>
 #include <unordered_map>
+#include <utility>
 
 namespace cu2cpp::runtime::checker {
 namespace {
@@ -27,6 +30,25 @@ struct Findings {
   std::vector<const Finding *> reported;
   std::vector<Suppression> suppressions;
 };
+
+struct Posted {
+  Check check;
+  uint64_t order;
+  Site site;
+  std::string message;
+};
+
+struct Mailbox {
+  std::mutex mutex;
+  std::vector<Posted> posted;
+};
+
+void recordPosted() {
+  auto &mailbox = immortal<Mailbox>();
+  const std::lock_guard lock(mailbox.mutex);
+  for (Posted &one : std::exchange(mailbox.posted, {}))
+    recordFinding(one.check, one.order, lineIdOf(one.site)).message = std::move(one.message);
+}
 
 bool isSuppressed(const Finding &finding) {
   return std::ranges::any_of(immortal<Findings>().suppressions, [&](const Suppression &one) {
@@ -48,7 +70,18 @@ bool isEchoOfRace(const Finding &finding) {
          });
 }
 
+/// An index that has wrapped usually leads out of bounds too.
+bool isEchoOfOverflow(const Finding &finding) {
+  return finding.check == Check::OutOfBounds &&
+         std::ranges::any_of(immortal<Findings>().all, [&](const Finding &other) {
+           return other.check == Check::IndexOverflow && !other.isHidden &&
+                  other.line == finding.line;
+         });
+}
+
 void print(const Finding &finding) {
+  if (finding.isPrintedByRuntime)
+    return;
   const std::string place = placeText(finding.line);
   std::string text = place + ": error: " + finding.message + " [" +
                      std::string(textOf(finding.check).name) + "]\n";
@@ -56,7 +89,7 @@ void print(const Finding &finding) {
     text += placeText(note.line) + ": note: " + note.text + '\n';
   if (finding.count > 1)
     text += place + ": note: this happened " + std::to_string(finding.count) + " times\n";
-  text += place + ": note: usual fix: " + std::string(textOf(finding.check).usualFix) + '\n';
+  text += place + ": note: usual fix: " + std::string(finding.usualFix()) + '\n';
   std::fputs(text.c_str(), stderr);
 }
 
@@ -83,6 +116,7 @@ Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLin
     finding = &findings.all.emplace_back(Finding{check, line, otherLine, order, {}, {}, {}});
     finding->isHidden = !isOn(check) || isSuppressed(*finding);
     anyIsNew = true;
+    reportOnSignals();
   }
   ++finding->count;
   // The runtime goes on to refuse a call that has one of these.
@@ -91,14 +125,23 @@ Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLin
   return *finding;
 }
 
+void postFinding(Check check, uint64_t order, Site site, std::string message) {
+  auto &mailbox = immortal<Mailbox>();
+  const std::lock_guard lock(mailbox.mutex);
+  mailbox.posted.push_back({check, order, site, std::move(message)});
+  anyIsNew = true;
+}
+
 bool hasNewFindings() { return anyIsNew; }
 
 void printNewFindings() {
+  recordPosted();
   anyIsNew = false;
   auto &findings = immortal<Findings>();
   std::multimap<uint64_t, Finding *> fresh;
   for (; findings.printed < findings.all.size(); ++findings.printed)
-    if (Finding &one = findings.all[findings.printed]; !one.isHidden && !isEchoOfRace(one))
+    if (Finding &one = findings.all[findings.printed];
+        !one.isHidden && !isEchoOfRace(one) && !isEchoOfOverflow(one))
       fresh.emplace(one.order, &one);
   for (const auto &[order, finding] : fresh) {
     print(*finding);

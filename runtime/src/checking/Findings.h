@@ -33,6 +33,18 @@ struct Finding {
   uint64_t count = 0;
   uint64_t printedCount = 0;
   bool isHidden = false;
+  bool isPrintedByRuntime = false;
+  std::string advice = {}; ///< Empty if the check's usual fix applies.
+  unsigned adviceRank = 0;
+
+  std::string_view usualFix() const { return advice.empty() ? textOf(check).usualFix : advice; }
+  /// Where occurrences need different fixes, the one of the highest rank serves them all.
+  void advise(unsigned rank, std::string_view fix) {
+    if (rank > adviceRank) {
+      adviceRank = rank;
+      advice = fix;
+    }
+  }
 
   /// Whether the caller of recordFinding() should fill in the message and the notes.
   bool needsText() const { return count == 1 && !isHidden; }
@@ -41,6 +53,9 @@ struct Finding {
 /// Counts one more occurrence. The same two lines in either order are one finding. It is hidden if
 /// its check is off or a suppression matches it.
 Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLine = 0);
+
+/// For a finding that comes where the lock cannot be waited for. Needs no lock.
+void postFinding(Check check, uint64_t order, Site site, std::string message);
 
 /// Needs no lock.
 bool hasNewFindings();

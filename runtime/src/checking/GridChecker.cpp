@@ -1,7 +1,9 @@
 // Follows the blocks of a grid as they start, meet and end.
 #include "checking/GridChecker.h"
 
+#include "checking/Ending.h"
 #include "checking/Regions.h"
+#include "launch/Failure.h"
 #include "launch/Grid.h"
 #include "launch/ThreadOwned.h"
 
@@ -12,7 +14,8 @@
 namespace cu2cpp::runtime::checker {
 namespace {
 
-Actor actorFor(const Launch &launch, const Operation &operation) {
+Actor actorFor(const Grid &grid, const Operation &operation) {
+  const Launch &launch = grid.launch();
   const LaunchShape &shape = launch.shape();
   return {.moment = operation.moment,
           .clock = operation.clock,
@@ -20,9 +23,12 @@ Actor actorFor(const Launch &launch, const Operation &operation) {
           .title = {},
           .kernel = &launch.kernel(),
           .shape = shape,
-          .launchedAt =
-              shape.site.file != nullptr ? lineIdOf(shape.site) : operation.calls.userLine(),
-          .idCount = uint32_t(std::min<uint64_t>(shape.blockCount(), INT32_MAX))};
+          .launchedAt = shape.site.file != nullptr && !isInLibrary(shape.site)
+                            ? lineIdOf(shape.site)
+                            : operation.calls.userLine(),
+          .idCount = uint32_t(std::min<uint64_t>(shape.blockCount(), INT32_MAX)),
+          .branches = operation.branches,
+          .device = grid.owner().device};
 }
 
 } // namespace
@@ -30,9 +36,11 @@ Actor actorFor(const Launch &launch, const Operation &operation) {
 GridChecker::GridChecker(const Grid &grid, const Operation &operation)
     : arguments_(reinterpret_cast<uintptr_t>(grid.launch().arguments())),
       argumentBytes_(grid.launch().kernel().argumentBytes), launch_(grid.launch()),
-      run_(actorFor(launch_, operation)), startStamp_(stampOf(run_.actor().firstId, 0)),
+      run_(actorFor(grid, operation)), startStamp_(stampOf(run_.actor().firstId, 0)),
+      signals_(ordering_, launch_.kernel().mayWaitForBlocks, launch_.shape().blockCount()),
       shortcuts_(threadOwned<Shortcuts>()), recordsShared_(isOn(Check::SharedRace)),
-      recordsGlobal_(isOn(Check::GlobalRace) || isOn(Check::StreamRace)) {
+      recordsGlobal_(isOn(Check::GlobalRace) || isOn(Check::StreamRace)),
+      isAlgorithm_(isInLibrary(launch_.kernel().site)) {
   const auto [first, last] = std::minmax({reinterpret_cast<uintptr_t>(&builtin::threadIdx),
                                           reinterpret_cast<uintptr_t>(&builtin::blockIdx),
                                           reinterpret_cast<uintptr_t>(&builtin::blockDim),
@@ -43,6 +51,7 @@ GridChecker::GridChecker(const Grid &grid, const Operation &operation)
 }
 
 GridChecker::~GridChecker() {
+  setAtWork(false);
   settleOverwrite();
   for (auto &[block, state] : blocks_)
     state.profile.flush();
@@ -50,9 +59,20 @@ GridChecker::~GridChecker() {
   ++Regions::stamp;
 }
 
+void GridChecker::setAtWork(bool isAtWork) {
+  if (std::exchange(isAtWork_, isAtWork) != isAtWork)
+    noteGridAtWork(isAtWork);
+}
+
+LineId GridChecker::lineOf(Caller caller) const {
+  const LineId line = userLineOf(caller);
+  return line == 0 && isAlgorithm_ ? run_.actor().launchedAt : line;
+}
+
 Finding &GridChecker::reportFor(const Thread &thread, Check check, LineId line, LineId otherLine) {
   Finding &finding = recordFinding(check, run_.actor().order,
                                    line != 0 ? line : lineIdOf(launch_.kernel().site), otherLine);
+  hasFindings_ = hasFindings_ || !finding.isHidden;
   if (finding.needsText())
     run_.actor().addContext(finding, stateOf(*thread.block).order.id, thread.rank);
   return finding;
@@ -62,7 +82,25 @@ Finding &GridChecker::report(Check check, LineId line, LineId otherLine) {
   return reportFor(*runningThread, check, line, otherLine);
 }
 
+void GridChecker::threadFailed(const Failure &failure) {
+  // A fault usually follows a finding that names its cause.
+  if (hasFindings_ && failure.condition == nullptr)
+    return;
+  const Actor &grid = run_.actor();
+  Finding &finding =
+      recordFinding(Check::FailedKernel, grid.order,
+                    lineIdOf(failure.site.file != nullptr ? failure.site : launch_.kernel().site));
+  if (!finding.needsText())
+    return;
+  finding.isPrintedByRuntime = true;
+  finding.message = failure.condition != nullptr
+                        ? std::string("assertion `") + failure.condition + "` failed"
+                        : failure.message;
+  grid.addLaunch(finding);
+}
+
 void GridChecker::stalled() {
+  setAtWork(false);
   settleOverwrite();
   shortcuts_.closeAll();
   WorldLock::giveTurn();
@@ -74,14 +112,20 @@ void GridChecker::blockStarted(const Block &block, uint64_t linearIndex) {
   settleOverwrite();
   // The first block shows whether the kernel orders threads by any means but block barriers.
   settlesReads_ = maySettleReads_ && linearIndex != 0;
-  shortcuts_.clearSharedFlags();
+  setAtWork(true);
+  shortcuts_.endBlock();
   BlockState &state = stateOf(block);
   if (blocks_.size() > 1)
     stopSettlingReads();
   const auto threads = unsigned(block.threads().size());
   ordering_.startBlock(state.order, run_.actor().firstId + ActorId(linearIndex), threads);
-  if (std::exchange(state.hasAbsentReads, false))
+  if (state.hasAbsentReads || state.threadsNeedClearing)
     state.threads.clear();
+  state.hasAbsentReads = state.threadsNeedClearing = false;
+  state.boundCopies.clear();
+  state.signals.threads.clear();
+  state.signals.sightings = {};
+  state.signals.isLast = linearIndex + 1 == launch_.shape().blockCount();
   state.threads.resize(threads);
   for (Region &region : state.shared)
     region.forgetWrites();
@@ -115,7 +159,12 @@ void GridChecker::fence(Scope scope) {
   if (!ordering_.hasFences())
     shortcuts_.closeAll();
   ordering_.fence(stateOf(*runningThread->block).order, runningThread->rank, scope);
+  signals_.noteFence(accessor(), scope);
 }
+
+void GridChecker::changePollDepth(int change) { accessor().own().pollDepth += change; }
+
+void GridChecker::locking(uintptr_t address) { signals_.noteLocking(accessor(), address); }
 
 void GridChecker::branch(bool taken, Caller caller, SiteId site) {
   if (checking::kProfiles)

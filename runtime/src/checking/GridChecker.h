@@ -1,16 +1,24 @@
 // Checks one running grid. Its methods are spread over several files: the life of blocks and their
-// cooperation in GridChecker.cpp and WaitChecks.cpp, and memory in DeviceAccess.cpp and
-// QuickAccess.
+// cooperation in GridChecker.cpp, WaitChecks.cpp and Collectives.cpp; memory in DeviceAccess.cpp,
+// QuickAccess, Locals.cpp and Spaces.cpp; and the order of accesses in Races.cpp and
+// AsyncCopies.cpp.
 #pragma once
 
 #include "checking/Actors.h"
 #include "checking/Ordering.h"
 #include "checking/Profile.h"
 #include "checking/Shortcuts.h"
+#include "checking/Signals.h"
 #include "checking/World.h"
 #include "fibers/Block.h"
 
+#include <cu2cpp/checking_hints.h>
+
 #include <optional>
+
+namespace cu2cpp::runtime {
+struct Failure;
+} // namespace cu2cpp::runtime
 
 namespace cu2cpp::runtime::checker {
 
@@ -24,9 +32,16 @@ public:
   /// The one on this OS thread, if any.
   static inline __attribute__((tls_model("initial-exec"))) __thread GridChecker *active;
 
+  static bool isOnOwnStack(uintptr_t address) {
+    return runningThread->fiber->stack().contains(pointerTo(address));
+  }
+  static bool isInOwnShared(uintptr_t address) {
+    return runningThread->block->shared().memory().contains(pointerTo(address));
+  }
+
   /// Whether an access of the running thread is plainly to its own memory, and needs no check.
   bool isPrivate(uintptr_t address) const {
-    return (runningThread->fiber->stack().contains(pointerTo(address)) && localArrayCount_ == 0) ||
+    return (isOnOwnStack(address) && localArrayCount_ == 0) ||
            address - builtins_ < builtinBytes_ || address - arguments_ < argumentBytes_;
   }
 
@@ -49,6 +64,26 @@ public:
   void pushLocalArray(uintptr_t start, size_t bytes, size_t spareBytes, const char *name);
   void popLocalArray();
   void shuffleUsed();
+  void wrappedIndex(long long exact, long long used, Caller caller);
+  void unsetLocalUsed(const checking::UnsetRead *read, uintptr_t storedTo, Caller caller);
+  void changePollDepth(int change);
+  void locking(uintptr_t address);
+  void atomicOnLocal(Caller caller);
+  void virtualCall(uintptr_t object, Caller caller);
+
+  // As in checking_hints.h.
+  void asyncCopy(uintptr_t to, size_t bytes, uintptr_t owner, uint64_t phase);
+  void hardwareCopy(uintptr_t to, uintptr_t from, size_t bytes, Caller caller);
+  void commitCopies();
+  void awaitCopies(size_t groupsLeft);
+  void awaitOldestCopies();
+  void bindCopies(uintptr_t owner, uint64_t phase);
+  void completeCopies(uintptr_t owner, uint64_t phase);
+  void requireGlobal(uintptr_t address, Caller caller);
+  void storageUseStarted(uintptr_t storage, checking::StorageUse::Kind kind, Caller caller);
+  void storageUseEnded(Caller caller);
+  void storageCopied(Caller caller);
+
   /// Counts a defect of the running thread, and adds its context if it needs text.
   Finding &report(Check check, LineId line, LineId otherLine = 0);
 
@@ -64,6 +99,8 @@ public:
   void groupMet(const Block &block);
   void warpCalled(const Thread &thread, WarpRequest request, Caller caller);
   void warpMet(const Warp &warp, Lanes lanes);
+  void childQueued(const Task &task);
+  void threadFailed(const Failure &failure);
 
 private:
   struct LocalArray {
@@ -78,12 +115,35 @@ private:
     uint16_t reader = 0, sourceLane = 0;
   };
 
+  struct AsyncCopy {
+    uintptr_t start;
+    size_t bytes;
+    uint16_t thread;
+    uint32_t issuedAt;
+    uint64_t phase; ///< Or the number of the thread's group.
+  };
+
+  /// A block collective's use of its TempStorage.
+  struct StorageUse {
+    uintptr_t storage = 0;
+    checking::StorageUse::Kind kind = {};
+    LineId line = 0;
+    uint64_t lastBarrier = 0; ///< The block's barrierStamp when it ended.
+  };
+
   struct ThreadState {
     std::vector<LocalArray> localArrays;
     LineId warpLine = 0;
     /// Behind the result of its latest shuffle, and behind any result that it has used.
     AbsentRead received, carried;
     bool receivedReplaces = false; ///< That shuffle fetched a value; it did not add to one.
+
+    std::vector<AsyncCopy> copies;
+    size_t committedGroups = 0, completedGroups = 0;
+
+    StorageUse storageUse;
+    unsigned storageDepth = 0;
+    LineId storageCopiedAt = 0;
   };
 
   /// A thread at a barrier.
@@ -97,8 +157,21 @@ private:
     std::vector<ThreadState> threads;
     std::deque<Region> shared; ///< The dynamic bytes, then the variables.
     Arrival first, astray;     ///< The second is the first thread to come by other calls.
-    bool hasAbsentReads = false;
+    bool hasAbsentReads = false, threadsNeedClearing = false;
+    BlockSignals signals;
+    std::map<uintptr_t, std::vector<AsyncCopy>> boundCopies; ///< By their barrier or pipeline.
     BlockProfile profile;
+  };
+
+  /// The fixes for a race. Each serves where those before it would.
+  enum class Advice {
+    WarpSync = 1,
+    Barrier,
+    Separate,
+    Fence,
+    FenceAfterLock,
+    WiderScope,
+    AwaitCopy
   };
 
   /// A write over an unordered one. It is harmless if it turns out to store the same value.
@@ -107,12 +180,9 @@ private:
     Region *region;
     uintptr_t address;
     size_t size;
+    Advice advice;
     std::array<std::byte, 64> before;
   };
-
-  static const void *pointerTo(uintptr_t address) {
-    return reinterpret_cast<const void *>(address); // NOLINT(performance-no-int-to-ptr)
-  }
 
   BlockState &stateOf(const Block &block) {
     if (&block != lastBlock_) [[unlikely]] {
@@ -124,9 +194,19 @@ private:
   ThreadState &stateOf(const Thread &thread) { return stateOf(*thread.block).threads[thread.rank]; }
   Finding &reportFor(const Thread &thread, Check check, LineId line, LineId otherLine = 0);
 
+  Accessor accessor() {
+    BlockState &block = stateOf(*runningThread->block);
+    return {block.order, block.signals, runningThread->rank};
+  }
+  /// The user's line that led to the caller, or else that of the launch.
+  LineId lineOf(Caller caller) const;
+  void setAtWork(bool isAtWork);
+
+  /// Null unless the bytes lie in one live region.
+  Region *regionHolding(uintptr_t address, size_t size);
   Region *locate(uintptr_t address, size_t size, AccessKind kind, Caller caller, SiteId site);
   void openWindow(Region &region, size_t size, bool writes, SiteId site);
-  void openShortcut(const CodePoint &point, Region &region, size_t size);
+  void openShortcut(const CodePoint &point, Region &region, size_t size, Manner manner);
   /// For when that which makes settleReads() right no longer holds.
   void stopSettlingReads();
   bool isPast(const Record &record, const Shortcut &shortcut, unsigned thread) const;
@@ -138,8 +218,16 @@ private:
   void checkRaces(Region &region, uintptr_t address, size_t size, Record access, BlockState &block);
   void onOverlap(const Record &access, const Record &other, Region &region, uintptr_t address,
                  size_t size);
+  Advice adviceFor(const Record &access, const Record &other);
   void reportRace(const Record &access, const Record &other, const Region &region,
-                  uintptr_t address, size_t size);
+                  uintptr_t address, size_t size, Advice advice);
+  void retimeCopy(const AsyncCopy &copy, uint32_t from, uint32_t to);
+  void touchStorage(uintptr_t storage, Caller caller);
+  void reportWrongSpace(LineId line, const std::string &message, const char *fix);
+  /// "local" or "shared" if the address is the running thread's or its block's, or else null.
+  const char *privateSpaceOf(uintptr_t address) const;
+  /// Returns whether the address is another thread's or block's, which it then reports.
+  bool checkOthersMemory(uintptr_t address, AccessKind kind, LineId line);
   void reportDivergence(const BlockState &block);
   void reportAbsentRead(LineId storeLine);
 
@@ -151,8 +239,11 @@ private:
   ActorRun run_;
   uint64_t startStamp_;
   Ordering ordering_;
+  Signals signals_;
   Shortcuts &shortcuts_;
   bool recordsShared_, recordsGlobal_;
+  bool isAlgorithm_; ///< The kernel is one of CUB's or Thrust's.
+  bool isAtWork_ = false, hasFindings_ = false;
   bool settlesReads_ = false, maySettleReads_ = true;
   uint64_t gridArrivals_ = 0;
   std::map<const Block *, BlockState> blocks_;

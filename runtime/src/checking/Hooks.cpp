@@ -1,32 +1,21 @@
-// What checked code calls: the hooks that compilers insert for -fsanitize=thread,alignment, the
-// library functions that the linker redirects here, and the translator's own checks.
+// What checked code calls for its accesses: the hooks that compilers insert for
+// -fsanitize=thread,alignment, the plugin's marks, and the library functions that the linker
+// redirects here.
+#include "checking/Entry.h"
+#include "checking/GraphNodes.h"
 #include "checking/HostChecks.h"
-#include "checking/Inside.h"
 #include "checking/QuickAccess.h"
 #include "checking/Regions.h"
 
 #include <cu2cpp/checking.h>
 #include <cu2cpp/cooperation.h>
 
-#include <cstring>
+#include <malloc.h>
 
-/// Must be expanded in the function that checked code calls.
-#define CALLER Caller::of(__builtin_frame_address(0))
+#include <cstring>
 
 namespace cu2cpp::runtime::checker {
 namespace {
-
-/// The checker of the grid whose thread is running the program's code, if one is.
-GridChecker *runningGridChecker() {
-  return runningThread != nullptr && !Inside::now ? GridChecker::active : nullptr;
-}
-
-template <class Use> void withGrid(Use use) {
-  if (GridChecker *grid = runningGridChecker()) {
-    const Inside inside;
-    use(*grid);
-  }
-}
 
 /// `site` is 0 where there is no mark.
 [[gnu::noinline]] void check(uintptr_t address, size_t size, AccessKind kind, Caller caller,
@@ -88,14 +77,27 @@ template <AccessKind Kind>
   touch<Kind>(reinterpret_cast<uintptr_t>(pointer), size, frame);
 }
 
+Scope scopeOfAtomics() {
+  return (atomicTraits & checking::kBlockScope) != 0 ? Scope::Block : Scope::Device;
+}
+
 [[gnu::noinline]] void noteAtomic(uintptr_t address, size_t size, bool releases, Caller caller) {
-  withGrid([&](GridChecker &grid) {
-    if (address % size != 0)
-      grid.misaligned(address, size, caller);
-    // CUDA's own atomics promise no order, though ours give one.
-    if (releases && codePoint(caller.pc).origin != CodePoint::Origin::Intrinsic)
-      grid.fence(Scope::Device);
-  });
+  GridChecker *grid = runningGridChecker();
+  if (grid == nullptr)
+    return;
+  const Inside inside;
+  const bool isIntrinsic = codePoint(caller.pc).origin == CodePoint::Origin::Intrinsic;
+  if (isIntrinsic && GridChecker::isOnOwnStack(address))
+    grid->atomicOnLocal(caller);
+  if (address % size != 0)
+    grid->misaligned(address, size, caller);
+  // CUDA's own atomics promise no order, though ours give one.
+  if (releases && ((atomicTraits & checking::kReleases) != 0 ||
+                   (!isIntrinsic && (atomicTraits & checking::kRelaxed) == 0)))
+    grid->fence(scopeOfAtomics());
+  if ((atomicTraits & checking::kTakesLock) != 0 &&
+      *static_cast<const uint8_t *>(pointerTo(address)) == 0)
+    grid->locking(address);
 }
 
 template <bool Reads, bool Writes>
@@ -103,24 +105,51 @@ template <bool Reads, bool Writes>
                                                    int order, const void *frame) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   const Caller caller = Caller::of(frame);
-  if (runningThread != nullptr)
+  if (runningThread != nullptr) {
     if (const Shortcut &shortcut = GridChecker::active->shortcuts().at(caller.pc);
-        shortcut.pc != caller.pc || !shortcut.isIntrinsic || address % size != 0)
+        shortcut.pc != caller.pc || !shortcut.isIntrinsic || address % size != 0 ||
+        atomicTraits != 0)
       noteAtomic(address, size, Writes && order >= __ATOMIC_RELEASE, caller);
+    if (scopeOfAtomics() == Scope::Block && !GridChecker::isInOwnShared(address))
+      return checkUnlessPrivate<AccessKind{Reads, Writes, Manner::BlockAtomic}>(address, size,
+                                                                                caller, 0);
+  }
   touch<AccessKind{Reads, Writes, Manner::Atomic}>(address, size, frame);
 }
 
-void *allocate(size_t size, void *(*onHost)(size_t)) {
-  return runningGridChecker() != nullptr ? device::malloc(size) : onHost(size);
+void *allocate(size_t size, void *(*onHost)(size_t), Caller caller) {
+  if (runningGridChecker() != nullptr)
+    return device::malloc(size);
+  void *memory = onHost(size);
+  if (!Inside::now) {
+    const Inside inside;
+    noteHostAllocation(memory, size, caller);
+  }
+  return memory;
 }
 
-void release(void *pointer, const char *call, void (*onHost)(void *)) {
+/// `sizeOf(pointer)` gives the bytes that are known to end with the pointer's.
+template <class SizeOf>
+void release(void *pointer, SizeOf sizeOf, const char *call, void (*onHost)(void *),
+             Caller caller) {
   if (runningGridChecker() != nullptr)
     return device::free(pointer);
-  if (!Regions::isInArena(reinterpret_cast<uintptr_t>(pointer)))
-    return onHost(pointer);
+  const bool wasInside = Inside::now;
   const Inside inside;
-  reportRefusedRelease(reinterpret_cast<uintptr_t>(pointer), call);
+  if (Regions::isInArena(addressOf(pointer)))
+    return reportRefusedRelease(addressOf(pointer), call);
+  if (__atomic_load_n(&checking::watchesHostMemory, __ATOMIC_RELAXED) && !wasInside)
+    noteHostMemoryEnded(pointer, sizeOf(pointer), caller);
+  onHost(pointer);
+}
+
+/// The program may have replaced `new`, so only it knows the size.
+void deleteObject(void *pointer, size_t size, bool isArray, Caller caller) {
+  const auto sizeOf = [=](void *) { return size; };
+  if (isArray)
+    release(pointer, sizeOf, "delete[]", &operator delete[], caller);
+  else
+    release(pointer, sizeOf, "delete", &operator delete, caller);
 }
 
 /// The start of what -fsanitize=alignment passes.
@@ -226,30 +255,28 @@ void __tsan_vptr_update(void **address, void *) { touch<kWrite>(address, sizeof(
 void __tsan_init() {}
 
 void __tsan_atomic_thread_fence(int) {
-  withGrid([](GridChecker &grid) { grid.fence(Scope::Device); });
+  if ((atomicTraits & cu2cpp::checking::kRelaxed) == 0)
+    tellRunningGrid<&GridChecker::fence>(scopeOfAtomics());
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
-void __tsan_atomic_signal_fence(int) {
-  withGrid([](GridChecker &grid) { grid.fence(Scope::Block); });
-}
+void __tsan_atomic_signal_fence(int) { tellRunningGrid<&GridChecker::fence>(Scope::Block); }
 
 void __ubsan_handle_type_mismatch_v1(const TypeMismatch *mismatch, uintptr_t address) {
-  const Caller caller = CALLER;
-  withGrid([&](GridChecker &grid) {
-    grid.misaligned(address, size_t(1) << mismatch->logAlignment, caller);
-  });
+  tellRunningGrid<&GridChecker::misaligned>(address, size_t(1) << mismatch->logAlignment, CALLER);
 }
 /// For __builtin_assume_aligned. The access that relies on it is checked.
 void __ubsan_handle_alignment_assumption(const void *, uintptr_t, uintptr_t, uintptr_t) {}
 
 // free, and the forms of new and delete. In device code they use the device heap.
-void __wrap_free(void *pointer) { release(pointer, "free", &std::free); }
-void *__wrap__Znwm(size_t size) { return allocate(size, &operator new); }
-void *__wrap__Znam(size_t size) { return allocate(size, &operator new[]); }
-void __wrap__ZdlPv(void *pointer) { release(pointer, "delete", &operator delete); }
-void __wrap__ZdaPv(void *pointer) { release(pointer, "delete[]", &operator delete[]); }
-void __wrap__ZdlPvm(void *pointer, size_t) { __wrap__ZdlPv(pointer); }
-void __wrap__ZdaPvm(void *pointer, size_t) { __wrap__ZdaPv(pointer); }
+void __wrap_free(void *pointer) {
+  release(pointer, &malloc_usable_size, "free", &std::free, CALLER);
+}
+void *__wrap__Znwm(size_t size) { return allocate(size, &operator new, CALLER); }
+void *__wrap__Znam(size_t size) { return allocate(size, &operator new[], CALLER); }
+void __wrap__ZdlPv(void *pointer) { deleteObject(pointer, 1, false, CALLER); }
+void __wrap__ZdaPv(void *pointer) { deleteObject(pointer, 1, true, CALLER); }
+void __wrap__ZdlPvm(void *pointer, size_t size) { deleteObject(pointer, size, false, CALLER); }
+void __wrap__ZdaPvm(void *pointer, size_t size) { deleteObject(pointer, size, true, CALLER); }
 
 #pragma GCC visibility pop
 }
@@ -258,21 +285,6 @@ void __wrap__ZdaPvm(void *pointer, size_t) { __wrap__ZdaPv(pointer); }
 namespace cu2cpp {
 inline namespace v1 {
 namespace checking {
-
-void reportIndex(long long index, size_t extent, const char *array) {
-  const Caller caller = CALLER;
-  withGrid([&](GridChecker &grid) { grid.badIndex(index, extent, array, caller); });
-}
-
-void countBranch(bool taken) {
-  const Caller caller = CALLER;
-  withGrid([&](GridChecker &grid) { grid.branch(taken, caller, SiteId(caller.pc)); });
-}
-
-void countBranchAt(bool taken, unsigned site) noexcept {
-  const Caller caller = CALLER;
-  withGrid([&](GridChecker &grid) { grid.branch(taken, caller, site); });
-}
 
 void checkRead(uintptr_t address, size_t size, unsigned site) noexcept {
   touch<kRead>(address, size, FRAME, site);
@@ -287,21 +299,6 @@ void checkVolatile(uintptr_t address, size_t size, bool writes, unsigned site) n
     touch<AccessKind{false, true, Manner::Volatile}>(address, size, FRAME, site);
   else
     touch<AccessKind{true, false, Manner::Volatile}>(address, size, FRAME, site);
-}
-
-void noteShuffleUsed() {
-  withGrid([](GridChecker &grid) { grid.shuffleUsed(); });
-}
-
-LocalArray::LocalArray(const volatile void *start, size_t bytes, size_t spareBytes,
-                       const char *name) {
-  withGrid([&](GridChecker &grid) {
-    grid.pushLocalArray(reinterpret_cast<uintptr_t>(start), bytes, spareBytes, name);
-  });
-}
-
-LocalArray::~LocalArray() {
-  withGrid([](GridChecker &grid) { grid.popLocalArray(); });
 }
 
 } // namespace checking

@@ -2,60 +2,33 @@
 #include "checking/HostChecks.h"
 
 #include "checking/GridChecker.h"
+#include "checking/Lifetimes.h"
 #include "checking/Regions.h"
 #include "errors/Handles.h"
 
 namespace cu2cpp::runtime::checker {
 namespace {
 
-/// Comes between the orders of the tasks that were submitted before and after.
-uint64_t hostOrder() { return 2 * immortal<Timelines>().hostPosition(); }
+uint64_t hostOrder() { return immortal<Timelines>().hostOrder(); }
 
-Actor actorFor(const Operation &operation, std::string title) {
-  return {.moment = operation.moment,
-          .clock = operation.clock,
-          .order = operation.order,
-          .title = std::move(title),
-          .shape = {},
-          .isHostCode = operation.isCallback};
-}
-
-struct HostRuns {
-  std::optional<ActorRun> host, callback;
-  uint64_t hostVersion = 0;
+struct HostRun {
+  std::optional<ActorRun> run;
+  uint64_t version = 0;
 };
 
 ActorRun &currentHostRun() {
-  auto &runs = immortal<HostRuns>();
-  if (runningOperation != nullptr) {
-    if (!runs.callback || runs.callback->actor().order != runningOperation->order)
-      runs.callback.emplace(actorFor(*runningOperation, "a host function"));
-    return *runs.callback;
-  }
+  if (runningOperation != nullptr)
+    return runOfOperation("a host function");
+  auto &[run, knownVersion] = immortal<HostRun>();
   auto &timelines = immortal<Timelines>();
   const Moment now = {Moment::kHost, timelines.hostPosition()};
-  if (!runs.host || runs.host->actor().moment.position != now.position)
-    runs.host.emplace(Actor{now, {}, 2 * now.position, "the host", nullptr, {}, 0, true});
+  if (!run || run->actor().moment.position != now.position)
+    run.emplace(Actor{now, {}, 2 * now.position, "the host", nullptr, {}, 0, true});
   // Work that was queued earlier may have run since.
   const uint64_t version = timelines.hostVersion() + ActorRun::count();
-  if (std::exchange(runs.hostVersion, version) != version)
-    runs.host->refresh();
-  return *runs.host;
-}
-
-void checkStreamRaces(ActorRun &run, Region &region, uintptr_t address, size_t size,
-                      AccessKind kind, LineId line, size_t reportedSize) {
-  Record access = {0, run.actor().firstId, line, 0, 0, kind.writes, uint32_t(kind.manner)};
-  uintptr_t at = address;
-  const auto isOrdered = [&](const Record &other) { return !run.isConcurrent(other.actor); };
-  region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
-    access.bytes = bytes;
-    forEachConflict(cell, access, isOrdered, [&](const Record &other) {
-      run.meet(access, other, region, reportedSize == size ? address : at, reportedSize);
-    });
-    keepAccess(cell, access, isOrdered);
-    at += unsigned(std::popcount(bytes));
-  });
+  if (std::exchange(knownVersion, version) != version)
+    run->refresh();
+  return *run;
 }
 
 void reportHostMisuse(Check check, const Region &region, LineId line, const std::string &message) {
@@ -89,11 +62,13 @@ std::pair<uintptr_t, size_t> findUnwrittenData(const Region &region, uintptr_t s
 
 void checkCopiedRow(ActorRun &run, LineId line, std::byte *to, const std::byte *from, size_t size) {
   auto &regions = immortal<Regions>();
-  const auto regionOf = [&](const std::byte *row, AccessKind kind) -> Region * {
+  const auto regionOf = [&](const std::byte *row, AccessKind kind, bool isFromHost) -> Region * {
     const auto address = reinterpret_cast<uintptr_t>(row);
     Region *region = regions.find(address);
     if (region == nullptr || region->kind == Region::Kind::Unchecked ||
         !region->holds(address, size))
+      return nullptr;
+    if (!admitUse(*region, run, line))
       return nullptr;
     if (region->isFreed) {
       reportHostMisuse(Check::UseAfterFree, *region, line,
@@ -102,38 +77,72 @@ void checkCopiedRow(ActorRun &run, LineId line, std::byte *to, const std::byte *
       return nullptr;
     }
     if (isOn(Check::StreamRace))
-      checkStreamRaces(run, *region, address, size, kind, line, 1);
+      checkStreamRaces(run, *region, address, size, kind, line, 1, isFromHost);
     return region;
   };
-  const Region *source = regionOf(from, kRead);
-  Region *target = regionOf(to, kWrite);
+  Region *source = regionOf(from, kRead, false);
+  Region *target = regionOf(
+      to, kWrite, from != nullptr && (source == nullptr || source->kind == Region::Kind::Pinned));
   if (target != nullptr && source != nullptr)
-    target->markCopied(reinterpret_cast<uintptr_t>(to), from, size);
+    target->markCopied(reinterpret_cast<uintptr_t>(to), *source, from, size, line);
   else if (target != nullptr)
     target->markFilled(reinterpret_cast<uintptr_t>(to), size);
 
-  if (source == nullptr || (target != nullptr && target->kind != Region::Kind::Pinned) ||
-      !isOn(Check::Uninitialized))
+  if (source == nullptr || (target != nullptr && target->kind != Region::Kind::Pinned))
+    return;
+  source->wasDownloaded = true;
+  if (source->written() == nullptr)
     return;
   const auto [start, bytes] = findUnwrittenData(*source, reinterpret_cast<uintptr_t>(from), size);
-  if (bytes != 0)
-    reportHostMisuse(Check::Uninitialized, *source, line,
-                     "copy to the host of " + source->describe(start, bytes) +
-                         ", which nothing has written");
+  if (bytes == 0)
+    return;
+  if (Finding &finding = recordFinding(Check::Uninitialized, runningOperation->order, line);
+      finding.needsText()) {
+    finding.message =
+        "copy to the host of " + source->describe(start, bytes) + ", which nothing has written";
+    explainUnwritten(finding, *source, start);
+  }
+}
+
+/// Whether the memory is the host's, and CUDA knows nothing of it.
+bool isPageable(const std::byte *start) {
+  const Region *region = immortal<Regions>().find(reinterpret_cast<uintptr_t>(start));
+  return region == nullptr || region->kind == Region::Kind::Unchecked;
 }
 
 } // namespace
+
+void checkStreamRaces(ActorRun &run, Region &region, uintptr_t address, size_t size,
+                      AccessKind kind, LineId line, size_t reportedSize, bool isFromHost) {
+  Record access = {0,           run.actor().firstId,  line, isFromHost ? Record::kFromHost : 0, 0,
+                   kind.writes, uint32_t(kind.manner)};
+  uintptr_t at = address;
+  const auto isOrdered = [&](const Record &other) { return !run.isConcurrent(other.actor); };
+  region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
+    access.bytes = bytes;
+    forEachConflict(cell, access, isOrdered, [&](const Record &other) {
+      run.meet(access, other, region, reportedSize == size ? address : at, reportedSize);
+    });
+    keepAccess(cell, access, isOrdered);
+    at += unsigned(std::popcount(bytes));
+  });
+}
 
 void checkHostAccess(uintptr_t address, size_t size, AccessKind kind, Caller caller) {
   // A library's task stands in for a kernel, and is trusted.
   if (runningOperation != nullptr && !runningOperation->isCallback)
     return;
   const WorldLock lock;
+  if (Regions::isInArena(address) || immortal<Regions>().find(address) != nullptr)
+    checkHostAccess(address, size, kind, userLineOf(caller));
+}
+
+void checkHostAccess(uintptr_t address, size_t size, AccessKind kind, LineId line) {
+  const WorldLock lock;
   auto &regions = immortal<Regions>();
   Region *region = Regions::isInArena(address) ? regions.nearest(address) : regions.find(address);
   if (region == nullptr || region->kind == Region::Kind::Unchecked)
     return;
-  const LineId line = userLineOf(caller);
   const auto report = [&](Check check, const char *why) {
     if (Finding &finding = recordFinding(check, hostOrder(), line); finding.needsText()) {
       finding.message =
@@ -152,12 +161,14 @@ void checkHostAccess(uintptr_t address, size_t size, AccessKind kind, Caller cal
   if (kind.writes)
     region->markWritten(address, size);
   if (isOn(Check::StreamRace) && region->hostMayTouch())
-    checkStreamRaces(currentHostRun(), *region, address, size, kind, line, size);
+    checkStreamRaces(currentHostRun(), *region, address, size, kind, line, size, true);
 }
 
 void checkTransfer(const Box &to, const Box *from, const cudaExtent &extent) {
   const WorldLock lock;
-  ActorRun run(actorFor(*runningOperation, from != nullptr ? "a copy" : "a fill"));
+  Actor actor = actorFor(*runningOperation, from != nullptr ? "a copy" : "a fill");
+  actor.isPageableUpload = from != nullptr && isPageable(from->start) && !isPageable(to.start);
+  ActorRun run(std::move(actor));
   const LineId line = runningOperation->calls.userLine();
   const auto rowOf = [](const Box &box, size_t row, size_t slice) {
     return box.start + row * box.rowPitch + slice * box.slicePitch;
@@ -211,7 +222,7 @@ void reportLeaks() {
   const WorldLock lock;
   std::map<LineId, Leak> leaks;
   for (const auto &[start, region] : immortal<Regions>().all()) {
-    if (!region.mustBeFreed || region.isFreed || region.madeAt == 0)
+    if (!region.mustBeFreed || region.isFreed || region.isFreeQueued || region.madeAt == 0)
       continue;
     Leak &leak = leaks[region.madeAt];
     ++leak.count;

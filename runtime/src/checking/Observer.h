@@ -3,13 +3,29 @@
 #pragma once
 
 #include "fibers/Warp.h"
+#include "graphs/Branches.h"
 #include "memory/Allocations.h"
 #include "memory/Bytes.h"
 #include "streams/Scheduler.h"
 
+#include <cu2cpp/accesses.h>
+
+#include <span>
+#include <string>
+
 namespace cu2cpp::runtime {
 
 class Grid;
+struct Failure;
+
+/// The arguments of declareAccess().
+struct DeclaredAccess {
+  const char *name;
+  Use use;
+  const void *first;
+  size_t elementBytes;
+  std::span<const Dimension> dimensions;
+};
 
 class Observer {
 public:
@@ -32,14 +48,23 @@ public:
   virtual void warpCalled(const Thread &thread, WarpRequest request, const void *frame) = 0;
   /// These lanes are about to get the results of their requests.
   virtual void warpMet(const Warp &warp, Lanes lanes) = 0;
+  virtual void childQueued(const Task &task) = 0;
+  /// The runtime is about to report that a thread has stopped the grid.
+  virtual void threadFailed(const Failure &failure) = 0;
 
   // The observer supplies all memory that the runtime allocates, so as to keep room around it.
 
   /// Null if there is no room.
-  virtual std::byte *allocate(size_t bytes, MemoryKind kind) = 0;
+  virtual std::byte *allocate(size_t bytes, MemoryKind kind, Owner owner) = 0;
   virtual std::byte *allocateOnDeviceHeap(size_t bytes) = 0;
   /// `name` is null unless it is a variable.
   virtual void adopted(const Allocation &allocation, const char *name) = 0;
+  virtual void madeConstant(const void *start) = 0;
+  virtual void pitched(const void *start, size_t rowBytes, size_t pitch) = 0;
+  /// From now on, `device` may touch the memory of `owner`.
+  virtual void accessGranted(int device, int owner) = 0;
+  /// The memory is there once the task that this thread has just submitted is done.
+  virtual void allocationQueued(const void *start) = 0;
   virtual void released(const void *start) = 0;
   virtual void releaseQueued(const void *start) = 0;
   /// The program passed this to `call`, which cannot free it.
@@ -48,6 +73,10 @@ public:
   virtual void transferAsked(const void *start, size_t bytes) = 0;
   /// The running task is about to copy, or to fill if `from` is null.
   virtual void transferring(const Box &to, const Box *from, const cudaExtent &extent) = 0;
+
+  /// As declareAccess() and declareHostAccess().
+  virtual bool libraryAccess(const DeclaredAccess &access) = 0;
+  virtual void libraryHostAccess(const DeclaredAccess &access) = 0;
 
   // The order of streams, as the program asked for it. These never wait for running work.
 
@@ -58,10 +87,25 @@ public:
   virtual TaskPtr submitting(const Mark &done, TaskPtr task) = 0;
   /// The same for a task that the running one will have another OS thread run.
   virtual TaskPtr delegating(TaskPtr task) = 0;
+  /// The same for the nodes of a graph that the running task is about to run.
+  virtual std::vector<TaskPtr> branching(std::span<const Branches::Node> nodes) = 0;
+  /// The program is making a graph node of the task. The result goes with the node.
+  virtual std::shared_ptr<const void> nodeMade(const Task &task) = 0;
+  /// Returns the task to run in place of that node's.
+  virtual TaskPtr compilingNode(TaskPtr task, std::shared_ptr<const void> origin) = 0;
   virtual void waitSubmitted(const Mark &end, const Mark &awaited) = 0;
 
   virtual void hostReached(const Mark &mark) = 0;
   virtual void hostWaitedForDevice() = 0;
+
+  // The end of the program.
+
+  /// In place of the notice. Safe in a signal handler, as far as that is.
+  virtual void statusUnread(Site site, const std::string &message) = 0;
+  /// Called before work that has not started is dropped.
+  virtual void exiting() = 0;
+  /// Called in the handler of a signal that is about to end the program.
+  virtual void dying() = 0;
 };
 
 /// Null unless the program was built with --sanitize.

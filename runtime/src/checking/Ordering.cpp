@@ -67,8 +67,11 @@ void Ordering::fence(BlockOrder &block, unsigned thread, Scope scope) {
   ThreadOrder &order = block.threads[thread];
   ++now_;
   hasFences_ = true;
+  // A fence passes on what the thread has acquired from others of its block.
+  const bool hasAcquired = std::max(order.horizon, block.horizon) != 0 && scope == Scope::Device;
+  const uint32_t blockTime = std::max(block.lastBarrier, hasAcquired ? block.releasedInBlock : 0);
   for (size_t covered = 0; covered <= size_t(scope); ++covered) {
-    order.fences[covered] = {now_, order.lastWarpSync, block.lastBarrier};
+    order.fences[covered] = {now_, order.lastWarpSync, blockTime};
     block.hasFence[covered] = true;
   }
   block.threadsNeedClearing = true;
@@ -92,6 +95,8 @@ void Ordering::release(BlockOrder &block, unsigned thread, uintptr_t address) {
     cover(kFirstWarpUnit + thread / kWarpSize, scope, fence.warpTime);
     cover(kBlockUnit, scope, std::max(fence.blockTime, block.fencedBarrier[scope]));
   }
+  if (const auto &[narrow, wide] = block.threads[thread].fences; narrow.ownTime > wide.ownTime)
+    block.releasedInBlock = std::max(block.releasedInBlock, narrow.ownTime);
   if (releaseCount_ == number)
     lastReleaseAt_[address] = number;
 }

@@ -32,6 +32,7 @@ struct BlockOrder {
   uint64_t horizon = 0, highestThreadHorizon = 0;
   std::array<bool, 2> hasFence = {};          ///< Since the last barrier, by scope.
   std::array<uint32_t, 2> fencedBarrier = {}; ///< The latest barrier that followed a fence.
+  uint32_t releasedInBlock = 0; ///< The latest time that a release of block scope alone covers.
   bool threadsNeedClearing = false;
   std::vector<ThreadOrder> threads;
 };
@@ -42,6 +43,8 @@ struct BlockOrder {
 class Ordering {
 public:
   uint32_t now() const { return now_; }
+  /// Parts what comes next from all that came before.
+  uint32_t tick() { return ++now_; }
 
   void startBlock(BlockOrder &block, ActorId id, unsigned threads) const;
   void barrier(BlockOrder &block);
@@ -63,7 +66,8 @@ public:
   /// The same for a record of the thread's own block, leaving fences aside.
   [[gnu::always_inline]] static bool precedesInBlock(const Record &record, const BlockOrder &block,
                                                      unsigned thread) {
-    return record.time < block.lastBarrier || record.thread == thread ||
+    return record.time < block.lastBarrier ||
+           (record.thread == thread && record.time != Record::kPending) ||
            (record.time < block.lastWarpSync && record.thread / kWarpSize == thread / kWarpSize &&
             record.time < block.threads[thread].laneTimes[record.thread % kWarpSize]);
   }

@@ -132,7 +132,7 @@ void writeFinding(std::ostream &out, const Finding &finding) {
     out << " (" << finding.count << " times)";
   for (const Note &note : finding.notes)
     out << "<p>" << link(note.line) << ": " << escaped(note.text);
-  out << "<p><b>Usual fix:</b> " << escaped(textOf(finding.check).usualFix) << "</p>";
+  out << "<p><b>Usual fix:</b> " << escaped(finding.usualFix()) << "</p>";
   if (!finding.racePoints.empty())
     drawRace(out, finding);
   out << "</div>";

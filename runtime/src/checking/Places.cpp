@@ -32,10 +32,14 @@ struct Places {
 };
 
 Origin originOf(std::string_view file) {
-  if (isToolkitHeader(file))
-    return file.find("/cu2cpp/intrinsics/") != std::string_view::npos ? Origin::Intrinsic
-                                                                      : Origin::Toolkit;
-  return isSystemHeader(file) ? Origin::System : Origin::User;
+  if (!isToolkitHeader(file))
+    return isSystemHeader(file) ? Origin::System : Origin::User;
+  const auto isIn = [&](std::string_view folder) {
+    return file.find(folder) != std::string_view::npos;
+  };
+  if (isIn("/cu2cpp/intrinsics/"))
+    return Origin::Intrinsic;
+  return isIn("/cu2cpp/texture/") || isIn("/cu2cpp/random/") ? Origin::Tables : Origin::Toolkit;
 }
 
 bool isInOurLibraries(uintptr_t pc) {
@@ -56,22 +60,23 @@ int noteInlinedFunction(void *data, uintptr_t, const char *file, int line, const
   return 0;
 }
 
-/// The end of the stack that the caller runs on.
-uintptr_t stackEnd() {
+/// The stack of the running fiber, or else of the OS thread.
+Span currentStack() {
   if (runningThread != nullptr) {
     const GuardedMemory &stack = runningThread->fiber->stack();
-    return reinterpret_cast<uintptr_t>(stack.begin()) + stack.size();
+    const auto begin = reinterpret_cast<uintptr_t>(stack.begin());
+    return {begin, begin + stack.size()};
   }
-  thread_local const uintptr_t end = [] {
+  thread_local const Span stack = [] {
     pthread_attr_t attributes;
     void *begin = nullptr;
     size_t size = 0;
     pthread_getattr_np(pthread_self(), &attributes);
     pthread_attr_getstack(&attributes, &begin, &size);
     pthread_attr_destroy(&attributes);
-    return reinterpret_cast<uintptr_t>(begin) + size;
+    return Span{reinterpret_cast<uintptr_t>(begin), reinterpret_cast<uintptr_t>(begin) + size};
   }();
-  return end;
+  return stack;
 }
 
 /// Calls `visit` on the caller and those above it, until it returns false. Code with no source may
@@ -83,7 +88,7 @@ template <class Visit> void walkCalls(Caller caller, Visit visit) {
     if (point.origin == Origin::NoSource || !visit(point))
       return;
     const auto frame = reinterpret_cast<uintptr_t>(caller.frame);
-    if (frame < below || frame > stackEnd() - sizeof(Frame))
+    if (frame < below || frame > currentStack().end - sizeof(Frame))
       return;
     below = frame + 1;
     caller = Caller::of(caller.frame);
@@ -106,6 +111,8 @@ LineId lineIdOf(Site site) {
   }
   return entry->second;
 }
+
+bool isInLibrary(Site site) { return site.file != nullptr && originOf(site.file) != Origin::User; }
 
 const SourceLine &sourceLine(LineId id) { return immortal<Places>().lines[id]; }
 
@@ -135,6 +142,29 @@ void listCalls(Caller caller, std::vector<uintptr_t> &calls) {
     calls.push_back(point.pc);
     return true;
   });
+}
+
+NearCalls::NearCalls(Caller caller) {
+  const Span stack = currentStack();
+  auto below = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  // The program may be running on a stack of its own making.
+  const bool isOnStack = below >= stack.begin && below < stack.end;
+  for (uintptr_t &pc : returnAddresses_) {
+    pc = caller.pc;
+    const auto frame = reinterpret_cast<uintptr_t>(caller.frame);
+    if (!isOnStack || frame < below || frame > stack.end - sizeof(Frame) ||
+        frame % alignof(Frame) != 0)
+      return;
+    below = frame + 1;
+    caller = Caller::of(caller.frame);
+  }
+}
+
+LineId NearCalls::userLine() const {
+  for (const uintptr_t pc : returnAddresses_)
+    if (pc == 0 || codePoint(pc).origin == Origin::NoSource || codePoint(pc).userLine != 0)
+      return pc == 0 ? 0 : codePoint(pc).userLine;
+  return 0;
 }
 
 CallStack::CallStack() : size_(backtrace(returnAddresses_.data(), int(returnAddresses_.size()))) {}

@@ -1,5 +1,5 @@
 // Finds the line of the user's source for a piece of running code, from its debug information.
-// Everything here but CallStack's constructor needs the WorldLock.
+// Everything here but the constructors of CallStack and NearCalls needs the WorldLock.
 #pragma once
 
 #include <cu2cpp/abi.h>
@@ -15,7 +15,7 @@ struct Region;
 
 /// Stands for a file and a line; 0 if they are not known.
 using LineId = uint16_t;
-constexpr unsigned kLineIdBits = 15;
+constexpr unsigned kLineIdBits = 14;
 
 /// Stands for one access or branch of the source: its mark's number or, in code that is not
 /// optimised, its return address.
@@ -27,6 +27,8 @@ struct SourceLine {
 };
 
 LineId lineIdOf(Site site);
+/// Whether the site lies in a header of ours or of the system's.
+bool isInLibrary(Site site);
 const SourceLine &sourceLine(LineId id);
 std::string placeText(LineId id);
 
@@ -49,8 +51,9 @@ struct Caller {
 
 /// What is known about one return address.
 struct CodePoint {
-  /// Whose code it is, after inlining.
-  enum class Origin : uint8_t { NoSource, User, System, Toolkit, Intrinsic };
+  /// Whose code it is, after inlining. `Tables` are our headers that read descriptors and tables
+  /// which the runtime keeps in host memory.
+  enum class Origin : uint8_t { NoSource, User, System, Toolkit, Intrinsic, Tables };
 
   uintptr_t pc = 0;
   Origin origin = Origin::NoSource;
@@ -89,6 +92,17 @@ inline bool cameThrough(Caller caller, const std::vector<uintptr_t> &calls) {
   return true;
 }
 
+/// The nearest calls that led to a hook. Cheap to make, since it only follows frame pointers.
+class NearCalls {
+public:
+  NearCalls() = default;
+  explicit NearCalls(Caller caller);
+  LineId userLine() const;
+
+private:
+  std::array<uintptr_t, 10> returnAddresses_ = {};
+};
+
 /// The calls that led into the runtime's API, which has no frame pointers to follow.
 class CallStack {
 public:
@@ -96,7 +110,7 @@ public:
   LineId userLine() const;
 
 private:
-  std::array<void *, 32> returnAddresses_;
+  std::array<void *, 64> returnAddresses_;
   int size_;
 };
 

@@ -29,13 +29,20 @@ void GridChecker::openWindow(Region &region, size_t size, bool writes, SiteId si
       writes, site);
 }
 
-void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t size) {
+void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t size, Manner manner) {
   const BlockState &block = stateOf(*runningThread->block);
   const bool isShared = region.kind == Region::Kind::Shared;
   const bool records = isShared ? recordsShared_ : recordsGlobal_;
+  // The kernel of an algorithm has no line but that of its call.
+  const LineId line = point.userLine != 0 ? point.userLine
+                      : isAlgorithm_      ? run_.actor().launchedAt
+                                          : 0;
+  // Signals must see each access that may be a signal, but for a block's later atomics.
   if (overwrite_ || block.hasAbsentReads || ordering_.hasFences() || size > UINT8_MAX ||
       (size > 4 && size % 4 != 0) ||
-      (records && (point.userLine == 0 || (!isShared && !run_.isAlone()))))
+      (manner != Manner::Plain &&
+       (launch_.kernel().mayWaitForBlocks || (manner != Manner::Atomic && !isShared))) ||
+      (records && (line == 0 || (!isShared && !run_.isAlone()))))
     return;
   using enum Shortcut::Form;
   shortcuts_.open({.pc = point.pc,
@@ -48,12 +55,13 @@ void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t si
                    .order = &block.order,
                    .pastBefore = isShared ? &block.order.barrierStamp : &startStamp_,
                    .region = &region,
-                   .line = point.userLine,
+                   .line = line,
                    .size = uint8_t(size),
                    .form = region.hasByteCells() ? ByteCells
                            : size == 4           ? OneWord
                                                  : WordCells,
-                   .isIntrinsic = point.origin == CodePoint::Origin::Intrinsic});
+                   .isIntrinsic = point.origin == CodePoint::Origin::Intrinsic},
+                  manner != Manner::Plain && !isShared);
 }
 
 void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteId site) {

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <utility>
 
 namespace cu2cpp::runtime::checker {
 namespace {
@@ -24,9 +25,10 @@ void preferHugePages(void *start, size_t bytes) {
 }
 
 std::string nameOf(const Record &access) {
-  const char *manner = access.is(Manner::Atomic)     ? "atomic "
-                       : access.is(Manner::Volatile) ? "volatile "
-                                                     : "";
+  const char *manner = access.is(Manner::BlockAtomic) ? "block-scoped atomic "
+                       : access.isAtomic()            ? "atomic "
+                       : access.isVolatile()          ? "volatile "
+                                                      : "";
   return std::string(manner) + (access.isWrite != 0 ? "write" : "read");
 }
 
@@ -56,6 +58,10 @@ std::string Region::describe(uintptr_t address, size_t size) const {
 }
 
 void Region::trackWrites() {
+  // The pattern would give all of a huge allocation memory, though little of it may ever be used.
+  constexpr size_t kLargestTracked = size_t(2) << 30;
+  if (bytes > kLargestTracked)
+    return;
   tracksWrites_ = true;
   written_ = Plane<uint8_t>(bytes / 4 + 1);
   if (kind == Kind::Shared)
@@ -77,10 +83,20 @@ void Region::markFilled(uintptr_t address, size_t size) {
     markWritten(address, size);
 }
 
-void Region::markCopied(uintptr_t address, const std::byte *source, size_t size) {
+const Region::UnsetCopy *Region::unsetCopyAt(uintptr_t address) const {
+  const auto found =
+      std::find_if(unsetCopies.rbegin(), unsetCopies.rend(), [&](const UnsetCopy &copy) {
+        return address - start - copy.offset < copy.size;
+      });
+  return found != unsetCopies.rend() ? &*found : nullptr;
+}
+
+void Region::markCopied(uintptr_t address, const Region &from, const std::byte *source, size_t size,
+                        LineId line) {
   if (!tracksWrites_)
     return;
   markFilled(address, size);
+  bool isNoted = false;
   for (size_t at = -address % 4; at + 4 <= size; at += 4) {
     if (std::memcmp(source + at, kPattern.data(), kPattern.size()) != 0)
       continue;
@@ -89,6 +105,16 @@ void Region::markCopied(uintptr_t address, const std::byte *source, size_t size)
       markWritten(start, bytes);
     }
     written_[(address - start + at) / 4] = 0;
+    if (std::exchange(isNoted, true))
+      continue;
+    const UnsetCopy *earlier = from.unsetCopyAt(reinterpret_cast<uintptr_t>(source + at));
+    UnsetCopy copy = {address - start, size, line,
+                      earlier != nullptr ? earlier->originMadeAt : from.madeAt,
+                      earlier != nullptr ? earlier->originTitle : from.title()};
+    constexpr size_t kRememberedCopies = 64;
+    if (unsetCopies.size() == kRememberedCopies)
+      unsetCopies.erase(unsetCopies.begin());
+    unsetCopies.push_back(std::move(copy));
   }
 }
 

@@ -14,7 +14,13 @@ namespace cu2cpp::runtime::checker {
 /// Stands for one block of one grid, one copy, or the host between two calls; 0 for none.
 using ActorId = uint32_t;
 
-enum class Manner : uint8_t { Plain, Volatile, Atomic };
+enum class Manner : uint8_t {
+  Plain,
+  Volatile,
+  Atomic,
+  BlockAtomic, ///< Atomic only against the threads of its own block.
+  Peek,        ///< A volatile read that is content with whichever value it finds.
+};
 
 struct AccessKind {
   bool reads, writes;
@@ -22,20 +28,31 @@ struct AccessKind {
 };
 constexpr AccessKind kRead = {true, false, Manner::Plain}, kWrite = {false, true, Manner::Plain};
 
+inline void *pointerTo(uintptr_t address) {
+  return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Grows from actor to actor, and with time within one.
 inline uint64_t stampOf(ActorId actor, uint32_t time) { return uint64_t(actor) << 32 | time; }
 
 /// A past access to one cell.
 struct Record {
-  uint32_t time; ///< On its grid's clock.
+  /// The time of an asynchronous copy that nobody has waited for yet.
+  static constexpr uint32_t kPending = UINT32_MAX;
+  /// In place of the thread, for a write outside any grid whose bytes come from the host.
+  static constexpr uint32_t kFromHost = 1;
+
+  uint32_t time; ///< On its grid's clock, or 0 outside a grid.
   ActorId actor;
   uint32_t line : kLineIdBits;
   uint32_t thread : 10;
   uint32_t bytes : 4; ///< A bit for each byte of the cell.
   uint32_t isWrite : 1;
-  uint32_t manner : 2;
+  uint32_t manner : 3;
 
   bool is(Manner wanted) const { return manner == uint32_t(wanted); }
+  bool isAtomic() const { return is(Manner::Atomic) || is(Manner::BlockAtomic); }
+  bool isVolatile() const { return is(Manner::Volatile) || is(Manner::Peek); }
   uint64_t stamp() const { return stampOf(actor, time); }
 };
 
@@ -69,6 +86,8 @@ private:
   std::vector<T> small_;
 };
 
+struct Lifetime;
+
 struct Region {
   enum class Kind : uint8_t {
     Device,
@@ -84,11 +103,26 @@ struct Region {
   size_t bytes = 0;
   Kind kind = Kind::Device;
   bool isFreed = false;
-  bool mustBeFreed = false;
+  bool mustBeFreed = false, isFreeQueued = false;
+  bool isConstant = false;
+  bool wasDownloaded = false; ///< Some of it has been copied to the host.
+  int device = -1; ///< The only one that reaches it without peer access, if there is such a one.
   LineId madeAt = 0, freedAt = 0;
   uint64_t serial = 0;
-  size_t slotBytes = 0; ///< Of the arena, with the room around it; 0 if it lies outside.
-  std::string name;     ///< Empty unless it is a variable.
+  size_t slotBytes = 0;           ///< Of the arena, with the room around it; 0 if it lies outside.
+  std::string name;               ///< Empty unless it is a variable.
+  size_t rowBytes = 0, pitch = 0; ///< Zero unless it is known to have padded rows.
+  std::shared_ptr<Lifetime> lifetime;
+
+  /// Bytes that a copy has brought here, of which some were never set.
+  struct UnsetCopy {
+    size_t offset, size;
+    LineId copiedAt, originMadeAt;
+    std::string originTitle;
+  };
+  std::vector<UnsetCopy> unsetCopies;
+  /// The latest that covers the address, or null.
+  const UnsetCopy *unsetCopyAt(uintptr_t address) const;
 
   bool holds(uintptr_t address, size_t size) const {
     return address - start < bytes && size <= bytes - (address - start);
@@ -112,7 +146,8 @@ struct Region {
   /// The same for a long range, while no window is open.
   void markFilled(uintptr_t address, size_t size);
   /// Likewise, except for the words whose source still holds the pattern.
-  void markCopied(uintptr_t address, const std::byte *source, size_t size);
+  void markCopied(uintptr_t address, const Region &from, const std::byte *source, size_t size,
+                  LineId line);
   /// Whether none of these bytes has been written.
   bool isUnwritten(uintptr_t address, size_t size) const {
     const size_t offset = address - start;

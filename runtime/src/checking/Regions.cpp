@@ -4,6 +4,7 @@
 #include "memory/Heap.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <bit>
 #include <cstdio>
@@ -24,11 +25,12 @@ size_t slotBytesFor(size_t bytes, Region::Kind kind) {
   return std::max(std::bit_ceil(4 * bytes), smallest);
 }
 
-void *pointerTo(uintptr_t address) {
-  return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
-}
-
 } // namespace
+
+bool isMapped(uintptr_t address) {
+  const auto page = uintptr_t(sysconf(_SC_PAGESIZE));
+  return msync(pointerTo(address / page * page), 1, MS_ASYNC) == 0;
+}
 
 Regions::Regions() {
   void *arena = mmap(nullptr, kArenaBytes, PROT_READ | PROT_WRITE,

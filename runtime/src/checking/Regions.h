@@ -9,6 +9,9 @@
 
 namespace cu2cpp::runtime::checker {
 
+/// Whether the process has any memory there.
+bool isMapped(uintptr_t address);
+
 /// All of the arena can be read and written, so a stray access harms nothing and the program goes
 /// on. Allocations lie far apart, and a freed one is not reused for a long time.
 class Regions {

@@ -17,11 +17,20 @@ Shortcuts::Shortcuts() { checking::windows = windows_.data(); }
 
 Shortcuts::~Shortcuts() { checking::windows = closedWindows.data(); }
 
-void Shortcuts::open(const Shortcut &shortcut) {
+void Shortcuts::open(const Shortcut &shortcut, bool endsWithBlock) {
   Shortcut &slot = shortcuts_[indexOf(shortcut.pc)];
   if (slot.pc == 0)
     openShortcuts_.push_back(&slot);
+  if (endsWithBlock && (slot.pc != shortcut.pc || slot.block == nullptr))
+    shortcutsOfBlock_.push_back(&slot);
   slot = shortcut;
+}
+
+void Shortcuts::endBlock() {
+  for (Shortcut *shortcut : shortcutsOfBlock_)
+    shortcut->block = nullptr;
+  shortcutsOfBlock_.clear();
+  clearSharedFlags();
 }
 
 void Shortcuts::openWindow(const checking::Window &window, size_t size, bool writes, SiteId site) {
@@ -51,6 +60,7 @@ void Shortcuts::closeAll() {
   for (checking::Window *window : openWindows_)
     *window = {};
   openShortcuts_.clear();
+  shortcutsOfBlock_.clear();
   openWindows_.clear();
   clear(sharedFlags_);
   clear(globalFlags_);

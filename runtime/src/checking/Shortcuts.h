@@ -41,7 +41,9 @@ public:
   /// Its pc differs if there is none.
   const Shortcut &at(uintptr_t pc) const { return shortcuts_[indexOf(pc)]; }
 
-  void open(const Shortcut &shortcut);
+  /// With `endsWithBlock`, it serves only until the next call of endBlock().
+  void open(const Shortcut &shortcut, bool endsWithBlock);
+  void endBlock();
   void openWindow(const checking::Window &window, size_t size, bool writes, SiteId site);
   /// Lets reads of a word through the windows of its region, until the flags are cleared.
   void settle(uint8_t &flag, bool isShared);
@@ -56,7 +58,7 @@ private:
 
   std::array<Shortcut, kShortcuts> shortcuts_;
   std::array<checking::Window, checking::kWindowCount> windows_ = {};
-  std::vector<Shortcut *> openShortcuts_;
+  std::vector<Shortcut *> openShortcuts_, shortcutsOfBlock_;
   std::vector<checking::Window *> openWindows_;
   /// The aligned groups in which a flag is set.
   std::vector<uint8_t *> sharedFlags_, globalFlags_;

@@ -17,10 +17,20 @@ bool matches(const std::string &pattern, std::string_view text) {
 }
 
 std::string trimmed(const std::string &text) {
-  const size_t first = text.find_first_not_of(" \t\r");
-  return first == std::string::npos
-             ? ""
-             : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
+  const size_t first = text.find_first_not_of(" \t");
+  return first == std::string::npos ? ""
+                                    : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+/// As getline(), where a line may also end in CR or in CR LF.
+bool readLine(std::istream &input, std::string &line) {
+  line.clear();
+  char next = 0;
+  while (input.get(next) && next != '\n' && next != '\r')
+    line += next;
+  if (next == '\r' && input.peek() == '\n')
+    input.ignore();
+  return !input.fail() || !line.empty();
 }
 
 [[noreturn]] void refuse(const std::string &place, const std::string &message) {
@@ -41,7 +51,7 @@ bool Suppression::covers(const std::string &file, unsigned line) const {
 std::vector<Suppression> parseSuppressions(std::istream &input) {
   std::vector<Suppression> suppressions;
   unsigned number = 0;
-  for (std::string text; std::getline(input, text);) {
+  for (std::string text; readLine(input, text);) {
     if (++number == 1 && text.starts_with("\xEF\xBB\xBF"))
       text.erase(0, 3);
     text = trimmed(text);

@@ -19,6 +19,14 @@ void VectorClock::join(const VectorClock &other) {
     add({timeline, other.positions_[timeline]});
 }
 
+bool areOnParallelBranches(const std::vector<Branch> &own, const std::vector<Branch> &other) {
+  for (size_t depth = 0;
+       depth < std::min(own.size(), other.size()) && own[depth].run == other[depth].run; ++depth)
+    if (own[depth].node != other[depth].node)
+      return !own[depth].follows(other[depth].node);
+  return false;
+}
+
 void Timelines::makeQueue(const Queue *queue, const Queue *legacy) {
   const std::lock_guard lock(mutex_);
   const auto [entry, isNew] = timelines_.try_emplace(queue);

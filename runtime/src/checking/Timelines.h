@@ -33,13 +33,28 @@ private:
   std::vector<uint64_t> positions_;
 };
 
-/// One task of a stream.
+/// One node of one run of a graph that has branches.
+struct Branch {
+  uint64_t run;
+  size_t node;
+  /// A bit for each node from which edges lead here.
+  std::shared_ptr<const std::vector<uint64_t>> earlierNodes;
+
+  bool follows(size_t other) const { return ((*earlierNodes)[other / 64] >> other % 64 & 1) != 0; }
+};
+
+/// Whether no edge leads from `other` to `own`, which has not ended before it. Each lists the
+/// graphs that it lies in, outermost first.
+bool areOnParallelBranches(const std::vector<Branch> &own, const std::vector<Branch> &other);
+
+/// One task of a stream, or one node of a graph that such a task runs.
 struct Operation {
   Moment moment;
   VectorClock clock;
   uint64_t order = 0; ///< Among all that the host has done.
   bool isCallback = false;
   CallStack calls;
+  std::vector<Branch> branches = {};
 };
 
 /// Safe from any thread, and never waits for the WorldLock.
@@ -61,6 +76,8 @@ public:
 
   /// Grows with each task submitted.
   uint64_t hostPosition() const { return hostPosition_; }
+  /// Comes between the orders of the tasks that were submitted before and after.
+  uint64_t hostOrder() const { return 2 * hostPosition_; }
   /// Grows whenever the host's clock changes.
   uint64_t hostVersion() const { return hostVersion_; }
 

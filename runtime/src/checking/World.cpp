@@ -3,6 +3,8 @@
 
 #include "memory/Turns.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -13,6 +15,7 @@ namespace {
 std::mutex mutex;
 std::atomic<unsigned> waiting, handovers;
 __thread unsigned depth;
+__thread bool hasSeized;
 
 void acquire() {
   if (mutex.try_lock())
@@ -28,6 +31,7 @@ void acquire() {
 WorldLock::WorldLock() {
   if (depth++ == 0)
     acquire();
+  pauseIfSeized();
 }
 
 WorldLock::~WorldLock() {
@@ -43,6 +47,25 @@ void WorldLock::giveTurn() {
     std::this_thread::yield();
   while (waiting != 0 && handovers == before);
   acquire();
+  pauseIfSeized();
+}
+
+void WorldLock::seize() {
+  constexpr int kTries = 200;
+  hasSeized = true;
+  isSeized = true;
+  ++depth;
+  for (int i = 0; i < kTries && !mutex.try_lock(); ++i)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+void WorldLock::pause() {
+  if (hasSeized)
+    return;
+  if (depth != 0)
+    mutex.unlock();
+  for (;;)
+    ::pause();
 }
 
 } // namespace cu2cpp::runtime::checker

@@ -1,6 +1,7 @@
 // Choosing a device, its flags, limits and peers, and resetting it.
 #include "device/Device.h"
 
+#include "checking/Observer.h"
 #include "device/Context.h"
 #include "errors/Errors.h"
 #include "errors/Handles.h"
@@ -212,6 +213,8 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
     CU2CPP_TRY(peer == currentDevice() ? cudaErrorPeerAccessUnsupported : checkDevice(peer));
     if (flags != 0)
       return cudaErrorInvalidValue;
+    if (observer)
+      observer->accessGranted(currentDevice(), peer);
     const unsigned bit = 1U << peer;
     return (settings().peers.fetch_or(bit) & bit) != 0 ? cudaErrorPeerAccessAlreadyEnabled
                                                        : cudaSuccess;

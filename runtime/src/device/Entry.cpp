@@ -1,6 +1,7 @@
 // What every call of the API does first: it starts the runtime, and tests that it may go ahead.
 #include "device/Entry.h"
 
+#include "checking/Observer.h"
 #include "device/Context.h"
 #include "device/Device.h"
 #include "graphs/Capture.h"
@@ -31,8 +32,11 @@ void start() {
   });
   // As on a GPU, work goes on through the exit handlers that the program registers from now on.
   std::atexit([] {
-    if (!isForkedChild())
-      stopScheduler();
+    if (isForkedChild())
+      return;
+    if (observer)
+      observer->exiting();
+    stopScheduler();
   });
   startProfiler();
   state = State::Started;

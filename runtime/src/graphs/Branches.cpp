@@ -1,6 +1,7 @@
 // Starts each node when its dependencies are done.
 #include "graphs/Branches.h"
 
+#include "checking/Observer.h"
 #include "errors/Errors.h"
 #include "streams/Scheduler.h"
 
@@ -16,9 +17,11 @@ void Branches::run() const {
   std::mutex mutex;
   std::condition_variable progress;
   std::vector<bool> isDone(nodes_.size());
+  const std::vector<TaskPtr> checked =
+      observer ? observer->branching(nodes_) : std::vector<TaskPtr>();
   const auto runNode = [&](size_t index) {
     if (stickyError() == cudaSuccess)
-      nodes_[index].task->run();
+      (checked.empty() ? nodes_[index].task : checked[index])->run();
     const std::lock_guard lock(mutex);
     isDone[index] = true;
     progress.notify_all();

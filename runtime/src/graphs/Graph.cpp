@@ -1,6 +1,7 @@
 // Builds, copies and sorts graphs.
 #include "graphs/Graph.h"
 
+#include "checking/Observer.h"
 #include "launch/Launch.h"
 
 #include <algorithm>
@@ -37,6 +38,8 @@ void Node::setWork(Work work) {
     graphs().remove(body);
   bodyHandles.clear();
   work_ = std::move(work);
+  if (observer && work_.task && !work_.origin)
+    work_.origin = observer->nodeMade(*work_.task);
   for (const GraphPtr &body : work_.bodies) {
     body->isBody = true;
     bodyHandles.push_back(graphs().add(body));

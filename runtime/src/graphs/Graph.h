@@ -36,6 +36,7 @@ struct Condition {
 struct Work {
   cudaGraphNodeType type = cudaGraphNodeTypeEmpty;
   TaskPtr task;
+  std::shared_ptr<const void> origin; ///< What the checker has noted of the task.
   EventPtr event;
   std::vector<GraphPtr> bodies; ///< A child graph, or the branches of a conditional.
   std::shared_ptr<Condition> condition;

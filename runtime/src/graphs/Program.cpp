@@ -130,8 +130,8 @@ cudaError_t Program::append(const Graph &graph, Sequence *target) {
     return cudaErrorInvalidValue;
   reset_->conditions.insert(reset_->conditions.end(), graph.conditions.begin(),
                             graph.conditions.end());
-  // Events are the stream's business, and the checker runs one grid at a time.
-  if (!isChain(*order) && hasWork(graph, maySpin) && !hasWork(graph, isEvent) && !observer)
+  // Events are the stream's business. The checker must know which nodes no edge orders.
+  if (!isChain(*order) && (observer || hasWork(graph, maySpin)) && !hasWork(graph, isEvent))
     return appendAsBranches(*order, target);
   for (const Node *node : *order)
     if (node->enabled)
@@ -163,7 +163,7 @@ cudaError_t Program::append(const Work &work, Sequence *target) {
   if (isMemory(work))
     memoryNodes_.push_back(work.task);
 
-  TaskPtr task = work.task;
+  TaskPtr task = work.origin ? observer->compilingNode(work.task, work.origin) : work.task;
   if (work.type == cudaGraphNodeTypeConditional) {
     auto conditional = std::make_shared<Conditional>();
     conditional->type = work.conditionType;

@@ -55,6 +55,8 @@ void Children::runNow() {
 }
 
 cudaError_t enqueueFromDevice(TaskPtr task, cudaStream_t stream) {
+  if (observer != nullptr)
+    observer->childQueued(*task);
   runningGrid->children().add(std::move(task), stream == cudaStreamTailLaunch);
   return cudaSuccess;
 }

@@ -5,7 +5,7 @@
 #include "launch/Launch.h"
 #include "launch/Worker.h"
 #include "memory/SymbolWindows.h"
-#include "notices/Unread.h"
+#include "notices/LastWords.h"
 #include "system/SourceLines.h"
 
 #include <unwind.h>
@@ -80,7 +80,7 @@ void onFault(int signal, siginfo_t *info, void *context) {
   if (theirs.sa_handler == SIG_DFL || theirs.sa_handler == SIG_IGN ||
       (theirs.sa_flags & SA_RESETHAND) != 0) {
     if (theirs.sa_handler == SIG_DFL)
-      sayUnreadErrors();
+      sayLastWordsAtFault();
     // A faulting instruction runs again when we return, and then meets the program's action.
     sigaction(signal, &theirs, nullptr);
     if (wasSent || signal == SIGTRAP)

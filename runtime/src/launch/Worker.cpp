@@ -234,6 +234,8 @@ private:
   }
 
   void dropFailedWork(Grid &grid) {
+    if (failure_ && observer != nullptr)
+      observer->threadFailed(*failure_);
     if (failure_)
       grid.fail(failure_->status, describe(*failure_, grid.launch()));
     failure_.reset();

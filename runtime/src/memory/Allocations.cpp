@@ -16,6 +16,8 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <utility>
+#include <vector>
 
 namespace cu2cpp::runtime {
 namespace {
@@ -61,7 +63,7 @@ struct Table {
   Entries::iterator remove(Entries::iterator entry) {
     const Allocation &allocation = entry->second;
     if (observer)
-      observer->released(allocation.start);
+      unreported.push_back(allocation.start);
     else if (isOnHeap(allocation.kind))
       heap.release(allocation.start, allocation.bytes);
     if (isOnHeap(allocation.kind))
@@ -72,7 +74,16 @@ struct Table {
     return entries.erase(entry);
   }
 
+  /// A running grid holds the checker's lock and may want ours, so the checker is called without.
+  void reportRemovals(std::unique_lock<std::mutex> &lock) {
+    const std::vector<const void *> starts = std::exchange(unreported, {});
+    lock.unlock();
+    for (const void *start : starts)
+      observer->released(start);
+  }
+
   std::mutex mutex;
+  std::vector<const void *> unreported;
   Entries entries;
   std::multiset<size_t> sizes;
   Heap heap{deviceMemoryBytes() / 4};
@@ -117,14 +128,22 @@ cudaError_t allocate(void **pointer, size_t bytes, MemoryKind kind, unsigned fla
   auto &table = immortal<Table>();
   Heap::Block block;
   {
-    const std::lock_guard lock(table.mutex);
-    if (bytes <= deviceMemoryBytes() - table.account(kind))
-      block = observer ? Heap::Block{observer->allocate(bytes, kind)}
-                       : table.heap.allocate(bytes, alignmentFor(bytes, kind));
+    std::unique_lock lock(table.mutex);
+    const size_t room = deviceMemoryBytes() - table.account(kind);
+    if (bytes <= room) {
+      table.account(kind) += bytes;
+      if (observer) {
+        lock.unlock(); // As in reportRemovals().
+        block.start = observer->allocate(bytes, kind, owner);
+        lock.lock();
+      } else {
+        block = table.heap.allocate(bytes, alignmentFor(bytes, kind));
+      }
+      table.account(kind) -= block.start ? 0 : bytes;
+    }
     if (!block.start)
       return refuse(cudaErrorMemoryAllocation, "it asks for %zu bytes, and %zu are free", bytes,
-                    deviceMemoryBytes() - table.account(kind));
-    table.account(kind) += bytes;
+                    room);
     table.add({block.start, bytes, kind, owner, flags});
   }
   // A GPU's driver hands out zeros, and programs rely on it. Its pools do not.
@@ -148,17 +167,18 @@ bool adopt(const Allocation &allocation) {
 
 bool release(const void *start) {
   auto &table = immortal<Table>();
-  const std::lock_guard lock(table.mutex);
+  std::unique_lock lock(table.mutex);
   const auto entry = table.entries.find(start);
   if (entry == table.entries.end())
     return false;
   table.remove(entry);
+  table.reportRemovals(lock);
   return true;
 }
 
 void releaseAllocations(int context) {
   auto &table = immortal<Table>();
-  const std::lock_guard lock(table.mutex);
+  std::unique_lock lock(table.mutex);
   for (auto entry = table.entries.begin(); entry != table.entries.end();) {
     // A pool's memory survives a reset, as CUDA documents.
     const MemoryKind kind = entry->second.kind;
@@ -166,6 +186,7 @@ void releaseAllocations(int context) {
                       kind == MemoryKind::Pinned || kind == MemoryKind::Registered;
     entry = ends && entry->second.owner.context == context ? table.remove(entry) : std::next(entry);
   }
+  table.reportRemovals(lock);
 }
 
 std::optional<Allocation> findAllocation(const void *pointer) {

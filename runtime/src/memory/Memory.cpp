@@ -96,7 +96,10 @@ cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t rowBytes, size
                          rowBytes));
   if (overflows)
     return report(cudaErrorMemoryAllocation);
-  return cudaMalloc(pointer, bytes);
+  CU2CPP_TRY(cudaMalloc(pointer, bytes));
+  if (observer)
+    observer->pitched(*pointer, rowBytes, *pitch);
+  return cudaSuccess;
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {

@@ -90,6 +90,11 @@ private:
   PendingFree pending_;
 };
 
+/// Gives an allocation a place of its own in its stream's order, for the checker.
+class AllocationTask : public Task {
+  void run() const override {}
+};
+
 /// A stream's id under which no allocation looks for memory to take over.
 constexpr unsigned long long kNoStream = 0;
 
@@ -152,9 +157,10 @@ cudaError_t lend(void **pointer, size_t bytes, const PoolPtr &pool, const Stream
   if (pool->maxBytes != 0 && bytes > pool->maxBytes - pool->used)
     return refuse(cudaErrorMemoryAllocation, "it asks for %zu bytes, and the pool has %zu left",
                   bytes, size_t(pool->maxBytes - pool->used));
-  // Stream order makes it safe to hand out at once what this stream is about to free.
+  // Stream order makes it safe to hand out at once what this stream is about to free. The checker
+  // needs each allocation to be new.
   const auto reusable = state.pendingFrees.lower_bound({stream.id, bytes, 0});
-  if (reusable != state.pendingFrees.end() &&
+  if (!observer && reusable != state.pendingFrees.end() &&
       reusable->first <= PendingFree(stream.id, bytes, UINT64_MAX))
     *pointer = state.pendingFrees.extract(reusable).mapped();
   else
@@ -200,10 +206,15 @@ cudaError_t allocateInStream(void **pointer, size_t bytes, const PoolPtr &pool, 
     *pointer = parameters.dptr;
     return enqueue(stream, std::move(task));
   }
-  if (lend(pointer, bytes, pool, stream) == cudaSuccess)
-    return cudaSuccess;
-  CU2CPP_TRY(synchronize(endOf(stream.queue))); // Its queued frees may make room.
-  return lend(pointer, bytes, pool, stream);
+  if (lend(pointer, bytes, pool, stream) != cudaSuccess) {
+    CU2CPP_TRY(synchronize(endOf(stream.queue))); // Its queued frees may make room.
+    CU2CPP_TRY(lend(pointer, bytes, pool, stream));
+  }
+  if (observer && !runsOnDevice()) {
+    submit(stream.queue, std::make_shared<AllocationTask>());
+    observer->allocationQueued(*pointer);
+  }
+  return cudaSuccess;
 }
 
 } // namespace
@@ -343,6 +354,8 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *li
       if (entry.location.id == found.device && entry.flags != cudaMemAccessFlagsProtReadWrite)
         return refuse(cudaErrorInvalidDevice, "a pool's own device always has full access");
       found.access[entry.location.id] = entry.flags;
+      if (observer && entry.flags != cudaMemAccessFlagsProtNone)
+        observer->accessGranted(entry.location.id, found.device);
     }
     return cudaSuccess;
   });

@@ -243,6 +243,8 @@ void cu2cpp::v1::registerSymbol(const volatile void *address, size_t size, const
     return;
   if (runtime::observer)
     runtime::observer->adopted(*findAllocation(start), name);
+  if (runtime::observer && space == Space::Constant)
+    runtime::observer->madeConstant(start);
   addSymbol(start, size, name, space);
 }
 

@@ -104,6 +104,9 @@ public:
 
   /// When the call returns. May take a copy of the source, so that it need not wait.
   Completion plan(CallForm form) {
+    // A GPU's call returns once it has read the source, and the rest follows in the stream.
+    if (observer && from_.isPageable() && to_.type == cudaMemoryTypeDevice)
+      return Completion::NowUnpromised;
     if (form == CallForm::Synchronous) {
       const bool withinDevice =
           to_.type == cudaMemoryTypeDevice && from_.type == cudaMemoryTypeDevice;
@@ -302,6 +305,8 @@ cudaError_t enqueueTransfer(const Parameters &parameters, cudaStream_t handle, C
   Completion completion = transfer->plan(form);
   if constexpr (std::is_same_v<Transfer, CopyTask>)
     CU2CPP_TRY(transfer->awaitOtherDevices(*stream, form, completion));
+  if (completion == Completion::NowUnpromised && form == CallForm::Synchronous)
+    CU2CPP_TRY(synchronize(endOf(stream->queue))); // That much is promised.
   return enqueue(*stream, std::move(transfer), completion);
 }
 

@@ -1,6 +1,7 @@
 // The handlers of signals and of exit.
 #include "notices/LastWords.h"
 
+#include "checking/Observer.h"
 #include "device/Entry.h"
 #include "errors/Errors.h"
 #include "launch/DeviceServices.h"
@@ -27,8 +28,8 @@ void onFatalSignal(int number) {
   if (current.sa_handler != &onFatalSignal)
     return;
   signal(number, SIG_DFL);
-  sayUnreadErrors();
-  if (number == SIGINT && !isForkedChild()) {
+  sayLastWordsAtFault();
+  if (number != SIGABRT && !isForkedChild() && !isQuiet()) {
     sayInterruptedKernels();
     sayPendingDeviceOutput();
   }
@@ -38,7 +39,7 @@ void onFatalSignal(int number) {
 void catchUnlessHandled(int number) {
   struct sigaction action = {};
   sigaction(number, nullptr, &action);
-  if (action.sa_handler != SIG_DFL || isQuiet())
+  if (action.sa_handler != SIG_DFL || (isQuiet() && observer == nullptr))
     return;
   action.sa_handler = &onFatalSignal;
   action.sa_flags = SA_ONSTACK;
@@ -63,8 +64,9 @@ void sayUnfinished(const Launch &launch, const char *fate) {
   sayUnreadErrors();
   if (isForkedChild())
     return;
-  // After a kernel's failure, which has had its message, all later work is dropped.
-  if (!isQuiet() && stickyError() == cudaSuccess) {
+  // After a kernel's failure, which has had its message, all later work is dropped. The checker has
+  // findings of its own for these.
+  if (!isQuiet() && observer == nullptr && stickyError() == cudaSuccess) {
     forEachRunningGrid([](const Grid &grid) { sayUnfinished(grid.launch(), "was cut short"); });
     forEachWaitingTask([](const Task &task) {
       task.forEachLaunch(
@@ -83,6 +85,21 @@ void sayLastWordsOnInterrupt() {
 void sayLastWordsOnCrash() {
   [[maybe_unused]] static const bool caught =
       (catchUnlessHandled(SIGABRT), installFaultHandlers(), true);
+}
+
+void sayLastWordsOnAnySignal() {
+  [[maybe_unused]] static const bool caught = [] {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXCPU})
+      catchUnlessHandled(number);
+    sayLastWordsOnCrash();
+    return true;
+  }();
+}
+
+void sayLastWordsAtFault() {
+  sayUnreadErrors();
+  if (observer != nullptr && !isForkedChild())
+    observer->dying();
 }
 
 std::unique_lock<std::mutex> lockPatiently(std::mutex &mutex) {

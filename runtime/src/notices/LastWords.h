@@ -12,6 +12,13 @@ void sayLastWordsOnInterrupt();
 /// From now on, an abort or a fault in host code first reports the unread errors.
 void sayLastWordsOnCrash();
 
+/// For the checker: from now on it hears of every signal that ends the program, unless the program
+/// handles or ignores that signal.
+void sayLastWordsOnAnySignal();
+
+/// For the handler of a fault that is about to end the program.
+void sayLastWordsAtFault();
+
 /// For a signal handler, whose own thread may hold the mutex: gives up after a moment.
 std::unique_lock<std::mutex> lockPatiently(std::mutex &mutex);
 

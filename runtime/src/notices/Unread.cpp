@@ -1,6 +1,7 @@
 // Keeps one report for each line whose failure nobody has read.
 #include "notices/Unread.h"
 
+#include "checking/Observer.h"
 #include "errors/Errors.h"
 #include "launch/Failure.h"
 #include "notices/LastWords.h"
@@ -15,6 +16,7 @@
 #include <cctype>
 #include <mutex>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace cu2cpp::runtime {
@@ -24,6 +26,7 @@ constexpr std::string_view kName = "unchecked-error";
 
 struct Unread {
   struct Line {
+    Site site;
     std::string place, report;
     std::set<uint64_t> threads; ///< Those that have failed here, and have not asked since.
   };
@@ -51,30 +54,36 @@ uint64_t threadNumber() {
   return number;
 }
 
+bool isWanted() { return observer != nullptr || !isQuiet(); }
+
+void sayUnread(Site site, const std::string &message) {
+  if (observer != nullptr)
+    observer->statusUnread(site, message);
+  else
+    say(diagnostic(site, "error", message, kName));
+}
+
 /// A kernel's failure and a missing feature have had a message of their own, and a query that finds
 /// work unfinished has not failed. None of them gives a reason.
 bool isWorthSaying(cudaError_t status) {
   const bool needsReason = status == cudaErrorNotSupported || status == cudaErrorNotReady;
-  return !isQuiet() && !isCallReported() && status != stickyError() &&
+  return isWanted() && !isCallReported() && status != stickyError() &&
          (!needsReason || !reasonFor(status).empty());
 }
 
-std::string reportOf(Site site, const std::string &what, const char *statusName, cudaError_t status,
+std::string reportOf(const std::string &what, const char *statusName, cudaError_t status,
                      const char *meaning) {
   const std::string reason = reasonFor(status);
-  return diagnostic(site, "error",
-                    what + ", and nothing read its status, " + statusName + ": " +
-                        (reason.empty() ? meaning : reason),
-                    kName);
+  return what + ", and nothing read its status, " + statusName + ": " +
+         (reason.empty() ? meaning : reason);
 }
 
 /// A library keeps no last error, so this one can never be read.
 void sayLibraryFailure(Site site, const std::string &call, int status) {
   // After a kernel's failure, which has had its message, every call fails.
-  if (!isQuiet() && stickyError() == cudaSuccess && isFirstAt(site, kName))
-    say(diagnostic(
-        site, "error",
-        call + " failed, and nothing read its status, " + libraryStatusName(call, status), kName));
+  if (isWanted() && stickyError() == cudaSuccess && isFirstAt(site, kName))
+    sayUnread(site,
+              call + " failed, and nothing read its status, " + libraryStatusName(call, status));
 }
 
 } // namespace
@@ -90,8 +99,9 @@ void noteUnreadError(Site site, const std::string &what, cudaError_t status) {
   auto line = std::ranges::find(all.lines, place, &Unread::Line::place);
   if (line == all.lines.end())
     line = all.lines.insert(
-        line, {place,
-               reportOf(site, what, cudaGetErrorName(status), status, cudaGetErrorString(status)),
+        line, {site,
+               place,
+               reportOf(what, cudaGetErrorName(status), status, cudaGetErrorString(status)),
                {}});
   line->threads.insert(threadNumber());
 }
@@ -111,10 +121,9 @@ void sayUnreadErrors() {
   if (!all)
     return;
   if (const auto lock = lockPatiently(all->mutex))
-    for (Unread::Line &line : all->lines) {
-      say(line.report);
-      line.report.clear();
-    }
+    for (Unread::Line &line : all->lines)
+      if (!line.report.empty())
+        sayUnread(line.site, std::exchange(line.report, {}));
 }
 
 void forgetUnreadErrors() { unread = nullptr; }
@@ -137,5 +146,5 @@ void cu2cpp::v1::noteDiscardedStatus(int status, bool ofDriver, const char *call
   cuGetErrorName(static_cast<CUresult>(status), &name);
   cuGetErrorString(static_cast<CUresult>(status), &meaning);
   if (isWorthSaying(error) && isFirstAt(site, kName))
-    say(reportOf(site, what, name, error, meaning));
+    sayUnread(site, reportOf(what, name, error, meaning));
 }

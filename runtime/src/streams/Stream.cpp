@@ -123,12 +123,15 @@ cudaError_t enqueue(Stream &stream, TaskPtr task, Completion completion) {
     return *status;
   if (completion == Completion::NowIfIdle)
     completion = !observer && isReached(endOf(stream.queue)) ? Completion::Now : Completion::Later;
-  if (completion == Completion::Now && isInsideTask())
+  if (completion != Completion::Later && isInsideTask())
     return cudaErrorNotPermitted;
   const Mark done = submit(stream.queue, std::move(task));
   if (completion == Completion::Now || (launchesBlock() && !isInsideTask()))
     return synchronize(done);
-  return cudaSuccess;
+  if (completion == Completion::Later)
+    return cudaSuccess;
+  waitFor(done);
+  return stickyError();
 }
 
 cudaError_t enqueue(cudaStream_t stream, TaskPtr task) {

@@ -62,6 +62,7 @@ enum class Completion {
   Later,
   NowIfIdle, ///< It waits unless earlier work is in the way.
   Now,
+  NowUnpromised, ///< It waits, though a GPU need not. So the checker is not told.
 };
 
 /// Queues a task, or adds it to the stream's capture, in which case nothing waits.

@@ -5,6 +5,7 @@
 #include "../../vector_types.h"
 #include "../atomic_sum.h"
 #include "../bits.h"
+#include "../checking_hints.h"
 
 #define CU2CPP_ATOMIC __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE
 
@@ -38,7 +39,9 @@ template <class T> using IfQuadword = std::enable_if_t<sizeof(T) == 16 && aligno
 
 #define CU2CPP_SCOPES(head, name, T, parameters, ...)                                              \
   head CU2CPP_ATOMIC T name parameters { __VA_ARGS__; }                                            \
-  head CU2CPP_ATOMIC T name##_block parameters { __VA_ARGS__; }                                    \
+  head CU2CPP_ATOMIC T name##_block parameters {                                                   \
+    CU2CPP_ATOMIC_TRAITS(cu2cpp::checking::kBlockScope) __VA_ARGS__;                               \
+  }                                                                                                \
   head CU2CPP_ATOMIC T name##_system parameters { __VA_ARGS__; }
 #define CU2CPP_FETCH(name, T, builtin)                                                             \
   CU2CPP_SCOPES(, name, T, (T * address, T value), return builtin(address, value, __ATOMIC_ACQ_REL))
@@ -46,8 +49,12 @@ template <class T> using IfQuadword = std::enable_if_t<sizeof(T) == 16 && aligno
   CU2CPP_SCOPES(head, name, T, (T * address, T value),                                             \
                 return cu2cpp::detail::atomicUpdate(address, [=](T old) { return __VA_ARGS__; }))
 #define CU2CPP_COMPARE_AND_SWAP(T)                                                                 \
-  CU2CPP_SCOPES(, atomicCAS, T, (T * address, T expected, T value),                                \
-                return __sync_val_compare_and_swap(address, expected, value))
+  CU2CPP_SCOPES(                                                                                   \
+      , atomicCAS, T, (T * address, T expected, T value),                                          \
+      CU2CPP_HINT(const cu2cpp::checking::AtomicTraits lock(                                       \
+                      expected == 0 && value == 1                                                  \
+                          ? +cu2cpp::checking::kTakesLock                                          \
+                          : 0);) return __sync_val_compare_and_swap(address, expected, value))
 #define CU2CPP_ORDER_AND_BITS(T)                                                                   \
   CU2CPP_UPDATE(, atomicMin, T, value < old ? value : old)                                         \
   CU2CPP_UPDATE(, atomicMax, T, value > old ? value : old)                                         \

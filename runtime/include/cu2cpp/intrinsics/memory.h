@@ -3,13 +3,16 @@
 
 #include "../abi.h"
 #include "../bits.h"
+#include "../checking_hints.h"
 
 #define CU2CPP_LOAD(name)                                                                          \
-  template <class T> __device__ CU2CPP_INLINE T name(const T *address) { return *address; }
+  template <class T> __device__ CU2CPP_INLINE T name(const T *address) {                           \
+    CU2CPP_HINT(cu2cpp::checking::checkIsGlobal(address);) return *address;                        \
+  }
 #define CU2CPP_STORE(name)                                                                         \
   template <class T>                                                                               \
   __device__ CU2CPP_INLINE void name(T *address, cu2cpp::detail::Exactly<T> value) {               \
-    *address = value;                                                                              \
+    CU2CPP_HINT(cu2cpp::checking::checkIsGlobal(address);) *address = value;                       \
   }
 CU2CPP_LOAD(__ldg)
 CU2CPP_LOAD(__ldca)

@@ -45,8 +45,9 @@ struct BlockAdjacentDifference {
 
   /// Takes differences at the positions [begin, end) of the tile.
   template <int Offset, int Items, class Out, class Op>
-  __device__ static void subtract(const T (&in)[Items], Out (&out)[Items], Op op, T outside,
-                                  int begin, int end) {
+  __device__ void subtract(const T (&in)[Items], Out (&out)[Items], Op op, T outside, int begin,
+                           int end) const {
+    CU2CPP_CUB_USES_STORAGE(kByAll)
     T neighbours[Items];
     detail::findNeighbours<Offset, kThreads>(rank(), in, neighbours, outside);
     for (int item = 0; item < Items; ++item) {

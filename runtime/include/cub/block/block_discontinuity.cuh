@@ -45,13 +45,15 @@ template <class T, int BlockX, int BlockY = 1, int BlockZ = 1, int = 0> struct B
   template <int Items, class Flag, class Differ>
   __device__ void FlagHeadsAndTails(Flag (&heads)[Items], Flag (&tails)[Items],
                                     const T (&in)[Items], Differ test) const {
+    CU2CPP_CUB_USES_STORAGE(kByAll)
     FlagHeads(heads, in, test);
     FlagTails(tails, in, test);
   }
 
   template <int Offset, int Items, class Flag, class Differ>
-  __device__ static void flag(Flag (&flags)[Items], const T (&in)[Items], Differ test, T outside,
-                              bool hasOutside) {
+  __device__ void flag(Flag (&flags)[Items], const T (&in)[Items], Differ test, T outside,
+                       bool hasOutside) const {
+    CU2CPP_CUB_USES_STORAGE(kByAll)
     T neighbours[Items];
     detail::findNeighbours<Offset, kThreads>(rank(), in, neighbours, outside);
     for (int item = 0; item < Items; ++item) {

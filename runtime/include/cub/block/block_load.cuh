@@ -52,6 +52,10 @@ struct BlockLoad {
 
   template <class Tile>
   __device__ void Load(Tile tile, T (&items)[Items], int valid = kThreads * Items) const {
+    CU2CPP_CUB_USES_STORAGE_IF(Algorithm >= BLOCK_LOAD_TRANSPOSE,
+                               Algorithm == BLOCK_LOAD_WARP_TRANSPOSE
+                                   ? cu2cpp::checking::StorageUse::kByEachWarp
+                                   : cu2cpp::checking::StorageUse::kByAll)
     detail::loadItems<kHow, kThreads>(rank(), tile, items, valid);
     if constexpr (Algorithm == BLOCK_LOAD_TRANSPOSE)
       __syncthreads(); // As on a GPU, so that the tile may be overwritten in any arrangement.

@@ -17,11 +17,13 @@ struct BlockRadixSort {
   template <class V>                                                                               \
   __device__ void name(Key(&keys)[Items], V(&values)[Items], int beginBit = 0,                     \
                        int endBit = 8 * sizeof(Key)) const {                                       \
+    CU2CPP_CUB_USES_STORAGE(kByAll)                                                                \
     detail::sortBlock<detail::Arrangement::to, kThreads>(                                          \
         rank(), keys, values, cu2cpp::parallel::RadixOrder{beginBit, endBit, descending});         \
   }                                                                                                \
   __device__ void name(Key(&keys)[Items], int beginBit = 0, int endBit = 8 * sizeof(Key)) const {  \
     cu2cpp::parallel::NoValue none;                                                                \
+    CU2CPP_CUB_USES_STORAGE(kByAll)                                                                \
     detail::sortBlock<detail::Arrangement::to, kThreads>(                                          \
         rank(), keys, none, cu2cpp::parallel::RadixOrder{beginBit, endBit, descending});           \
   }

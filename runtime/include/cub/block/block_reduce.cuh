@@ -47,6 +47,7 @@ struct BlockReduce {
   CU2CPP_CUB_BLOCK(BlockReduce)
 
   template <class Op> __device__ T Reduce(T value, Op op, int validThreads = kThreads) const {
+    CU2CPP_CUB_USES_STORAGE(kByFirstThreadLast)
     T *const values = detail::slots<BlockReduce, T, kThreads>();
     values[rank()] = value;
     __syncthreads();

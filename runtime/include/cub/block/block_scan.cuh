@@ -97,7 +97,8 @@ struct BlockScan {
 
   /// The first result of an exclusive scan is not defined, unless `last` is a functor.
   template <bool Inclusive, class In, class Out, class Op, class Last>
-  __device__ static void scan(const In &in, Out &out, Op op, Last &last) {
+  __device__ void scan(const In &in, Out &out, Op op, Last &last) const {
+    CU2CPP_CUB_USES_STORAGE(kByAll)
     constexpr int kCount = kThreads * kItems<Out>;
     T *const values = detail::slots<BlockScan, T, kCount + 1>();
     for (int item = 0; item < kItems<Out>; ++item)

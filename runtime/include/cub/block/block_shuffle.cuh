@@ -21,6 +21,7 @@ template <class T, int BlockX, int BlockY = 1, int BlockZ = 1, int = 0> struct B
     take(last, out[0], rank() - 1);
   }
   template <int Items> __device__ void Up(const T (&in)[Items], T (&out)[Items], T &suffix) const {
+    CU2CPP_CUB_USES_STORAGE(kByAll)
     take(in[Items - 1], suffix, kThreads - 1);
     Up(in, out);
   }
@@ -32,11 +33,13 @@ template <class T, int BlockX, int BlockY = 1, int BlockZ = 1, int = 0> struct B
   }
   template <int Items>
   __device__ void Down(const T (&in)[Items], T (&out)[Items], T &prefix) const {
+    CU2CPP_CUB_USES_STORAGE(kByAll)
     take(in[0], prefix, 0);
     Down(in, out);
   }
 
-  __device__ static void take(T in, T &out, int source) {
+  __device__ void take(T in, T &out, int source) const {
+    CU2CPP_CUB_USES_STORAGE(kByAll)
     T *const values = detail::slots<BlockShuffle, T, kThreads>();
     values[rank()] = in;
     __syncthreads();

@@ -41,6 +41,10 @@ struct BlockStore {
 
   template <class Tile>
   __device__ void Store(Tile tile, const T (&items)[Items], int valid = kThreads * Items) const {
+    CU2CPP_CUB_USES_STORAGE_IF(Algorithm >= BLOCK_STORE_TRANSPOSE,
+                               Algorithm == BLOCK_STORE_WARP_TRANSPOSE
+                                   ? cu2cpp::checking::StorageUse::kByEachWarp
+                                   : cu2cpp::checking::StorageUse::kByAll)
     if constexpr (Algorithm == BLOCK_STORE_TRANSPOSE)
       __syncthreads(); // As on a GPU, so that the tile may have been read in any arrangement.
     detail::storeItems<kHow, kThreads>(rank(), tile, items, valid);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../../cu2cpp/abi.h"
+#include "../../cu2cpp/checking_hints.h"
 #include "../thread/thread_operators.cuh"
 #include "../util_ptx.cuh"
 
@@ -27,13 +28,34 @@ template <int Threads> struct BlockTeam {
   }
 };
 
+// Only the checker has a use for a TempStorage. It holds the program to the rules for a GPU's.
+#ifdef CU2CPP_CHECKED
+#define CU2CPP_CUB_TEMP_STORAGE(Name)                                                              \
+  struct TempStorage {                                                                             \
+    TempStorage() = default;                                                                       \
+    TempStorage(const TempStorage &) { cu2cpp::checking::noteStorageCopied(); }                    \
+    TempStorage &operator=(const TempStorage &) = default;                                         \
+  };                                                                                               \
+  explicit Name(TempStorage &given) : storage(&given) {}                                           \
+  const void *storage = nullptr;
+#else
+#define CU2CPP_CUB_TEMP_STORAGE(Name)                                                              \
+  struct TempStorage {};                                                                           \
+  __device__ explicit Name(TempStorage &) {}
+#endif
+
+/// Starts a method that uses the storage on a GPU if `condition` holds.
+#define CU2CPP_CUB_USES_STORAGE_IF(condition, kind)                                                \
+  CU2CPP_HINT(const cu2cpp::checking::StorageUse use((condition) ? storage : nullptr, kind);)
+#define CU2CPP_CUB_USES_STORAGE(kind)                                                              \
+  CU2CPP_CUB_USES_STORAGE_IF(true, cu2cpp::checking::StorageUse::kind)
+
 /// Gives a collective its TempStorage, its two constructors and its thread's rank.
 #define CU2CPP_CUB_BLOCK(Name)                                                                     \
   static constexpr int kThreads = BlockX * BlockY * BlockZ;                                        \
   using Team = detail::BlockTeam<kThreads>;                                                        \
-  struct TempStorage {};                                                                           \
   Name() = default;                                                                                \
-  __device__ explicit Name(TempStorage &) {}                                                       \
+  CU2CPP_CUB_TEMP_STORAGE(Name)                                                                    \
   __device__ static int rank() { return RowMajorTid(BlockX, BlockY, BlockZ); }
 
 /// The ways in which threads can hold a tile of `Threads` * `Items` elements.

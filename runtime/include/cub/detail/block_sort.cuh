@@ -38,6 +38,7 @@ __device__ void sortBlock(int rank, Key (&keys)[Items], Values &values, Less les
   template <class Less>                                                                            \
   __device__ void name(Key(&keys)[Items], Value(&values)[Items], Less less,                        \
                        int valid = kThreads * Items, Key = Key()) const {                          \
+    CU2CPP_CUB_USES_STORAGE(kByAll)                                                                \
     detail::sortBlock<detail::Arrangement::Blocked, kThreads, Team>(rank(), keys, values, less,    \
                                                                     valid);                        \
   }                                                                                                \
@@ -45,6 +46,7 @@ __device__ void sortBlock(int rank, Key (&keys)[Items], Values &values, Less les
   __device__ void name(Key(&keys)[Items], Less less, int valid = kThreads * Items, Key = Key())    \
       const {                                                                                      \
     cu2cpp::parallel::NoValue none;                                                                \
+    CU2CPP_CUB_USES_STORAGE(kByAll)                                                                \
     detail::sortBlock<detail::Arrangement::Blocked, kThreads, Team>(rank(), keys, none, less,      \
                                                                     valid);                        \
   }

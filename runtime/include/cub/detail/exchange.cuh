@@ -5,6 +5,9 @@
 
 #define CU2CPP_CUB_EXCHANGE(name, from, to)                                                        \
   template <class Out> __device__ void name(const T(&in)[Items], Out(&out)[Items]) const {         \
+    CU2CPP_CUB_USES_STORAGE_IF(true, How::from == How::WarpStriped || How::to == How::WarpStriped  \
+                                         ? cu2cpp::checking::StorageUse::kByEachWarp               \
+                                         : cu2cpp::checking::StorageUse::kByAll)                   \
     detail::storeItems<How::from, kThreads>(rank(), tile(), in);                                   \
     collect<How::to>(out);                                                                         \
   }                                                                                                \
@@ -14,6 +17,7 @@
 #define CU2CPP_CUB_SCATTER(name, to)                                                               \
   template <class Out, class Place>                                                                \
   __device__ void name(const T(&in)[Items], Out(&out)[Items], const Place(&places)[Items]) const { \
+    CU2CPP_CUB_USES_STORAGE(kByAll)                                                                \
     for (int item = 0; item < Items; ++item)                                                       \
       if (int(places[item]) >= 0)                                                                  \
         tile()[places[item]] = in[item];                                                           \

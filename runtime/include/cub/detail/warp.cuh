@@ -21,6 +21,7 @@ template <int Lanes> struct WarpTeam {
   static constexpr int kThreads = Lanes;                                                           \
   using Team = detail::WarpTeam<Lanes>;                                                            \
   struct TempStorage {};                                                                           \
+  CU2CPP_HINT(static constexpr const void *storage = nullptr;)                                     \
   Name() = default;                                                                                \
   __device__ explicit Name(TempStorage &) {}                                                       \
   __device__ static int rank() { return detail::LogicalWarp<Lanes>::lane(); }

@@ -1,0 +1,319 @@
+// Programs that count on more than CUDA promises. Runs the scenario that its argument names, as
+// defects.cu does. The scenario "clean" runs the corrected form of each, and the documented idioms.
+#include <cooperative_groups/memcpy_async.h>
+#include <cub/block/block_load.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <cuda/pipeline>
+#include <cuda_pipeline.h>
+
+#include <cassert>
+#include <csignal>
+#include <string>
+#include <vector>
+
+namespace cg = cooperative_groups;
+
+__device__ int lock, flag, symbol[32];
+__device__ unsigned tickets;
+__constant__ int table[32];
+
+// Asynchronous copies.
+
+__global__ void stages(const int *in, int *out, bool right) {
+  __shared__ int tile[2][64];
+  for (int stage = 0; stage < 2; ++stage) {
+    __pipeline_memcpy_async(&tile[stage][threadIdx.x], in + threadIdx.x, 4);
+    __pipeline_commit();
+  }
+  __pipeline_wait_prior(1);
+  out[threadIdx.x] = tile[right ? 0 : 1][threadIdx.x]; // copies: shared-race
+  __syncthreads();
+  __pipeline_wait_prior(0);
+  if (right)
+    __syncthreads();
+  out[threadIdx.x] += tile[1][63 - threadIdx.x]; // copies: shared-race
+}
+__global__ void piped(const int *in, int *out, bool right) {
+  __shared__ int tile[3][64];
+  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  const auto block = cg::this_thread_block();
+  if (threadIdx.x == 0)
+    init(&barrier, 64);
+  auto pipeline = cuda::make_pipeline(block, &state);
+  pipeline.producer_acquire();
+  cuda::memcpy_async(block, tile[0], in, 256, pipeline);
+  pipeline.producer_commit();
+  cuda::memcpy_async(block, tile[1], in, 256, barrier);
+  cg::memcpy_async(block, tile[2], in, 256);
+  block.sync();
+  if (right) {
+    pipeline.consumer_wait();
+    barrier.arrive_and_wait();
+    cg::wait(block);
+  }
+  out[threadIdx.x] = tile[0][threadIdx.x];  // copies: shared-race
+  out[threadIdx.x] += tile[1][threadIdx.x]; // copies: shared-race
+  out[threadIdx.x] += tile[2][threadIdx.x]; // copies: shared-race
+}
+
+// CUB's storage.
+
+using Load = cub::BlockLoad<int, 64, 1, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+using Reduce = cub::BlockReduce<int, 64>;
+__global__ void united(const int *in, int *out, bool right) {
+  __shared__ union {
+    Load::TempStorage load;
+    Reduce::TempStorage reduce;
+  } storage;
+  __shared__ Reduce::TempStorage second;
+  int items[1];
+  Load(storage.load).Load(in, items);
+  if (right)
+    __syncthreads();
+  int total = Reduce(storage.reduce).Sum(items); // storage: shared-race
+  total += Reduce(second).Sum(1);
+  if (threadIdx.x == 0)
+    *out = total;
+}
+
+// Scopes, locks and flags.
+
+__global__ void scoped(int *data, bool right) {
+  if (right || blockIdx.x == 0)
+    atomicAdd(data, 1);
+  else
+    cuda::atomic_ref<int, cuda::thread_scope_block>(*data) += 1; // scopes: global-race
+  atomicAdd_block(data + 1 + blockIdx.x, 1);
+}
+__global__ void relaxed(int *data, bool right) {
+  cuda::atomic_ref<int, cuda::thread_scope_device> ready(flag);
+  if (blockIdx.x == 0) {
+    data[8] = 7;
+    ready.store(1, right ? cuda::memory_order_release : cuda::memory_order_relaxed);
+  } else {
+    while (ready.load(cuda::memory_order_acquire) == 0) {
+    }
+    data[9] = data[8]; // scopes: global-race
+  }
+}
+__global__ void locked(volatile int *data, bool fencesFirst, bool fencesLast) {
+  for (bool done = false; !done;)
+    if (atomicCAS(&lock, 0, 1) == 0) {
+      if (fencesFirst)
+        __threadfence();
+      *data = *data + 1; // unfenced-lock: global-race
+      if (fencesLast)
+        __threadfence();
+      *(volatile int *)&lock = 0;
+      done = true;
+    }
+}
+__global__ void lastBlock(volatile int *parts, bool right) {
+  __shared__ bool isLast;
+  if (threadIdx.x == 0) {
+    parts[blockIdx.x] = 1;
+    if (right)
+      __threadfence();
+    isLast = atomicInc(&tickets, gridDim.x) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (isLast && threadIdx.x < gridDim.x)
+    parts[32 + threadIdx.x] = parts[threadIdx.x]; // last-block: global-race
+  if (isLast && threadIdx.x == 0)
+    tickets = 0; // last-block: global-race
+}
+// Each word holds a value above two bits of status, so it needs no fence.
+__global__ void lookBack(volatile int *status) {
+  const int block = atomicInc(&tickets, gridDim.x - 1);
+  status[block] = 1 << 2 | 1;
+  int sum = 0;
+  for (int earlier = block - 1; earlier >= 0; --earlier) {
+    int word;
+    do
+      word = status[earlier];
+    while (word == 0);
+    sum += word >> 2;
+    if ((word & 3) == 2)
+      break;
+  }
+  status[block] = (sum + 1) << 2 | 2;
+}
+// A look at the best so far saves taking the lock.
+__global__ void doubleChecked(volatile int *best) {
+  if (*best >= int(blockIdx.x))
+    return;
+  while (atomicCAS(&lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  *best = max(*best, int(blockIdx.x));
+  __threadfence();
+  atomicExch(&lock, 0);
+}
+
+// Kinds of memory.
+
+__global__ void spaces(int *out, bool right) {
+  __shared__ int shared;
+  int local = shared = 0;
+  atomicAdd(right ? &shared : &local, 1);    // spaces: wrong-memory-space
+  out[1] = __ldg(right ? out : &shared);     // spaces: wrong-memory-space
+  *(right ? symbol : (int *)table) = out[0]; // spaces: wrong-memory-space
+}
+__global__ void store(int *out) { out[threadIdx.x] = 1; } // symbol: host-pointer-on-device
+template <class Work> __global__ void apply(Work work) { work(); }
+struct Scaler {
+  int factor = 2;
+  void run(int *out, bool right) {
+    if (right)
+      apply<<<1, 1>>>([*this, out] __device__ { *out = factor; });
+    else
+      apply<<<1, 1>>>([this, out] __device__ { *out = factor; }); // this: host-pointer-on-device
+  }
+};
+
+// Locals and indices.
+
+__device__ float sumOf(const int *in, bool right) {
+  float sum;
+  if (right)
+    sum = 0;
+  for (int i = 0; i < 4; ++i)
+    sum += in[i]; // locals: uninitialized
+  return sum;
+}
+__global__ void locals(const int *in, int *out, bool right) {
+  __shared__ int staged[32];
+  int first, own;
+  if (threadIdx.x == 0)
+    first = in[0];
+  if (threadIdx.x < 4)
+    own = in[threadIdx.x];
+  staged[threadIdx.x] = own;
+  const int sum = sumOf(in, right) + __shfl_sync(~0u, first, 0);
+  own *= 2; // locals: uninitialized
+  if (threadIdx.x < 4 || !right)
+    out[threadIdx.x] = own + sum + staged[threadIdx.x];
+}
+__global__ void indices(int *data, int large, int back, bool right) {
+  const unsigned hash = (threadIdx.x + large) * 2654435761u * large;
+  int sum = data[hash % 8] + data[hash >> 29] + data[threadIdx.x + 1 + back];
+  if (!right) {
+    const size_t row = large * (threadIdx.x + large);
+    sum += data[row + 1];       // indices: index-overflow
+    sum += data[large * large]; // indices: index-overflow
+  }
+  data[8] = sum;
+}
+
+// The end of the program.
+
+__global__ void asserting(int value) { assert(value == 0); }
+__global__ void endless(int *data, volatile int *started) {
+  data[64] = 1;
+  *started = 1;
+  for (volatile unsigned rounds = 0; rounds != ~0u; rounds = 1) {
+  }
+}
+__global__ void unawaited(int *data) { data[64] = 1; } // unawaited: out-of-bounds
+
+void addCopyOfLocal(int *data, cudaStream_t stream) {
+  const int local[2] = {data != nullptr, 2};
+  cudaMemcpyAsync(data, local, sizeof local, cudaMemcpyHostToDevice, stream);
+}
+
+void graphs(int *data, bool hasEdge, bool copiesLocal) {
+  cudaStream_t first, second;
+  cudaEvent_t event;
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  cudaStreamCreate(&first), cudaStreamCreate(&second), cudaEventCreate(&event);
+  const auto follow = [&](cudaStream_t later, cudaStream_t earlier) {
+    cudaEventRecord(event, earlier);
+    cudaStreamWaitEvent(later, event);
+  };
+  cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
+  if (copiesLocal)
+    addCopyOfLocal(data, first);
+  follow(second, first);
+  cudaMemsetAsync(data, 1, 8, first);
+  cudaMemsetAsync(data + 8, 1, 8, second);
+  if (hasEdge)
+    follow(second, first);
+  cudaMemcpyAsync(data + 16, data, 8, cudaMemcpyDeviceToDevice, second); // branches: stream-race
+  cudaMemsetAsync(data + 24, 1, 8, first);
+  follow(first, second);
+  cudaStreamEndCapture(first, &graph);
+  cudaGraphInstantiate(&exec, graph, 0);
+  cudaGraphLaunch(exec, first), cudaGraphLaunch(exec, first);
+}
+
+void pitched(int *data) {
+  int *rows, host[2][8] = {};
+  size_t pitch;
+  cudaMallocPitch(&rows, &pitch, sizeof host[0], 2);
+  cudaMemcpy2D(rows, pitch, host, sizeof host[0], sizeof host[0], 2, cudaMemcpyHostToDevice);
+  apply<<<1, 1>>>([=] __device__ { *data = rows[8]; }); // pitch: uninitialized
+  cudaFree(rows);
+}
+
+int main(int, char **arguments) {
+  const std::string scenario = arguments[1];
+  const bool right = scenario == "clean";
+  int *in, *data;
+  cudaMalloc(&in, 256), cudaMalloc(&data, 256);
+  cudaMemset(in, 0, 256);
+  const auto runs = [&](const char *name) {
+    cudaMemset(data, 0, 256);
+    return right || scenario == name;
+  };
+  if (runs("copies"))
+    stages<<<1, 64>>>(in, data, right), piped<<<1, 64>>>(in, data, right);
+  if (runs("storage"))
+    united<<<1, 64>>>(in, data, right);
+  if (runs("scopes"))
+    scoped<<<2, 2>>>(data, right), relaxed<<<2, 1>>>(data, right);
+  if (runs("unfenced-lock"))
+    locked<<<3, 2>>>(data, true, right);
+  if (runs("late-fence"))
+    locked<<<3, 1>>>(data, right, true);
+  if (runs("last-block"))
+    lastBlock<<<4, 32>>>(data, right);
+  if (runs("idioms"))
+    lookBack<<<8, 1>>>(data), doubleChecked<<<8, 4>>>(data + 32);
+  if (runs("spaces"))
+    spaces<<<1, 1>>>(data, right);
+  if (scenario == "symbol")
+    store<<<1, 32>>>(symbol);
+  static Scaler scaler;
+  if (runs("this"))
+    scaler.run(data, right);
+  if (runs("locals"))
+    locals<<<1, 32>>>(in, data, right);
+  if (runs("indices"))
+    indices<<<1, 1>>>(data, 1 << 16, -1, right);
+  if (runs("branches") || scenario == "dead-local")
+    graphs(data, scenario != "branches", scenario == "dead-local");
+  if (scenario == "pitch")
+    pitched(data);
+  if (scenario == "assert")
+    asserting<<<1, 1>>>(1);
+  if (scenario == "unawaited") {
+    unawaited<<<1, 1>>>(data); // unawaited: unfinished-kernel
+    cudaFreeAsync(in, nullptr), cudaFreeAsync(data, nullptr);
+    return 0;
+  }
+  if (scenario == "signal") {
+    volatile int *started;
+    cudaMallocHost(&started, sizeof *started);
+    *started = 0;
+    endless<<<1, 1>>>(data, started);
+    // This read is not checked, since it would wait for the grid to end.
+    [=]() __attribute__((noinline, no_sanitize("thread"))) {
+      while (*started == 0)
+        cudaStreamQuery(nullptr);
+    }();
+    std::raise(std::stoi(arguments[2]));
+  }
+  cudaFree(in), cudaFree(data);
+}

@@ -1,0 +1,20 @@
+# check_scenarios SOURCE PROGRAM [PATTERN]: each scenario that the source marks is reported at its
+# marked lines and no others, and in the same words on a second run. The scenario "clean" is silent.
+# Those whose checks match the pattern are left out.
+check_scenarios() {
+  local source=$1 program=$2 unchecked=${3:-^$} marks scenarios scenario expected status found
+  marks=$(grep -noP '// \K[a-z-]+: [a-z-]+$' "$source")
+  quiet "$program" clean
+  mapfile -t scenarios < <(cut -d: -f2 <<<"$marks" | sort -u)
+  for scenario in "${scenarios[@]}"; do
+    expected=$(sed -n "s/:$scenario://p" <<<"$marks" | sort -u)
+    [[ ! $expected =~ $unchecked ]] || continue
+    status=0
+    "$program" "$scenario" 2>report || status=$?
+    found=$(sed -En "s/^$source:([0-9]+): error: .*\[(.*)\]$/\1 \2/p" report | sort -u)
+    [[ $status == 1 && $found == "$expected" ]] ||
+      fail "$program $scenario: status $status, expected $expected, got:"$'\n'"$(cat report)"
+    "$program" "$scenario" 2>again || true
+    diff report again || fail "$program $scenario: the second report differs"
+  done
+}
