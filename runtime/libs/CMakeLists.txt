@@ -1,6 +1,7 @@
 # CUDA's libraries. Each is built if what it stands on is installed.
 
-add_library(cu2cpp_libs_common STATIC EXCLUDE_FROM_ALL common/Elements.cpp common/Work.cpp)
+add_library(cu2cpp_libs_common STATIC EXCLUDE_FROM_ALL common/Accesses.cpp common/Elements.cpp
+                                                       common/Work.cpp)
 set_target_properties(cu2cpp_libs_common PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(cu2cpp_libs_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                                                      ${PROJECT_SOURCE_DIR}/runtime/include)

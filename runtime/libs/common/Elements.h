@@ -1,6 +1,7 @@
 // Arrays whose element type is an argument, and the four types that arithmetic is done in.
 #pragma once
 
+#include <cu2cpp/accesses.h>
 #include <library_types.h>
 #include <vector_types.h>
 
@@ -94,10 +95,14 @@ class Scalar {
 public:
   Scalar(const void *source, cudaDataType type, bool onDevice)
       : device_(onDevice ? source : nullptr), type_(type) {
-    if (!onDevice)
-      std::memcpy(copy_.data(), source, elementBytes(type));
+    if (onDevice)
+      return;
+    declareHostAccess("a scalar in host pointer mode", Use::Read, source, elementBytes(type));
+    std::memcpy(copy_.data(), source, elementBytes(type));
   }
 
+  bool isOnDevice() const { return device_ != nullptr; }
+  cudaDataType type() const { return type_; }
   const void *address() const { return device_ ? device_ : copy_.data(); }
   Number value() const { return Elements(address(), type_).first(); }
   /// For use at the call, where a value on the device is not known yet.

@@ -34,6 +34,8 @@ struct Matrix {
     return Elements(data, type).from(ptrdiff_t(index) * leading);
   }
 
+  Footprint footprint() const { return {data, elementBytes(type), rows, columns, leading}; }
+
   /// Calls `work` with the index of each column, on several threads.
   template <class Work> void forColumns(const Work &work) const {
     constexpr size_t kElementsPerTask = 16384;

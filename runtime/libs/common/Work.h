@@ -1,6 +1,8 @@
 // How the libraries run their work: in stream order, and on several cores.
 #pragma once
 
+#include "common/Accesses.h"
+
 #include <cu2cpp/stream_work.h>
 
 #include <cfenv>
@@ -43,12 +45,23 @@ template <class Work> [[nodiscard]] bool submit(cudaStream_t stream, Work work) 
   return enqueueWork(stream, [work = std::move(work)] { compute(work); }) == cudaSuccess;
 }
 
+/// The same for work on the program's arrays, which `describe(accesses)` lists for the checker.
+template <class Describe, class Work>
+[[nodiscard]] bool submit(cudaStream_t stream, Describe describe, Work work) {
+  return submit(stream, [describe = std::move(describe), work = std::move(work)] {
+    if (declareAccesses(describe))
+      work();
+  });
+}
+
 /// Runs `work` after the stream's earlier work and before returning, for a result that goes to the
 /// host. Fails as submit() does, and also if the stream is being captured.
-template <class Work> [[nodiscard]] bool finish(cudaStream_t stream, const Work &work) {
+template <class Describe, class Work>
+[[nodiscard]] bool finish(cudaStream_t stream, const Describe &describe, const Work &work) {
   if (cudaStreamSynchronize(stream) != cudaSuccess)
     return false;
-  compute(work);
+  if (declareAccesses(describe))
+    compute(work);
   return true;
 }
 

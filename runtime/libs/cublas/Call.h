@@ -76,13 +76,34 @@ template <class T> auto toCblas(const KeptFactor<T> &argument) {
   return byConvention(*static_cast<const Value<T> *>(argument.address()));
 }
 
+template <class T> void declareFactor(Accesses &, const T &) {}
+template <class T> void declareFactor(Accesses &accesses, const KeptFactor<T> &argument) {
+  accesses.factor(argument);
+}
+
+/// The elements that a routine uses of a symmetric or triangular matrix.
+template <class T>
+Footprint triangleAt(const T *a, int n, int lda, cublasFillMode_t uplo,
+                     cublasDiagType_t diag = CUBLAS_DIAG_NON_UNIT) {
+  return matrixAt(a, n, n, lda)
+      .triangle(uplo == CUBLAS_FILL_MODE_LOWER, diag == CUBLAS_DIAG_NON_UNIT);
+}
+
+/// A matrix that has the given shape after `op`.
+template <class T>
+Footprint operandAt(const T *a, cublasOperation_t op, int rows, int columns, int lda) {
+  return matrixAt(a, storedRows(op, rows, columns), storedRows(op, columns, rows), lda);
+}
+
 inline cublasStatus_t statusOfWork(bool accepted) {
   return accepted ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
 /// Checks the arguments and queues `routine`, which receives them as keep() leaves them.
-template <class Routine, class... Arguments>
-cublasStatus_t callWithKept(cublasHandle_t handle, Routine routine, Arguments... arguments) {
+/// `describe` is as for submit(), and need not list the factors.
+template <class Describe, class Routine, class... Arguments>
+cublasStatus_t callWithKept(cublasHandle_t handle, Describe describe, Routine routine,
+                            Arguments... arguments) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!(isValid(arguments) && ...))
@@ -92,32 +113,66 @@ cublasStatus_t callWithKept(cublasHandle_t handle, Routine routine, Arguments...
   if ((isMissing(arguments) || ...))
     return CUBLAS_STATUS_INVALID_VALUE;
   return statusOfWork(
-      submit(handle->stream, [routine, ... kept = keep(handle, arguments)] { routine(kept...); }));
+      submit(handle->stream, [describe, routine, ... kept = keep(handle, arguments)] {
+        const auto withFactors = [&](Accesses &accesses) {
+          (declareFactor(accesses, kept), ...);
+          describe(accesses);
+        };
+        if (declareAccesses(withFactors))
+          routine(kept...);
+      }));
 }
 
 /// The same for a routine that receives them as CBLAS would.
-template <class Routine, class... Arguments>
-cublasStatus_t call(cublasHandle_t handle, Routine routine, Arguments... arguments) {
+template <class Describe, class Routine, class... Arguments>
+cublasStatus_t call(cublasHandle_t handle, Describe describe, Routine routine,
+                    Arguments... arguments) {
   return callWithKept(
-      handle, [routine](const auto &...kept) { routine(toCblas(kept)...); }, arguments...);
+      handle, describe, [routine](const auto &...kept) { routine(toCblas(kept)...); },
+      arguments...);
 }
 
 /// Runs `work`, which writes `result`: in the stream if that is on the device, or else by waiting.
-template <class Work>
-cublasStatus_t produce(cublasHandle_t handle, const void *result, const Work &work) {
+template <class Describe, class Work>
+cublasStatus_t produce(cublasHandle_t handle, const void *result, size_t resultBytes,
+                       const Describe &describe, const Work &work) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!result)
     return CUBLAS_STATUS_INVALID_VALUE;
-  return statusOfWork(handle->scalarsOnDevice() ? submit(handle->stream, work)
-                                                : finish(handle->stream, work));
+  const bool onDevice = handle->scalarsOnDevice();
+  const auto withResult = [=](Accesses &accesses) {
+    describe(accesses);
+    accesses.answer("the result", result, resultBytes, onDevice);
+  };
+  return statusOfWork(onDevice ? submit(handle->stream, withResult, work)
+                               : finish(handle->stream, withResult, work));
 }
 
+/// A scalar that a routine takes or gives where the pointer mode says.
+struct InPlaceScalar {
+  const char *name;
+  const void *address;
+  Use use;
+};
+
 /// The same for work that reads no array, and so need not wait if its scalars are on the host.
-template <class Work>
-cublasStatus_t produceFromScalars(cublasHandle_t handle, const void *result, const Work &work) {
-  if (!handle || !result || handle->scalarsOnDevice())
-    return produce(handle, result, work);
+template <size_t Count, class Work>
+cublasStatus_t produceFromScalars(cublasHandle_t handle,
+                                  const std::array<InPlaceScalar, Count> &scalars,
+                                  size_t bytesOfEach, const Work &work) {
+  if (!handle)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!scalars.front().address)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  const bool onDevice = handle->scalarsOnDevice();
+  const auto describe = [=](Accesses &accesses) {
+    for (const auto &[name, address, use] : scalars)
+      accesses.answer(name, address, bytesOfEach, onDevice, use);
+  };
+  if (onDevice)
+    return statusOfWork(submit(handle->stream, describe, work));
+  declareAccesses(describe);
   compute(work);
   return CUBLAS_STATUS_SUCCESS;
 }

@@ -1,5 +1,6 @@
 // The routines that cuBLAS shares with BLAS, apart from gemm, in each precision.
 #include "Call.h"
+#include "Operands.h"
 #include "ZeroAlpha.h"
 
 #include <cmath>

@@ -42,20 +42,26 @@ template <class W> void add(size_t m, size_t n, Term<W> left, Term<W> right, W *
 
 /// Tells the host which argument is bad, if any; `valid` lists the arguments in LAPACK's order.
 bool checkArguments(int *info, std::initializer_list<bool> valid) {
+  declareHostAccess("info", Use::Write, info, sizeof *info);
   return info && (*info = badArgument(valid)) == 0;
 }
 
 /// Queues `solve(batch)` for each problem, if `valid`.
-template <class Solve>
+template <class Describe, class Solve>
 cublasStatus_t solveEach(cublasHandle_t handle, bool valid, int batches, double operations,
-                         Solve solve) {
+                         Describe describe, Solve solve) {
   return call(
-      handle, [=](int count) { forBatches(count, operations, solve); },
+      handle, describe, [=](int count) { forBatches(count, operations, solve); },
       Checked<int>{batches, valid && batches >= 0});
 }
 
 /// LAPACK in OpenBLAS starts threads for far smaller problems than gemm does.
 double factorCost(int m, int n) { return double(m) * n * 32; }
+
+/// For Accesses::addListed().
+template <class T> Footprint listedAt(T *const *list, long rows, long columns, long leading) {
+  return {static_cast<const void *>(list), sizeof(T), rows, columns, leading};
+}
 
 template <class Pivot> Pivot *pivotsOf(Pivot *pivots, int n, int batch) {
   return pivots ? pivots + size_t(batch) * n : nullptr;

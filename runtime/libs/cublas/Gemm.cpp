@@ -18,6 +18,13 @@ struct Batch {
                          : static_cast<const void *const *>(first.data)[index];
     return matrix;
   }
+
+  void declare(Accesses &accesses, const char *name, Use use, int count) const {
+    if (stride)
+      accesses.add(name, use, first.footprint().batched(count, *stride));
+    else
+      accesses.addListed(name, use, first.footprint(), count);
+  }
 };
 
 cublasStatus_t gemm(cublasHandle_t handle, const void *alpha, const Batch &a, const Batch &b,
@@ -44,7 +51,16 @@ cublasStatus_t gemm(cublasHandle_t handle, const void *alpha, const Batch &a, co
   const bool readsOperands = hasProduct && !handle->scalarsOnDevice();
   if (!c.first.data || (readsOperands && (!a.first.data || !b.first.data)))
     return CUBLAS_STATUS_INVALID_VALUE;
-  return statusOfWork(submit(handle->stream, [=, type = *scaleType] {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.factor(ofProduct);
+    accesses.factor(ofOutput);
+    if (hasProduct && accesses.hasProduct()) {
+      a.declare(accesses, "A", Use::Read, batches);
+      b.declare(accesses, "B", Use::Read, batches);
+    }
+    c.declare(accesses, "C", accesses.useOfResult(), batches);
+  };
+  return statusOfWork(submit(handle->stream, describe, [=, type = *scaleType] {
     withArithmetic(type, [&]<class W>(W zero) {
       const W productScale = valueAs<W>(ofProduct.value()),
               outputScale = valueAs<W>(ofOutput.value());

@@ -1,6 +1,6 @@
 // Level 1 with element types as arguments. Vectors are taken in pieces, on several threads; sums
 // of pieces are added in double, since a GPU's tree of additions loses less than one long chain.
-#include "Call.h"
+#include "Operands.h"
 
 #include <cmath>
 #include <numeric>
@@ -15,7 +15,7 @@ namespace {
 constexpr int kPiece = 2048, kPiecesPerTask = 16;
 
 /// With a negative step, a BLAS vector starts at its far end.
-Elements vectorAt(const void *data, cudaDataType type, int n, int increment) {
+Elements elementsAt(const void *data, cudaDataType type, int n, int increment) {
   return Elements(data, type, increment).from(increment < 0 && n > 0 ? 1 - n : 0);
 }
 
@@ -91,13 +91,17 @@ cublasStatus_t dot(cublasHandle_t handle, bool conjugates, int n, Elements x, El
     const Number total = std::accumulate(sums.begin(), sums.end(), Number());
     result.write(&total, 1);
   };
-  return n > 0 ? produce(handle, result.data, work) : produceFromScalars(handle, result.data, work);
+  const size_t bytes = elementBytes(result.type);
+  if (n <= 0)
+    return produceFromScalars<1>(handle, {{{"the result", result.data, Use::Write}}}, bytes, work);
+  return produce(handle, result.data, bytes,
+                 usesVectors(Use::Read, footprintOf(x, n), Use::Read, footprintOf(y, n)), work);
 }
 
 /// Queues `update(alpha, first, count)` for each piece.
 template <class Update>
 cublasStatus_t updatePieces(cublasHandle_t handle, int n, Elements alpha, cudaDataType stored,
-                            Update update) {
+                            const Operands &operands, Update update) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   if (n <= 0)
@@ -105,7 +109,11 @@ cublasStatus_t updatePieces(cublasHandle_t handle, int n, Elements alpha, cudaDa
   if (!alpha.data)
     return CUBLAS_STATUS_INVALID_VALUE;
   const Scalar scale(alpha.data, alpha.type, handle->scalarsOnDevice());
-  return statusOfWork(submit(handle->stream, [=] {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.factor(scale);
+    operands(accesses);
+  };
+  return statusOfWork(submit(handle->stream, describe, [=] {
     const Number value = scale.value();
     forPieces(n, stored, [&]<class W>(W, size_t first, int count) {
       update(valueAs<W>(value), first, count);
@@ -118,14 +126,14 @@ cublasStatus_t updatePieces(cublasHandle_t handle, int n, Elements alpha, cudaDa
 cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
                            int incx, const void *y, cudaDataType yType, int incy, void *result,
                            cudaDataType resultType, cudaDataType executionType) {
-  return dot(handle, false, n, vectorAt(x, xType, n, incx), vectorAt(y, yType, n, incy),
+  return dot(handle, false, n, elementsAt(x, xType, n, incx), elementsAt(y, yType, n, incy),
              {result, resultType}, executionType);
 }
 
 cublasStatus_t cublasDotcEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
                             int incx, const void *y, cudaDataType yType, int incy, void *result,
                             cudaDataType resultType, cudaDataType executionType) {
-  return dot(handle, true, n, vectorAt(x, xType, n, incx), vectorAt(y, yType, n, incy),
+  return dot(handle, true, n, elementsAt(x, xType, n, incx), elementsAt(y, yType, n, incy),
              {result, resultType}, executionType);
 }
 
@@ -134,7 +142,8 @@ cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDat
                             cudaDataType executionType) {
   if (resultType != realPart(xType) || !canExecute(realPart(xType), realPart(executionType)))
     return CUBLAS_STATUS_NOT_SUPPORTED;
-  return produce(handle, result, [=] {
+  const auto describe = readsVector(footprintOf({x, xType, incx}, incx > 0 ? n : 0));
+  return produce(handle, result, elementBytes(resultType), describe, [=] {
     const auto norms = mapPieces(incx > 0 ? n : 0, xType, [&]<class W>(W, size_t first, int count) {
       return pick<W>(cblas_snrm2, cblas_dnrm2, cblas_scnrm2,
                      cblas_dznrm2)(count, Piece<W>({x, xType, incx}, first, count).data(), 1);
@@ -149,13 +158,16 @@ cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cud
                             cudaDataType yType, int incy, cudaDataType executionType) {
   if (xType != yType || alphaType != executionType || !canExecute(xType, executionType))
     return CUBLAS_STATUS_NOT_SUPPORTED;
-  return updatePieces(
-      handle, n, {alpha, alphaType}, xType, [=]<class W>(W scale, size_t first, int count) {
-        Piece<W> in(vectorAt(x, xType, n, incx), first, count),
-            out(vectorAt(y, yType, n, incy), first, count);
-        CU2CPP_CBLAS(W, axpy)(count, byConvention(scale), in.data(), 1, out.data(), 1);
-        out.store();
-      });
+  const Operands operands = {{{{"x", footprintOf(elementsAt(x, xType, n, incx), n)}, {}}},
+                             {"y", footprintOf(elementsAt(y, yType, n, incy), n)}};
+  return updatePieces(handle, n, {alpha, alphaType}, xType, operands,
+                      [=]<class W>(W scale, size_t first, int count) {
+                        Piece<W> in(elementsAt(x, xType, n, incx), first, count),
+                            out(elementsAt(y, yType, n, incy), first, count);
+                        CU2CPP_CBLAS(W, axpy)(count, byConvention(scale), in.data(), 1, out.data(),
+                                              1);
+                        out.store();
+                      });
 }
 
 cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType,
@@ -166,7 +178,9 @@ cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha, cud
 }
 
 cublasStatus_t blas::scaleVector(cublasHandle_t handle, int n, Elements alpha, Elements x) {
-  return updatePieces(handle, x.step > 0 ? n : 0, alpha, x.type,
+  // Even a factor of zero keeps a NaN, so the old values always count.
+  const Operands describe = {{}, {"x", footprintOf(x, n)}};
+  return updatePieces(handle, x.step > 0 ? n : 0, alpha, x.type, describe,
                       [=]<class W>(W scale, size_t first, int count) {
                         Piece<W> piece(x, first, count);
                         for (W &element : std::span(piece.data(), count))

@@ -57,9 +57,9 @@ template <class T, class F> auto forProduct(const KeptFactor<F> &, T *) {
 } // namespace zero_alpha
 
 /// As call(), for a routine whose only pointer to elements that are not const is the result.
-template <class T, class Routine, class... Arguments>
-cublasStatus_t callEvenForZero(cublasHandle_t handle, Result<T> result, Shortcut shortcut,
-                               Routine routine, Arguments... arguments) {
+template <class Describe, class T, class Routine, class... Arguments>
+cublasStatus_t callEvenForZero(cublasHandle_t handle, Describe describe, Result<T> result,
+                               Shortcut shortcut, Routine routine, Arguments... arguments) {
   const auto run = [=](const auto &...kept) {
     zero_alpha::Survey<T> survey;
     (survey.add(kept), ...);
@@ -77,7 +77,7 @@ cublasStatus_t callEvenForZero(cublasHandle_t handle, Result<T> result, Shortcut
           zero != Value<T>(0))
         values(result.elements)[i] += zero;
   };
-  return callWithKept(handle, run, arguments...);
+  return callWithKept(handle, describe, run, arguments...);
 }
 
 } // namespace cu2cpp::blas

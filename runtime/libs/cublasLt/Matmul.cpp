@@ -17,6 +17,9 @@ using Operation = cublasLtMatmulDescOpaque_t;
 // The epilogues are sums of these and of their own simplest values.
 constexpr uint32_t kBiasGradient = 16, kGeluGradient = 64, kAuxiliary = 128;
 
+constexpr uint32_t kUsesBias =
+    CUBLASLT_EPILOGUE_BIAS | kBiasGradient | CUBLASLT_EPILOGUE_BGRADA | CUBLASLT_EPILOGUE_BGRADB;
+
 bool isFp8(cudaDataType type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
 
 cublasOperation_t flipped(cublasOperation_t op) {
@@ -39,6 +42,9 @@ struct Operand {
   Matrix batch(int index, cublasOperation_t op = CUBLAS_OP_N) const {
     return columnMajor(Elements(data, layout.type).from(index * layout.batchStride).data, layout,
                        op);
+  }
+  Footprint footprint() const {
+    return batch(0).footprint().batched(layout.batches, layout.batchStride);
   }
 };
 
@@ -81,11 +87,34 @@ public:
   }
 
   bool hasEpiloguePointers() const {
-    const uint32_t usesBias = CUBLASLT_EPILOGUE_BIAS | kBiasGradient | CUBLASLT_EPILOGUE_BGRADA |
-                              CUBLASLT_EPILOGUE_BGRADB;
-    return (!has(usesBias) || operation_.bias) &&
+    return (!has(kUsesBias) || operation_.bias) &&
            (!has(kAuxiliary) ||
             (operation_.auxiliary && operation_.auxiliaryLeading >= int64_t(d_.layout.rows)));
+  }
+
+  /// The factors must have been declared.
+  void declare(Accesses &accesses) const {
+    accesses.operand("A", a_.footprint());
+    accesses.operand("B", b_.footprint());
+    if (accesses.useOfResult() == Use::Update)
+      accesses.reads("C", c_.footprint());
+    accesses.writes("D", d_.footprint());
+    for (const float *scale :
+         {operation_.aScale, operation_.bScale, operation_.cScale, operation_.dScale})
+      accesses.addIfGiven("a scale", Use::Read, vectorAt(scale, 1));
+    accesses.addIfGiven("the maximum", Use::Write, vectorAt(operation_.largestOutput, 1));
+
+    const Layout &d = d_.layout;
+    const long rows = long(d.rows), columns = long(d.columns);
+    if (has(kUsesBias))
+      accesses.add("the bias", has(CUBLASLT_EPILOGUE_BIAS) ? Use::Read : Use::Write,
+                   footprintOf(bias(0), has(CUBLASLT_EPILOGUE_BGRADB) ? columns : rows)
+                       .batched(d.batches, operation_.biasBatchStride));
+    if (has(kAuxiliary))
+      accesses.add("the auxiliary matrix", has(kGeluGradient) ? Use::Read : Use::Write,
+                   Footprint{operation_.auxiliary, elementBytes(typeOr(operation_.auxiliaryType)),
+                             rows, columns, operation_.auxiliaryLeading}
+                       .batched(d.batches, operation_.auxiliaryBatchStride));
   }
 
   void run(Number alpha, Number beta) const {
@@ -274,6 +303,11 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t oper
       ofC(beta, operation->scaleType, onDevice);
   if (!c && !onDevice && !ofC.isKnownToBe(0))
     return CUBLAS_STATUS_INVALID_VALUE;
-  const bool queued = submit(stream, [=] { matmul.run(ofProduct.value(), ofC.value()); });
+  const auto describe = [=](Accesses &accesses) {
+    accesses.factor(ofProduct);
+    accesses.factor(ofC);
+    matmul.declare(accesses);
+  };
+  const bool queued = submit(stream, describe, [=] { matmul.run(ofProduct.value(), ofC.value()); });
   return queued ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }

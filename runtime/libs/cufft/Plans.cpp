@@ -102,6 +102,19 @@ cufftResult execute(cufftHandle handle, cufftType type, void *in, void *out, int
   return cufftXtExec(handle, in, out, direction);
 }
 
+void declareSide(cu2cpp::Accesses &accesses, const char *name, cu2cpp::Use use, const Shape &shape,
+                 const Side &side, bool real) {
+  const size_t bytes = shape.elementBytes(real);
+  const Layout &layout = side.layout;
+  const size_t rowStep = layout.embedding[2] * layout.stride;
+  const cu2cpp::Footprint plane = {side.data, bytes, 1, long(real ? shape.n[2] : shape.bins()),
+                                   long(layout.stride)};
+  for (size_t row = 0; row < shape.rows(); row += shape.n[1])
+    accesses.add(name, use,
+                 plane.at(static_cast<char *>(side.data) + shape.rowOffset(layout, row) * bytes)
+                     .batched(long(shape.n[1]), long(rowStep)));
+}
+
 } // namespace
 
 cufftResult cu2cpp::fft::checkHandle(cufftHandle handle) {
@@ -276,7 +289,15 @@ cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction) {
   const auto work = [=, transform = found->transform] {
     transform->run(input, output, direction == CUFFT_INVERSE);
   };
-  return cu2cpp::submit(found->stream, work) && stages.finish() ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+  // A side with a callback is a copy of ours by now, and the callback's own accesses are checked.
+  const auto describe = [=](cu2cpp::Accesses &accesses) {
+    if (input.data == in)
+      declareSide(accesses, "the input", cu2cpp::Use::Read, shape, input, shape.realInput());
+    if (output.data == out)
+      declareSide(accesses, "the output", cu2cpp::Use::Write, shape, output, shape.realOutput());
+  };
+  return cu2cpp::submit(found->stream, describe, work) && stages.finish() ? CUFFT_SUCCESS
+                                                                          : CUFFT_EXEC_FAILED;
 }
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *in, cufftComplex *out, int direction) {

@@ -135,6 +135,12 @@ void fill(const Draws &draws, size_t earlier, Kind kind, void *out) {
   draws.engine->fill(kind, out, draws.count);
 }
 
+size_t numberBytes(curandGenerator_t generator, Kind kind) {
+  const bool isWide = kind == Kind::UniformDouble || kind == Kind::NormalDouble ||
+                      (kind == Kind::Bits && generator->options.type == CURAND_RNG_QUASI_SOBOL64);
+  return isWide ? sizeof(double) : sizeof(float);
+}
+
 /// Queues the drawing of `count` numbers, and then `finish` on each range of them.
 curandStatus_t generate(curandGenerator_t generator, Kind kind, void *out, size_t count,
                         const RangeWork &finish = {}) {
@@ -152,19 +158,23 @@ curandStatus_t generate(curandGenerator_t generator, Kind kind, void *out, size_
   generator->leftOver.count -= old.count;
   const size_t earlier = generator->drawn.count;
   generator->drawn.count += fresh.count / numbersPerDraw(generator, kind);
+  const size_t bytes = numberBytes(generator, kind);
   auto work = [=] {
-    const bool doubles = kind == Kind::UniformDouble || kind == Kind::NormalDouble;
     fill(old, 0, kind, out);
-    fill(fresh, earlier, kind,
-         static_cast<char *>(out) + old.count * (doubles ? sizeof(double) : sizeof(float)));
+    fill(fresh, earlier, kind, static_cast<char *>(out) + old.count * bytes);
     if (finish)
       forRanges(count, kNumbersPerTask, finish);
   };
-  if (generator->onHost)
+  if (generator->onHost) {
+    declareHostAccess("the output", Use::Write, out, count * bytes);
     compute(work);
-  else if (!submit(generator->stream, work))
-    return CURAND_STATUS_PREEXISTING_FAILURE;
-  return CURAND_STATUS_SUCCESS;
+    return CURAND_STATUS_SUCCESS;
+  }
+  const auto describe = [=](Accesses &accesses) {
+    accesses.writes("the output", {out, bytes, long(count)});
+  };
+  return submit(generator->stream, describe, work) ? CURAND_STATUS_SUCCESS
+                                                   : CURAND_STATUS_PREEXISTING_FAILURE;
 }
 
 template <bool Exponentiate, class Real>

@@ -63,11 +63,15 @@ template <class W> int firstNanPivot(int n, const W *a, int lda) {
   return 0;
 }
 
+template <class T> Footprint triangleAt(const T *a, int n, int lda, cublasFillMode_t uplo) {
+  return matrixAt(a, n, n, lda).triangle(uplo == CUBLAS_FILL_MODE_LOWER);
+}
+
 /// Queues `work(status)` if all of `valid` hold, and in any case the writing of LAPACK's status to
-/// `info`. `valid` lists the arguments after the handle.
-template <class Work>
+/// `info`. `valid` lists the arguments after the handle. A GPU writes to the workspace.
+template <class Describe, class Work>
 cusolverStatus_t run(cusolverDnHandle_t handle, std::initializer_list<bool> valid, int *info,
-                     Work work) {
+                     const Footprint &workspace, Describe describe, Work work) {
   const int bad = badArgument(valid);
   const auto task = [=] {
     int status = bad;
@@ -76,7 +80,14 @@ cusolverStatus_t run(cusolverDnHandle_t handle, std::initializer_list<bool> vali
     if (info)
       *info = status;
   };
-  if (handle && !submit(handle->stream, task))
+  const auto describeAll = [=](Accesses &accesses) {
+    if (!bad) {
+      describe(accesses);
+      accesses.addIfGiven("the workspace", Use::Write, workspace);
+    }
+    accesses.addIfGiven("info", Use::Write, vectorAt(info, 1));
+  };
+  if (handle && !submit(handle->stream, describeAll, task))
     return CUSOLVER_STATUS_EXECUTION_FAILED;
   return check(handle, !bad);
 }

@@ -29,18 +29,26 @@ cusolverStatus_t CUSOLVER(potrf_bufferSize)(cusolverDnHandle_t handle, cublasFil
 }
 
 cusolverStatus_t CUSOLVER(potrf)(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n, T *a,
-                                 int lda, T *, int, int *info) {
-  return run(handle, {isValid(uplo), n >= 0, true, fits(lda, n)}, info, [=](int &status) {
-    LAPACK(potrf)(letter(uplo), n, a, lda, status, 1);
-    if (const int nan = firstNanPivot(status ? status : n, values(a), lda))
-      status = nan;
-  });
+                                 int lda, T *workspace, int workspaceSize, int *info) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.updates("A", triangleAt(a, n, lda, uplo));
+  };
+  return run(handle, {isValid(uplo), n >= 0, true, fits(lda, n)}, info,
+             vectorAt(workspace, workspaceSize), describe, [=](int &status) {
+               LAPACK(potrf)(letter(uplo), n, a, lda, status, 1);
+               if (const int nan = firstNanPivot(status ? status : n, values(a), lda))
+                 status = nan;
+             });
 }
 
 cusolverStatus_t CUSOLVER(potrs)(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n, int nrhs,
                                  const T *a, int lda, T *b, int ldb, int *info) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("A", triangleAt(a, n, lda, uplo));
+    accesses.updates("B", matrixAt(b, n, nrhs, ldb));
+  };
   return run(handle, {isValid(uplo), n >= 0, nrhs >= 0, true, fits(lda, n), true, fits(ldb, n)},
-             info,
+             info, {}, describe,
              [=](int &status) { LAPACK(potrs)(letter(uplo), n, nrhs, a, lda, b, ldb, status, 1); });
 }
 
@@ -49,18 +57,28 @@ cusolverStatus_t CUSOLVER(getrf_bufferSize)(cusolverDnHandle_t handle, int m, in
   return answerSize(handle, m >= 0 && n >= 0 && fits(lda, m), workSize);
 }
 
-cusolverStatus_t CUSOLVER(getrf)(cusolverDnHandle_t handle, int m, int n, T *a, int lda, T *,
-                                 int *pivots, int *info) {
-  return run(handle, {m >= 0, n >= 0, true, fits(lda, m)}, info,
+cusolverStatus_t CUSOLVER(getrf)(cusolverDnHandle_t handle, int m, int n, T *a, int lda,
+                                 T *workspace, int *pivots, int *info) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.updates("A", matrixAt(a, m, n, lda));
+    accesses.addIfGiven("the pivots", Use::Write, vectorAt(pivots, std::min(m, n)));
+  };
+  return run(handle, {m >= 0, n >= 0, true, fits(lda, m)}, info, vectorAt(workspace, 1), describe,
              [=](int &status) { status = factorLu(m, n, values(a), lda, pivots); });
 }
 
 cusolverStatus_t CUSOLVER(getrs)(cusolverDnHandle_t handle, cublasOperation_t trans, int n,
                                  int nrhs, const T *a, int lda, const int *pivots, T *b, int ldb,
                                  int *info) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("A", matrixAt(a, n, n, lda));
+    accesses.addIfGiven("the pivots", Use::Read, vectorAt(pivots, n));
+    accesses.updates("B", matrixAt(b, n, nrhs, ldb));
+  };
   return run(handle,
              {isValid(trans), n >= 0, nrhs >= 0, true, fits(lda, n), true, true, fits(ldb, n)},
-             info, [=](int &) { solveLu(trans, n, nrhs, values(a), lda, pivots, values(b), ldb); });
+             info, {}, describe,
+             [=](int &) { solveLu(trans, n, nrhs, values(a), lda, pivots, values(b), ldb); });
 }
 
 cusolverStatus_t CUSOLVER(geqrf_bufferSize)(cusolverDnHandle_t handle, int m, int n, T *a, int lda,
@@ -69,9 +87,13 @@ cusolverStatus_t CUSOLVER(geqrf_bufferSize)(cusolverDnHandle_t handle, int m, in
 }
 
 cusolverStatus_t CUSOLVER(geqrf)(cusolverDnHandle_t handle, int m, int n, T *a, int lda, T *tau,
-                                 T *, int, int *info) {
-  return run(handle, {m >= 0, n >= 0, true, fits(lda, m)}, info,
-             [=](int &) { factorQr(m, n, values(a), lda, values(tau)); });
+                                 T *workspace, int workspaceSize, int *info) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.updates("A", matrixAt(a, m, n, lda));
+    accesses.writes("tau", vectorAt(tau, std::min(m, n)));
+  };
+  return run(handle, {m >= 0, n >= 0, true, fits(lda, m)}, info, vectorAt(workspace, workspaceSize),
+             describe, [=](int &) { factorQr(m, n, values(a), lda, values(tau)); });
 }
 
 cusolverStatus_t CUSOLVER(EITHER(ormqr_bufferSize, unmqr_bufferSize))(
@@ -85,13 +107,18 @@ cusolverStatus_t CUSOLVER(EITHER(ormqr_bufferSize, unmqr_bufferSize))(
 cusolverStatus_t CUSOLVER(EITHER(ormqr, unmqr))(cusolverDnHandle_t handle, cublasSideMode_t side,
                                                 cublasOperation_t trans, int m, int n, int k,
                                                 const T *a, int lda, const T *tau, T *c, int ldc,
-                                                T *, int, int *info) {
+                                                T *workspace, int workspaceSize, int *info) {
   const int order = side == CUBLAS_SIDE_LEFT ? m : n;
   const bool validOp = trans == CUBLAS_OP_N || trans == EITHER(CUBLAS_OP_T, CUBLAS_OP_C);
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("A", matrixAt(a, order, k, lda).triangle(true, false));
+    accesses.reads("tau", vectorAt(tau, k));
+    accesses.updates("C", matrixAt(c, m, n, ldc));
+  };
   return run(handle,
              {isValid(side), validOp, m >= 0, n >= 0, k >= 0 && k <= order, true, fits(lda, order),
               true, true, fits(ldc, m)},
-             info, [=](int &status) {
+             info, vectorAt(workspace, workspaceSize), describe, [=](int &status) {
                withWorkspace<W>([&](W *work, int size) {
                  LAPACK(EITHER(ormqr, unmqr))("LR"[side], blas::letter(trans), m, n, k, a, lda, tau,
                                               c, ldc, work, size, status, 1, 1);
@@ -106,9 +133,15 @@ cusolverStatus_t CUSOLVER(EITHER(orgqr_bufferSize,
 }
 
 cusolverStatus_t CUSOLVER(EITHER(orgqr, ungqr))(cusolverDnHandle_t handle, int m, int n, int k,
-                                                T *a, int lda, const T *tau, T *, int, int *info) {
+                                                T *a, int lda, const T *tau, T *workspace,
+                                                int workspaceSize, int *info) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("A", matrixAt(a, m, k, lda).triangle(true, false));
+    accesses.reads("tau", vectorAt(tau, k));
+    accesses.writes("A", matrixAt(a, m, n, lda));
+  };
   return run(handle, {m >= 0, n >= 0 && n <= m, k >= 0 && k <= n, true, fits(lda, m)}, info,
-             [=](int &status) {
+             vectorAt(workspace, workspaceSize), describe, [=](int &status) {
                withWorkspace<W>([&](W *work, int size) {
                  LAPACK(EITHER(orgqr, ungqr))(m, n, k, a, lda, tau, work, size, status);
                });
@@ -127,10 +160,17 @@ cusolverStatus_t CUSOLVER(EITHER(syevd_bufferSize, heevd_bufferSize))(cusolverDn
 
 cusolverStatus_t CUSOLVER(EITHER(syevd, heevd))(cusolverDnHandle_t handle, cusolverEigMode_t job,
                                                 cublasFillMode_t uplo, int n, T *a, int lda,
-                                                Real *eigenvalues, T *, int, int *info) {
+                                                Real *eigenvalues, T *workspace, int workspaceSize,
+                                                int *info) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.updates("A", triangleAt(a, n, lda, uplo));
+    if (job == CUSOLVER_EIG_MODE_VECTOR)
+      accesses.writes("A", matrixAt(a, n, n, lda));
+    accesses.writes("W", vectorAt(eigenvalues, n));
+  };
   return run(handle,
              {unsigned(job) <= CUSOLVER_EIG_MODE_VECTOR, isValid(uplo), n >= 0, true, fits(lda, n)},
-             info, [=](int &status) {
+             info, vectorAt(workspace, workspaceSize), describe, [=](int &status) {
                if (const double odd = notFinitePart(uplo, n, n, values(a), lda); odd != 0) {
                  fillWithNan(n, 1, eigenvalues, n);
                  fillWithNan(n, job == CUSOLVER_EIG_MODE_VECTOR ? n : 0, values(a), lda);
@@ -152,18 +192,25 @@ cusolverStatus_t CUSOLVER(gesvd_bufferSize)(cusolverDnHandle_t handle, int m, in
 
 cusolverStatus_t CUSOLVER(gesvd)(cusolverDnHandle_t handle, signed char uJob, signed char vtJob,
                                  int m, int n, T *a, int lda, Real *singularValues, T *u, int ldu,
-                                 T *vt, int ldvt, T *, int, Real *, int *info) {
+                                 T *vt, int ldvt, T *workspace, int workspaceSize, Real *,
+                                 int *info) {
   const auto isJob = [](signed char job) {
     return job == 'A' || job == 'S' || job == 'O' || job == 'N';
   };
   const auto rowsFor = [](signed char job, int rows) {
     return job == 'A' || job == 'S' ? rows : 1;
   };
+  const auto describe = [=](Accesses &accesses) {
+    accesses.updates("A", matrixAt(a, m, n, lda));
+    accesses.writes("S", vectorAt(singularValues, n));
+    accesses.writes("U", matrixAt(u, m, uJob == 'A' ? m : uJob == 'S' ? n : 0, ldu));
+    accesses.writes("VT", matrixAt(vt, n, vtJob == 'A' || vtJob == 'S' ? n : 0, ldvt));
+  };
   return run(handle,
              {isJob(uJob), isJob(vtJob) && (uJob != 'O' || vtJob != 'O'), m >= n, n >= 0, true,
               fits(lda, m), true, true, fits(ldu, rowsFor(uJob, m)), true,
               fits(ldvt, rowsFor(vtJob, n))},
-             info, [=](int &status) {
+             info, vectorAt(workspace, workspaceSize), describe, [=](int &status) {
                if (notFinitePart(CUBLAS_FILL_MODE_FULL, m, n, values(a), lda) != 0) {
                  fillWithNan(n, 1, singularValues, n);
                  fillWithNan(m, n, values(a), lda);

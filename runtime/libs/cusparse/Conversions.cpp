@@ -71,7 +71,13 @@ cusparseStatus_t countNonzeros(cusparseHandle_t handle, cusparseDirection_t dire
   if (!handle || !matrix.isValid() || !counts || !total ||
       unsigned(direction) > CUSPARSE_DIRECTION_COLUMN)
     return CUSPARSE_STATUS_INVALID_VALUE;
-  return produce(handle, [=] {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("A", matrix.footprint());
+    accesses.writes(
+        "the counts",
+        vectorAt(counts, direction == CUSPARSE_DIRECTION_ROW ? matrix.rows : matrix.columns));
+  };
+  return produce(handle, total, sizeof *total, describe, [=] {
     const std::vector<int> offsets =
         offsetsOfNonzeros(cusparseDnMatDescr{matrix}.after(cusparseOperation_t(direction)));
     std::transform(offsets.begin() + 1, offsets.end(), offsets.begin(), counts, std::minus());
@@ -95,6 +101,15 @@ void sortEntries(int count, int *major, int *minor, int *permutation) {
   }
 }
 
+/// Describes sortEntries().
+auto sortedEntries(int count, const int *major, const int *minor, const int *permutation) {
+  return [=](Accesses &accesses) {
+    accesses.updates("the indices", vectorAt(major, count));
+    accesses.addIfGiven("the indices", Use::Update, vectorAt(minor, count));
+    accesses.addIfGiven("the permutation", Use::Update, vectorAt(permutation, count));
+  };
+}
+
 cusparseStatus_t checkCounts(cusparseHandle_t handle, std::initializer_list<int> counts,
                              cusparseIndexBase_t base = {}) {
   return validIf(handle && std::min(counts) >= 0 && unsigned(base) <= CUSPARSE_INDEX_BASE_ONE);
@@ -109,7 +124,11 @@ cusparseStatus_t cusparseSparseToDense_bufferSize(CU2CPP_TO_DENSE, size_t *bytes
 cusparseStatus_t cusparseSparseToDense(CU2CPP_TO_DENSE, void *) {
   if (const cusparseStatus_t status = checkConversion(handle, dense, sparse))
     return status;
-  return queue(handle, {}, [in = *sparse, out = *dense] {
+  const auto describe = [in = *sparse, out = *dense](Accesses &accesses) {
+    in.declare(accesses, Use::Read);
+    accesses.writes("the dense matrix", out.footprint());
+  };
+  return queue(handle, {}, describe, [in = *sparse, out = *dense] {
     out.forColumns([&](size_t index) {
       std::memset(out.column(index).data, 0, out.rows * elementBytes(out.type));
     });
@@ -126,7 +145,12 @@ cusparseStatus_t cusparseDenseToSparse_bufferSize(CU2CPP_TO_SPARSE, size_t *byte
 cusparseStatus_t cusparseDenseToSparse_analysis(CU2CPP_TO_SPARSE, void *) {
   if (const cusparseStatus_t status = checkConversion(handle, dense, sparse))
     return status;
-  return runNow(handle, [&] {
+  const auto describe = [&](Accesses &accesses) {
+    accesses.reads("the dense matrix", dense->footprint());
+    if (sparse->format != CUSPARSE_FORMAT_COO)
+      accesses.addIfGiven("the offsets", Use::Write, sparse->outerFootprint());
+  };
+  return runNow(handle, describe, [&] {
     const std::vector<int> offsets = offsetsOfNonzeros(inOrderOf(*sparse, *dense));
     sparse->nnz = offsets.back();
     if (sparse->format != CUSPARSE_FORMAT_COO)
@@ -137,7 +161,11 @@ cusparseStatus_t cusparseDenseToSparse_analysis(CU2CPP_TO_SPARSE, void *) {
 cusparseStatus_t cusparseDenseToSparse_convert(CU2CPP_TO_SPARSE, void *) {
   if (const cusparseStatus_t status = checkConversion(handle, dense, sparse))
     return status;
-  return queue(handle, {}, [in = inOrderOf(*sparse, *dense), out = *sparse] {
+  const auto describe = [in = *dense, out = *sparse](Accesses &accesses) {
+    accesses.reads("the dense matrix", in.footprint());
+    out.declare(accesses, Use::Write);
+  };
+  return queue(handle, {}, describe, [in = inOrderOf(*sparse, *dense), out = *sparse] {
     std::vector<int> next = offsetsOfNonzeros(in);
     if (out.format != CUSPARSE_FORMAT_COO)
       writeAll(next, out.outer);
@@ -162,10 +190,19 @@ cusparseStatus_t cusparseCsr2cscEx2_bufferSize(cusparseHandle_t handle, int m, i
 }
 
 cusparseStatus_t cusparseCsr2cscEx2(CU2CPP_CSR2CSC, void *) {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("the row offsets", vectorAt(rowOffsets, nnz > 0 ? m + 1L : 0));
+    accesses.reads("the column indices", vectorAt(columns, nnz));
+    accesses.addIfGiven("the column offsets", Use::Write, vectorAt(columnOffsets, n + 1L));
+    accesses.addIfGiven("the row indices", Use::Write, vectorAt(rows, nnz));
+    const int copied = action == CUSPARSE_ACTION_NUMERIC ? nnz : 0;
+    accesses.reads("the CSR values", footprintOf({csrValues, type}, copied));
+    accesses.writes("the CSC values", footprintOf({cscValues, type}, copied));
+  };
   return queue(
       handle,
       elementBytes(type) ? checkCounts(handle, {m, n, nnz}, base) : CUSPARSE_STATUS_NOT_SUPPORTED,
-      [=] {
+      describe, [=] {
         const auto indices = [&](const int *data) {
           return Indices{data, CUSPARSE_INDEX_32I, base};
         };
@@ -182,7 +219,11 @@ cusparseStatus_t cusparseCsr2cscEx2(CU2CPP_CSR2CSC, void *) {
 
 cusparseStatus_t cusparseXcoo2csr(cusparseHandle_t handle, const int *rows, int nnz, int m,
                                   int *offsets, cusparseIndexBase_t base) {
-  return queue(handle, checkCounts(handle, {m, nnz}, base), [=] {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("the row indices", vectorAt(rows, nnz));
+    accesses.writes("the row offsets", vectorAt(offsets, m + 1L));
+  };
+  return queue(handle, checkCounts(handle, {m, nnz}, base), describe, [=] {
     for (int row = 0; row <= m; ++row)
       offsets[row] = int(std::lower_bound(rows, rows + nnz, row + base) - rows) + base;
   });
@@ -190,7 +231,11 @@ cusparseStatus_t cusparseXcoo2csr(cusparseHandle_t handle, const int *rows, int 
 
 cusparseStatus_t cusparseXcsr2coo(cusparseHandle_t handle, const int *offsets, int nnz, int m,
                                   int *rows, cusparseIndexBase_t base) {
-  return queue(handle, checkCounts(handle, {m, nnz}, base), [=] {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("the row offsets", vectorAt(offsets, nnz > 0 ? m + 1L : 0));
+    accesses.writes("the row indices", vectorAt(rows, nnz));
+  };
+  return queue(handle, checkCounts(handle, {m, nnz}, base), describe, [=] {
     for (int row = 0; nnz > 0 && row < m; ++row)
       std::fill(rows + offsets[row] - base, rows + offsets[row + 1] - base, row + base);
   });
@@ -198,7 +243,10 @@ cusparseStatus_t cusparseXcsr2coo(cusparseHandle_t handle, const int *offsets, i
 
 cusparseStatus_t cusparseCreateIdentityPermutation(cusparseHandle_t handle, int n,
                                                    int *permutation) {
-  return queue(handle, checkCounts(handle, {n}),
+  const auto describe = [=](Accesses &accesses) {
+    accesses.writes("the permutation", vectorAt(permutation, n));
+  };
+  return queue(handle, checkCounts(handle, {n}), describe,
                [=] { std::iota(permutation, permutation + n, 0); });
 }
 
@@ -210,12 +258,14 @@ cusparseStatus_t cusparseXcoosort_bufferSizeExt(cusparseHandle_t handle, int m, 
 cusparseStatus_t cusparseXcoosortByRow(cusparseHandle_t handle, int m, int n, int nnz, int *rows,
                                        int *columns, int *permutation, void *) {
   return queue(handle, checkCounts(handle, {m, n, nnz}),
+               sortedEntries(nnz, rows, columns, permutation),
                [=] { sortEntries(nnz, rows, columns, permutation); });
 }
 
 cusparseStatus_t cusparseXcoosortByColumn(cusparseHandle_t handle, int m, int n, int nnz, int *rows,
                                           int *columns, int *permutation, void *) {
   return queue(handle, checkCounts(handle, {m, n, nnz}),
+               sortedEntries(nnz, columns, rows, permutation),
                [=] { sortEntries(nnz, columns, rows, permutation); });
 }
 
@@ -230,7 +280,11 @@ cusparseStatus_t cusparseXcsrsort(cusparseHandle_t handle, int m, int n, int nnz
                                   int *permutation, void *) {
   if (!description)
     return CUSPARSE_STATUS_INVALID_VALUE;
-  return queue(handle, checkCounts(handle, {m, n, nnz}), [=, base = description->base] {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.reads("the offsets", vectorAt(offsets, m > 0 ? m + 1L : 0));
+    sortedEntries(nnz, columns, nullptr, permutation)(accesses);
+  };
+  return queue(handle, checkCounts(handle, {m, n, nnz}), describe, [=, base = description->base] {
     for (int row = 0; row < m; ++row) {
       const int first = offsets[row] - base;
       sortEntries(offsets[row + 1] - offsets[row], columns + first, nullptr,

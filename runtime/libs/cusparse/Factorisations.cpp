@@ -83,18 +83,23 @@ cusparseStatus_t check(cusparseHandle_t handle, int m, int nnz, cusparseMatDescr
                                               : CUSPARSE_STATUS_INVALID_VALUE;
 }
 
-/// Queues `step`, which takes the matrix and returns the row of a zero pivot or -1.
+/// Queues `step`, which takes the matrix and returns the row of a zero pivot or -1. It updates
+/// `values`.
 template <class Step>
 cusparseStatus_t queueStep(cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t description,
-                           const int *offsets, const int *columns, csrilu02Info_t info, Step step) {
+                           const int *offsets, const int *columns, csrilu02Info_t info,
+                           const Footprint &values, Step step) {
   if (const cusparseStatus_t status = check(handle, m, nnz, description, info))
     return status;
-  return queue(
-      handle, {},
-      [step, matrix = Rows(m, *description, offsets, columns), zeroPivot = info->zeroPivot] {
-        const int row = step(matrix);
-        *zeroPivot = row < 0 ? -1 : row + matrix.offsets.base;
-      });
+  const Rows matrix(m, *description, offsets, columns);
+  const auto describe = [=](Accesses &accesses) {
+    matrix.declare(accesses, Use::Read, nnz);
+    accesses.updates("the values", values);
+  };
+  return queue(handle, {}, describe, [step, matrix, zeroPivot = info->zeroPivot] {
+    const int row = step(matrix);
+    *zeroPivot = row < 0 ? -1 : row + matrix.offsets.base;
+  });
 }
 
 } // namespace
@@ -108,7 +113,10 @@ cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02In
                                              int *position) {
   if (!handle || !info || !position)
     return CUSPARSE_STATUS_INVALID_VALUE;
-  if (const cusparseStatus_t status = runNow(handle, [&] { *position = *info->zeroPivot; }))
+  // It may lie on the host or the device, whatever the pointer mode.
+  const auto describe = [](Accesses &) {};
+  if (const cusparseStatus_t status =
+          runNow(handle, describe, [&] { *position = *info->zeroPivot; }))
     return status;
   return *position < 0 ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_ZERO_PIVOT;
 }
@@ -127,10 +135,11 @@ cusparseStatus_t cusparseXcsric02_zeroPivot(cusparseHandle_t handle, csric02Info
   cusparseStatus_t cusparse##P##kind##_analysis(                                                   \
       cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t description, const T *,          \
       const int *offsets, const int *columns, kind##Info_t info, cusparseSolvePolicy_t, void *) {  \
-    return queueStep(handle, m, nnz, description, offsets, columns, info, firstMissingDiagonal);   \
+    return queueStep(handle, m, nnz, description, offsets, columns, info, {},                      \
+                     firstMissingDiagonal);                                                        \
   }                                                                                                \
   cusparseStatus_t cusparse##P##kind(CU2CPP_INCOMPLETE(kind, T), cusparseSolvePolicy_t, void *) {  \
-    return queueStep(handle, m, nnz, description, offsets, columns, info,                          \
+    return queueStep(handle, m, nnz, description, offsets, columns, info, vectorAt(values, nnz),   \
                      [=](const Rows &matrix) { return factor(matrix, cu2cpp::values(values)); });  \
   }
 #define DEFINE_FACTORISATIONS(P, T)                                                                \

@@ -10,8 +10,9 @@ struct cusparseContext {
   cusparsePointerMode_t pointerMode = CUSPARSE_POINTER_MODE_HOST;
 
   cu2cpp::Scalar scalar(const void *address, cudaDataType type) const {
-    return {address, type, pointerMode == CUSPARSE_POINTER_MODE_DEVICE};
+    return {address, type, scalarsOnDevice()};
   }
+  bool scalarsOnDevice() const { return pointerMode == CUSPARSE_POINTER_MODE_DEVICE; }
 };
 
 struct cusparseMatDescr {
@@ -42,6 +43,9 @@ struct Indices {
   Indices from(int64_t count) const {
     return {static_cast<const char *>(data) + count * (type == CUSPARSE_INDEX_32I ? 4 : 8), type,
             base};
+  }
+  Footprint footprint(long count) const {
+    return {data, type == CUSPARSE_INDEX_32I ? 4U : 8U, count};
   }
   void set(size_t i, int value) const {
     if (type == CUSPARSE_INDEX_32I)
@@ -82,24 +86,35 @@ template <class Size> cusparseStatus_t answerSize(cusparseStatus_t checked, Size
   return checked ? checked : validIf(bytes);
 }
 
-/// Queues `work`, unless `checked` is an error.
-template <class Work>
-cusparseStatus_t queue(cusparseHandle_t handle, cusparseStatus_t checked, Work work) {
+/// Queues `work`, unless `checked` is an error. `describe` is as for submit().
+template <class Describe, class Work>
+cusparseStatus_t queue(cusparseHandle_t handle, cusparseStatus_t checked, Describe describe,
+                       Work work) {
   if (checked || !handle)
     return checked ? checked : CUSPARSE_STATUS_INVALID_VALUE;
-  return submit(handle->stream, std::move(work)) ? CUSPARSE_STATUS_SUCCESS
-                                                 : CUSPARSE_STATUS_EXECUTION_FAILED;
+  return submit(handle->stream, std::move(describe), std::move(work))
+             ? CUSPARSE_STATUS_SUCCESS
+             : CUSPARSE_STATUS_EXECUTION_FAILED;
 }
 
 /// Runs `work` in stream order before returning.
-template <class Work> cusparseStatus_t runNow(cusparseHandle_t handle, const Work &work) {
-  return finish(handle->stream, work) ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_EXECUTION_FAILED;
+template <class Describe, class Work>
+cusparseStatus_t runNow(cusparseHandle_t handle, const Describe &describe, const Work &work) {
+  return finish(handle->stream, describe, work) ? CUSPARSE_STATUS_SUCCESS
+                                                : CUSPARSE_STATUS_EXECUTION_FAILED;
 }
 
-/// Runs `work`, whose result lies where the pointer mode says.
-template <class Work> cusparseStatus_t produce(cusparseHandle_t handle, const Work &work) {
-  return handle->pointerMode == CUSPARSE_POINTER_MODE_DEVICE ? queue(handle, {}, work)
-                                                             : runNow(handle, work);
+/// Runs `work`, whose result lies where the pointer mode says, if it is wanted.
+template <class Describe, class Work>
+cusparseStatus_t produce(cusparseHandle_t handle, const void *result, size_t resultBytes,
+                         const Describe &describe, const Work &work) {
+  const bool onDevice = handle->scalarsOnDevice();
+  const auto withResult = [=](Accesses &accesses) {
+    describe(accesses);
+    if (result)
+      accesses.answer("the result", result, resultBytes, onDevice);
+  };
+  return onDevice ? queue(handle, {}, withResult, work) : runNow(handle, withResult, work);
 }
 
 template <class Object>
@@ -140,6 +155,28 @@ struct cusparseSpMatDescr {
             type};
   }
 
+  cu2cpp::Footprint outerFootprint() const {
+    const long count = format == CUSPARSE_FORMAT_COO   ? nnz
+                       : format == CUSPARSE_FORMAT_CSR ? rows + 1L
+                                                       : columns + 1L;
+    return outer.footprint(count).batched(batches, outerStride);
+  }
+  cu2cpp::Footprint valueFootprint() const {
+    return cu2cpp::footprintOf({values, type}, nnz).batched(batches, entryStride);
+  }
+  /// A matrix with no entries may have no arrays.
+  void declarePattern(cu2cpp::Accesses &accesses, cu2cpp::Use use) const {
+    if (nnz == 0)
+      return;
+    accesses.add("the offsets or rows of a sparse matrix", use, outerFootprint());
+    accesses.add("the indices of a sparse matrix", use,
+                 inner.footprint(nnz).batched(batches, entryStride));
+  }
+  void declare(cu2cpp::Accesses &accesses, cu2cpp::Use use) const {
+    declarePattern(accesses, use);
+    accesses.add("the values of a sparse matrix", use, valueFootprint());
+  }
+
   int rowsAfter(cusparseOperation_t op) const { return op ? columns : rows; }
   int columnsAfter(cusparseOperation_t op) const { return op ? rows : columns; }
 
@@ -171,6 +208,7 @@ struct cusparseDnMatDescr : cu2cpp::Matrix {
     return {{column(0).from(batches > 1 ? index * batchStride : 0).data, type, rows, columns,
              leading, op}};
   }
+  cu2cpp::Footprint footprint() const { return Matrix::footprint().batched(batches, batchStride); }
   bool isTransposed() const { return op != CUBLAS_OP_N; }
   /// The same elements seen through `next`, with no conjugation.
   cusparseDnMatDescr after(cusparseOperation_t next) const {

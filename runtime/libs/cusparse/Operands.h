@@ -54,6 +54,12 @@ struct Rows {
       : count(count), offsets{offsets, CUSPARSE_INDEX_32I, description.base},
         columns{columns, CUSPARSE_INDEX_32I, description.base} {}
 
+  /// `entries` is 0 where only the offsets are used.
+  void declare(Accesses &accesses, Use use, long entries) const {
+    accesses.add("the row offsets", use, offsets.footprint(count > 0 ? count + 1L : 0));
+    accesses.add("the column indices", use, columns.footprint(entries));
+  }
+
   int count;
   Indices offsets, columns;
 };

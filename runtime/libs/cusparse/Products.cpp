@@ -149,7 +149,15 @@ cusparseStatus_t cusparseSpMM(CU2CPP_SPMM, void *) {
     return status;
   const Scalar ofProduct = handle->scalar(alpha, computeType),
                ofC = handle->scalar(beta, computeType);
-  return queue(handle, {}, [=, a = *a, b = *b, c = *c] {
+  const auto describe = [=, a = *a, b = *b, c = *c](Accesses &accesses) {
+    accesses.factor(ofProduct);
+    accesses.factor(ofC);
+    if (accesses.hasProduct())
+      a.declare(accesses, Use::Read);
+    accesses.operand("the dense operand", b.footprint());
+    accesses.result("the result", c.footprint());
+  };
+  return queue(handle, {}, describe, [=, a = *a, b = *b, c = *c] {
     withArithmetic(computeType, [&]<class W>(W) {
       for (int i = 0; i < c.batches; ++i)
         multiply(valueAs<W>(ofProduct.value()), Csr<W>(a.batch(i), aOp), b.batch(i).after(bOp),
@@ -184,7 +192,15 @@ cusparseStatus_t cusparseSDDMM(CU2CPP_SDDMM, void *) {
     return status;
   const Scalar ofProduct = handle->scalar(alpha, computeType),
                ofC = handle->scalar(beta, computeType);
-  return queue(handle, {}, [=, a = *a, b = *b, c = *c] {
+  const auto describe = [=, a = *a, b = *b, c = *c](Accesses &accesses) {
+    accesses.factor(ofProduct);
+    accesses.factor(ofC);
+    accesses.operand("A", a.footprint());
+    accesses.operand("B", b.footprint());
+    c.declarePattern(accesses, Use::Read);
+    accesses.result("the values of C", c.valueFootprint());
+  };
+  return queue(handle, {}, describe, [=, a = *a, b = *b, c = *c] {
     withArithmetic(computeType, [&]<class W>(W) {
       for (int i = 0; i < c.batches; ++i)
         sample(valueAs<W>(ofProduct.value()), a.batch(i).after(aOp), b.batch(i).after(bOp),
@@ -213,7 +229,14 @@ cusparseStatus_t cusparseSpGEMM_compute(CU2CPP_SPGEMM, size_t *bytes, void *buff
       checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state);
   if (status || !buffer)
     return answerSize(status, bytes);
-  return runNow(handle, [&] {
+  const auto describe = [&](Accesses &accesses) {
+    a->declare(accesses, Use::Read);
+    b->declare(accesses, Use::Read);
+    for (const void *factor : {alpha, beta})
+      accesses.answer("a scalar", factor, elementBytes(computeType), handle->scalarsOnDevice(),
+                      Use::Read);
+  };
+  return runNow(handle, describe, [&] {
     withArithmetic(computeType, [&]<class W>(W) {
       multiplySparse(*a, *b, valueAs<W>(Elements(beta, computeType).first()), *c, *state);
     });
@@ -224,8 +247,11 @@ cusparseStatus_t cusparseSpGEMM_copy(CU2CPP_SPGEMM) {
   if (const cusparseStatus_t status =
           checkSparseProduct(handle, aOp, bOp, alpha, a, b, beta, c, computeType, {}, state))
     return status;
-  return queue(handle, validIf(bool(state->copyTo)),
-               [copyTo = state->copyTo, scale = handle->scalar(alpha, computeType), c = *c] {
-                 copyTo(scale.value(), c);
-               });
+  const Scalar scale = handle->scalar(alpha, computeType);
+  const auto describe = [=, c = *c](Accesses &accesses) {
+    accesses.factor(scale);
+    c.declare(accesses, Use::Write);
+  };
+  return queue(handle, validIf(bool(state->copyTo)), describe,
+               [=, copyTo = state->copyTo, c = *c] { copyTo(scale.value(), c); });
 }

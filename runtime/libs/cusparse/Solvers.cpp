@@ -71,9 +71,11 @@ cusparseStatus_t cusparseSpSM_analysis(CU2CPP_SPSM, void *) {
   state->fill = a->fill;
   state->diagonal = a->diagonal;
   state->values = std::make_shared<std::vector<char>>(a->nnz * elementBytes(a->type));
-  return queue(handle, {}, [kept = state->values, values = static_cast<const char *>(a->values)] {
-    std::copy_n(values, kept->size(), kept->begin());
-  });
+  const auto describe = [a = *a](Accesses &accesses) { a.declare(accesses, Use::Read); };
+  return queue(handle, {}, describe,
+               [kept = state->values, values = static_cast<const char *>(a->values)] {
+                 std::copy_n(values, kept->size(), kept->begin());
+               });
 }
 
 cusparseStatus_t cusparseSpSM_solve(CU2CPP_SPSM) {
@@ -86,13 +88,17 @@ cusparseStatus_t cusparseSpSM_solve(CU2CPP_SPSM) {
   analysed.fill = state->fill;
   analysed.diagonal = state->diagonal;
   analysed.values = state->values->data();
-  return queue(handle, {},
-               [=, kept = state->values, scale = handle->scalar(alpha, computeType),
-                b = b->after(bOp), c = *c] {
-                 withArithmetic(computeType, [&]<class W>(W) {
-                   solve(valueAs<W>(scale.value()), analysed, aOp, b, c);
-                 });
-               });
+  const Scalar scale = handle->scalar(alpha, computeType);
+  const auto describe = [=, b = *b, c = *c](Accesses &accesses) {
+    accesses.factor(scale);
+    analysed.declarePattern(accesses, Use::Read);
+    accesses.reads("the right-hand side", b.footprint());
+    accesses.writes("the solution", c.footprint());
+  };
+  return queue(handle, {}, describe, [=, kept = state->values, b = b->after(bOp), c = *c] {
+    withArithmetic(computeType,
+                   [&]<class W>(W) { solve(valueAs<W>(scale.value()), analysed, aOp, b, c); });
+  });
 }
 
 cusparseStatus_t cusparseSpSV_createDescr(cusparseSpSVDescr_t *state) { return create(state); }

@@ -40,7 +40,19 @@ template <class T> cusparseStatus_t add(CU2CPP_GEAM(T, )) {
   const Rows a(m, *aKind, aOffsets, aColumns), b(m, *bKind, bOffsets, bColumns),
       c(m, *cKind, cOffsets, cColumns);
   const Scalar ofA = handle->scalar(alpha, kDataType<T>), ofB = handle->scalar(beta, kDataType<T>);
-  return queue(handle, {}, [=] {
+  const auto describe = [=](Accesses &accesses) {
+    accesses.factor(ofA);
+    accesses.factor(ofB);
+    a.declare(accesses, Use::Read, aCount);
+    b.declare(accesses, Use::Read, bCount);
+    accesses.reads("the values of A", vectorAt(aValues, aCount));
+    accesses.reads("the values of B", vectorAt(bValues, bCount));
+    c.declare(accesses, Use::Read, 0);
+    const int entries = m > 0 && accesses.areSafe() ? c.offsets[m] : 0;
+    accesses.writes("the column indices of C", vectorAt(cColumns, entries));
+    accesses.writes("the values of C", vectorAt(cValues, entries));
+  };
+  return queue(handle, {}, describe, [=] {
     const W aScale = valueAs<W>(ofA.value()), bScale = valueAs<W>(ofB.value());
     forRanges(m, 1, [&](size_t begin, size_t end) {
       for (int row = int(begin), k = c.offsets[begin]; row < int(end); ++row)
@@ -65,7 +77,12 @@ cusparseStatus_t cusparseXcsrgeam2Nnz(cusparseHandle_t handle, int m, int n,
     return status;
   const Rows a(m, *aKind, aOffsets, aColumns), b(m, *bKind, bOffsets, bColumns),
       c(m, *cKind, cOffsets, nullptr);
-  return produce(handle, [=] {
+  const auto describe = [=](Accesses &accesses) {
+    a.declare(accesses, Use::Read, aCount);
+    b.declare(accesses, Use::Read, bCount);
+    c.declare(accesses, Use::Write, 0);
+  };
+  return produce(handle, total, sizeof *total, describe, [=] {
     int count = 0;
     for (int row = 0; row < m; ++row) {
       c.offsets.set(row, count);

@@ -45,7 +45,19 @@ cusparseStatus_t check(cusparseHandle_t handle, const Layout &layout) {
 template <class T>
 cusparseStatus_t solveEach(cusparseHandle_t handle, Layout layout, CU2CPP_DIAGONALS(const T),
                            T *x) {
-  return queue(handle, check(handle, layout), [=] {
+  const auto describe = [=](Accesses &accesses) {
+    const auto inEachSystem = [&](const T *first, int count, ptrdiff_t step) {
+      return vectorAt(first, count, layout.rowStep)
+          .batched(step == 0 ? std::min(layout.systems, 1) : layout.systems, step);
+    };
+    // The first of the lower diagonal and the last of the upper lie outside the matrix.
+    accesses.reads("the lower diagonal",
+                   inEachSystem(lower + layout.rowStep, layout.order - 1, layout.matrixStep));
+    accesses.reads("the diagonal", inEachSystem(diagonal, layout.order, layout.matrixStep));
+    accesses.reads("the upper diagonal", inEachSystem(upper, layout.order - 1, layout.matrixStep));
+    accesses.updates("the right-hand side", inEachSystem(x, layout.order, layout.solutionStep));
+  };
+  return queue(handle, check(handle, layout), describe, [=] {
     forRanges(layout.systems, 1, [&](size_t begin, size_t end) {
       for (size_t system = begin; system < end; ++system) {
         const size_t first = system * layout.matrixStep;

@@ -13,11 +13,27 @@ cusparseStatus_t check(cusparseHandle_t handle, cusparseConstSpVecDescr_t x,
   return x->values.type == y->type ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_NOT_SUPPORTED;
 }
 
+void declareSparse(Accesses &accesses, const cusparseSpVecDescr &x, Use ofValues) {
+  accesses.reads("the indices of x", x.indices.footprint(x.nnz));
+  accesses.add("the values of x", ofValues, footprintOf(x.values, x.nnz));
+}
+
+/// The elements of `y` at the indices of `x`.
+void declareIndexed(Accesses &accesses, const cusparseSpVecDescr &x, const cusparseDnVecDescr &y,
+                    Use use) {
+  for (int k = 0; k < x.nnz && accesses.areSafe(); ++k)
+    accesses.add("y", use, footprintOf(y.at(x.indices[k], 0), 1));
+}
+
 cusparseStatus_t move(cusparseHandle_t handle, cusparseConstSpVecDescr_t x,
                       cusparseConstDnVecDescr_t y, bool gathers) {
   if (const cusparseStatus_t status = check(handle, x, y))
     return status;
-  return queue(handle, {}, [=, x = *x, y = *y] {
+  const auto describe = [=, x = *x, y = *y](Accesses &accesses) {
+    declareSparse(accesses, x, gathers ? Use::Write : Use::Read);
+    declareIndexed(accesses, x, y, gathers ? Use::Read : Use::Write);
+  };
+  return queue(handle, {}, describe, [=, x = *x, y = *y] {
     const size_t bytes = elementBytes(y.type);
     auto *const packed = static_cast<char *>(x.values.data), *const spread = static_cast<char *>(
                                                                  y.column(0).data);
@@ -60,20 +76,25 @@ cusparseStatus_t cusparseAxpby(cusparseHandle_t handle, const void *alpha,
           alpha && beta ? check(handle, x, y) : CUSPARSE_STATUS_INVALID_VALUE)
     return status;
   const cudaDataType type = elementBytes(y->type) < sizeof(float) ? CUDA_R_32F : y->type;
-  return queue(
-      handle, {},
-      [=, ofX = handle->scalar(alpha, type), ofY = handle->scalar(beta, type), x = *x, y = *y] {
-        withArithmetic(type, [&]<class W>(W zero) {
-          const W xScale = valueAs<W>(ofX.value()), yScale = valueAs<W>(ofY.value());
-          const Dense<W> out(y, true);
-          for (int i = 0; i < y.rows; ++i)
-            out(i, 0) = yScale == zero ? zero : yScale * out(i, 0);
-          const std::vector<W> entries = valuesOf<W>(x);
-          for (int k = 0; k < x.nnz && xScale != zero; ++k)
-            out(x.indices[k], 0) += xScale * entries[k];
-          out.store();
-        });
-      });
+  const Scalar ofX = handle->scalar(alpha, type), ofY = handle->scalar(beta, type);
+  const auto describe = [=, x = *x, y = *y](Accesses &accesses) {
+    accesses.factor(ofX);
+    accesses.factor(ofY);
+    declareSparse(accesses, x, Use::Read);
+    accesses.result("y", y.footprint());
+  };
+  return queue(handle, {}, describe, [=, x = *x, y = *y] {
+    withArithmetic(type, [&]<class W>(W zero) {
+      const W xScale = valueAs<W>(ofX.value()), yScale = valueAs<W>(ofY.value());
+      const Dense<W> out(y, true);
+      for (int i = 0; i < y.rows; ++i)
+        out(i, 0) = yScale == zero ? zero : yScale * out(i, 0);
+      const std::vector<W> entries = valuesOf<W>(x);
+      for (int k = 0; k < x.nnz && xScale != zero; ++k)
+        out(x.indices[k], 0) += xScale * entries[k];
+      out.store();
+    });
+  });
 }
 
 cusparseStatus_t cusparseSpVV_bufferSize(CU2CPP_SPVV, const void *result, cudaDataType computeType,
@@ -84,7 +105,11 @@ cusparseStatus_t cusparseSpVV_bufferSize(CU2CPP_SPVV, const void *result, cudaDa
 cusparseStatus_t cusparseSpVV(CU2CPP_SPVV, void *result, cudaDataType computeType, void *) {
   if (const cusparseStatus_t status = checkDot(handle, op, x, y, result, computeType))
     return status;
-  return produce(handle, [=, x = *x, y = *y] {
+  const auto describe = [x = *x, y = *y](Accesses &accesses) {
+    declareSparse(accesses, x, Use::Read);
+    declareIndexed(accesses, x, y, Use::Read);
+  };
+  return produce(handle, result, elementBytes(computeType), describe, [=, x = *x, y = *y] {
     const std::vector<Number> entries = valuesOf<Number>(x);
     Number sum;
     for (int k = 0; k < x.nnz; ++k)
