@@ -253,14 +253,24 @@ CU2CPP_END_C_API
 #include "cu2cpp/api/driver_lacking.h"
 #include "cu2cpp/api/driver_memory.h"
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(CU2CPP_NO_OVERLOADS)
 extern "C++" {
+namespace cu2cpp {
+inline CUmemLocation driverLocationOf(CUdevice device) {
+  const CUmemLocation location = {
+      device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE, device};
+  return location;
+}
+} // namespace cu2cpp
+
 // The signatures that CUDA 12 had.
 inline CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice,
                             CUdevice device) {
-  const CUmemLocation location = {
-      device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE, device};
-  return cuMemAdvise(address, bytes, advice, location);
+  return cuMemAdvise(address, bytes, advice, cu2cpp::driverLocationOf(device));
+}
+inline CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUdevice device,
+                                   CUstream stream) {
+  return cuMemPrefetchAsync(address, bytes, cu2cpp::driverLocationOf(device), 0, stream);
 }
 inline CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) {
   return cuCtxCreate(context, nullptr, flags, device);

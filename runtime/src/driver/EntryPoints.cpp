@@ -26,22 +26,17 @@ CUresult createWithoutParameters(CUcontext *context, unsigned flags, CUdevice de
   return cuCtxCreate(context, nullptr, flags, device);
 }
 
-CUresult prefetchToDevice(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream) {
-  const CUmemLocationType type =
-      device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE;
-  return cuMemPrefetchAsync(address, bytes, {type, device}, 0, stream);
-}
-
 /// The function as a caller that was written for an older version expects it; or null.
 void *findOlderForm(std::string_view name, int version) {
   constexpr int kContextsGainParameters = 11040, kHintsTakeLocations = 12020;
   using Advise = CUresult(CUdeviceptr, size_t, CUmem_advise, CUdevice);
+  using Prefetch = CUresult(CUdeviceptr, size_t, CUdevice, CUstream);
   if (name == "cuCtxCreate" && version < kContextsGainParameters)
     return reinterpret_cast<void *>(&createWithoutParameters);
   if (name == "cuMemAdvise" && version < kHintsTakeLocations)
     return reinterpret_cast<void *>(static_cast<Advise *>(cuMemAdvise));
   if (name == "cuMemPrefetchAsync" && version < kHintsTakeLocations)
-    return reinterpret_cast<void *>(&prefetchToDevice);
+    return reinterpret_cast<void *>(static_cast<Prefetch *>(cuMemPrefetchAsync));
   return nullptr;
 }
 

@@ -1,4 +1,8 @@
 // The twins that files built with --default-stream per-thread call.
+
+// Each twin takes its parameters from the one function of its name.
+#define CU2CPP_NO_OVERLOADS
+
 #include "streams/Stream.h"
 
 #include <cu2cpp/abi.h>

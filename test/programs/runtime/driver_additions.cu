@@ -74,6 +74,7 @@ void giveHints() {
   OK(cuMemAdvise(managed, 64, CU_MEM_ADVISE_SET_PREFERRED_LOCATION, device));
   OK(cuMemAdvise(managed, 64, CU_MEM_ADVISE_SET_ACCESSED_BY, CU_DEVICE_CPU));
   OK(cuMemPrefetchAsync(managed, 64, device, 0, nullptr));
+  OK(cuMemPrefetchAsync(managed, 64, CU_DEVICE_CPU, nullptr));
   assert(cuMemAdvise(plain, 64, CU_MEM_ADVISE_SET_READ_MOSTLY, device) == CUDA_ERROR_INVALID_VALUE);
   assert(cuMemPrefetchAsync(plain, 64, device, 0, nullptr) == CUDA_ERROR_INVALID_VALUE);
   OK(cuMemFree(managed) || cuMemFree(plain));
