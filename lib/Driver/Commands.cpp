@@ -233,6 +233,7 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   // seen.
   command.emplace_back("-fwrapv");
   append(command, kernelFlags());
+  command.emplace_back("-Wno-unknown-pragmas"); // Macros may still expand to nvcc's.
   if (compiler.isClang && request_.hostCompiler.empty())
     append(command, withoutClangsWarnings(request_.hostFlags));
   if (sanitizes())

@@ -127,7 +127,24 @@ private:
     }
   }
 
+  /// A __shared__ variable is a reference in the output, and a kernel's object parameter may be
+  /// one.
+  void keepDeclaredType(const DeclRefExpr &reference) {
+    const ValueDecl &decl = *reference.getDecl();
+    const bool isObjectParameter =
+        isa<ParmVarDecl>(decl) && decl.getDeclContext() == function_.written &&
+        spaceOf(*function_.written) == FunctionSpace::Kernel &&
+        (decl.getType()->isRecordType() || decl.getType()->isDependentType());
+    if ((!sharedVariable(&decl) && !isObjectParameter) || decl.getType()->isReferenceType())
+      return;
+    const std::optional<TokenRange> name = log_.rangeOf(reference.getSourceRange());
+    if (name && log_.tokens[name->first - 2].kind == tok::kw_decltype &&
+        log_.closing(name->first - 1) == name->last + 1)
+      edits_.wrap({name->first - 2, name->last + 1}, " ::std::remove_reference_t<", ">");
+  }
+
   void rewriteReference(const DeclRefExpr &reference) {
+    keepDeclaredType(reference);
     if (const VarDecl *shared = sharedVariable(reference.getDecl())) {
       if (access_ == SharedAccess::Getter || !shared->isLocalVarDecl())
         wrap(reference, "", "()", kGetterDepth);

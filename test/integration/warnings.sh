@@ -33,5 +33,6 @@ done
 
 # Where Clang stands in for g++, -Wall gives only the warnings that g++'s would.
 echo 'class Table { int spare; public: int rows[2][2] = {1, 2, 3, 4}; void f() {} };;' >table.cu
+echo '_Pragma("nv_exec_check_disable") template <class T> __host__ __device__ void g() {}' >>table.cu
 quiet cu2cc -c -Xcompiler -Wall,-Wextra table.cu
 expect 0 'Wmissing-braces' cu2cc -c -Xcompiler -Wall,-Wmissing-braces table.cu
