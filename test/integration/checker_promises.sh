@@ -15,8 +15,7 @@ check_scenarios fixes.cu ./fixes
 
 cu2cc --sanitize -w -arch=sm_90 --extended-lambda promises.cu -o promises
 check_scenarios promises.cu ./promises
-expect 1 'usual fix: wait for the copy' ./promises copies
-expect 1 'usual fix: put __syncthreads\(\) between the accesses' ./promises copies
+expect 1 'usual fix: wait for the copy.* then pass a barrier' ./promises copies
 expect 1 'usual fix: use atomics of device scope' ./promises scopes
 expect 1 'usual fix: put __threadfence\(\) between' ./promises unfenced-lock
 expect 1 'usual fix: put __threadfence\(\) between' ./promises last-block

@@ -3,6 +3,7 @@
 
 #include "errors/Handles.h"
 #include "launch/Failure.h"
+#include "memory/Symbols.h"
 
 namespace cu2cpp::runtime::checker {
 namespace {
@@ -124,6 +125,10 @@ void ActorRun::meet(const Record &access, const Record &other, const Region &reg
     }
     return;
   }
+  // Each device has its own copy of a variable, at the same address.
+  if (region.kind == Region::Kind::Variable && hasSymbolsPerContext() &&
+      (actor_->device < 0 || actor_->device != them->device))
+    return;
   // Whichever ran first, the report is at the one that the program asked for last.
   struct Side {
     const Actor *actor;

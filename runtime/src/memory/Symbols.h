@@ -39,7 +39,7 @@ void exemptFromTurns(const void *address);
 void keepSymbolsPerContext();
 
 /// Whether there may be several contexts, and a variable of which each has its own copy.
-bool hasSymbolsPerContext();
+CU2CPP_API bool hasSymbolsPerContext();
 
 /// Sets the variables' values aside, and puts this context's in their place. Only a Turn may.
 void loadSymbols(int context);

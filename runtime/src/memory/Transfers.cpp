@@ -105,7 +105,8 @@ public:
   /// When the call returns. May take a copy of the source, so that it need not wait.
   Completion plan(CallForm form) {
     // A GPU's call returns once it has read the source, and the rest follows in the stream.
-    if (observer && from_.isPageable() && to_.type == cudaMemoryTypeDevice)
+    if (observer && from_.isPageable() && to_.type == cudaMemoryTypeDevice &&
+        (form == CallForm::Synchronous || byteCount(extent_) > kLargestStaged))
       return Completion::NowUnpromised;
     if (form == CallForm::Synchronous) {
       const bool withinDevice =

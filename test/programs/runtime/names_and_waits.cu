@@ -1,4 +1,3 @@
-// checker: skip
 // flags: -lcuda -w
 // The host's view of a device variable's name, what a wait for a blocking stream covers, what belongs
 // to a context, and the driver's fills of rows.

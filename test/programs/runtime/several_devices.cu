@@ -1,4 +1,3 @@
-// checker: skip
 // flags: -rdc=true
 // What each of several devices has of its own, and how copies order their work. It checks itself.
 #undef NDEBUG
@@ -68,6 +67,7 @@ void staticVariables() {
 void kernelsThatWaitForEachOther() {
   int *ball;
   OK(cudaMallocManaged(&ball, 2 * sizeof(int)));
+  ball[0] = ball[1] = 0;
   for (int device : {0, 1}) {
     OK(cudaSetDevice(device));
     passBall<<<3, 32>>>(ball, device, device + 1);
