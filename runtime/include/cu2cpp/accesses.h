@@ -9,7 +9,12 @@
 namespace cu2cpp {
 inline namespace v1 {
 
-enum class Use { Read, Write, Update };
+enum class Use {
+  Read,
+  Write,
+  Update,
+  MayRead, ///< A read that may skip or merely copy elements, so they need not have been set.
+};
 
 /// One dimension of a strided array. The distance may be zero or negative.
 struct Dimension {

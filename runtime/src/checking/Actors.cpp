@@ -48,6 +48,8 @@ std::string Actor::describe(ActorId id, unsigned thread) const {
 void Actor::addLaunch(Finding &finding) const {
   if (kernel != nullptr && launchedAt != 0)
     finding.notes.push_back({launchedAt, name() + " was launched here"});
+  if (scriptLine != 0)
+    finding.notes.push_back({scriptLine, "the launch came from this call"});
 }
 
 void Actor::addContext(Finding &finding, ActorId id, unsigned thread) const {

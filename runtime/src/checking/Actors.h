@@ -17,6 +17,7 @@ struct Actor {
   const Kernel *kernel = nullptr;
   LaunchShape shape;
   LineId launchedAt = 0;
+  LineId scriptLine = 0; ///< That led to the launch.
   bool isHostCode = false;
   ActorId firstId = 0;
   uint32_t idCount = 1;

@@ -8,7 +8,9 @@
 #include "checking/Lifetimes.h"
 #include "checking/Observer.h"
 #include "checking/Regions.h"
+#include "device/Device.h"
 #include "errors/Handles.h"
+#include "memory/Listing.h"
 
 #include <cu2cpp/checking.h>
 
@@ -223,7 +225,12 @@ class Checker final : public Observer {
 [[gnu::constructor]] void install() {
   loadSuppressions();
   immortal<Regions>();
+  // A library may bring the checker in after the program has used the device.
+  for (int device = 0; device < kMaxDevices; ++device)
+    std::ranges::for_each(endsOfDevice(device), waitFor);
   observer = &immortal<Checker>();
+  for (const Allocation &allocation : listAllocations())
+    observer->adopted(allocation, nullptr);
   reportAtExit();
 }
 

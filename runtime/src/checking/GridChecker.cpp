@@ -26,6 +26,7 @@ Actor actorFor(const Grid &grid, const Operation &operation) {
           .launchedAt = shape.site.file != nullptr && !isInLibrary(shape.site)
                             ? lineIdOf(shape.site)
                             : operation.calls.userLine(),
+          .scriptLine = operation.calls.scriptLine(),
           .idCount = uint32_t(std::min<uint64_t>(shape.blockCount(), INT32_MAX)),
           .branches = operation.branches,
           .device = grid.owner().device};

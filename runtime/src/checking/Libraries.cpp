@@ -52,11 +52,13 @@ private:
   std::vector<Dimension> repeats_;
 };
 
-AccessKind kindOf(Use use) { return {use != Use::Write, use != Use::Read, Manner::Plain}; }
+AccessKind kindOf(Use use) {
+  return {use != Use::Write, use == Use::Write || use == Use::Update, Manner::Plain};
+}
 
 /// "a library call reads x".
 std::string headOf(const DeclaredAccess &access) {
-  return kTitle + std::string(access.use == Use::Read ? " reads " : " writes ") + access.name;
+  return kTitle + std::string(kindOf(access.use).writes ? " writes " : " reads ") + access.name;
 }
 
 /// The allocation that the address is in or near. Null for the host's own memory.
@@ -92,7 +94,7 @@ public:
                              "the bytes that were allocated");
       }
       // What lies inside counts as written, so that one mistake gives one report.
-      if (access_.use != Use::Read && !region->isFreed)
+      if (kindOf(access_.use).writes && !region->isFreed)
         region->markFilled(region->start, region->bytes);
       return false;
     }
@@ -124,7 +126,7 @@ private:
   void checkRun(Region &region, uintptr_t address) {
     const AccessKind kind = kindOf(access_.use);
     const size_t element = access_.elementBytes;
-    if (kind.reads && region.written() != nullptr)
+    if (kind.reads && access_.use != Use::MayRead && region.written() != nullptr)
       for (uintptr_t at = address; at < address + runs_.runBytes && !hasReadUnset_; at += element)
         if (region.isUnwritten(at, element)) {
           hasReadUnset_ = true;

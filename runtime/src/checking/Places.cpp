@@ -7,6 +7,7 @@
 
 #include <backtrace.h>
 #include <execinfo.h>
+#include <link.h>
 #include <pthread.h>
 
 #include <filesystem>
@@ -20,8 +21,27 @@ using Origin = CodePoint::Origin;
 
 void ignoreError(void *, const char *, int) {}
 
+unsigned long long countLibrariesLoaded() {
+  unsigned long long count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, size_t, void *result) {
+        *static_cast<unsigned long long *>(result) = info->dlpi_adds;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
 struct Places {
-  backtrace_state *debugInfo = backtrace_create_state(nullptr, 0, &ignoreError, nullptr);
+  /// libbacktrace knows only the libraries that were loaded when it was first asked.
+  backtrace_state *debugInfo() {
+    if (const auto now = countLibrariesLoaded(); std::exchange(librariesLoaded, now) != now)
+      state = backtrace_create_state(nullptr, 0, &ignoreError, nullptr);
+    return state;
+  }
+
+  backtrace_state *state = nullptr;
+  unsigned long long librariesLoaded = 0;
   std::string workingDirectory = [] {
     std::error_code ignored;
     return (std::filesystem::current_path(ignored) / "").string();
@@ -126,7 +146,8 @@ CodePoint &lookUpCodePoint(uintptr_t pc) {
   const auto [entry, isNew] = places.codePoints.try_emplace(pc);
   entry->second.pc = pc;
   if (isNew && !isInOurLibraries(pc))
-    backtrace_pcinfo(places.debugInfo, pc - 1, &noteInlinedFunction, &ignoreError, &entry->second);
+    backtrace_pcinfo(places.debugInfo(), pc - 1, &noteInlinedFunction, &ignoreError,
+                     &entry->second);
   return entry->second;
 }
 
@@ -170,10 +191,16 @@ LineId NearCalls::userLine() const {
 CallStack::CallStack() : size_(backtrace(returnAddresses_.data(), int(returnAddresses_.size()))) {}
 
 LineId CallStack::userLine() const {
-  for (int i = 0; i < size_; ++i)
-    if (const LineId line = codePoint(reinterpret_cast<uintptr_t>(returnAddresses_[i])).userLine)
-      return line;
-  return 0;
+  for (int i = 0; i < size_; ++i) {
+    const CodePoint &point = codePoint(reinterpret_cast<uintptr_t>(returnAddresses_[i]));
+    if (point.userLine != 0)
+      return point.userLine;
+    // The call has come through a script's libraries. Any source beyond is the interpreter's.
+    if (findScriptLine != nullptr && point.origin == Origin::NoSource &&
+        !isInOurLibraries(point.pc))
+      break;
+  }
+  return scriptLine();
 }
 
 DataSymbol dataSymbolAt(uintptr_t address) {
@@ -182,7 +209,7 @@ DataSymbol dataSymbolAt(uintptr_t address) {
     if (name != nullptr)
       *static_cast<DataSymbol *>(data) = {name, start, bytes};
   };
-  backtrace_syminfo(immortal<Places>().debugInfo, address, keep, &ignoreError, &symbol);
+  backtrace_syminfo(immortal<Places>().debugInfo(), address, keep, &ignoreError, &symbol);
   return symbol;
 }
 

@@ -103,15 +103,20 @@ private:
   std::array<uintptr_t, 10> returnAddresses_ = {};
 };
 
+/// Set by an interpreter; see cu2cpp/scripts.h.
+inline Site (*findScriptLine)() = nullptr;
+
 /// The calls that led into the runtime's API, which has no frame pointers to follow.
 class CallStack {
 public:
   CallStack();
   LineId userLine() const;
+  LineId scriptLine() const { return lineIdOf(script_); }
 
 private:
   std::array<void *, 64> returnAddresses_;
   int size_;
+  Site script_ = findScriptLine != nullptr ? findScriptLine() : Site{nullptr, 0};
 };
 
 /// The linker's name for the variable at this address, with its extent; empty if there is none.

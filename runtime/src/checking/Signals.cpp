@@ -3,6 +3,7 @@
 #include "checking/Signals.h"
 
 #include <cstring>
+#include <utility>
 
 namespace cu2cpp::runtime::checker {
 

@@ -2,6 +2,8 @@
 // alarm.
 #include "checking/Timelines.h"
 
+#include "streams/Queue.h"
+
 #include <algorithm>
 
 namespace cu2cpp::runtime::checker {
@@ -29,18 +31,24 @@ bool areOnParallelBranches(const std::vector<Branch> &own, const std::vector<Bra
 
 void Timelines::makeQueue(const Queue *queue, const Queue *legacy) {
   const std::lock_guard lock(mutex_);
-  const auto [entry, isNew] = timelines_.try_emplace(queue);
-  Timeline &timeline = entry->second;
-  if (isNew) {
-    timeline.index = learned_.size();
-    learned_.emplace_back();
-  }
+  Timeline &timeline = timelineOf(queue, legacy);
   timeline.legacy = legacy;
   timeline.base = timeline.end;
 }
 
+Timelines::Timeline &Timelines::timelineOf(const Queue *queue, const Queue *legacy) {
+  const auto [entry, isNew] = timelines_.try_emplace(queue);
+  if (isNew) {
+    entry->second.index = learned_.size();
+    entry->second.legacy = legacy;
+    learned_.emplace_back();
+  }
+  return entry->second;
+}
+
 Timelines::Timeline &Timelines::timelineOf(const Mark &mark) {
-  Timeline &timeline = timelines_.at(mark.queue.get());
+  // The queue may be older than the checker, which a library can bring in at any time.
+  Timeline &timeline = timelineOf(mark.queue.get(), mark.queue->legacy.get());
   timeline.end = std::max(timeline.end, timeline.base + mark.position);
   return timeline;
 }

@@ -91,6 +91,7 @@ private:
     std::deque<std::pair<uint64_t, VectorClock>> history = {{}};
   };
 
+  Timeline &timelineOf(const Queue *queue, const Queue *legacy);
   Timeline &timelineOf(const Mark &mark);
   VectorClock clockAt(const Timeline &timeline, uint64_t position) const;
   VectorClock clockAt(const Mark &mark);

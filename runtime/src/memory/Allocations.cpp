@@ -7,6 +7,7 @@
 #include "errors/Handles.h"
 #include "memory/Bytes.h"
 #include "memory/Heap.h"
+#include "memory/Listing.h"
 
 #include <cu2cpp/abi.h>
 
@@ -64,7 +65,8 @@ struct Table {
     const Allocation &allocation = entry->second;
     if (observer)
       unreported.push_back(allocation.start);
-    else if (isOnHeap(allocation.kind))
+    // Memory that is older than the observer is still the heap's.
+    if (isOnHeap(allocation.kind) && (!observer || heap.maps(allocation.start)))
       heap.release(allocation.start, allocation.bytes);
     if (isOnHeap(allocation.kind))
       account(allocation.kind) -= allocation.bytes;
@@ -194,6 +196,18 @@ std::optional<Allocation> findAllocation(const void *pointer) {
   const std::lock_guard lock(table.mutex);
   const auto entry = table.find(pointer);
   return entry == table.entries.end() ? std::nullopt : std::optional(entry->second);
+}
+
+std::vector<Allocation> listAllocations() {
+  std::vector<Allocation> all;
+  if (largestLive == 0) // Making the table would read the settings before the program can set them.
+    return all;
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  all.reserve(table.entries.size());
+  for (const auto &[start, allocation] : table.entries)
+    all.push_back(allocation);
+  return all;
 }
 
 bool isNearAllocations(const void *pointer) {

@@ -32,7 +32,10 @@ bool isToolkitHeader(std::string_view file) {
 
 bool isSystemHeader(std::string_view file) {
   return file.starts_with("/usr/include/") || contains(file, "/include/c++/") ||
-         contains(file, "/lib/gcc/") || contains(file, "/lib/clang/");
+         contains(file, "/lib/gcc/") || contains(file, "/lib/clang/") ||
+         // PyTorch's, wherever it is installed.
+         contains(file, "/include/ATen/") || contains(file, "/include/c10/") ||
+         contains(file, "/include/torch/") || contains(file, "/include/pybind11/");
 }
 
 Site userSiteAt(uintptr_t pc) {

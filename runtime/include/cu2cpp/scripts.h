@@ -1,0 +1,20 @@
+// Lets an interpreter, such as Python, work with the checker. These functions are null unless the
+// checker was loaded first.
+#pragma once
+
+#include "abi.h"
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace checking {
+
+/// `find` gives the script's line that the calling thread is at, or a null file. It is called with
+/// the runtime's locks held, so it must not wait. The file's name must last for good.
+CU2CPP_API __attribute__((weak)) void findScriptLinesWith(Site (*find)());
+
+/// The allocation is the interpreter's to free when it likes, or never, so it is no leak.
+CU2CPP_API __attribute__((weak)) void excuseLeak(const void *start);
+
+} // namespace checking
+} // namespace v1
+} // namespace cu2cpp

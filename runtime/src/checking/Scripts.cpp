@@ -1,0 +1,17 @@
+// What an interpreter tells the checker.
+#include "checking/Places.h"
+#include "checking/Regions.h"
+#include "checking/World.h"
+#include "errors/Handles.h"
+
+#include <cu2cpp/scripts.h>
+
+using namespace cu2cpp::runtime;
+
+void cu2cpp::v1::checking::findScriptLinesWith(Site (*find)()) { checker::findScriptLine = find; }
+
+void cu2cpp::v1::checking::excuseLeak(const void *start) {
+  const checker::WorldLock lock;
+  if (auto *region = immortal<checker::Regions>().find(reinterpret_cast<uintptr_t>(start)))
+    region->mustBeFreed = false;
+}
