@@ -97,6 +97,18 @@ Words unalignedMoves([[maybe_unused]] const Compiler &compiler,
   return {};
 }
 
+constexpr const char *kPrelude = "cu2cpp/prelude.h";
+/// With modules, Clang looks for a duplicate of each declaration that it reads from a saved header.
+constexpr const char *kNoModules = "-Xclang=-fno-cxx-modules";
+
+/// Only our Clang can read the saved header. Its check of that would refuse the flags of two sides.
+Words startFrom(const std::string &header, bool isOurClang) {
+  if (!isOurClang)
+    return {"-include", kPrelude, "-include", header};
+  return {"-Xclang=-fno-validate-pch", kNoModules, "-include-pch",
+          header + kCompiledSuffix,    "-include", "cu2cpp/precompiled.h"};
+}
+
 const Words kCheckerLibrary{"-lcu2cpp_checker",
                             "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=free",
                             "-Wl,--wrap=_Znwm,--wrap=_Znam", // The forms of new and delete.
@@ -209,6 +221,8 @@ Words Commands::translate(const Path &source) const {
     command.push_back("--ccbin=" + hostCompiler(request_).program);
   append(command, flags);
   append(command, preprocessorFlags(Language::Cuda));
+  if (!request_.precompiledHeader.empty())
+    command.push_back("--precompiled=" + request_.precompiledHeader + kParsedSuffix);
   append(command, preIncludeFlags());
   for (const std::string &flag : kernelFlags())
     if (mayAffectParse(flag))
@@ -218,7 +232,13 @@ Words Commands::translate(const Path &source) const {
 
 Words Commands::compileTranslated(const Path &translated, const Path &source) const {
   const Compiler compiler = kernelCompiler(request_, installation_);
-  Words command{compiler.program, "-c", "-x", "c++", translated};
+  const bool precompiles = request_.goal == Goal::Precompile;
+  Words command{compiler.program, "-c", "-x", precompiles ? "c++-header" : "c++", translated};
+  if (precompiles)
+    append(command, {"-include", kPrelude, "-DCU2CPP_PRECOMPILING", kNoModules,
+                     "-fpch-instantiate-templates"});
+  else if (!request_.precompiledHeader.empty())
+    append(command, startFrom(request_.precompiledHeader, compiler.program == installation_.clang));
   if (compiler.isClang) {
     append(command, kClangLikeGcc);
     append(command, {"-idirafter", installation_.gccInclude()});

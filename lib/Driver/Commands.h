@@ -6,6 +6,9 @@
 
 namespace cu2cpp::driver {
 
+/// What --precompile adds to a header's name, for the translator's file and for Clang's.
+constexpr const char *kParsedSuffix = ".parsed", *kCompiledSuffix = ".compiled";
+
 /// Each command lacks its `-o FILE`, and the options that ask for dependency rules.
 class Commands {
 public:

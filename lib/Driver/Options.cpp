@@ -128,6 +128,10 @@ std::span<const Option> options() {
        toTranslator("--disable-pass=")},
       {"--print-plans", Own, "Print each kernel's plan after each pass",
        toTranslator("--print-plans")},
+      {"--precompile", Own, "Parse a library's header once, and save it beside the header",
+       aimAt(Goal::Precompile)},
+      {"--precompiled HEADER", Own, "Start each CUDA source with such a header",
+       store(&R::precompiledHeader)},
       {"-Xcu2cpp OPTION,", Own, "Pass options to cu2cpp", addWords(&R::translatorFlags)},
       {"--cmake-flags FILE", Own, "Read a CMake target's C++ flags, one a line", readCMakeFlags},
 

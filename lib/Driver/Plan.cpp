@@ -59,9 +59,12 @@ Words runCommand(const Path &program, const Request &request) {
 class Planner {
 public:
   Planner(const Request &request, const Installation &installation, const Path &scratch)
-      : request_(request), commands_(request, installation), scratch_(scratch) {
+      : request_(request), installation_(installation), commands_(request, installation),
+        scratch_(scratch) {
     for (const std::string &input : request.inputs)
-      inputs_.push_back({input, languageOf(input, request.language)});
+      inputs_.push_back({input, request.goal == Goal::Precompile
+                                    ? Language::Cuda
+                                    : languageOf(input, request.language)});
   }
 
   Plan plan() && {
@@ -73,6 +76,9 @@ public:
     case Goal::Dependencies:
     case Goal::Preprocess:
       planText();
+      break;
+    case Goal::Precompile:
+      planHeaders();
       break;
     case Goal::DeviceLink:
       add(commands_.processOnHost("/dev/null", Language::C, "-c"), output("a_dlink.o"));
@@ -230,6 +236,21 @@ private:
     }
   }
 
+  void planHeaders() {
+    for (const Input &input : inputs_) {
+      Words parse = commands_.translate(input.path);
+      parse.emplace_back("--precompile");
+      add(std::move(parse), plan_.outputs.emplace_back(input.path.string() + kParsedSuffix));
+      if (kernelCompiler(request_, installation_).program != installation_.clang &&
+          !mayShareWithClang(request_, installation_))
+        continue;
+      const Compilation ways = commands_.compilation(input.path, input.path);
+      const Path compiled = plan_.outputs.emplace_back(input.path.string() + kCompiledSuffix);
+      addReader(ways.clang.value_or(ways.compiler).command, {input.path, Language::Cxx}, compiled,
+                compiled);
+    }
+  }
+
   void planArchive() {
     plan_.staleArchive = output("a.a");
     Words command{request_.archiver, "crs"};
@@ -247,6 +268,7 @@ private:
   }
 
   const Request &request_;
+  const Installation &installation_;
   Commands commands_;
   const Path &scratch_;
   std::vector<Input> inputs_;

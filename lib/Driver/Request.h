@@ -19,6 +19,7 @@ enum class Goal {
   Dependencies,
   Preprocess,
   Check,
+  Precompile,
   Translate,
   Compile,
   DeviceLink,
@@ -50,6 +51,7 @@ struct Request {
 
   Words macros; ///< -DX=1 and -UX, in order.
   Words includeFolders, systemIncludeFolders, preIncludes;
+  std::string precompiledHeader;
   std::string standard;        ///< As in c++17; empty for the default.
   std::set<int> architectures; ///< 90 for sm_90.
 

@@ -111,7 +111,10 @@ Flushing planFlushing(const ASTContext &ast, const Inventory &inventory,
       for (const InstanceGroup &group : groupInstances(function.instances))
         if (runInMode(group.instances))
           result.kernelsInMode.insert(group.instances.begin(), group.instances.end());
-  result.algorithmsInMode = runInMode(kernelsOfAlgorithms(ast));
+  if (ast.getExternalSource()) // Precompiled algorithms can no longer be told to set the mode.
+    llvm::append_range(outsideMode, kernelsOfAlgorithms(ast));
+  else
+    result.algorithmsInMode = runInMode(kernelsOfAlgorithms(ast));
   if (isRelocatable || llvm::any_of(outsideMode, callsUnknown))
     llvm::append_range(outsideMode, hiddenCallees(inventory, isRelocatable));
 

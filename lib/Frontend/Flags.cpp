@@ -78,10 +78,10 @@ std::vector<std::string> userFlags(const std::vector<std::string> &flags) {
 }
 
 std::vector<std::string> clangCommand(const ParseOptions &options, Side side) {
-  std::vector<std::string> command = {clangDriverPath(),
-                                      "-fsyntax-only",
-                                      "-w",
-                                      "-ferror-limit=50",
+  std::vector<std::string> command = {clangDriverPath(), "-fsyntax-only", "-w",
+                                      // Or else Clang, reading precompiled headers, takes the
+                                      // host's and the device's operator new for one.
+                                      "-Xclang=-fno-cxx-modules", "-ferror-limit=50",
                                       "-fbracket-depth=" + std::to_string(kMaxBracketDepth),
                                       "-includecu2cpp/prelude.h"};
   std::ranges::copy(userFlags(options.flags), std::back_inserter(command));

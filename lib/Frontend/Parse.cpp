@@ -5,12 +5,14 @@
 #include "Frontend/Flags.h"
 #include "Frontend/Guard.h"
 #include "Frontend/Limits.h"
+#include "Frontend/Precompile.h"
 #include "Frontend/Repairs.h"
 #include "Frontend/SourceFiles.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
@@ -25,13 +27,34 @@ namespace {
 
 class ParseAction : public clang::ASTFrontendAction {
 public:
-  bool checkOnly = false;
+  explicit ParseAction(bool checkOnly) : checkOnly_(checkOnly) {}
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef) override {
-    return adoptNvccDialect(compiler, checkOnly);
+    return adoptNvccDialect(compiler, checkOnly_);
   }
+
+  bool checkOnly_;
+};
+
+class PrecompileAction : public clang::GeneratePCHAction {
+public:
+  explicit PrecompileAction(std::string output) : output_(std::move(output)) {}
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef input) override {
+    compiler.getFrontendOpts().OutputFile = output_;
+    compiler.getLangOpts().PCHInstantiateTemplates = true; // Or else each later parse would.
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(adoptNvccDialect(compiler, false));
+    consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, input));
+    return consumers.back() ? std::make_unique<clang::MultiplexConsumer>(std::move(consumers))
+                            : nullptr;
+  }
+
+  std::string output_;
 };
 
 /// Stops macros that grow without bounds.
@@ -52,13 +75,14 @@ void preprocess(clang::Preprocessor &preprocessor) {
 
 class ParsedUnit : public Unit {
 public:
-  explicit ParsedUnit(std::shared_ptr<Repairer> repairer) : repairer_(std::move(repairer)) {}
+  ParsedUnit(std::shared_ptr<Repairer> repairer, std::unique_ptr<clang::FrontendAction> action)
+      : repairer_(std::move(repairer)), action_(std::move(action)) {}
   ParsedUnit(const ParsedUnit &) = delete;
   ParsedUnit &operator=(const ParsedUnit &) = delete;
   ~ParsedUnit() override {
     workingOnNothing();
     if (started_)
-      action_.EndSourceFile();
+      action_->EndSourceFile();
   }
 
   /// Returns whether there is a tree, with or without errors.
@@ -101,9 +125,8 @@ public:
     compiler_.createDiagnostics(&consumer, false);
     compiler_.createFileManager(files);
 #endif
-    action_.checkOnly = options.checkOnly;
     started_ = compiler_.createTarget() &&
-               action_.BeginSourceFile(compiler_, compiler_.getFrontendOpts().Inputs.front());
+               action_->BeginSourceFile(compiler_, compiler_.getFrontendOpts().Inputs.front());
     if (!started_)
       return false;
     compiler_.getPreprocessor().addPPCallbacks(std::make_unique<ExpansionCounter>());
@@ -114,7 +137,7 @@ public:
     if (options.preprocessOnly)
       preprocess(compiler_.getPreprocessor());
     else
-      llvm::cantFail(action_.Execute());
+      llvm::cantFail(action_->Execute());
     repairer_->finishParse();
     return true;
   }
@@ -126,7 +149,7 @@ public:
 private:
   std::shared_ptr<Repairer> repairer_;
   clang::CompilerInstance compiler_;
-  ParseAction action_;
+  std::unique_ptr<clang::FrontendAction> action_;
   bool started_ = false;
 };
 
@@ -163,7 +186,8 @@ Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
                    bool isLast) {
   const auto files = openSourceFiles(options, repaired);
   const auto parseView = [&](Side side) -> std::shared_ptr<Unit> {
-    auto unit = std::make_shared<ParsedUnit>(repairer);
+    auto unit =
+        std::make_shared<ParsedUnit>(repairer, std::make_unique<ParseAction>(options.checkOnly));
     return unit->parse(options, side, files, observe) ? unit : nullptr;
   };
   Program program;
@@ -191,6 +215,14 @@ Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
       return program;
     consumer.clear();
   }
+}
+
+void precompile(const ParseOptions &options, const std::string &output,
+                clang::DiagnosticConsumer &consumer) {
+  // Nothing is repaired, since the compiler will read the headers as they are.
+  ParsedUnit(std::make_shared<Repairer>(consumer, options.toolkitInclude),
+             std::make_unique<PrecompileAction>(output))
+      .parse(options, Side::Host, openSourceFiles(options, {}), nullptr);
 }
 
 std::vector<std::string> filesRead(const Program &program) {

@@ -97,6 +97,9 @@ public:
     for (llvm::StringRef flag : options.flags)
       if (flag.consume_front("-isystem"))
         systemFolders_.push_back(flag.rtrim('/').str());
+    if (const auto flag = llvm::find(options.flags, "-Xclang=-include-pch");
+        flag != options.flags.end())
+      precompiled_ = llvm::StringRef(flag[1]).split('=').second;
     for (const auto &[id, text] : repaired)
       texts_[id] = llvm::MemoryBuffer::getMemBufferCopy(text);
   }
@@ -104,7 +107,7 @@ public:
   /// The size is that of the text that opening the file gives.
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
     auto status = ProxyFileSystem::status(path);
-    if (status)
+    if (status && path.str() != precompiled_)
       if (auto text = textOf(path, *status))
         return llvm::vfs::Status::copyWithNewSize(*status, text->size());
     return status;
@@ -112,6 +115,8 @@ public:
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &path) override {
+    if (path.str() == precompiled_)
+      return ProxyFileSystem::openFileForRead(path);
     auto status = ProxyFileSystem::status(path);
     if (!status)
       return status.getError();
@@ -155,6 +160,7 @@ private:
   }
 
   std::string hostCompiler_;
+  std::string precompiled_; ///< The one file that is not text.
   std::vector<std::string> systemFolders_;
   std::map<llvm::sys::fs::UniqueID, std::unique_ptr<llvm::MemoryBuffer>> texts_;
 };

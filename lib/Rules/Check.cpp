@@ -2,6 +2,7 @@
 #include "Rules/Check.h"
 
 #include "Frontend/Guard.h"
+#include "Frontend/Precompile.h"
 #include "Rules/Collector.h"
 #include "Rules/Families.h"
 #include "Rules/Survey.h"
@@ -60,6 +61,16 @@ std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver 
     if (onValid && !collector.hasErrors())
       onValid(program);
   });
+  std::vector<Message> messages = collector.take();
+  if (fault)
+    messages.push_back(messageOf(*fault, options.parsing.input));
+  return messages;
+}
+
+std::vector<Message> precompileHeader(const CheckOptions &options, const std::string &output) {
+  Collector collector(options);
+  const std::optional<Fault> fault =
+      runGuarded([&] { precompile(options.parsing, output, collector); });
   std::vector<Message> messages = collector.take();
   if (fault)
     messages.push_back(messageOf(*fault, options.parsing.input));

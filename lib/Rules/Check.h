@@ -26,4 +26,7 @@ struct CheckOptions {
 std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver &observe = nullptr,
                                const std::function<void(const Program &)> &onValid = nullptr);
 
+/// As Frontend/Precompile.h describes. The rules do not apply to a library.
+std::vector<Message> precompileHeader(const CheckOptions &options, const std::string &output);
+
 } // namespace cu2cpp

@@ -120,6 +120,16 @@ std::vector<Message> translateFile(const CommandLine &line) {
   return messages;
 }
 
+std::vector<Message> precompileFile(const CommandLine &line) {
+  std::vector<Message> messages;
+  prepareOutputs(line, line.inputs, messages);
+  if (hasErrors(messages))
+    return messages;
+  CheckOptions options = line.check;
+  options.parsing.input = line.inputs.front();
+  return precompileHeader(options, line.output);
+}
+
 std::vector<Message> upgradeFile(const CommandLine &line) {
   const std::string &input = line.inputs.front();
   const auto old = llvm::MemoryBuffer::getFile(input);

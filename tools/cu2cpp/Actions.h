@@ -11,6 +11,9 @@ std::vector<Message> checkFiles(const CommandLine &line);
 /// Writes the translation of the one input, unless there are errors.
 std::vector<Message> translateFile(const CommandLine &line);
 
+/// Saves the tree of the one input, which is a header, unless there are errors.
+std::vector<Message> precompileFile(const CommandLine &line);
+
 /// Writes the one input, which is emitted C++, in the current format. It may be its own output.
 std::vector<Message> upgradeFile(const CommandLine &line);
 

@@ -76,6 +76,13 @@ void addSourceOptions(CLI::App &app, CommandLine &line) {
         flags.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
       },
       "Let device code call constexpr host functions");
+  addRepeated(app, "--precompiled", "Start from the headers that --precompile saved in FILE",
+              [&](const std::string &file) {
+                // Clang's own check would refuse the device's view, whose macros differ.
+                flags.insert(flags.end(), {"-Xclang=-fno-validate-pch", "-Xclang=-include-pch",
+                                           "-Xclang=" + file});
+              })
+      ->type_name("FILE");
   app.add_option("-p", line.buildDirectory, "Take flags from BUILD_DIR/compile_commands.json")
       ->type_name("BUILD_DIR");
 }
@@ -109,6 +116,9 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
   app.add_flag("--upgrade", line.upgrade,
                "FILE is C++ from an earlier release: bring it up to date")
       ->excludes("--check", "-p");
+  app.add_flag("--precompile", line.precompile, "FILE is a library's header: save it, parsed")
+      ->needs("-o")
+      ->excludes("--upgrade", "-p");
   addRepeated(app, "--schedule", "fibers runs every kernel in the slow reference form",
               [&](const std::string &name) { options.fibersOnly = name == "fibers"; })
       ->check(CLI::IsMember({"auto", "fibers"}));

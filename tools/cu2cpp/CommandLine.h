@@ -19,6 +19,7 @@ struct CommandLine {
   std::string buildDirectory;
   bool checkOnly = false;
   bool upgrade = false;
+  bool precompile = false;
   bool sarif = false;
   bool serveEditor = false;
   bool setUpClangd = false;

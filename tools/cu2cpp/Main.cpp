@@ -24,6 +24,8 @@ std::vector<Message> act(const CommandLine &line) {
       return setUpClangd(line);
     if (line.upgrade)
       return upgradeFile(line);
+    if (line.precompile)
+      return precompileFile(line);
     return line.checkOnly ? checkFiles(line) : translateFile(line);
   } catch (const driver::BuildError &error) {
     return {messageAbout("", Diag::Database, error.what())};

@@ -1,8 +1,19 @@
 // Joins the two sides of a file whose host and device code are compiled apart, with
 // CU2CPP_HOST_SIDE and CU2CPP_DEVICE_SIDE defined. Part of the stable interface, as abi.h is.
-#pragma once
-
 #include "abi.h"
+
+#ifdef CU2CPP_PRECOMPILING // The side is not known yet, so precompiled.h brings in the rest.
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace detail {
+template <class Key, const Kernel &(*Own)()> static const Kernel &kernelToRun();
+} // namespace detail
+} // namespace v1
+} // namespace cu2cpp
+
+#elif !defined(CU2CPP_SIDES_H)
+#define CU2CPP_SIDES_H
 
 #if defined(CU2CPP_HOST_SIDE) || defined(CU2CPP_DEVICE_SIDE)
 #include <typeinfo>
@@ -113,3 +124,5 @@ template <class Key, const Kernel &(*Own)()> static const Kernel &kernelToRun() 
 } // namespace detail
 } // namespace v1
 } // namespace cu2cpp
+
+#endif
