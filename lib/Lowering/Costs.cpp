@@ -169,10 +169,8 @@ bool allowsVectors(Effects effects) {
   return !(effects & (kAtomic | kFence | kOpaque | kVolatile | kLoop | kThreadIdx | kRecursive));
 }
 
-bool allowsStep(Effects effects) { return allowsVectors(effects & ~effect::kLoop); }
-
 bool staysInLanes(const Stmt &strips, const Plan &plan) {
-  return plan.explicitVectors && allowsStep(effectsIn(strips));
+  return plan.explicitVectors && mayRunInStep(strips);
 }
 
 bool streams(const Stmt &loop, const Aliases &aliases) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Plan/Analysis/Legality.h"
+#include "Plan/Analysis/Step.h"
 #include "Plan/Plan.h"
 
 namespace cu2cpp::plan {
@@ -11,10 +12,6 @@ unsigned operationsOf(const Body &body);
 
 /// Whether a compiler could vectorise a loop over lanes that has these effects.
 bool allowsVectors(Effects effects);
-
-/// Whether the lanes of a loop with these effects may pass each instruction together. What is
-/// atomic only because one lane runs at a time may not.
-bool allowsStep(Effects effects);
 
 /// Whether the plugin will make vectors of the code of a Strips, with its loops and branches where
 /// they are. A thread's variables can then stay in registers.

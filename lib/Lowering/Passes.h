@@ -46,6 +46,8 @@ void cutIntoRuns(Plan &plan);
 /// Gives code that treats borders specially a version without that, in an Interior.
 void separateInterior(Plan &plan);
 
+/// Makes one loop of a loop and one inside it that threads leave at different times.
+void refillLanes(Plan &plan);
 /// Finds each variable's level, and keeps only the base of one that is `base + stride * tx`.
 void assignLevels(Plan &plan);
 
@@ -76,8 +78,6 @@ void markLifetimes(Plan &plan);
 void splitAtBarriers(Plan &plan);
 /// Works out a cheap index again in each loop over strips that uses it, rather than storing it.
 void recomputeForStrips(Plan &plan);
-/// Runs a block's rows as one, in code that knows a thread only by its linear index.
-void mergeRows(Plan &plan);
 
 // Schedule/: choices and rewrites that prepare the code in each Strips for loops over lanes.
 
@@ -124,6 +124,8 @@ void groupRows(Plan &plan);
 
 /// Does for loops over lanes what recomputeForStrips() does.
 void recomputeForLanes(Plan &plan);
+/// Runs a block's rows as one, in code that knows a thread only by its linear index.
+void mergeRows(Plan &plan);
 /// Marks the loops over lanes that would gain from vectors.
 void chooseVectors(Plan &plan);
 

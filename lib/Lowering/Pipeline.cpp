@@ -34,6 +34,7 @@ constexpr Pass kPasses[] = {
     {"shared-atomics", plainSharedAtomics, Optional},
     {"runs", cutIntoRuns, Optional},
     {"interior", separateInterior, Costly},
+    {"refill", refillLanes, Optional},
     {"levels", assignLevels, Required},
     {"gather-atomics", gatherAtomics, Optional},
     {"stage", stageLoads, Costly},
@@ -44,7 +45,6 @@ constexpr Pass kPasses[] = {
     {"lifetimes", markLifetimes, Required},
     {"barriers", splitAtBarriers, Required},
     {"recompute", recomputeForStrips, Optional},
-    {"merge-rows", mergeRows, Optional},
     // First the loops that go outside, since only there can a guard become a bound.
     {"unroll", chooseUnrolling, Optional},
     {"hoist", hoistUniformLoops, Optional},
@@ -60,6 +60,8 @@ constexpr Pass kPasses[] = {
     {"steps", stepOverLanes, Optional},
     {"rows", groupRows, Costly},
     {"recompute-lanes", recomputeForLanes, Optional},
+    // No later pass moves a value from one loop over strips to another.
+    {"merge-rows", mergeRows, Optional},
     // Storage suits the loops that want vectors, and the proof rests on the storage.
     {"vectorise", chooseVectors, Optional},
     {"storage", assignStorage, Required},

@@ -2,6 +2,7 @@
 
 #include "Plan/Analysis/Independence.h"
 #include "Plan/Analysis/Levels.h"
+#include "Plan/Analysis/Step.h"
 
 namespace cu2cpp::plan {
 namespace {
@@ -158,6 +159,7 @@ private:
             "a warp operation is inside a loop over lanes");
     require(stmt.kind != Kind::SkipRows || plan_.geometry.stripsGoDown(),
             "rows are skipped for only one of their strips");
+    require(!stmt.inStep || mayRunInStep(stmt), "lanes are to run in step that must take turns");
     if (stmt.vectors == Vectors::Proved) {
       if (!aliases_)
         aliases_.emplace(plan_);

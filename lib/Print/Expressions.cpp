@@ -1,5 +1,6 @@
 #include "Print/Expressions.h"
 
+#include "Plan/Analysis/Step.h"
 #include "Plan/Analysis/Uses.h"
 #include "Plan/Spelling.h"
 
@@ -256,6 +257,22 @@ ExprPrinter::Piece ExprPrinter::ofArgument(const Expr &operand, bool pointee) {
   return text(operand);
 }
 
+/// The form of a call that makes the given one for one lane at a time.
+std::string ExprPrinter::inTurn(const std::string &form) {
+  std::string parameters, inner, holes;
+  for (const char one : form) {
+    if (one != kValueHole && one != kPointeeHole) {
+      inner += one;
+      continue;
+    }
+    const std::string name = names_.fresh("operand");
+    parameters += (parameters.empty() ? "auto " : ", auto ") + name;
+    inner += one == kPointeeHole ? "(*" + name + ')' : name;
+    holes += std::string(", ") + kValueHole;
+  }
+  return "cu2cpp::inTurn([&](" + parameters + ") { return " + inner + "; }" + holes + ')';
+}
+
 ExprPrinter::Piece ExprPrinter::ofCall(const Expr &value) {
   const Callee &callee = *value.callee;
   auto operand = value.operands.begin();
@@ -268,6 +285,8 @@ ExprPrinter::Piece ExprPrinter::ofCall(const Expr &value) {
       form += std::string(one == operand ? "" : ", ") + kValueHole;
     form += ')';
   }
+  if (inStep && takesTurns(callee))
+    form = inTurn(form);
   std::string result;
   for (size_t i = 0; i < form.size(); ++i) {
     if (form[i] != kValueHole && form[i] != kPointeeHole) {

@@ -23,6 +23,8 @@ public:
   /// The innermost variable that holds the active lanes.
   std::string lanes;
   std::string runFirst;
+  /// Whether the lanes of the loop that is being printed may run in step.
+  bool inStep = false;
 
 private:
   struct Piece {
@@ -41,6 +43,7 @@ private:
   Piece ofConversion(const Expr &value);
   Piece ofAffine(const Expr &value);
   Piece ofCall(const Expr &value);
+  std::string inTurn(const std::string &form);
   Piece ofArgument(const Expr &operand, bool pointee);
   std::string ofBuiltin(Builtin builtin) const;
   std::string allLanes(const Variable &variable);

@@ -378,7 +378,9 @@ void StmtPrinter::printLanes(const Stmt &stmt) {
               (geometry_.flat
                    ? "cu2cpp::threadAt(" + exprs_.tx + ", blockDim));"
                    : "{unsigned(" + exprs_.tx + "), " + exprs_.ty + ", " + exprs_.tz + "});"));
+  exprs_.inStep = stmt.inStep;
   printWithCopies(stmt);
+  exprs_.inStep = false;
   out_.close();
 }
 

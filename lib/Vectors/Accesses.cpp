@@ -1,6 +1,7 @@
 #include "Vectors/Memory.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/PatternMatch.h"
 
 #include <bit>
 
@@ -11,14 +12,6 @@ namespace {
 constexpr int64_t kSharedMargin = 1024;
 /// Of the fields of a struct.
 constexpr unsigned kMostFields = 8;
-
-/// Only the worker that runs the block can reach it.
-bool isSharedMemory(const Value *object) {
-  const auto *call = dyn_cast<CallBase>(object);
-  const Function *callee = call ? call->getCalledFunction() : nullptr;
-  return callee && (callee->getName().starts_with("_ZN6cu2cpp2v113sharedAddressE") ||
-                    callee->getName().starts_with("_ZN6cu2cpp2v120dynamicSharedAddressE"));
-}
 
 } // namespace
 
@@ -56,26 +49,25 @@ std::optional<int64_t> Accesses::distance(const Instruction &access,
   return *bytes / bytesOf(access);
 }
 
-const Value *Accesses::objectOf(const Instruction &access) const {
-  const Value *object = getUnderlyingObject(getLoadStorePointerOperand(&access), 0);
-  const auto *argument = dyn_cast<Argument>(object);
-  return argument ? getUnderlyingObject(shapes_.round().input(*argument), 0) : object;
-}
-
 int64_t Accesses::distanceToNextTile(const Instruction &access) const {
   constexpr int64_t kLineBytes = 64, kLongestStretch = 256;
   const int64_t stretch = bytesOf(access) * rowWidth_;
-  const Value *object = objectOf(access);
+  const Value *object = shapes_.round().objectOf(access);
   // An inner loop most often reads what is in the cache already.
-  if (stretch > kLongestStretch || !isContiguous(access) || isSharedMemory(object) ||
-      isa<AllocaInst, GlobalValue>(object) || shapes_.flow().loops().getLoopFor(access.getParent()))
+  if (!isContiguous(access) || isSharedMemory(object) || isa<AllocaInst, GlobalValue>(object) ||
+      shapes_.flow().loops().getLoopFor(access.getParent()))
     return 0;
-  return std::max(stretch, kLineBytes);
+  // The rows of a tile may be shorter than those of the block that fills it.
+  const bool fillsTile = any_of(*access.getParent(), [&](const Instruction &other) {
+    return isa<StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other));
+  });
+  return stretch <= kLongestStretch || fillsTile ? std::clamp(stretch, kLineBytes, kLongestStretch)
+                                                 : 0;
 }
 
 bool Accesses::ownsSurroundings(const Instruction &access) const {
   const Shape shape = shapeOf(access);
-  const Value *object = objectOf(access);
+  const Value *object = shapes_.round().objectOf(access);
   if (isSharedMemory(object))
     return shape.highest() - shape.lowest() < kSharedMargin / 2;
 
@@ -86,6 +78,26 @@ bool Accesses::ownsSurroundings(const Instruction &access) const {
          (storage_.contains(array) || array->getFunction() == access.getFunction()) &&
          array->getAlign() >= bytes && *array->getAllocationSize(layout_) % bytes == 0 &&
          shape.base.countMinTrailingZeros() >= Log2_64(bytes);
+}
+
+bool Accesses::isAlwaysSafe(const Instruction &access) const {
+  using namespace PatternMatch;
+  const Round &round = shapes_.round();
+  // What a block that was skipped defines has no value.
+  const auto isAtHand = [&](const Value *value) {
+    const BasicBlock *home = cast<Instruction>(value)->getParent();
+    return home == access.getParent() || home->isEntryBlock();
+  };
+  const auto *address = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&access));
+  const auto *start = address ? dyn_cast<Argument>(address->getPointerOperand()) : nullptr;
+  const auto *array = start ? dyn_cast<AllocaInst>(round.input(*start)) : nullptr;
+  MapVector<Value *, APInt> terms;
+  APInt offset(64, 0);
+  return array && isAtHand(address) && ownsSurroundings(access) &&
+         cast<GEPOperator>(address)->collectOffset(layout_, 64, terms, offset) &&
+         terms.size() == 1 && match(terms.front().first, m_ZExtOrSExt(m_Specific(round.lane()))) &&
+         isAtHand(terms.front().first) && !offset.isNegative() &&
+         offset.getZExtValue() + bytesOf(access) * rowWidth_ <= *array->getAllocationSize(layout_);
 }
 
 Windows Accesses::windowsOf(const LoadInst &load) const {

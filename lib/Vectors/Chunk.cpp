@@ -30,7 +30,7 @@ class ChunkEmitter {
 public:
   ChunkEmitter(const Shapes &shapes, const Accesses &accesses, const TargetTransformInfo &target,
                IRBuilder<> &builder, Value *firstLane, Value *mask)
-      : shapes_(shapes), flow_(shapes.flow()), builder_(builder),
+      : shapes_(shapes), accesses_(accesses), flow_(shapes.flow()), builder_(builder),
         values_(shapes, builder, firstLane), memory_(accesses, values_, target), chunkMask_(mask),
         maskType_(values_.vectorOf(builder.getInt1Ty())) {}
 
@@ -88,8 +88,9 @@ private:
         (block.getTerminator()->getNumSuccessors() != 1 && !node.diverges))
       return false;
     return all_of(block,
-                  [](const Instruction &one) {
+                  [&](const Instruction &one) {
                     return isa<PHINode, BranchInst>(one) ||
+                           (isa<LoadInst, StoreInst>(one) && accesses_.isAlwaysSafe(one)) ||
                            (isSafeToSpeculativelyExecute(&one) && !one.mayReadFromMemory() &&
                             !isa<CallBase>(one) && !one.isIntDivRem());
                   }) &&
@@ -145,7 +146,9 @@ private:
     if (shape.isExact())
       return;
     if (!shape.varies())
-      builder_.CreateStore(values_.guard(source), guardOf(phi));
+      builder_.CreateStore(shapes_.of(source).offsets == shape.offsets ? values_.guard(source)
+                                                                       : builder_.getFalse(),
+                           guardOf(phi));
     Value *value = values_.vector(source);
     if (flow_.joins(*phi.getParent()))
       value = builder_.CreateSelect(lanes, value, values_.read(vectorOf(phi)));
@@ -251,6 +254,7 @@ private:
   }
 
   const Shapes &shapes_;
+  const Accesses &accesses_;
   const Flow &flow_;
   IRBuilder<> &builder_;
   Values values_;

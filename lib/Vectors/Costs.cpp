@@ -193,6 +193,9 @@ unsigned usefulInterleaving(const Shapes &shapes) {
     most = flow.graphOf(loop).diverges ? kMostIfDivergent : most;
   }
 
+  if (deepest == 0)
+    return 1;
+
   // The most vectors that the deepest code has alive at once.
   DenseSet<const Value *> alive;
   unsigned pressure = 1;
@@ -215,7 +218,9 @@ unsigned usefulInterleaving(const Shapes &shapes) {
       pressure = std::max(pressure, alive.size());
     }
   }
-  return std::bit_floor(std::clamp(kRegisters / pressure, 1U, most));
+  // A loop loses less by a few spills than by waiting.
+  const unsigned least = pressure <= kRegisters ? 2 : 1;
+  return std::bit_floor(std::clamp(kRegisters / pressure, least, most));
 }
 
 } // namespace cu2cpp::vectors

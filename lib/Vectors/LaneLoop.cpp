@@ -30,6 +30,10 @@ CallInst *asLaneMark(Instruction &instruction) {
   return callee && callee->getName() == kLaneMark ? call : nullptr;
 }
 
+bool takesTurns(const Function *function) {
+  return function && function->getName().starts_with("_ZN6cu2cpp2v16inTurnI");
+}
+
 const Value *storageMarkedBy(const Instruction &instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
   StringRef text;

@@ -42,6 +42,9 @@ CallInst *asLaneMark(Instruction &instruction);
 /// For the annotation that CU2CPP_PER_THREAD makes, the array; else null.
 const Value *storageMarkedBy(const Instruction &instruction);
 
+/// Whether it is an instance of cu2cpp::inTurn, which stays a call until vectors have been made.
+bool takesTurns(const Function *function);
+
 /// The loop around a mark, which must be in LLVM's simplified form. Throws Declined.
 LaneLoop loopAround(CallInst &mark, const LoopInfo &loops);
 

@@ -17,7 +17,8 @@ bool isMask(const Value &value) {
 bool isLogic(const Value &value) {
   const auto *instruction = dyn_cast<Instruction>(&value);
   return instruction && isMask(value) &&
-         (instruction->isBitwiseLogicOp() || isa<PHINode, SelectInst, FreezeInst>(value));
+         (instruction->isBitwiseLogicOp() ||
+          isa<PHINode, SelectInst, FreezeInst, ShuffleVectorInst>(value));
 }
 
 class MaskWidener {
@@ -71,6 +72,11 @@ private:
       return builder.CreatePHI(wideType(mask), mask.getNumOperands());
     if (isa<FreezeInst>(mask))
       return operand(0);
+    if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&mask)) {
+      Value *left = operand(0);
+      return builder.CreateFreeze(
+          builder.CreateShuffleVector(left, operand(1), shuffle->getShuffleMask()));
+    }
     if (mask.isBitwiseLogicOp()) {
       Value *left = operand(0);
       return builder.CreateBinOp(Instruction::BinaryOps(mask.getOpcode()), left, operand(1));

@@ -77,8 +77,18 @@ Value *Memory::loadAtOffsets(LoadInst &load) {
   if (!mask || accesses_.ownsSurroundings(load))
     return loadAll(load);
   VectorType *type = values_.vectorOf(load.getType());
-  if (accesses_.isContiguous(load) && target_.isLegalMaskedLoad(type, kAnywhere))
-    return builder_.CreateMaskedLoad(type, base, kAnywhere, mask);
+  if (accesses_.isContiguous(load) && target_.isLegalMaskedLoad(type, kAnywhere)) {
+    const auto masked = [&]() -> Value * {
+      return builder_.CreateMaskedLoad(type, base, kAnywhere, mask);
+    };
+    // Some processors do not fetch ahead of masked loads. In a loop that all lanes go round
+    // together, the mask is most often that of a window, whose data are in the cache.
+    const Flow &flow = values_.shapes.flow();
+    const Loop *loop = flow.loops().getLoopFor(load.getParent());
+    return loop && !flow.graphOf(loop).diverges
+               ? masked()
+               : values_.choose(values_.all(mask), [&] { return loadAll(load); }, masked, true);
+  }
   return values_.choose(
       values_.all(mask), [&] { return loadAll(load); }, [&] { return gather(load); }, false);
 }
@@ -104,7 +114,11 @@ void Memory::scatter(StoreInst &store) {
 
 void Memory::storeRun(const Run &run) {
   StoreInst &last = *run.stores.back();
+  // The fields of a struct may be of different types.
   Type *element = last.getValueOperand()->getType();
+  if (any_of(run.stores,
+             [&](StoreInst *one) { return one->getValueOperand()->getType() != element; }))
+    element = builder_.getIntNTy(last.getDataLayout().getTypeSizeInBits(element));
   Value *address =
       builder_.CreateConstGEP1_64(element, values_.base(last.getPointerOperand()), run.start);
   Value *stored = rearranged(map_to_vector(run.stores,

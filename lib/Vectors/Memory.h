@@ -32,6 +32,8 @@ public:
   const Run *runOf(const StoreInst &store) const;
   /// Whether whole vectors may be read, and written back, around the lanes that are active.
   bool ownsSurroundings(const Instruction &access) const;
+  /// Whether it may be made even if no lane is active: it is of the lanes' own places in storage.
+  bool isAlwaysSafe(const Instruction &access) const;
   Shape shapeOf(const Instruction &access) const {
     return shapes_.of(getLoadStorePointerOperand(&access));
   }
@@ -48,7 +50,6 @@ private:
   std::optional<int64_t> distance(const Instruction &access, const Instruction &other) const;
   std::optional<Run> asRun(ArrayRef<StoreInst *> stores) const;
   void findRuns(BasicBlock &block);
-  const Value *objectOf(const Instruction &access) const;
   int64_t bytesOf(const Instruction &access) const;
 
   const Shapes &shapes_;

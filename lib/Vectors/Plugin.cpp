@@ -41,6 +41,7 @@ void vectoriseLoops(Function &function, FunctionAnalysisManager &analyses, Remar
   tidy.addPass(EarlyCSEPass());
   tidy.addPass(InstCombinePass());
   tidy.addPass(SimplifyCFGPass());
+  tidy.addPass(InstCombinePass());
   tidy.addPass(ADCEPass());
   tidy.addPass(LoopSimplifyPass());
   tidy.run(function, analyses);
@@ -92,10 +93,15 @@ struct Vectorise : PassInfoMixin<Vectorise> {
         errs() << file << ':' << line << ": remark: the loop over threads that starts here "
                << outcome << " [explain]\n";
     }
-    for (Function &function : module)
+    for (Function &function : module) {
       for (Instruction &instruction : make_early_inc_range(instructions(function)))
         if (asLaneMark(instruction) || storageMarkedBy(instruction))
           instruction.eraseFromParent();
+      if (takesTurns(&function) && !function.hasOptNone()) {
+        function.removeFnAttr(Attribute::NoInline);
+        function.addFnAttr(Attribute::AlwaysInline);
+      }
+    }
     return PreservedAnalyses::none();
   }
 };

@@ -26,9 +26,12 @@ bool isLanesOwn(const Value &value, const Blocks &inLoop, const Storage &storage
          });
 }
 
+/// But for calls that lanes make in turn.
 bool isOnlyRead(const Value &pointer) {
   return all_of(pointer.users(), [](const User *user) {
-    return isa<LoadInst>(user) || (isa<GetElementPtrInst, SelectInst>(user) && isOnlyRead(*user));
+    const auto *call = dyn_cast<CallBase>(user);
+    return isa<LoadInst>(user) || (call && takesTurns(call->getCalledFunction())) ||
+           (isa<GetElementPtrInst, SelectInst>(user) && isOnlyRead(*user));
   });
 }
 
@@ -103,24 +106,44 @@ APInt identityOf(RecurKind kind, unsigned bits) {
 
 } // namespace
 
+bool isSharedMemory(const Value *object) {
+  const auto *call = dyn_cast<CallBase>(object);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  return callee && (callee->getName().starts_with("_ZN6cu2cpp2v113sharedAddressE") ||
+                    callee->getName().starts_with("_ZN6cu2cpp2v120dynamicSharedAddressE"));
+}
+
+const Value *Round::objectOf(const Instruction &access) const {
+  const Value *object = getUnderlyingObject(getLoadStorePointerOperand(&access), 0);
+  const auto *argument = dyn_cast<Argument>(object);
+  return argument ? getUnderlyingObject(input(*argument), 0) : object;
+}
+
 void Round::Eraser::operator()(Function *function) const {
   analyses->clear(*function, function->getName());
   function->eraseFromParent();
 }
 
-Round::Round(const LaneLoop &loop, const Storage &storage, const Assumption &assumption,
+Round::Round(const LaneLoop &loop, const Storage &storage, const Assumptions &assumptions,
              FunctionAnalysisManager &analyses)
     : sink_(nullptr, {&analyses}), function_(nullptr, {&analyses}) {
   copy(loop, storage);
   for (Argument &argument : function_->args())
-    if (input(argument) == assumption.value)
-      argument.replaceAllUsesWith(assumption.constant);
+    for (const auto &[value, constant] : assumptions)
+      if (input(argument) == value)
+        argument.replaceAllUsesWith(constant);
   simplify(*function_, analyses);
   if (!sink_->hasOneUse())
     throw Declined{"a thread may never finish it"};
   results_ = cast<CallInst>(sink_->user_back());
   findReductions(loop);
   checkLocals(storage);
+  // Such accesses rely on a warp moving in step, as a chunk does.
+  for (Instruction &access : instructions(*function_))
+    if (auto *load = dyn_cast<LoadInst>(&access); load && isSharedMemory(objectOf(access)))
+      load->setVolatile(false);
+    else if (auto *store = dyn_cast<StoreInst>(&access); store && isSharedMemory(objectOf(access)))
+      store->setVolatile(false);
 }
 
 void Round::copy(const LaneLoop &loop, const Storage &storage) {

@@ -16,16 +16,13 @@ struct Reduction {
   Constant *identity;
 };
 
-/// That a value from around the loop is a constant. With no value, it says nothing.
-struct Assumption {
-  Value *value = nullptr;
-  Constant *constant = nullptr;
-};
+/// That values from around the loop are these constants.
+using Assumptions = SmallVector<std::pair<Value *, Constant *>, 2>;
 
 class Round {
 public:
   /// Throws Declined.
-  Round(const LaneLoop &loop, const Storage &storage, const Assumption &assumption,
+  Round(const LaneLoop &loop, const Storage &storage, const Assumptions &assumptions,
         FunctionAnalysisManager &analyses);
 
   Function &function() const { return *function_; }
@@ -34,6 +31,9 @@ public:
   Argument *slot() const { return function_->getArg(1); }
   /// What any other argument stands for, around the loop.
   Value *input(const Argument &argument) const { return inputs_[argument.getArgNo()]; }
+
+  /// The variable or allocation that an access lies in, as far as that can be seen.
+  const Value *objectOf(const Instruction &access) const;
 
   const std::vector<Reduction> &reductions() const { return reductions_; }
   /// The last call, whose arguments are what the lane brings to each reduction.
@@ -53,6 +53,9 @@ private:
   std::vector<Reduction> reductions_;
   CallInst *results_ = nullptr;
 };
+
+/// Whether it is the block's shared memory, which only the worker that runs the block can reach.
+bool isSharedMemory(const Value *object);
 
 /// Inlines calls, splits structs and short vectors into scalars, and writes short loops out. Leaves
 /// loops in LLVM's simplified and closed forms.

@@ -164,19 +164,26 @@ Shape Shapes::ofPhi(const PHINode &phi) const {
   constexpr unsigned kMostKnownBits = 10;
   if (flow_.joins(*phi.getParent()))
     return {};
+  // A constant beside an index stands for a special case, such as a division by zero.
+  const bool hasIndex =
+      !flow_.loops().isLoopHeader(phi.getParent()) &&
+      any_of(phi.incoming_values(), [&](Value *one) { return !of(one).isFlat(); });
   SmallVector<const Value *> sources(phi.incoming_values());
   sources.push_back(&phi);
   std::optional<Shape> result;
+  Shape::Guard guard = Shape::None;
   for (const Value *source : sources) {
-    if (isa<Instruction>(source) && !shapes_.contains(source))
+    if (hasIndex && isa<Constant>(source))
+      guard = std::max(guard, Shape::Likely);
+    if (isa<Instruction>(source) ? !shapes_.contains(source) : hasIndex && isa<Constant>(source))
       continue;
     const Shape shape = of(source);
     if (shape.varies() || (result && result->offsets != shape.offsets))
       return {};
-    result = !result ? shape
-                     : Shape{shape.offsets, result->base.intersectWith(shape.base),
-                             std::max(result->guard, shape.guard)};
+    guard = std::max(guard, shape.guard);
+    result = {shape.offsets, result ? result->base.intersectWith(shape.base) : shape.base};
   }
+  result->guard = guard;
   if (const unsigned bits = result->base.getBitWidth(); bits > kMostKnownBits)
     result->base = result->base.trunc(kMostKnownBits).anyext(bits);
   return *result;
@@ -328,7 +335,8 @@ Shape Shapes::guess(const Instruction &instruction) {
   if (instruction.getOpcode() == Instruction::Mul && !isa<Constant>(other))
     return as(Guess::FactorIsOne, shape.offsets, shape.base);
 
-  if (instruction.isBitwiseLogicOp() && !isa<Constant>(other) && shape.knownLowBits() != 0) {
+  if (instruction.isBitwiseLogicOp() && !isSum(instruction) && !isa<Constant>(other) &&
+      shape.knownLowBits() != 0) {
     using namespace PatternMatch;
     const bool masks = instruction.getOpcode() == Instruction::And;
     // `x & (n - 1)` takes a remainder, and `x & n` tests a bit.
@@ -377,8 +385,9 @@ Shape Shapes::compute(const Instruction &instruction) {
   Shape result;
   if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction))
     result = ofAddress(*address);
-  else if (isFlat && (isUniform || (isSafeToSpeculativelyExecute(&instruction) &&
-                                    !instruction.mayReadFromMemory() && !instruction.isShift())))
+  else if (isFlat &&
+           (isUniform || (isSafeToSpeculativelyExecute(&instruction) &&
+                          !isa<CallBase, LoadInst>(instruction) && !instruction.isShift())))
     result = uniform(baseOf(instruction));
   else if (Offsets offsets = linearOffsets(instruction); !offsets.empty())
     result = {std::move(offsets), baseOf(instruction)};

@@ -1,4 +1,5 @@
 // Brings a round to the form that the other steps know: scalars, with few calls and loops.
+#include "Vectors/Canonical.h"
 #include "Vectors/Round.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -6,6 +7,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
@@ -96,6 +98,7 @@ void simplify(Function &round, FunctionAnalysisManager &analyses) {
   const auto combine = [] { return InstCombinePass(InstCombineOptions()); };
   inlineCalls(round);
   run(round, analyses, scalars(), EarlyCSEPass(), SimplifyCFGPass());
+  narrowFlags(round);
   if (!analyses.getResult<LoopAnalysis>(round).empty())
     run(round, analyses, combine(), SimplifyCFGPass(),
         createFunctionToLoopPassAdaptor(LoopFullUnrollPass(3)), SimplifyCFGPass(), scalars());
@@ -114,9 +117,13 @@ void simplify(Function &round, FunctionAnalysisManager &analyses) {
   ScalarizerPass scalarizer;
   scalarizer.setScalarizeLoadStore(true);
   run(round, analyses, scalars(), combine(), LowerConstantIntrinsicsPass(), scalarizer,
-      SimplifyCFGPass(), EarlyCSEPass(true),
-      createFunctionToLoopPassAdaptor(std::move(hoisting), true), combine(), ADCEPass(),
-      SimplifyCFGPass(), LowerSwitchPass(), LoopSimplifyPass(), LCSSAPass());
+      SimplifyCFGPass(), EarlyCSEPass(true));
+  narrowFlags(round);
+  run(round, analyses, createFunctionToLoopPassAdaptor(std::move(hoisting), true), combine(),
+      ADCEPass(), SimplifyCFGPass(), LowerSwitchPass());
+  splitChosenLoads(round);
+  widenWithSigns(round);
+  run(round, analyses, DCEPass(), LoopSimplifyPass(), LCSSAPass());
   for (Instruction &instruction : make_early_inc_range(instructions(round)))
     if (isOnlyAHint(instruction))
       instruction.eraseFromParent();

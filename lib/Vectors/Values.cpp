@@ -198,13 +198,19 @@ void Values::computeBase(Instruction &instruction) {
     if (shapes.guessOf(instruction) != Guess::NotEqual || operand == usualChoice(instruction))
       holds = builder.CreateAnd(guard(operand), holds);
   guards_[&instruction] = {holds, block_};
-  // A division of vectors is too slow to make where the guard would have saved it.
-  if (instruction.isIntDivRem())
-    vectors_[&instruction] = {choose(
-                                  holds,
-                                  [&, start = start] { return fromBase(start, shape.offsets); },
-                                  [&] { return widen(instruction, *this); }, true),
-                              block_};
+  // Each access would otherwise repeat a long chain, in the code for a failed guard.
+  constexpr unsigned kMostDeferred = 12;
+  unsigned work = 1;
+  for (const Value *operand : instruction.operands())
+    work += deferred_.lookup(operand);
+  if (work < kMostDeferred && !instruction.isIntDivRem()) {
+    deferred_[&instruction] = work;
+    return;
+  }
+  Value *lanes = choose(
+      holds, [&, start = start] { return fromBase(start, shape.offsets); },
+      [&] { return widen(instruction, *this); }, true);
+  vectors_[&instruction] = {lanes, block_};
 }
 
 void Values::compute(Instruction &instruction) {

@@ -83,6 +83,8 @@ private:
   DenseMap<const Value *, Definition> bases_, guards_, vectors_;
   /// Vectors that are made where they are needed, and are at hand in the code being emitted.
   DenseMap<const Value *, Value *> recent_;
+  /// For a value whose vector is made where it is needed, how many instructions that may take.
+  DenseMap<const Value *, unsigned> deferred_;
   DenseMap<const Loop *, BasicBlock *> starts_;
   DenseMap<const BasicBlock *, BasicBlock *> ends_;
   const BasicBlock *block_ = nullptr;

@@ -2,13 +2,11 @@
 
 #include "Vectors/Chunk.h"
 #include "Vectors/Costs.h"
-#include "Vectors/Version.h"
+#include "Vectors/Specialise.h"
 
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 #include <cmath>
-#include <list>
 
 namespace cu2cpp::vectors {
 namespace {
@@ -19,8 +17,6 @@ constexpr double kLeastGain = 1.4;
 constexpr double kLeastGainOverRows = 2.5;
 /// A longer round gets one version, with a mask, rather than a second one without.
 constexpr unsigned kMostCopiedInstructions = 400;
-/// Of a round that gets versions for its small strides.
-constexpr unsigned kMostSpecialisedInstructions = 120;
 
 constexpr char kAdvice[] = "; neighbouring threads should use neighbouring elements";
 
@@ -34,50 +30,6 @@ MDNode *loopProperties(LLVMContext &context, std::initializer_list<const char *>
   MDNode *result = MDNode::getDistinct(context, operands);
   result->replaceOperandWith(0, result);
   return result;
-}
-
-/// Whether it doubles or halves as an outer loop goes round, as the stride of a tree or of a
-/// sorting network does.
-bool isStride(Value *value) {
-  using namespace PatternMatch;
-  const auto scaledFrom = [](Value *step) -> Value * {
-    Value *before = nullptr;
-    return match(step, m_CombineOr(m_Shift(m_Value(before), m_One()),
-                                   m_SDiv(m_Value(before), m_SpecificInt(2))))
-               ? before
-               : nullptr;
-  };
-  const auto *phi = dyn_cast<PHINode>(scaledFrom(value) ? scaledFrom(value) : value);
-  return phi &&
-         any_of(phi->incoming_values(), [&](Value *step) { return scaledFrom(step) == phi; });
-}
-
-/// Strides below the width leave a chunk's elements in a few vectors, which takes a constant to
-/// see.
-void addSmallStrides(std::list<Version> &versions, const LaneLoop &loop, const Storage &storage,
-                     FunctionAnalysisManager &analyses) {
-  constexpr double kMostShare = 0.7;
-  const Version &general = versions.back();
-  const Round &round = general.round();
-  if (round.function().getInstructionCount() > kMostSpecialisedInstructions)
-    return;
-  for (const Argument &argument : round.function().args()) {
-    Value *stride = round.input(argument);
-    if (argument.use_empty() || !isStride(stride) || versions.size() > 1)
-      continue;
-    for (unsigned value = 1; value < general.width(); value *= 2)
-      try {
-        const Assumption assumption{stride, ConstantInt::get(stride->getType(), value)};
-        const double cost =
-            versions.emplace_front(loop, storage, assumption, general.width(), analyses)
-                .cost(false);
-        // The general version's cost counts on guesses that a small stride would fail.
-        if (cost > kMostShare * general.cost(false) && !general.shapes().countsOnLargeStride())
-          versions.pop_front();
-      } catch (const Declined &) {
-        break;
-      }
-  }
 }
 
 /// Emits chunks at the end of the loop's preheader. The lanes are at most `mostLanes`, so none of
@@ -103,7 +55,7 @@ public:
                                     loop_.end);
     };
     Value *starts = hasRoom(state_.back());
-    if (const auto &[value, constant] = version.assumption(); value)
+    for (const auto &[value, constant] : version.assumptions())
       starts =
           builder_.CreateAnd(builder_.CreateFreeze(builder_.CreateICmpEQ(value, constant)), starts);
     builder_.CreateCondBr(starts, body, after);
@@ -192,7 +144,7 @@ private:
 std::string vectorise(const LaneLoop &loop, const Storage &storage,
                       FunctionAnalysisManager &analyses) {
   std::list<Version> versions;
-  const Version &general = versions.emplace_back(loop, storage, Assumption(), 0, analyses);
+  const Version &general = versions.emplace_back(loop, storage, Assumptions(), 0, analyses);
   const unsigned width = general.width();
   const double scalar = scalarCost(general.shapes());
   const bool walksRows =
@@ -201,24 +153,29 @@ std::string vectorise(const LaneLoop &loop, const Storage &storage,
     return ignoresCosts() ||
            version.cost(false) * (walksRows ? kLeastGainOverRows : kLeastGain) <= scalar * width;
   };
-  addSmallStrides(versions, loop, storage, analyses);
+  specialise(versions, loop, storage, analyses);
   if (none_of(versions, pays))
     throw Declined{std::string("they would not pay") +
                    (countScattered(general.shapes(), general.accesses()) > 0 ? kAdvice : "")};
 
   const bool hasRest = !general.fillsChunks(width);
-  // With fewer lanes than this, the loop as it was is quicker than a masked chunk.
-  const double fewest = ignoresCosts() ? 2 : std::max(std::ceil(general.cost(true) / scalar), 2.0);
-  const bool masksRest = hasRest && pays(general) && fewest < width;
-  const bool onlyMasks =
-      masksRest && general.round().function().getInstructionCount() > kMostCopiedInstructions;
-
   ChunkLoops chunks(loop);
-  for (const Version &version : versions)
-    if (pays(version) && !(onlyMasks && &version == &general))
+  for (const Version &version : versions) {
+    if (!pays(version))
+      continue;
+    // With fewer lanes than this, the loop as it was is quicker than a masked chunk.
+    const double fewest =
+        ignoresCosts() ? 2 : std::max(std::ceil(version.cost(true) / scalar), 2.0);
+    // The general version can take the rest of a short round.
+    const bool masksRest = hasRest && fewest < width &&
+                           (&version == &general || !version.shapes().flow().loops().empty());
+    const bool onlyMasks =
+        masksRest && version.round().function().getInstructionCount() > kMostCopiedInstructions;
+    if (!onlyMasks)
       chunks.add(version, width, false, true);
-  if (masksRest)
-    chunks.add(general, unsigned(fewest), true, onlyMasks);
+    if (masksRest)
+      chunks.add(version, unsigned(fewest), true, onlyMasks);
+  }
   chunks.finish(hasRest || !pays(general), !pays(general));
   const unsigned scattered = countScattered(general.shapes(), general.accesses());
   return "runs " + std::to_string(width) + " at a time" +

@@ -9,11 +9,11 @@
 
 namespace cu2cpp::vectors {
 
-Version::Version(const LaneLoop &loop, const Storage &storage, const Assumption &assumption,
+Version::Version(const LaneLoop &loop, const Storage &storage, const Assumptions &assumptions,
                  unsigned width, FunctionAnalysisManager &analyses)
-    : loop_(loop), storage_(storage), assumption_(assumption),
+    : loop_(loop), storage_(storage), assumptions_(assumptions),
       target_(analyses.getResult<TargetIRAnalysis>(loop.function())),
-      round_(loop, storage, assumption, analyses),
+      round_(loop, storage, assumptions, analyses),
       loops_(analyses.getResult<LoopAnalysis>(round_.function())) {
   if (width == 0) {
     chooseWidth();
@@ -58,14 +58,11 @@ void Version::chooseWidth() {
   analyse(natural);
 
   const unsigned wider = std::min(natural * usefulInterleaving(*shapes_), most);
-  const bool loops = !loops_.empty();
   // Each lane of a scattered access may be on a cache line of its own.
-  if (hasLocals || wider == natural || countScattered(*shapes_, *accesses_, true) > 0 ||
-      (!loops && !fillsChunks(wider)))
+  if (hasLocals || wider == natural || countScattered(*shapes_, *accesses_, true) > 0)
     return;
-  // More lanes may agree on less. With no loop to wait in, they must share a good deal of work.
-  constexpr double kShareLeft = 0.8;
-  const double limit = cost(false) / natural * (loops ? 1 : kShareLeft);
+  // More lanes may agree on less.
+  const double limit = cost(false) / natural;
   try {
     analyse(wider);
     if (cost(false) / wider <= limit)

@@ -8,10 +8,10 @@ namespace cu2cpp::vectors {
 class Version {
 public:
   /// With a `width` of 0 it chooses one. Throws Declined.
-  Version(const LaneLoop &loop, const Storage &storage, const Assumption &assumption,
+  Version(const LaneLoop &loop, const Storage &storage, const Assumptions &assumptions,
           unsigned width, FunctionAnalysisManager &analyses);
 
-  const Assumption &assumption() const { return assumption_; }
+  const Assumptions &assumptions() const { return assumptions_; }
   const Round &round() const { return round_; }
   const Shapes &shapes() const { return *shapes_; }
   const Accesses &accesses() const { return *accesses_; }
@@ -31,7 +31,7 @@ private:
 
   const LaneLoop &loop_;
   const Storage &storage_;
-  Assumption assumption_;
+  Assumptions assumptions_;
   const TargetTransformInfo &target_;
   Round round_;
   const LoopInfo &loops_;

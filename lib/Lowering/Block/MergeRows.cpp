@@ -27,13 +27,13 @@ public:
 private:
   struct Drift {
     int64_t widths = 0;
-    /// A sum that was widened may have wrapped between one row and the next. A signed one that did
-    /// would be no valid subscript.
-    enum Widening { None, Signed, Unsigned } widening = None;
+    /// A part of it was widened, and may have wrapped between one row and the next. Only its low 32
+    /// bits are then known to drift so.
+    bool widened = false;
 
     bool operator==(const Drift &) const = default;
     Drift plus(const Drift &other, int64_t factor) const {
-      return {widths + factor * other.widths, std::max(widening, other.widening)};
+      return {widths + factor * other.widths, widened || other.widened};
     }
   };
 
@@ -47,13 +47,10 @@ private:
     if (stmt.variable)
       drifts_.try_emplace(stmt.variable);
     for (const Expr &operand : stmt.operands)
-      demandSteady(operand, Drift::None);
+      demandSteady(operand);
   }
 
-  void demandSteady(const Expr &value, Drift::Widening allowed) {
-    const Drift drift = driftOf(value);
-    steady_ &= drift.widths == 0 && drift.widening <= allowed;
-  }
+  void demandSteady(const Expr &value) { steady_ &= driftOf(value) == Drift(); }
 
   bool isWidth(const Expr &factor) const {
     return width_ == 0 ? withoutIntegerCasts(factor).is(Builtin::BlockDim, Builtin::X)
@@ -70,10 +67,10 @@ private:
 
   Drift converted(Drift drift, const Expr &source, Type type) const {
     if (type->bytes == 4)
-      drift.widening = Drift::None;
-    else if (source.type->bytes == 4 && drift.widths != 0 &&
+      drift.widened = false;
+    else if (source.type->bytes == 4 && drift.widths != 0 && source.op != Op::RunFirst &&
              !isRowStart(withoutIntegerCasts(source)))
-      drift.widening = source.type->isSigned ? Drift::Signed : Drift::Unsigned;
+      drift.widened = true;
     return drift;
   }
 
@@ -87,8 +84,11 @@ private:
       steady_ &= drifts_.contains(value.variable);
       return drifts_[value.variable];
     }
-    if (value.op == Op::Affine)
-      return converted(driftOf(value.base()).plus({1}, -value.stride), value.base(), value.type);
+    if (value.op == Op::Affine) {
+      const Drift drift = driftOf(value.base()).plus({1}, -value.stride);
+      // A bound may take an exact one for the sum of its whole base and tx.
+      return value.exact ? drift : converted(drift, value.base(), value.type);
+    }
     if (value.op == Op::RunFirst)
       return {-1};
     if (value.type.isWideInteger()) {
@@ -103,7 +103,7 @@ private:
     }
     steady_ &= !value.is(Builtin::ThreadIdx) && value.op < Op::Tx;
     for (const Expr &operand : value.operands)
-      demandSteady(operand, value.isSubscript() ? Drift::Signed : Drift::None);
+      demandSteady(operand);
     return {};
   }
 

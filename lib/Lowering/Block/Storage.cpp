@@ -73,10 +73,9 @@ private:
   }
 
   void inspectLanes(const Stmt &lanes) {
-    const bool isExplicit = plan_.explicitVectors && lanes.inStep;
-    if (isExplicit || lanes.vectors == Vectors::Checked)
+    if (lanes.inStep || lanes.vectors == Vectors::Checked)
       inVectorLoop_.merge(variablesIn(lanes));
-    if (!isExplicit && lanes.vectors == Vectors::Checked)
+    if (!lanes.inStep && lanes.vectors == Vectors::Checked)
       inCheckedLoop_.merge(variablesIn(lanes));
     notePicks(lanes.body);
   }

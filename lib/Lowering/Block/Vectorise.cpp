@@ -10,7 +10,7 @@ void chooseVectors(Plan &plan) {
   forEachStmt(plan.body, [&](Stmt &lanes) {
     if (lanes.kind != Kind::Lanes)
       return;
-    lanes.inStep = !lanes.hasValue() && allowsStep(effectsIn(lanes));
+    lanes.inStep = plan.explicitVectors && !lanes.hasValue() && mayRunInStep(lanes);
     const bool isInnermost =
         !anyStmt(lanes.body, [](const Stmt &one) { return one.kind == Kind::Loop && !one.unroll; });
     if (losesByGathers(lanes))

@@ -49,6 +49,15 @@ bool isMereChoice(const Stmt &branch) {
   return isCheapToCopy(branch.body) && isCheapToCopy(branch.otherwise) && effectsIn(branch) == 0;
 }
 
+/// As `x >= 0 && x < n ? in[x] : 0` does. With explicit vectors that is one masked load, where
+/// bounds would make several loops with an array between them.
+bool choosesLoad(const Stmt &branch) {
+  const Op test = branch.condition().op;
+  return (test == Op::And || test == Op::Or) && !branch.otherwise.empty() &&
+         isCheapToCopy(branch.body) && isCheapToCopy(branch.otherwise) &&
+         (effectsIn(branch) & ~effect::kReads) == 0;
+}
+
 class Bounder {
 public:
   explicit Bounder(Plan &plan) : plan_(plan) {
@@ -158,7 +167,8 @@ private:
 
   /// Turns the leading test of a condition into a bound, or into one test for the strip.
   void narrowBranch(Stmt &branch, bool masked) {
-    if (controlLevel(branch) != Level::Lane || (plan_.geometry.warps && isMereChoice(branch)))
+    if (controlLevel(branch) != Level::Lane || (plan_.geometry.warps && isMereChoice(branch)) ||
+        (plan_.explicitVectors && choosesLoad(branch)))
       return;
     if (branch.condition().op == Op::Or && !branch.otherwise.empty() &&
         isCheapToCopy(branch.body)) {

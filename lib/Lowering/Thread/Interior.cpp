@@ -331,14 +331,22 @@ public:
                                               contains(stmt, Kind::WarpSync))
         break;
     for (size_t i = 0; i < body.size(); ++i) {
-      if (i >= start && mayTest(body[i]) && version(body, i))
+      if (i >= start && !hasShortRuns(body[i]) && mayTest(body[i]) && version(body, i))
         return;
-      run(body[i].body);
+      if (!hasShortRuns(body[i]))
+        run(body[i].body);
       run(body[i].otherwise);
     }
   }
 
 private:
+  /// Parting each would cost more than the plugin's test of a whole vector does.
+  bool hasShortRuns(const Stmt &stmt) const {
+    constexpr int64_t kShortestParted = 64;
+    return plan_.explicitVectors && stmt.kind == Kind::Runs &&
+           stmt.operands[1].constant.value_or(kShortestParted) < kShortestParted;
+  }
+
   /// Whether the statement has a test that could go. What comes before the first stays outside.
   bool mayTest(const Stmt &stmt) const {
     // A plain guard around the rest is a loop bound already.

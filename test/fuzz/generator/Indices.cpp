@@ -89,6 +89,19 @@ Feature patterns() {
                "$(0 | $b % 9)];"},
               {"const unsigned *@p = in + $i % 128 * ${N:$(2 | 3 | 4 | 8)}; "
                "$v += $( |  | $t ? 1 :) @p[0] * 3 + @p[${N} - 1] * 5 + @p[1];"},
+              {"unsigned @z = $x; for (unsigned @k = 0; @k < $(3 | $r % 4); ++@k) { unsigned "
+               "@tries = $(0 | @k); "
+               "$(do { @z = @z * 5 + 1; } while (@z % 8 < 5 && ++@tries < 9); | "
+               "while (@z % 4 != 0 && @tries < 7) { @z = @z * 5 + 3 + (@z >> 9) * 4; ++@tries; $( "
+               "| if (@z % 5 == 0) break;) }) "
+               "@z += @tries; } $v += @z;"},
+              {"const int @x = $i, @size = $(3 | n % 5), @step = $b % 2 + 1; for (int @j = 0; @j < "
+               "n % 4; ++@j) "
+               "for (int @k = 0; @k < @size; ++@k) { const int @at = @x * @step - 1 + @k; "
+               "if (@at >= 0 && @at < 300) $v += in[@j * 100 + @at] * (@k + 2); }"},
+              {"const int @x = $i; for (int @at = $(@x - 2 | max(@x - n % 4, 0)); @at $(< | <=) "
+               "$(@x + 3 | min(@x + 2, n)); ++@at) "
+               "$v = $v * 3 + in[@at & 1023];"},
               {"unsigned @a[6]; for (unsigned @k = 0; @k < 6; ++@k) @a[@k] = $x + @k; "
                "@a[$r % 6] ^= $x; $( |  | ((unsigned char *)@a)[$r % 24] = 7;) $v += @a[$r % 6];"},
               {"s[rank] = $x; __syncthreads(); for (unsigned @d = $(1; @d < 32; @d <<= 1 | 16; @d "
@@ -107,6 +120,13 @@ Feature patterns() {
                "@i += blockDim.x * blockDim.y) @tile[@i / ${N}][@i % ${N}] = in[@i / ${N} * 50 + "
                "@i % ${N}]; "
                "__syncthreads(); $v += @tile[$r % 9][$r % ${N}]; __syncthreads();",
+               kBlock},
+              // Indices that cross a barrier, into and out of code that knows only the linear one.
+              {"const int @l = threadIdx.y * blockDim.x + threadIdx.x, @c = $(@l % 7 | @l / 8 | "
+               "threadIdx.x % 4 + threadIdx.y); __shared__ unsigned @u[160]; __syncthreads(); "
+               "if (threadIdx.z == 0) @u[@l] = $(@l | @c | threadIdx.x); __syncthreads(); $v += "
+               "@u[@l] + @c; "
+               "__syncthreads(); $v ^= @c + threadIdx.x; __syncthreads();",
                kBlock},
               {"__shared__ unsigned @wide[160 * ${N:$(2 | 3 | 4)}]; "
                "for (int @k = 0; @k < ${N}; ++@k) @wide[rank * ${N} + @k] = rank; "

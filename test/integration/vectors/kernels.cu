@@ -13,6 +13,18 @@ KERNEL(fields) {
     ((uint4 *)out)[ID] = {in[3 * ID] * 3, in[3 * ID + 2] / 5, in[ID / 2] ^ 9, in[n - ID] * 7}; // vectors
 }
 
+struct Mixed {
+  double number;
+  const unsigned *pointer;
+};
+
+KERNEL(mixedFields) {
+  Mixed &own = ((Mixed *)out)[ID];
+  const double number = in[ID]; // vectors whole
+  own.number = number;
+  own.pointer = (const unsigned *)size_t(4 * ID);
+}
+
 KERNEL(guesses) {
   out[ID] = in[ID * one] + in[ID * (one + 1)] * 3 + in[min(ID, n - 9)] * 5 + in[(ID + n - 1) % 37]; // vectors whole
 }
@@ -90,6 +102,19 @@ KERNEL(totals) {
   }
 }
 
+// Lanes that meet at one counter must take turns, though it is no real atomic in shared memory.
+KERNEL(histogram) {
+  __shared__ unsigned counts[64];
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  const unsigned x = in[ID]; // vectors whole
+  if (x % 5 != 0)
+    atomicAdd(&counts[x % 3], x);
+  atomicAdd((float *)out + 64 + x % 4, float(x % 16));
+  __syncthreads();
+  atomicAdd(&out[threadIdx.x], counts[threadIdx.x]);
+}
+
 // The array ends with its page, so no vector may read or write past the last thread's element.
 __global__ void atEdge(unsigned char *bytes, int n) {
   if (ID < n && ID % 5 != 1)
@@ -116,8 +141,8 @@ int main() {
   name<<<5, 64>>>(in, out, n, 1);                                                                  \
   show(#name, out, kWords);
   for (const int n : {320, 301, 259, 11}) {
-    RUN(fields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
-    RUN(network, n) RUN(narrowTypes, n) RUN(totals, n)
+    RUN(fields, n) RUN(mixedFields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
+    RUN(network, n) RUN(narrowTypes, n) RUN(totals, n) RUN(histogram, n)
 
     auto *page = (unsigned char *)mmap(nullptr, 2 * kPage, PROT_READ | PROT_WRITE,
                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -1,6 +1,8 @@
 // What a lowered form tells the host compiler.
 #pragma once
 
+#include "../qualifiers.h"
+
 /// Asks for vectors in the loop that follows. With PROVED the translator has shown that its rounds
 /// are independent, and with CHECKED the compiler must. `span` says how many rounds there are.
 #define CU2CPP_SIMD(proof, span) CU2CPP_SIMD_##proof CU2CPP_SPAN_##span
@@ -77,11 +79,26 @@ cu2cpp_mark_lane(int lane, int end, int most, int width, const char *file, int l
 #define CU2CPP_LANE(lane, lanes, most, width)                                                      \
   cu2cpp_mark_lane(lane, lanes.end, most, width, CU2CPP_EXPLICIT_VECTORS ? __FILE__ : "",          \
                    __LINE__ - 1);
+#define CU2CPP_IN_TURN __attribute__((noinline)) inline
 #define CU2CPP_PER_THREAD alignas(64) __attribute__((annotate("cu2cpp.per-thread")))
 #else
 #define CU2CPP_LANE(lane, lanes, most, width)
+#define CU2CPP_IN_TURN CU2CPP_INLINE
 #define CU2CPP_PER_THREAD alignas(64)
 #endif
+
+namespace cu2cpp {
+inline namespace v1 {
+
+/// In such a loop, a call that one lane must finish before the next starts it. The plugin inlines
+/// it afterwards.
+template <class Call, class... Operands>
+CU2CPP_IN_TURN auto inTurn(Call call, Operands... operands) {
+  return call(operands...);
+}
+
+} // namespace v1
+} // namespace cu2cpp
 
 /// A form may define a helper's struct anew, which the packing around the kernel must not change.
 #define CU2CPP_LOWERED_BEGIN CU2CPP_NO_WARNINGS _Pragma("pack(push)") _Pragma("pack()")

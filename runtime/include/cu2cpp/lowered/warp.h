@@ -38,6 +38,7 @@ constexpr int kVectorWords = 16;
 constexpr int kVectorWords = 8;
 #endif
 using Vector = int __attribute__((vector_size(4 * kVectorWords)));
+typedef Vector VectorInArray __attribute__((aligned(4), may_alias));
 
 /// Goes by the low bits of each index.
 CU2CPP_INLINE Vector permute(Vector words, Vector indices) {
@@ -57,7 +58,9 @@ CU2CPP_INLINE void permuteWarp(unsigned members, const void *values, unsigned op
                                void *results) {
   constexpr int kVectors = 32 * Words / kVectorWords;
   Vector in[kVectors], count{};
-  __builtin_memcpy(in, values, sizeof in);
+#pragma GCC unroll 8
+  for (int part = 0; part < kVectors; ++part)
+    in[part] = static_cast<const VectorInArray *>(values)[part];
 #pragma GCC unroll 16
   for (int i = 0; i < kVectorWords; ++i)
     count[i] = i;
@@ -72,7 +75,7 @@ CU2CPP_INLINE void permuteWarp(unsigned members, const void *values, unsigned op
       out = source >= from * kVectorWords ? permute(in[from], source) : out;
     if (members != ~0U)
       out &= -((Vector{} + int(members)) >> lane & 1);
-    __builtin_memcpy(static_cast<Vector *>(results) + part, &out, sizeof out);
+    static_cast<VectorInArray *>(results)[part] = out;
   }
 }
 #endif
