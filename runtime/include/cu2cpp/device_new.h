@@ -23,6 +23,9 @@ template <class T> CU2CPP_INLINE constexpr T *deleted(T *object) {
   return object;
 }
 
+/// In `operator delete(arguments...)`, the size and the alignment get the pointer's wrapper too.
+template <class T> CU2CPP_INLINE constexpr T deleted(T other) { return other; }
+
 } // namespace v1
 } // namespace cu2cpp
 
