@@ -26,12 +26,17 @@ struct Split {
   __host__ __device__ explicit Split(size_t elements, size_t least = kUsualLeast,
                                      size_t mostParts = kMostParts)
       : count(notNegative(elements)), size(least) {
+    const size_t smallParts = (count + least - 1) / least;
+    room = smallParts < mostParts ? smallParts : mostParts;
     while (size * mostParts < count)
       size *= 2;
     parts = (count + size - 1) / size;
   }
 
   size_t count, size, parts;
+  /// The most parts of any count up to this one. Temporary storage goes by it, since programs size
+  /// that once for their largest input.
+  size_t room;
 };
 
 /// In place of a stream: the calling thread does the work at once.

@@ -153,8 +153,8 @@ __host__ __device__ void sort(cudaStream_t stream, Scratch &scratch, size_t coun
   constexpr size_t kLeastPart = 16384, kMostParts = 64;
   const Split split(count, kLeastPart, kMostParts);
   Item *const items = scratch.take<Item>(count), *const spare = scratch.take<Item>(count);
-  auto *const places = scratch.take<size_t[kDigits]>(split.parts);
-  uint64_t *const varying = scratch.take<uint64_t>(split.parts);
+  auto *const places = scratch.take<size_t[kDigits]>(split.room);
+  uint64_t *const varying = scratch.take<uint64_t>(split.room);
   Passes *const passes = scratch.take<Passes>(1);
   if (scratch.onlyCounts() || split.parts == 0)
     return;

@@ -72,7 +72,7 @@ template <class T, class Load, class Combine, class Finish>
 __host__ __device__ void reduce(cudaStream_t stream, Scratch &scratch, size_t count, Load load,
                                 Combine combine, Finish finish) {
   const Split split(count);
-  T *const totals = scratch.take<T>(split.parts);
+  T *const totals = scratch.take<T>(split.room);
   if (scratch.onlyCounts())
     return;
   forParts(stream, split, [=](size_t part, size_t begin, size_t end) mutable {
@@ -123,7 +123,7 @@ template <class T, class Load, class Combine, class Emit, class Initial = NoInit
 __host__ __device__ void scan(cudaStream_t stream, Scratch &scratch, size_t count, Load load,
                               Combine combine, Emit emit, Initial initial = {}) {
   const Split split(count);
-  T *const totals = scratch.take<T>(split.parts);
+  T *const totals = scratch.take<T>(split.room);
   if (scratch.onlyCounts())
     return;
   if (split.parts > 1) {

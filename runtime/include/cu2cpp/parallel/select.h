@@ -44,7 +44,7 @@ __host__ __device__ void partition(cudaStream_t stream, Scratch &scratch, size_t
   constexpr bool kKeepsOthers = !std::is_same<PlaceOther, DropOthers>::value;
   const Split split(count);
   T *const packed = scratch.take<T>(count);
-  size_t *const keptBefore = scratch.take<size_t>(split.parts + 1);
+  size_t *const keptBefore = scratch.take<size_t>(split.room + 1);
   if (scratch.onlyCounts())
     return;
   forParts(stream, split, [=](size_t part, size_t begin, size_t end) {
@@ -127,7 +127,7 @@ __host__ __device__ void reduceRuns(cudaStream_t stream, Scratch &scratch, size_
   };
   const Split split(count);
   Run *const packed = scratch.take<Run>(count);
-  Part *const parts = scratch.take<Part>(split.parts);
+  Part *const parts = scratch.take<Part>(split.room);
   if (scratch.onlyCounts())
     return;
   forParts(stream, split, [=](size_t part, size_t begin, size_t end) mutable {

@@ -1,5 +1,5 @@
 // Stable sorts by comparison, for CUB and Thrust. They allocate nothing, since they run as device
-// code.
+// code. Keys are not const, since a comparison may take plain references.
 #pragma once
 
 #include "parts.h"
@@ -63,8 +63,8 @@ __host__ __device__ inline size_t least(size_t a, size_t b) { return a < b ? a :
 /// Merges [left, leftEnd) and [right, rightEnd) of `from` into `to`. Each step must wait for the
 /// one before it, so the merge works from both ends at once.
 template <class Item, class Less>
-__device__ void mergeTwo(const Item *from, size_t left, size_t leftEnd, size_t right,
-                         size_t rightEnd, Item *to, Less &less) {
+__device__ void mergeTwo(Item *from, size_t left, size_t leftEnd, size_t right, size_t rightEnd,
+                         Item *to, Less &less) {
   size_t front = 0, back = leftEnd - left + rightEnd - right;
   while (leftEnd - left > 1 && rightEnd - right > 1) {
     const bool takesRight = less(from[right].key, from[left].key);
@@ -86,8 +86,8 @@ __device__ void mergeTwo(const Item *from, size_t left, size_t leftEnd, size_t r
 /// How many of the first `done` items of a merge of [first, middle) and [middle, last) come from
 /// the left run.
 template <class Item, class Less>
-__device__ size_t takenFromLeft(const Item *from, size_t first, size_t middle, size_t last,
-                                size_t done, Less &less) {
+__device__ size_t takenFromLeft(Item *from, size_t first, size_t middle, size_t last, size_t done,
+                                Less &less) {
   size_t low = done - least(done, last - middle), high = least(done, middle - first);
   while (low < high) {
     const size_t guess = (low + high) / 2;
@@ -101,7 +101,7 @@ __device__ size_t takenFromLeft(const Item *from, size_t first, size_t middle, s
 
 /// Writes [begin, end) of the result of merging each two neighbouring sorted runs of `width`.
 template <class Item, class Less>
-__device__ void mergeRuns(const Item *from, Item *to, size_t count, size_t width, size_t begin,
+__device__ void mergeRuns(Item *from, Item *to, size_t count, size_t width, size_t begin,
                           size_t end, Less &less) {
   for (size_t first = begin / (2 * width) * (2 * width); begin < end; first += 2 * width) {
     const size_t middle = least(first + width, count), last = least(middle + width, count);
@@ -121,7 +121,7 @@ template <class Item, class Less>
 __device__ void sortSerially(Item *items, Item *spare, size_t count, Less less) {
   constexpr size_t kFirstWidth = 8;
   for (size_t next = 0; next < count; ++next) {
-    const Item item = items[next];
+    Item item = items[next];
     size_t place = next;
     for (; place % kFirstWidth != 0 && less(item.key, items[place - 1].key); --place)
       items[place] = items[place - 1];

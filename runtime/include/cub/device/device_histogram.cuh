@@ -54,7 +54,7 @@ private:
     const detail::parallel::Split split(count, detail::parallel::Split::kUsualLeast + binCount,
                                         kMostParts);
     return detail::run(storage, bytes, [&](detail::Scratch &scratch) {
-      Counter *const partial = scratch.take<Counter>(split.parts * binCount);
+      Counter *const partial = scratch.take<Counter>(split.room * binCount);
       if (scratch.onlyCounts())
         return;
       detail::parallel::forParts(stream, split, [=](size_t part, size_t begin, size_t end) {
