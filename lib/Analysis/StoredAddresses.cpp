@@ -50,7 +50,8 @@ void addSources(const Expr &whole, Sources &sources) {
     return;
   const auto *cast = dyn_cast<CastExpr>(&value);
   if (cast && cast->getCastKind() == CK_LValueToRValue &&
-      !isa<ConditionalOperator, UnaryOperator>(cast->getSubExpr()->IgnoreParens())) {
+      !isa<AbstractConditionalOperator, UnaryOperator, BinaryOperator>(
+          cast->getSubExpr()->IgnoreParens())) {
     // What is loaded from memory has been counted as it was stored.
     if (const VarDecl *local = localNamed(*cast->getSubExpr()))
       sources.insert(local);
@@ -65,6 +66,31 @@ void addSources(const Expr &whole, Sources &sources) {
       if (const auto *operand = dyn_cast_or_null<Expr>(child))
         addSources(*operand, sources);
   }
+}
+
+/// The local pointer that the node reads or changes by its name, without taking its address.
+const Expr *localUsedBy(const Stmt &node) {
+  const Expr *place = nullptr;
+  if (const auto *cast = dyn_cast<CastExpr>(&node);
+      cast && cast->getCastKind() == CK_LValueToRValue)
+    place = cast->getSubExpr();
+  else if (const auto *binary = dyn_cast<BinaryOperator>(&node); binary && binary->isAssignmentOp())
+    place = binary->getLHS();
+  else if (const auto *step = dyn_cast<UnaryOperator>(&node);
+           step && step->isIncrementDecrementOp())
+    place = step->getSubExpr();
+  return place && localNamed(*place) ? place->IgnoreParens() : nullptr;
+}
+
+/// Whether a library's function has somewhere to keep a pointer: an object that it makes or is
+/// called on, such as an iterator or an atomic, or another pointer that it is given the address of.
+bool mayKeepPointers(const FunctionDecl &callee) {
+  return callee.getReturnType()->isRecordType() ||
+         (isa<CXXMethodDecl>(callee) && !callee.isTrivial()) ||
+         llvm::any_of(callee.parameters(), [](const ParmVarDecl *one) {
+           const QualType target = one->getType()->getPointeeType();
+           return !target.isNull() && target->isPointerType();
+         });
 }
 
 /// Follows addresses through locals, parameters and results, whatever the order of statements.
@@ -100,7 +126,19 @@ private:
     });
   }
 
+  /// A pointer whose own address is taken may be copied in ways that we do not follow.
+  void noteEscape(const Stmt &node) {
+    const auto *value = dyn_cast<Expr>(&node);
+    if (const Expr *name = localUsedBy(node)) // The parent comes first.
+      usedByName_.insert(name);
+    else if (isa<DeclRefExpr, MaterializeTemporaryExpr>(node) &&
+             value->getType()->isPointerType() && !usedByName_.contains(value) &&
+             (localNamed(*value) || isa<MaterializeTemporaryExpr>(node)))
+      addSources(*value, passedOn_);
+  }
+
   void visit(const Stmt &node) {
+    noteEscape(node);
     if (const auto *declarations = dyn_cast<DeclStmt>(&node)) {
       for (const Decl *decl : declarations->decls())
         if (const auto *variable = dyn_cast<VarDecl>(decl))
@@ -114,18 +152,28 @@ private:
       for (const Expr *element : list->inits())
         addSources(*element, stored_);
     } else if (const auto *cast = dyn_cast<CastExpr>(&node);
-               cast && cast->getCastKind() == CK_PointerToIntegral) {
+               cast && (cast->getCastKind() == CK_PointerToIntegral ||
+                        cast->getCastKind() == CK_LValueToRValueBitCast)) {
       addSources(*cast->getSubExpr(), stored_);
     } else if (const auto *call = dyn_cast<CallExpr>(&node)) {
       visitCall(*call);
     } else if (const auto *construction = dyn_cast<CXXConstructExpr>(&node)) {
       pass(construction->getConstructor(), {construction->getArgs(), construction->getNumArgs()});
+    } else if (const auto *allocation = dyn_cast<CXXNewExpr>(&node);
+               allocation && allocation->hasInitializer()) {
+      addSources(*allocation->getInitializer(), stored_);
+    } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&node)) {
+      for (const Expr *input : assembly->inputs())
+        addSources(*input, passedOn_);
     } else if (const auto *name = dyn_cast<DeclRefExpr>(&node)) {
       if (const VarDecl *variable = asDeviceVariable(name->getDecl());
           variable && !variable->hasDefinition() && isWritable(variable->getType()))
         result_.definedElsewhere.insert(variable);
     } else if (const auto *lambda = dyn_cast<LambdaExpr>(&node)) {
       pending_.push_back(lambda->getCallOperator());
+      for (const Expr *capture : lambda->capture_inits())
+        if (capture && capture->isPRValue())
+          addSources(*capture, passedOn_);
     } else if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr, SubstNonTypeTemplateParmExpr>(node)) {
       noteFixedText(&node);
     }
@@ -144,12 +192,12 @@ private:
   }
 
   void pass(const FunctionDecl *callee, ArrayRef<const Expr *> arguments) {
-    // A library keeps an address only in an object that it makes of it, such as an iterator.
     if (callee &&
         (callee->isTrivial() || callee->getBuiltinID() ||
          callee->getASTContext().getSourceManager().isInSystemHeader(callee->getLocation()))) {
       for (const Expr *argument : arguments)
-        if (isa<CXXConstructorDecl>(callee) && !argument->getType()->isRecordType())
+        if (isa<CXXConstructorDecl>(callee) ? !argument->getType()->isRecordType()
+                                            : argument->isPRValue() && mayKeepPointers(*callee))
           addSources(*argument, passedOn_);
       return;
     }
@@ -212,6 +260,7 @@ private:
 
   std::vector<const FunctionDecl *> pending_;
   std::set<const FunctionDecl *> seen_;
+  std::set<const Expr *> usedByName_;
   std::map<const Decl *, Sources> into_;
   Sources stored_, passedOn_;
   std::set<std::pair<const VarDecl *, const VarDecl *>> holders_;
