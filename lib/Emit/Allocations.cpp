@@ -36,9 +36,12 @@ void rewriteAllocations(const FunctionText &function, DeviceContext &context) {
         canRedirect.try_emplace(*first + unsigned(allocation->isGlobalNew()), true).first->second &=
             isStandard(allocation->getOperatorNew()) && !allocation->passAlignment() &&
             !function.written->isConstexpr();
-    } else if (const Expr *pointer = freedBy(node);
-               pointer && pointer->IgnoreUnlessSpelledInSource()->getType()->isPointerType()) {
-      if (const auto range = context.log.rangeOf(pointer->getSourceRange())) {
+    } else if (const Expr *pointer = freedBy(node)) {
+      const QualType written = pointer->IgnoreUnlessSpelledInSource()->getType();
+      if (const auto range = context.log.rangeOf(pointer->getSourceRange());
+          range && (written->isPointerType() || written->isRecordType())) {
+        if (written->isRecordType()) // The sign makes an object convert to its pointer.
+          context.edits.wrap(*range, "+(", ")", kOutermost + 1);
         context.edits.wrap(*range, "cu2cpp::deleted(", ")", kOutermost);
         context.headers.insert("cu2cpp/device_new.h");
       }
