@@ -11,6 +11,8 @@
 #include "Editor/Json.h"
 #include "Frontend/Flags.h"
 
+#include "llvm/Support/Regex.h"
+
 #include <algorithm>
 
 namespace cu2cpp {
@@ -25,15 +27,20 @@ std::string withoutByteOrderMark(const std::string &text) {
   return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
-bool isForNvcc(const Words &words) {
-  // Launchers, such as `env A=b ccache`, may come before the compiler.
-  const auto end =
-      std::ranges::find_if(words, [](const std::string &word) { return word.starts_with('-'); });
-  return std::any_of(words.begin(), end, [](const std::string &word) {
+/// The first word that names a compiler. Launchers, such as `env -u A B=c ccache`, may come first.
+Words::const_iterator findCompiler(const Words &words) {
+  static const llvm::Regex kCompiler(
+      R"(^((nvcc|cu2cc)[-_.0-9a-z]*|(.*-)?(clang|clang\+\+|gcc|g\+\+|cc|c\+\+)(-[.0-9]+)?)$)");
+  static const llvm::Regex kOptionOrSetting("^(-|[A-Za-z_][A-Za-z_0-9]*=)");
+  const auto found = std::ranges::find_if(words, [](const std::string &word) {
     const fs::path name = fs::path(word).filename();
-    return name.extension() != ".cu" &&
-           driver::startsWithOneOf(name.string(), std::array{"nvcc", "cu2cc"});
+    return !kOptionOrSetting.match(word) && name.extension() != ".cu" &&
+           kCompiler.match(name.string());
   });
+  // A compiler of another name may take a known one as the value of -ccbin.
+  return found != words.end() && (found == words.begin() || !found[-1].ends_with("ccbin"))
+             ? found
+             : words.begin();
 }
 
 /// Rewrites Clang's own options for CUDA as nvcc's, and drops those for its front end.
@@ -87,8 +94,11 @@ Words flagsOf(driver::Request request, const fs::path &folder) {
 }
 
 /// Picks from a command what bears on parsing.
-void read(const Words &words, const fs::path &folder, CompileCommand &command) {
-  const bool forNvcc = isForNvcc(words);
+void read(const Words &launched, const fs::path &folder, CompileCommand &command) {
+  const Words words(findCompiler(launched), launched.end());
+  const bool forNvcc =
+      !words.empty() && driver::startsWithOneOf(fs::path(words.front()).filename().string(),
+                                                std::array{"nvcc", "cu2cc"});
   const driver::Request request = driver::parseRecordedCommand(
       forNvcc ? words : inNvccSpelling(words, command), folder, forNvcc);
   if (request.language)

@@ -141,9 +141,9 @@ printf '#include <late.h>\nstatic_assert(__CUDACC_RDC__ && __CUDACC_DEBUG__ && P
   tee options.cu >options.cpp
 cat >build/compile_commands.json <<END
 [{"directory": "$PWD/build", "file": "../options.cu",
-  "command": "env A=b ccache nvcc -rdc true -G -Xcompiler -xHost -Xcompiler -idirafter,late -ptx --future -DPAIR=1 ../options.cu"},
+  "command": "env -u B A=b nice -n 1 ccache nvcc -rdc true -G -Xcompiler -xHost -Xcompiler -idirafter,late -ptx --future -DPAIR=1 ../options.cu"},
  {"directory": "$PWD/build", "file": "../options.cpp",
-  "arguments": ["clang++", "-x", "cuda", "-Werror", "-fgpu-rdc", "-Wp,-D__CUDACC_DEBUG__", "-idirafter", "late", "-DPAIR=(0,1)",
+  "arguments": ["env", "-u", "D", "CUDACXX=/opt/nvcc", "clang++", "-x", "cuda", "-Werror", "-fgpu-rdc", "-Wp,-D__CUDACC_DEBUG__", "-idirafter", "late", "-DPAIR=(0,1)",
                 "-Xclang", "-include", "-Xclang", "missing.h", "../options.cpp"]}]
 END
 cu2cpp -p build 2>report && fail "-p found no errors"
