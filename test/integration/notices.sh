@@ -63,10 +63,14 @@ expect 130 '^so far so good$' "${interruptible[@]}" ./mistakes interrupt
 expect 7 '' ./mistakes handled
 
 ./mistakes slow >/dev/null 2>report &
+redirected=$!
+CU2CPP_QUIET=1 script -qec './mistakes slow' /dev/null </dev/null >terminal &
 expect 0 "^$(place forever): note: kernel 'forever' has run for [0-9]+ s, with 0 of 1 blocks done" \
   script -qec './mistakes slow' /dev/null </dev/null
 wait $!
+wait $redirected
 quiet cat report
+[[ $(tr -d '\r' <terminal) == $'so far so good\ndone' ]] || fail "CU2CPP_QUIET did not silence progress"
 
 for options in '-O2 -lineinfo' -G; do
   # shellcheck disable=SC2086
