@@ -18,6 +18,10 @@ namespace {
 /// A double literal beyond this power of two may scale a float into the subnormal doubles.
 constexpr int kLargestHarmlessExponent = 300;
 
+/// A constant from this power of two up hides a subnormal term in any sum. The sum is a multiple of
+/// half its last place, and so is not subnormal either.
+constexpr int kLeastAbsorbingExponent = -100;
+
 bool isFloat(QualType type) { return type->isSpecificBuiltinType(BuiltinType::Float); }
 bool isDouble(QualType type) { return type->isSpecificBuiltinType(BuiltinType::Double); }
 
@@ -94,17 +98,22 @@ bool isBfloat16(QualType type) {
   return record && record->getName().starts_with("__nv_bfloat16");
 }
 
-/// It has the range of a float, and is computed as one. Conversions work on the bits.
+/// It has the range of a float, and is computed as one. Conversions work on the bits, but for those
+/// that round in one direction, to `half` too.
 bool computesWithBfloat16(const Stmt &node) {
   const auto *call = dyn_cast<CallExpr>(&node);
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
   if (!callee || isa<CXXMethodDecl>(callee) || callee->param_empty() ||
-      !isBfloat16(callee->getParamDecl(0)->getType()))
+      !callee->getASTContext().getSourceManager().isInSystemHeader(callee->getLocation()))
     return false;
+  const StringRef name = callee->getIdentifier() ? callee->getName() : "";
+  static const llvm::Regex kDirectedRounding("^__float2(bfloat16_r[duz]|half_r[du])$");
+  if (kDirectedRounding.match(name) || (name == "atomicAdd" && isBfloat16(callee->getReturnType())))
+    return true;
   static const llvm::Regex kArithmetic(
       "^(h|__h2?b?(add|sub|mul|div|fma|cmadd|min|max|eq|ne|[lg][te]))");
-  return callee->getASTContext().getSourceManager().isInSystemHeader(callee->getLocation()) &&
-         (callee->isOverloadedOperator() || kArithmetic.match(callee->getName()));
+  return isBfloat16(callee->getParamDecl(0)->getType()) &&
+         (callee->isOverloadedOperator() || kArithmetic.match(name));
 }
 
 /// --ftz does not reach into inline PTX.
@@ -232,6 +241,12 @@ private:
            (!variable.hasInit() || isFlushed(*variable.getInit()));
   }
 
+  bool absorbsSubnormals(const Expr &term) const {
+    llvm::APFloat known(0.0F);
+    return !term.isValueDependent() && term.EvaluateAsFloat(known, ast_) &&
+           known.isFiniteNonZero() && ilogb(known) >= kLeastAbsorbingExponent;
+  }
+
   void flushOperand(const Expr &operand) {
     if (operand.isPRValue() && isFloat(operand.getType()) && !isa<CXXDefaultArgExpr>(operand) &&
         !isFlushed(operand))
@@ -239,13 +254,18 @@ private:
   }
 
   void flushResult(const Expr &result) {
-    if (!fused_.contains(&result) && !isNormalConstant(result))
+    if (!exempt_.contains(&result) && !isNormalConstant(result))
       points_.values.insert(&result);
   }
 
   void visitOperation(const BinaryOperator &operation) {
     if (!isFloatArithmetic(operation) && !operation.isComparisonOp())
       return;
+    if (operation.isAdditiveOp() &&
+        (absorbsSubnormals(*operation.getLHS()) || absorbsSubnormals(*operation.getRHS()))) {
+      exempt_.insert({operation.getLHS()->IgnoreParens(), operation.getRHS()->IgnoreParens()});
+      return;
+    }
     const BinaryOperatorKind kind = operation.getOpcode();
     for (const Expr *operand : {operation.getLHS(), operation.getRHS()}) {
       flushOperand(*operand);
@@ -253,7 +273,7 @@ private:
       if (const auto *product = dyn_cast<BinaryOperator>(operand->IgnoreParens());
           product && product->getOpcode() == BO_Mul &&
           (operation.isAdditiveOp() || kind == BO_AddAssign || kind == BO_SubAssign))
-        fused_.insert(product);
+        exempt_.insert(product);
     }
     if (operation.isCompoundAssignmentOp() && canFlushInPlace(*operation.getLHS()))
       points_.updates.insert(&operation);
@@ -269,8 +289,12 @@ private:
   }
 
   void visitMathCall(const CallExpr &call) {
-    for (const Expr *argument : call.arguments())
-      flushOperand(*argument);
+    // These give 1 for a subnormal number, as for zero.
+    static const llvm::Regex kOneAtZero("^(__)?(exp(2|10)?|cosh?)f?$");
+    const IdentifierInfo *name = call.getDirectCallee()->getIdentifier();
+    if (!name || !kOneAtZero.match(name->getName()))
+      for (const Expr *argument : call.arguments())
+        flushOperand(*argument);
     flushResult(call);
   }
 
@@ -279,7 +303,7 @@ private:
   EffectAnalysis &effects_;
   FlushPoints &points_;
   std::set<const VarDecl *> flushedVariables_;
-  std::set<const Expr *> fused_;
+  std::set<const Expr *> exempt_; ///< Results that need no flush where they are used.
 };
 
 } // namespace

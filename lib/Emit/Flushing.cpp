@@ -122,13 +122,32 @@ Flushing planFlushing(const ASTContext &ast, const Inventory &inventory,
   for (const FunctionDecl *root : outsideMode)
     for (const FunctionDecl *body : effects.bodiesRunBy(*root))
       if (seen.insert(body).second) {
-        // A lowered form holds a library's code too. The body as written can only call it.
         const size_t before = result.points.count();
         result.points.addFrom(*body, effects);
-        result.inLibraries |= result.points.count() != before &&
-                              ast.getSourceManager().isInSystemHeader(body->getLocation());
+        if (result.points.count() != before &&
+            ast.getSourceManager().isInSystemHeader(body->getLocation()))
+          result.inLibraries.push_back(body);
       }
   return result;
+}
+
+void takeInFlushedHeaders(const ASTContext &deviceAst, SourceLog &device, SourceLog &host) {
+  const SourceManager &sources = deviceAst.getSourceManager();
+  EffectAnalysis effects;
+  // A header's own doubles may take further kernels out of the processor's mode.
+  for (bool grew = asksForFlushing(deviceAst); grew;) {
+    SourceLog soFar = device;
+    soFar.finish();
+    const Flushing plan =
+        planFlushing(deviceAst, takeInventory(deviceAst, soFar), *soFar.macros, effects);
+    std::set<FileID> files;
+    for (const FunctionDecl *body : plan.inLibraries)
+      if (spaceOf(*body) != FunctionSpace::Host && !soFar.indexOf(body->getLocation()))
+        files.insert(sources.getFileID(sources.getExpansionLoc(body->getLocation())));
+    grew = false;
+    for (const FileID file : files)
+      grew |= device.takeIn(file, host);
+  }
 }
 
 } // namespace cu2cpp

@@ -15,8 +15,8 @@ struct Flushing {
   std::set<const clang::FunctionDecl *> kernelsInMode;
   /// Whether the file has device-wide algorithms of CUB or Thrust, and all of them do.
   bool algorithmsInMode = false;
-  /// Whether code that runs without it reaches arithmetic on floats in a system header.
-  bool inLibraries = false;
+  /// The functions of system headers in which code that runs without it computes with floats.
+  std::vector<const clang::FunctionDecl *> inLibraries;
   /// In all the code that may run without it.
   FlushPoints points;
 };
@@ -24,5 +24,9 @@ struct Flushing {
 /// Empty unless the options ask for flushing.
 Flushing planFlushing(const clang::ASTContext &ast, const Inventory &inventory,
                       const clang::Preprocessor &preprocessor, EffectAnalysis &effects);
+
+/// Has both logs take in the libraries' headers that need edits to flush. They may be one log, and
+/// must not be finished.
+void takeInFlushedHeaders(const clang::ASTContext &deviceAst, SourceLog &device, SourceLog &host);
 
 } // namespace cu2cpp

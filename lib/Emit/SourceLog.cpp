@@ -60,8 +60,13 @@ public:
 
   void FileSkipped(const FileEntryRef &file, const Token & /*name*/,
                    SrcMgr::CharacteristicKind /*kind*/) override {
-    if (const auto seen = latest_.find(&file.getFileEntry()); including_ && seen != latest_.end())
+    const auto seen = latest_.find(&file.getFileEntry());
+    if (seen == latest_.end())
+      return;
+    if (including_)
       resolveInclude(Kind::Repeated, seen->second);
+    else
+      log_.includedByToolkit_.insert(seen->second);
   }
 
   void InclusionDirective(SourceLocation hash, const Token & /*keyword*/, StringRef name,
@@ -251,22 +256,46 @@ void SourceLog::takeInDifferences(SourceLog &other) {
     }
 }
 
+bool SourceLog::takeIn(FileID file, SourceLog &other) {
+  if (!identities_.contains(file))
+    return false;
+  const auto sameIn = [&](const SourceLog &log) {
+    std::set<FileID> files;
+    for (const auto &[one, name] : log.identities_)
+      if (name == identity(file))
+        files.insert(one);
+    return files;
+  };
+  for (const SourceLog *log : {this, &other})
+    for (const FileID needed : log->withDependents(sameIn(*log)))
+      if (log->includedByToolkit_.contains(needed))
+        return false;
+  const bool isNew = takenIn_.insert(file).second;
+  other.takenIn_.merge(sameIn(other));
+  return isNew;
+}
+
+std::set<FileID> SourceLog::withDependents(std::set<FileID> files) const {
+  // A header that stays an #include would find the untranslated original of one that does not.
+  for (size_t known = 0; known != files.size();) {
+    known = files.size();
+    for (const Directive &one : directives)
+      if (files.contains(one.included))
+        files.insert(one.span.file);
+    // The output does not stand in the folder of a header that it takes in.
+    for (const auto &[includer, included] : siblings_)
+      if (files.contains(includer))
+        files.insert(included);
+  }
+  return files;
+}
+
 void SourceLog::dropFilesThatStay() {
   // A library may write CUDA's qualifiers through macros of its own.
   for (unsigned i = 0; i < tokens.size(); ++i)
     if (startsAnnotation(i) && !isOfTheSystem(identity(spanOf(i).file)))
       takenIn_.insert(spanOf(i).file);
-  // A header that stays an #include would find the untranslated original of one that does not.
-  for (size_t known = 0; known != takenIn_.size();) {
-    known = takenIn_.size();
-    for (const Directive &one : directives)
-      if (takenIn_.contains(one.included))
-        takenIn_.insert(one.span.file);
-    // The output does not stand in the folder of a header that it takes in.
-    for (const auto &[includer, included] : siblings_)
-      if (takenIn_.contains(includer))
-        takenIn_.insert(included);
-  }
+  takenIn_ = withDependents(std::move(takenIn_));
   std::vector<LoggedToken> keptTokens;
   std::vector<Chunk> keptChunks;
   std::vector<unsigned> renumbered;

@@ -75,6 +75,9 @@ public:
   void attach(clang::Preprocessor &preprocessor, const std::string &toolkitInclude);
   /// Takes in the headers whose tokens differ between the two logs, neither of them finished.
   void takeInDifferences(SourceLog &other);
+  /// Takes in a header of this log's, here and in `other`, neither of them finished. Returns false
+  /// if that changes nothing, or cannot be done since one of the toolkit's headers includes it.
+  bool takeIn(clang::FileID file, SourceLog &other);
   /// Ends the record, and keeps only the files that the output takes in.
   void finish();
 
@@ -108,12 +111,15 @@ public:
 private:
   class Recorder;
   void record(const clang::Token &token, clang::Preprocessor &preprocessor);
+  /// Adds the files that must be taken in if these are.
+  std::set<clang::FileID> withDependents(std::set<clang::FileID> files) const;
   void dropFilesThatStay();
   bool startsAnnotation(unsigned token) const;
   void hideAnnotations();
 
   std::map<clang::FileID, std::string> identities_;
   std::set<clang::FileID> takenIn_;
+  std::set<clang::FileID> includedByToolkit_; ///< Directly or not, after their first inclusion.
   /// {includer, included}, where only the includer's own folder leads to the file.
   std::vector<std::pair<clang::FileID, clang::FileID>> siblings_;
   Span pragma_; ///< The latest one.

@@ -135,8 +135,8 @@ public:
     views_.merge(hostEdits_, deviceEdits_);
     if (side_ != Side::Host && context_.flushing.algorithmsInMode)
       includes += "#define CU2CPP_FLUSH_IN_ALGORITHMS\n";
-    if (side_ != Side::Host && context_.flushing.inLibraries)
-      includes += "#define CU2CPP_FLUSH_IN_LIBRARIES\n";
+    if (side_ != Side::Host && !context_.flushing.inLibraries.empty())
+      includes += "#define CU2CPP_FLUSH_IN_LIBRARIES\n#include <cu2cpp/standard_flushing.h>\n";
     for (const std::string &header : headers_) {
       const std::string line = "#include <" + header + ">\n";
       includes += header.starts_with("cu2cpp/lowered")
@@ -310,10 +310,12 @@ ParseObserver Translator::observer() {
 std::string Translator::translate(const Program &program) {
   const auto &[parsing, options, hostLog, deviceLog] = *state_;
   const bool parsedTwice = program.device != program.host;
-  if (parsedTwice) {
+  if (parsedTwice)
     state_->host.takeInDifferences(state_->device);
+  takeInFlushedHeaders(program.device->context(), parsedTwice ? state_->device : state_->host,
+                       state_->host);
+  if (parsedTwice)
     state_->device.finish();
-  }
   state_->host.finish();
   const Inventory onHost = takeInventory(program.host->context(), hostLog);
   const Inventory onDevice =
