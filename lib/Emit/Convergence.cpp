@@ -1,6 +1,7 @@
 #include "Emit/Convergence.h"
 
 #include "Analysis/Calls.h"
+#include "Analysis/LockstepIdioms.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -11,16 +12,6 @@ namespace {
 
 /// Outside every other wrap of the same expression.
 constexpr int kOutermost = -2;
-
-/// What it assigns to, if that is memory that other threads may see.
-const Expr *storedTo(const Stmt &node) {
-  const auto *assignment = dyn_cast<BinaryOperator>(&node);
-  const Expr *target = assignment && assignment->isAssignmentOp() ? assignment->getLHS() : nullptr;
-  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(&node); call && call->isAssignmentOp())
-    target = call->getArg(0);
-  const VarDecl *variable = target ? variableOf(*target) : nullptr;
-  return !variable || !variable->hasLocalStorage() ? target : nullptr;
-}
 
 bool holds(const Stmt &root, llvm::function_ref<bool(const Stmt &)> matches) {
   bool found = false;
@@ -43,22 +34,11 @@ void forEachSecondStore(const FunctionDecl &function,
     if (!block || block->body_empty())
       return;
     for (const auto &[before, next] : llvm::zip(block->body(), llvm::drop_begin(block->body()))) {
-      const auto *value = dyn_cast<Expr>(before);
-      const Expr *target = value ? storedTo(*value->IgnoreImplicit()) : nullptr;
-      if (target && isa<IfStmt>(next) && plainCondition(*next) &&
-          holds(*next, [](const Stmt &one) { return storedTo(one) != nullptr; }))
+      const Expr *target = storesAgain(*before, *next);
+      if (target && plainCondition(*next))
         visit(*cast<IfStmt>(next), *target);
     }
   });
-}
-
-bool guardsOnlyBarrier(const IfStmt &branch, EffectAnalysis &effects) {
-  const Stmt *only = branch.getThen();
-  if (const auto *block = dyn_cast<CompoundStmt>(only); block && block->size() == 1)
-    only = block->body_front();
-  const auto *call = dyn_cast<CallExpr>(only);
-  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  return callee && !branch.getElse() && (effects.of(*callee) & effect::kBarrier);
 }
 
 /// Where the function skips a barrier by a constant or by the size of the block.
@@ -67,7 +47,7 @@ SourceLocation findSkippedBarrier(const FunctionDecl &function, EffectAnalysis &
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
   std::set<SourceLocation> guards;
   forEachEvaluated(pattern ? *pattern : function, [&](const Stmt &node) {
-    if (const auto *branch = dyn_cast<IfStmt>(&node); branch && guardsOnlyBarrier(*branch, effects))
+    if (const auto *branch = dyn_cast<IfStmt>(&node); branch && maySkipBarrier(*branch, effects))
       guards.insert(branch->getIfLoc());
   });
   SourceLocation found;
@@ -129,7 +109,7 @@ public:
   /// Code that skips a barrier because its block is one warp counts on the lanes being together.
   void replaceSkippedBarrier(const IfStmt &branch) {
     const auto start = context_.log.indexOf(branch.getIfLoc());
-    if (!start || !guardsOnlyBarrier(branch, context_.effects))
+    if (!start || !maySkipBarrier(branch, context_.effects))
       return;
     const std::string meet = "(cu2cpp::step(" + std::to_string(*start) + "), false)";
     const Expr *condition = plainCondition(branch);

@@ -15,6 +15,7 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <memory>
 
 using namespace clang;
 
@@ -52,25 +53,20 @@ public:
     if (options_.fibersOnly)
       return {"", "on fibers, as the command line asks", {}};
     const Effects effects = context_.effects.of(kernel_);
-    if (effects & effect::kSpins)
-      return withoutForm(effects, "a thread may wait for another, other than at a barrier",
-                         context_.effects.find(kernel_, effect::kSpins));
     if (const SourceLocation place = (effects & effect::kCooperates)
                                          ? findLockStep(kernel_, mayBeOneWarp(), context_.effects)
                                          : SourceLocation();
         place.isValid())
       return withoutForm(effects, "it counts on a warp's lanes being together", place);
     try {
-      plan::Plan fastest, general;
-      lower(fastest);
-      general.general = true;
-      const bool hasGeneral = affordsGeneral &&
-                              plan::mayRefuseLaunches(fastest, launches_.complete) &&
-                              tryToLower(general);
+      const std::unique_ptr<plan::Plan> fastest = lowered(false);
+      const std::unique_ptr<plan::Plan> general =
+          affordsGeneral && plan::mayRefuseLaunches(*fastest, launches_.complete) ? generalForm()
+                                                                                  : nullptr;
       context_.opened.merge(opener_.opened());
-      std::string text = plan::printForms(fastest, hasGeneral ? &general : nullptr, parameters);
+      std::string text = plan::printForms(*fastest, general.get(), parameters);
       const size_t lines = StringRef(text).split("struct cu2cpp_any_block").first.count('\n');
-      return {std::move(text), plan::describe(fastest), {}, lines};
+      return {std::move(text), plan::describe(*fastest), {}, lines};
     } catch (const plan::Declined &declined) {
       return withoutForm(effects, declined.reason,
                          SourceLocation::getFromRawEncoding(declined.site.location));
@@ -91,19 +87,33 @@ private:
            });
   }
 
-  bool tryToLower(plan::Plan &plan) {
+  std::unique_ptr<plan::Plan> generalForm() {
     try {
-      lower(plan);
-      return true;
+      return lowered(true);
     } catch (const plan::Declined &) {
-      return false;
+      return nullptr;
     }
   }
 
+  std::unique_ptr<plan::Plan> lowered(bool general, bool withTiles = true) {
+    auto plan = std::make_unique<plan::Plan>();
+    plan->general = general;
+    plan->shapes = launches_.shapes;
+    plan->disabled = options_.disabledPasses;
+    plan->explicitVectors = options_.explicitVectors;
+    if (!withTiles)
+      plan->disabled.insert("tiles");
+    try {
+      lower(*plan);
+    } catch (const plan::Declined &) {
+      if (plan->fragments.empty())
+        throw;
+      return lowered(general, false);
+    }
+    return plan;
+  }
+
   void lower(plan::Plan &plan) {
-    plan.shapes = launches_.shapes;
-    plan.disabled = options_.disabledPasses;
-    plan.explicitVectors = options_.explicitVectors;
     liftKernel(kernel_, lifting_, plan);
     if (options_.printPlans)
       std::cerr << "// kernel " << kernel_.getNameAsString()

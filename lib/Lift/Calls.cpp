@@ -107,6 +107,8 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
 
   if (std::optional<Value> result = collective(source, *callee))
     return std::move(*result);
+  if (liftsTileOperation(source, *callee))
+    return Value();
   if (isReferenceCast(*callee))
     return want == Want::Value ? load(*parts.arguments[0]) : place(*parts.arguments[0]);
   if (method && method->isTrivial() && method->getOverloadedOperator() == OO_Equal &&
@@ -144,7 +146,7 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
       notInlinable_.insert(definition);
     }
   }
-  return keptCall(source, *callee, parts, want);
+  return withInlineFetch(keptCall(source, *callee, parts, want), *callee);
 }
 
 Lifter::Value Lifter::functionValue(const Expr &source) {
@@ -328,8 +330,7 @@ Lifter::Value Lifter::inlinedBody(const FunctionDecl &callee) {
   unsigned returns = 0;
   forEachEvaluated(body, [&](const Stmt &node) { returns += isa<ReturnStmt>(node); });
   if (last && returns == 1 && !type->isVoidType()) {
-    for (const Stmt *stmt : llvm::drop_end(body->body()))
-      statement(stmt);
+    liftSequence(ArrayRef(body->body_begin(), body->body_end()).drop_back());
     // A local that is returned is the caller's object itself, as compilers have it.
     if (const VarDecl *local = last->getNRVOCandidate(); local && local->isNRVOVariable())
       if (const Place &named = frame_.bindings[local];
@@ -387,6 +388,8 @@ Lifter::Value Lifter::closure(const LambdaExpr &source) {
 
 void Lifter::assembly(const GCCAsmStmt &stmt) {
   const PtxTranslation ptx = translateAssembly(stmt);
+  if (liftsWarpMatrix(stmt, ptx))
+    return;
   const Effects effects = effectsOfAssembly(stmt);
   if (!ptx.error.empty() || (effects & effect::kCooperates))
     decline("its inline PTX waits for other threads");

@@ -2,6 +2,9 @@
 // an array, the warp meets, and a plain function of cu2cpp/lowered/warp.h reads the array.
 #include "Lift/Lifter.h"
 
+#include "Analysis/Assembly.h"
+#include "Analysis/Calls.h"
+#include "Analysis/LockstepIdioms.h"
 #include "Analysis/Spaces.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -48,8 +51,11 @@ plan::Expr activeLanes() { return plan::leaf(Op::Active, plan::unsignedType()); 
 
 std::optional<Lifter::Value> Lifter::collective(const CallExpr &source,
                                                 const FunctionDecl &callee) {
-  if (!callee.getIdentifier() || !findQualifier(callee, "effect") ||
-      !(context_.effects.of(callee) & (effect::kBarrier | effect::kWarp)))
+  if (!callee.getIdentifier() || !findQualifier(callee, "effect"))
+    return std::nullopt;
+  if (liftsWait(source, callee))
+    return Value();
+  if (!(context_.effects.of(callee) & (effect::kBarrier | effect::kWarp)))
     return std::nullopt;
   const StringRef name = callee.getName();
   if (name == "__syncthreads" || name == "barrier") {
@@ -70,6 +76,49 @@ std::optional<Lifter::Value> Lifter::collective(const CallExpr &source,
   if (const Intrinsic primitive = warpPrimitive(name); primitive != Intrinsic::None)
     return warpOperation(source, primitive);
   return std::nullopt;
+}
+
+bool Lifter::liftsWait(const CallExpr &source, const FunctionDecl &callee) {
+  if (!(context_.effects.of(callee) & effect::kSpins))
+    return false;
+  if (callee.getName() == "gridBarrier") {
+    emit(plan::marker(Kind::Barrier, site_));
+    emit(plan::invoke(plan::call(Intrinsic::GridSync, {}, plan::Type()), nullptr, site_));
+    emit(plan::marker(Kind::Barrier, site_));
+    return true;
+  }
+  // Elsewhere a sleep may be all that lets another thread of the block go first.
+  if (callee.getName() != "sleepFor" || !inWait_)
+    decline("a thread may wait for another, other than at a barrier");
+  Value sleep = plan::call(Intrinsic::Sleep, {value(*source.getArg(0))}, plan::Type());
+  emit(plan::invoke(std::move(sleep), nullptr, site_));
+  return true;
+}
+
+/// Code that polls or that uses a warp's instructions of PTX is written with warps in mind. In
+/// other kernels the cuts would only cost time.
+bool Lifter::leansOnLockstep() const {
+  const Effects effects = context_.effects.of(kernel_);
+  if (!(effects & (effect::kWarp | effect::kBarrier)))
+    return false;
+  bool found = effects & effect::kSpins;
+  for (const FunctionDecl *function : context_.effects.bodiesRunBy(kernel_))
+    forEachEvaluated(*function, [&](const Stmt &node) {
+      const auto *ptx = dyn_cast<GCCAsmStmt>(&node);
+      found = found || (ptx && (effectsOfAssembly(*ptx) & effect::kWarp));
+    });
+  return found;
+}
+
+void Lifter::findSkippedBarriers() {
+  for (const FunctionDecl *function : context_.effects.bodiesRunBy(kernel_)) {
+    const FunctionDecl *pattern = function->getTemplateInstantiationPattern();
+    forEachEvaluated(pattern ? *pattern : *function, [&](const Stmt &node) {
+      if (const auto *branch = dyn_cast<IfStmt>(&node);
+          branch && maySkipBarrier(*branch, context_.effects))
+        skippedBarriers_.insert(branch->getIfLoc());
+    });
+  }
 }
 
 Lifter::Value Lifter::votingBarrier(StringRef name, const Expr &predicate) {

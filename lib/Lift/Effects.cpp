@@ -98,6 +98,7 @@ void Lifter::store(const Place &target, Value stored, const Expr &source) {
   const Place fixed = freeze(target, "target");
   emit(plan::marker(Kind::WarpSync, site_));
   emit(plan::assign(fixed, std::move(stored), site_));
+  out_->back().isVolatile = true;
   emit(plan::marker(Kind::WarpSync, site_));
 }
 

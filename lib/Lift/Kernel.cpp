@@ -25,6 +25,9 @@ void Lifter::run() {
   plan_.site = site_ = siteOf(kernel_.getLocation());
   for (const auto &[parameter, argument] : templateBindings(kernel_))
     plan_.reserved.insert(parameterName(*parameter));
+  keepsLockstep_ = leansOnLockstep();
+  if (keepsLockstep_)
+    findSkippedBarriers();
   bindParameters();
   frame_.function = &kernel_;
   frame_.returnLabel = ++labels_;

@@ -8,6 +8,7 @@
 #include "Lift/Lift.h"
 #include "Lift/Types.h"
 #include "Plan/Analysis/Uses.h"
+#include "Ptx/Ptx.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -66,8 +67,10 @@ private:
   void statement(const clang::Stmt *stmt);
   void dispatch(const clang::Stmt &stmt);
   void liftIf(const clang::IfStmt &stmt);
-  void liftLoop(const clang::Stmt *test, const clang::Expr *condition, const clang::Stmt *first,
-                const clang::Stmt *body, const clang::Expr *step, bool testsLast);
+  void liftSequence(llvm::ArrayRef<const clang::Stmt *> statements);
+  void liftLoop(const clang::Stmt &loop, const clang::Stmt *test, const clang::Expr *condition,
+                const clang::Stmt *first, const clang::Stmt *body, const clang::Expr *step,
+                bool testsLast);
   void liftRangeFor(const clang::CXXForRangeStmt &stmt);
   void liftSwitch(const clang::SwitchStmt &stmt);
   void liftReturn(const clang::ReturnStmt &stmt);
@@ -187,6 +190,20 @@ private:
   Value votingBarrier(llvm::StringRef name, const clang::Expr &predicate);
   void emitMeeting(plan::Meeting meeting, plan::Intrinsic primitive, const clang::Expr *mask);
   Value warpOperation(const clang::CallExpr &source, plan::Intrinsic primitive);
+  /// Returns whether the callee is the runtime's sleep or its barrier for a grid.
+  bool liftsWait(const clang::CallExpr &source, const clang::FunctionDecl &callee);
+  /// Whether the lanes must meet at the races of Analysis/LockstepIdioms.h.
+  bool leansOnLockstep() const;
+  void findSkippedBarriers();
+
+  // Matrices.cpp. Each returns whether it knows the operation.
+  bool liftsTileOperation(const clang::CallExpr &source, const clang::FunctionDecl &callee);
+  bool liftsWarpMatrix(const clang::GCCAsmStmt &stmt, const PtxTranslation &ptx);
+  /// The name of its dense tile.
+  std::string describeFragment(clang::QualType type);
+
+  // Textures.cpp
+  Value withInlineFetch(Value call, const clang::FunctionDecl &callee);
 
   const clang::FunctionDecl &kernel_;
   clang::ASTContext &ast_;
@@ -198,6 +215,10 @@ private:
   plan::Body *out_;
   plan::Site site_;
   std::string comment_;
+  bool keepsLockstep_ = false;
+  /// By their places, since an instantiation has lost the arm that `if constexpr` discards.
+  std::set<clang::SourceLocation> skippedBarriers_;
+  bool inWait_ = false; ///< The innermost loop may be waiting for another thread.
   int labels_ = 0;
   size_t statements_ = 0, nodes_ = 0;
   unsigned depth_ = 0, expressionDepth_ = 0;

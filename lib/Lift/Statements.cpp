@@ -1,6 +1,7 @@
 // Statements. Every jump becomes a Leave of a Scope.
 #include "Lift/Lifter.h"
 
+#include "Analysis/LockstepIdioms.h"
 #include "Lift/Text.h"
 #include "Plan/Budget.h"
 
@@ -51,7 +52,9 @@ void Lifter::statement(const Stmt *stmt) {
 void Lifter::dispatch(const Stmt &stmt) {
   if (const auto *source = dyn_cast<Expr>(&stmt)) {
     discard(*source);
-  } else if (isa<CompoundStmt, AttributedStmt, NullStmt>(stmt)) {
+  } else if (const auto *block = dyn_cast<CompoundStmt>(&stmt)) {
+    liftSequence({block->body_begin(), block->body_end()});
+  } else if (isa<AttributedStmt, NullStmt>(stmt)) {
     for (const Stmt *inner : stmt.children())
       statement(inner);
   } else if (const auto *declarations = dyn_cast<DeclStmt>(&stmt)) {
@@ -64,15 +67,15 @@ void Lifter::dispatch(const Stmt &stmt) {
       decline("the condition of a for loop declares a variable");
     if (counted->getInit())
       dispatch(*counted->getInit());
-    liftLoop(counted->getConditionVariableDeclStmt(), counted->getCond(), nullptr,
+    liftLoop(stmt, counted->getConditionVariableDeclStmt(), counted->getCond(), nullptr,
              counted->getBody(), counted->getInc(), false);
   } else if (const auto *ranged = dyn_cast<CXXForRangeStmt>(&stmt)) {
     liftRangeFor(*ranged);
   } else if (const auto *repeated = dyn_cast<WhileStmt>(&stmt)) {
-    liftLoop(repeated->getConditionVariableDeclStmt(), repeated->getCond(), nullptr,
+    liftLoop(stmt, repeated->getConditionVariableDeclStmt(), repeated->getCond(), nullptr,
              repeated->getBody(), nullptr, false);
   } else if (const auto *atLeastOnce = dyn_cast<DoStmt>(&stmt)) {
-    liftLoop(nullptr, atLeastOnce->getCond(), nullptr, atLeastOnce->getBody(), nullptr, true);
+    liftLoop(stmt, nullptr, atLeastOnce->getCond(), nullptr, atLeastOnce->getBody(), nullptr, true);
   } else if (const auto *cases = dyn_cast<SwitchStmt>(&stmt)) {
     liftSwitch(*cases);
   } else if (const auto *exit = dyn_cast<ReturnStmt>(&stmt)) {
@@ -87,12 +90,24 @@ void Lifter::dispatch(const Stmt &stmt) {
   }
 }
 
+void Lifter::liftSequence(ArrayRef<const Stmt *> statements) {
+  const Stmt *before = nullptr;
+  for (const Stmt *next : statements) {
+    if (keepsLockstep_ && before && (context_.effects.of(*frame_.function) & effect::kWarp) &&
+        storesAgain(*before, *next))
+      emit(plan::marker(Kind::WarpSync, site_));
+    statement(before = next);
+  }
+}
+
 void Lifter::liftIf(const IfStmt &stmt) {
   statement(stmt.getInit());
   statement(stmt.getConditionVariableDeclStmt());
   const Expr *condition = stmt.getCond();
   if (!condition)
     decline("it uses 'if consteval'");
+  if (skippedBarriers_.contains(stmt.getIfLoc()))
+    emit(plan::marker(Kind::WarpSync, site_));
   if (const std::optional<Value> known = constant(*condition)) {
     statement(known->constant != 0 ? stmt.getThen() : stmt.getElse());
     return;
@@ -103,10 +118,12 @@ void Lifter::liftIf(const IfStmt &stmt) {
   emit(std::move(result));
 }
 
-void Lifter::liftLoop(const Stmt *test, const Expr *condition, const Stmt *first, const Stmt *body,
-                      const Expr *step, bool testsLast) {
+void Lifter::liftLoop(const Stmt &loop, const Stmt *test, const Expr *condition, const Stmt *first,
+                      const Stmt *body, const Expr *step, bool testsLast) {
   const llvm::SaveAndRestore breaks(frame_.breakLabel, ++labels_),
       continues(frame_.continueLabel, ++labels_);
+  const llvm::SaveAndRestore waits(
+      inWait_, llvm::is_contained(context_.effects.waitingLoops(*frame_.function), &loop));
   plan::Stmt result = plan::marker(Kind::Loop, site_);
   result.comment = std::exchange(comment_, "");
   const std::optional<Value> known =
@@ -132,6 +149,8 @@ void Lifter::liftLoop(const Stmt *test, const Expr *condition, const Stmt *first
   result.step = capture([&] {
     if (step)
       discard(*step);
+    if (inWait_)
+      emit(plan::invoke(plan::call(plan::Intrinsic::Spin, {}, plan::Type()), nullptr, site_));
   });
   emitScope(frame_.breakLabel, "inLoop", plan::only(std::move(result)));
 }
@@ -152,7 +171,8 @@ void Lifter::liftRangeFor(const CXXForRangeStmt &stmt) {
     for (const Stmt *part : {stmt.getRangeStmt(), stmt.getBeginStmt(), stmt.getEndStmt()})
       statement(part);
   }
-  liftLoop(nullptr, stmt.getCond(), stmt.getLoopVarStmt(), stmt.getBody(), stmt.getInc(), false);
+  liftLoop(stmt, nullptr, stmt.getCond(), stmt.getLoopVarStmt(), stmt.getBody(), stmt.getInc(),
+           false);
 }
 
 void Lifter::liftSwitch(const SwitchStmt &stmt) {

@@ -25,6 +25,9 @@ void splitVariables(Plan &plan);
 /// ever read it. All threads then take the same steps.
 void unguardIndices(Plan &plan);
 
+/// Gives a fetch from a texture among the arguments a form that makes no call.
+void fetchInline(Plan &plan);
+
 /// Chooses the strips: rows of the block, or warps if the kernel has warp operations.
 void chooseGeometry(Plan &plan);
 
@@ -51,6 +54,10 @@ void refillLanes(Plan &plan);
 /// Finds each variable's level, and keeps only the base of one that is `base + stride * tx`.
 void assignLevels(Plan &plan);
 
+/// Keeps each of wmma's fragments as one dense tile for the warp. If that cannot be done it
+/// declines the kernel, which should then be lifted again without this pass.
+void keepFragmentsAsTiles(Plan &plan);
+
 /// Combines a run of blocks' atomics on each address before making one atomic of them.
 void gatherAtomics(Plan &plan);
 
@@ -68,6 +75,10 @@ void detectDeadlocks(Plan &plan);
 /// Where all lanes give a warp operation one mask, lets all that run it take part. They do on a
 /// GPU, even if the mask wrongly leaves some out.
 void dropCommonMasks(Plan &plan);
+
+/// Declines a kernel in which a thread may wait for another of its block, other than at a barrier
+/// or a warp operation. Where it waits for other blocks, lets the rest of its own catch up first.
+void placeWaits(Plan &plan);
 
 /// Ends the scope of each object with a Release, so that its storage lasts until then.
 void markLifetimes(Plan &plan);
@@ -110,6 +121,9 @@ void extractUniformLoads(Plan &plan);
 
 /// Makes one permutation of a shuffle that goes the same distance in every lane.
 void permuteWarps(Plan &plan);
+
+/// Makes the atomic additions of lanes to neighbouring addresses several at a time.
+void addToRunsTogether(Plan &plan);
 
 // Block/: the second cut, and rewrites of a block's code.
 

@@ -27,6 +27,7 @@ constexpr Pass kPasses[] = {
     {"split-variables", splitVariables, Optional},
     {"simplify", simplify, Optional},
     {"unguard", unguardIndices, Optional},
+    {"textures", fetchInline, Optional},
     {"geometry", chooseGeometry, Required},
     // These look for patterns that "levels" rewrites.
     {"transpose", transposeBlocks, Optional},
@@ -36,11 +37,15 @@ constexpr Pass kPasses[] = {
     {"interior", separateInterior, Costly},
     {"refill", refillLanes, Optional},
     {"levels", assignLevels, Required},
+    // Without it, the lifter inlines wmma's functions.
+    {"tiles", keepFragmentsAsTiles, Optional},
     {"gather-atomics", gatherAtomics, Optional},
     {"stage", stageLoads, Costly},
     {"meetings", checkMeetings, Required},
     {"deadlocks", detectDeadlocks, Required},
     {"masks", dropCommonMasks, Required},
+    // The barriers that it adds would mislead the three before it.
+    {"waits", placeWaits, Required},
     // No later pass moves a statement from one scope to another.
     {"lifetimes", markLifetimes, Required},
     {"barriers", splitAtBarriers, Required},
@@ -56,6 +61,7 @@ constexpr Pass kPasses[] = {
     {"peel", peelWholeWarps, Costly},
     {"loads", extractUniformLoads, Optional},
     {"permute", permuteWarps, Optional},
+    {"atomic-runs", addToRunsTogether, Optional},
     {"lanes", formLaneLoops, Required},
     {"steps", stepOverLanes, Optional},
     {"rows", groupRows, Costly},

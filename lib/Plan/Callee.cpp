@@ -10,6 +10,7 @@ Callee describe(Intrinsic intrinsic, const char *spelling, Effects effects) {
   result.effects = effects;
   result.needsNoFrame = result.isTotal = !(effects & effect::kSideEffects);
   result.anchorsResult = false;
+  result.laneResults = shuffleBehind(intrinsic) ? 1 : 0;
   return result;
 }
 

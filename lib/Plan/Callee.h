@@ -41,6 +41,12 @@ struct Callee {
 
   bool constructsByDefault = false; ///< It stands for the initialiser that an array lacks.
 
+  /// How many of its last operands are the values of all lanes, which it sets.
+  unsigned laneResults = 0;
+
+  /// For a texture's fetch: a form that makes no call, and the test of the texture that it needs.
+  const Callee *inlineForm = nullptr, *inlineTest = nullptr;
+
   std::vector<const Field *> fields;        ///< For an Aggregate that makes a struct.
   const Accumulator *accumulator = nullptr; ///< For Accumulate.
 

@@ -32,7 +32,7 @@ public:
            std::to_string(geometry.dimensions) + (geometry.warps ? ", warps" : "") +
            (geometry.flat ? ", flat" : "") + (geometry.fused ? ", fused" : "") +
            (geometry.transposed ? ", transposed" : "") + '\n';
-    constexpr const char *kKinds[] = {"fits", "natural", "small-array", "disjoint"};
+    constexpr const char *kKinds[] = {"fits", "natural", "small-array", "disjoint", "holds"};
     for (const Requirement *one : plan_.requirements)
       out_ += std::string("requires ") + kKinds[one->kind] +
               (one->kind <= Requirement::Natural ? '<' + nameOf(one->type) + '>' : "") + '(' +

@@ -42,6 +42,7 @@ struct Requirement {
     Natural,    ///< The same, and it is not negative.
     SmallArray, ///< An int can index elements of `elementBytes` in the operand's array, or in all.
     Disjoint,   ///< The two operands point into different allocations.
+    Holds,      ///< The operand, a call that any launch can make, is true.
   };
 
   Kind kind = Fits;
@@ -58,7 +59,16 @@ struct Accumulator {
   Intrinsic atomic = Intrinsic::AtomicAdd;
   Type type;
   std::optional<Expr> address; ///< If there is only one, and it is known from the start.
-  unsigned slots = 0;          ///< Otherwise, how many recent addresses it has room for.
+  unsigned slots = 0; ///< Otherwise, how many recent addresses it has room for. 0 if it is unused.
+};
+
+/// One of wmma's types of fragment, and the dense tile that can stand for a warp's 32 of them.
+struct Fragment {
+  Type type;
+  Type element; ///< Of the tile.
+  size_t count = 0;
+  /// (tx, i): where a thread's `x[i]` lies in the tile. Null if the tile holds it in another form.
+  const Callee *indexOf = nullptr;
 };
 
 /// What kind of code the body is. Each stage keeps the invariants that Verify.h lists for it.
@@ -94,6 +104,7 @@ public:
   Geometry geometry;
   Requirements requirements;
   std::deque<Accumulator> accumulators;
+  std::vector<Fragment> fragments; ///< Those that a TileOperation takes.
 
   std::vector<Shape> shapes; ///< Block sizes that the program probably launches with.
   /// This is the form for launches that fail the tests of the fastest. It takes any block, and

@@ -77,7 +77,8 @@ struct Stmt {
   Body init, body, step, otherwise;
   std::vector<Variable *> exits;
   int label = 0;
-  Op op = Op::Add; ///< Of a Combine or a WrapGuard.
+  Op op = Op::Add;         ///< Of a Combine or a WrapGuard.
+  bool isVolatile = false; ///< An Assign to volatile memory that other threads can see.
   Meeting meeting = Meeting::Here;
   std::optional<uint32_t>
       mask; ///< Of a WarpSync, if it is a constant. `label` names the primitive.

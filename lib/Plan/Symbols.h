@@ -43,6 +43,7 @@ struct Variable {
   bool anchored = false;    ///< It may hold its own address.
   bool combined = false;    ///< Threads add to one copy of it, with Combine statements.
   bool exchanged = false;   ///< Other lanes read it.
+  bool inFrame = false;     ///< Shared memory that a pass has added, and that no callee can name.
   Level level = Level::Lane;
   Storage storage = None;
   bool wholeBlock = false; ///< Its storage has a place for each thread of the block, not a strip.

@@ -38,11 +38,15 @@ public:
     const Geometry &geometry = plan_.geometry;
     const std::string rest = parameters.empty() ? "" : ", " + parameters;
     const auto flag = [](bool value) { return value ? ", true" : ", false"; };
+    const bool waits = effectsIn(plan_.body) & effect::kSpins;
     out_.open("struct " + name,
               plan_.general ? "for the launches that the form above refuses" : "");
     out_.line("CU2CPP_GEOMETRY(" + std::to_string(geometry.dimensions) + flag(geometry.warps) +
               flag(geometry.flat) + flag(geometry.fused) + ", " + std::to_string(geometry.fusedAt) +
-              (geometry.transposed ? ", true) // Here x and y have changed places." : ")"));
+              (waits                 ? flag(geometry.transposed) + std::string(", true")
+               : geometry.transposed ? ", true"
+                                     : "") +
+              (geometry.transposed ? ") // Here x and y have changed places." : ")"));
     out_.open("static bool cu2cpp_accepts(const cu2cpp::Extents &launch" + rest + ')');
     std::string conditions;
     for (const Requirement *one : plan_.requirements)
@@ -50,7 +54,7 @@ public:
     out_.line("return " + (conditions.empty() ? "true" : conditions) + ';');
     out_.close();
     for (const Accumulator &table : plan_.accumulators)
-      if (!table.address)
+      if (table.slots != 0)
         out_.line("cu2cpp::Gathered<" + nameOf(table.type) + ", " + std::to_string(table.slots) +
                   "> " + names_.of(table) + ';');
     out_.open("CU2CPP_FLATTEN void operator()(CU2CPP_BLOCK(" + width_ + ')' + rest + ')');
@@ -72,6 +76,8 @@ private:
       return "cu2cpp::fits<" + nameOf(requirement.type) +
              (requirement.kind == Requirement::Natural ? ", true>(" : ">(") +
              intervalOf(requirement.operands[0]) + ')';
+    if (requirement.kind == Requirement::Holds)
+      return exprs_.print(requirement.operands[0]);
     for (const Expr &pointer : requirement.operands)
       pointers += ", " + exprs_.print(pointer);
     if (requirement.kind == Requirement::Disjoint)
@@ -88,6 +94,11 @@ private:
     for (const Variable *variable : variablesIn(plan_.body)) {
       if (!variable->isShared())
         continue;
+      if (variable->inFrame) {
+        out_.line("alignas(" + std::to_string(variable->alignment) + ") " +
+                  declarator(variable->type, names_.of(*variable)) + ';');
+        continue;
+      }
       const std::string name = names_.of(*variable), type = sharedTypeName(name);
       const std::string both = type + ", " + name;
       out_.line("typedef " + declarator(variable->type, type) + "; " +

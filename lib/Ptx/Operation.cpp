@@ -19,11 +19,6 @@ std::string cast(const Type &type, const std::string &value) {
 
 std::string formatOf(const Type &type) { return "ptx::narrow::" + std::string(type.format); }
 
-/// The type of a matrix's element.
-std::string element(const Type &type) {
-  return type.kind == 'h' ? "ptx::narrow::Value<" + formatOf(type) + ">" : std::string(type.cpp);
-}
-
 bool isList(char letter) { return letter == 'L' || letter == 'R' || letter == 'M'; }
 
 class Operation {
@@ -181,7 +176,7 @@ private:
       replaceAll(code, "$T", instruction_.types[0]->cpp);
     std::string elements;
     for (const Type *type : instruction_.types)
-      elements += (elements.empty() ? "" : ", ") + element(*type);
+      elements += (elements.empty() ? "" : ", ") + elementOf(*type);
     replaceAll(code, "$E", elements);
     replaceAll(code, "$M", instruction_.shape);
     replaceAll(code, "$X", instruction_.transposed ? "true" : "false");
@@ -242,6 +237,10 @@ private:
 };
 
 } // namespace
+
+std::string elementOf(const Type &type) {
+  return type.kind == 'h' ? "ptx::narrow::Value<" + formatOf(type) + ">" : std::string(type.cpp);
+}
 
 std::string writeOperation(const Statement &statement, Scope &scope) {
   return Operation(statement, scope).write();

@@ -5,6 +5,9 @@
 
 namespace cu2cpp::ptx {
 
+/// The C++ type of a matrix's element.
+std::string elementOf(const Type &type);
+
 /// Statements that read the sources, compute and write the destination. The guard is left out.
 std::string writeOperation(const Statement &statement, Scope &scope);
 

@@ -2,6 +2,7 @@
 #include "Ptx/Ptx.h"
 
 #include "Ptx/Operation.h"
+#include "Ptx/WarpMatrix.h"
 
 #include <algorithm>
 
@@ -134,6 +135,8 @@ PtxTranslation translatePtx(std::string_view text, const std::vector<PtxOperand>
   translation.error = parsed.error;
   if (translation.error.empty())
     ptx::Writer(operands, translation).write(parsed.statements);
+  if (translation.error.empty())
+    translation.matrix = ptx::asWarpMatrix(parsed.statements);
   return translation;
 }
 

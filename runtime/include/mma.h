@@ -7,6 +7,7 @@
 #include "cuda_fp16.h"
 
 #if defined(__CUDACC__) && defined(__cplusplus)
+#include "cu2cpp/lowered/tiles.h"
 #include "cu2cpp/packed_tile.h"
 
 namespace nvcuda {
@@ -39,7 +40,8 @@ template <class Use, int m, int n, int k, class T, class Order = void> struct fr
       std::conditional_t<std::is_same<T, precision::tf32>::value, float, T>;
 
   static constexpr bool kIsLeft = std::is_same<Use, matrix_a>::value,
-                        kIsRight = std::is_same<Use, matrix_b>::value;
+                        kIsRight = std::is_same<Use, matrix_b>::value,
+                        kByRows = std::is_same<Order, row_major>::value;
   static_assert(m % 8 == 0 && n % 8 == 0 && k % 4 == 0 && (k <= 16 || !(kIsLeft || kIsRight)),
                 "wmma fragments of this shape are not supported by cu2cpp");
   static_assert(

@@ -6,7 +6,7 @@ cat >main.cu <<'CUDA'
 #include <cstdio>
 __managed__ int lines[64];
 __global__ void fill(int *out) { out[threadIdx.x] = __builtin_LINE(); }
-__global__ void waits(int *flag) { while (atomicOr(flag, 0) == 0) {} }
+__global__ void waits(int *flag) { while (atomicMax(flag, 0) == 0) {} }
 int main(int count, char **) {
   fill<<<1, 64>>>(lines);
   if (count > 1) waits<<<1, 1>>>(lines);

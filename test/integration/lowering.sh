@@ -28,8 +28,8 @@ __global__ void scale(float *data, int n) {
   if (i < n) data[i] *= 2;
 }
 __global__ void waits(volatile int *flag) {
-  while (*flag == 0) {
-  }
+  while (flag[threadIdx.x] == 0) flag[threadIdx.x + 1] = 1;
+  *flag = 0;
 }
 __global__ void retries(int *word) {
   for (int seen = *word, old; (old = atomicCAS(word, seen, seen * 2)) != seen;) seen = old;

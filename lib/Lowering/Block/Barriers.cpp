@@ -73,6 +73,13 @@ public:
   }
 
 private:
+  void place(Stmt stmt, const Guard &guard, Output &out) override {
+    if (stmt.kind == Kind::Call && stmt.value().intrinsic() == Intrinsic::GridSync)
+      out.addOuter(std::move(stmt));
+    else
+      Splitter::place(std::move(stmt), guard, out);
+  }
+
   bool movesOut(const Stmt &stmt, const Guard & /*guard*/) const override {
     return contains(stmt, Kind::Barrier) || setsScalar(stmt, Level::Block);
   }

@@ -67,6 +67,7 @@ private:
 
 std::optional<unsigned> fusedWidth(const Plan &plan) {
   const bool cooperates = plan.geometry.warps || contains(plan.body, Kind::Barrier) ||
+                          (effectsIn(plan.body) & effect::kSpins) ||
                           anyExpr(plan.body, [](const Expr &node) {
                             return (node.variable && node.variable->isShared()) ||
                                    (node.global && node.global->space == Global::Shared);

@@ -70,7 +70,12 @@ void Footprint::add(const Stmt &stmt) {
 }
 
 bool Footprint::canReorder(const Stmt &later) const {
-  return !named_.contains(targetOf(later)) &&
+  // A load of data must stay behind that of the flag which announces it.
+  const bool overtakes =
+      (effects_ & effect::kReads) && anyExpr(later, [](const Expr &node) {
+        return (node.op == Op::Deref || node.op == Op::Index) && node.base().type->toVolatile;
+      });
+  return !overtakes && !named_.contains(targetOf(later)) &&
          std::ranges::all_of(later.operands,
                              [&](const Expr &one) { return isInvariant(one, written_, effects_); });
 }

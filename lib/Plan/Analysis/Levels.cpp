@@ -14,6 +14,8 @@ Level ownLevelOf(const Expr &node) {
            : node.builtin.axis == Builtin::X       ? Level::Lane
                                                    : Level::Strip;
   case Op::Call:
+    if (node.intrinsic() == Intrinsic::GridSync)
+      return Level::Block;
     if (node.callee->effects & effect::kPerStrip)
       return Level::Strip;
     return hasSideEffects(*node.callee) || (node.callee->effects & effect::kThreadIdx)

@@ -98,8 +98,8 @@ template <class S, class Visit> void forEachOwnAccess(const S &root, const Visit
   const auto visitWarpWide = [&](const Expr &node) {
     if (node.variable && node.op != Op::Variable)
       visit(*node.variable, Access::Read);
-    if (shuffleBehind(node.intrinsic()))
-      visit(*node.operands.back().variable, Access::Update);
+    for (unsigned i = node.callee ? node.callee->laneResults : 0; i > 0; --i)
+      visit(*node.operands[node.operands.size() - i].variable, Access::Update);
   };
   if constexpr (Is<S, Expr>) {
     forEachExpr(root, visitWarpWide);

@@ -188,6 +188,21 @@ uint64_t Machine::helper(const Expr &node) {
     if (operand(0) & operand(2) & ~operand(1))
       throw Stop{"a deadlock"};
     return operand(0);
+  case Intrinsic::AddToRun: {
+    const Variable &addend = *node.operands[3].variable;
+    const Address base = operand(1);
+    for (const unsigned thread : *active_) {
+      thread_ = thread;
+      atomic(Intrinsic::AtomicAdd, base + tx() * addend.type->bytes, addend.type,
+             load(addressOf(addend, thread), addend.type), 0, false);
+    }
+    return 0;
+  }
+  case Intrinsic::GridSync:
+    throw Stop{"a barrier of the grid"};
+  case Intrinsic::WarpMatrix:
+  case Intrinsic::TileOperation:
+    throw Stop{"an operation on matrices"};
   case Intrinsic::Accumulate:
     held_[node.callee->accumulator].push_back({operand(0), operand(1)});
     return 0;

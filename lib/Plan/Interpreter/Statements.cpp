@@ -55,7 +55,7 @@ bool Machine::accepts() {
   return std::ranges::all_of(plan_.requirements, [&](const Requirement *one) {
     if (one->kind == Requirement::Disjoint)
       return regionOf(scalar(one->operands[0])) != regionOf(scalar(one->operands[1]));
-    if (one->kind == Requirement::SmallArray)
+    if (one->kind == Requirement::SmallArray || one->kind == Requirement::Holds)
       return true;
     const Range range = rangeOf(one->operands[0]);
     const bool isSigned = one->type->isSigned;

@@ -125,7 +125,8 @@ CU2CPP_API __attribute__((const)) bool runsOnDevice() noexcept;
 CU2CPP_API void step(unsigned position);
 
 /// Starts each round of a loop that may be waiting for another thread, block or the host: lets
-/// them run. Does nothing off a fiber.
+/// them run. In a lowered form that called noteWaits(), it lets other blocks run; anywhere else off
+/// a fiber, it does nothing.
 CU2CPP_API void spin(Site site = Site::here());
 
 /// Fails the launch with cudaErrorAssert.

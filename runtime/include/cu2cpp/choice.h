@@ -17,5 +17,9 @@ enum class LoweredChoice : unsigned {
 /// Call only from Kernel::choose. The last call counts, and with no call the choice is None.
 CU2CPP_API void noteChoice(LoweredChoice choice);
 
+/// Call only from Kernel::choose, if the form that it returns calls spin() or gridBarrier(). Its
+/// blocks then start in order, and each gets a stack of its own.
+CU2CPP_API void noteWaits();
+
 } // namespace v1
 } // namespace cu2cpp

@@ -14,6 +14,7 @@
 #include "lowered/lanes.h"
 #include "lowered/requirements.h"
 #include "lowered/storage.h"
+#include "lowered/textures.h"
 #include "lowered/warp.h"
 
 /// The fields of cu2cpp::Geometry.
@@ -35,6 +36,7 @@ struct Geometry {
   bool fused;              ///< tx runs on through blocks that are neighbours in x...
   unsigned fusedAt;        ///< ...if blockDim.x is this, or always if this is 0.
   bool transposed = false; ///< The form sees x and y exchanged, also in the fields above.
+  bool waits = false;      ///< A block may wait for others.
 
   /// Between the launch's axes and the form's, in either direction.
   template <class Axes> CU2CPP_INLINE Axes view(Axes axes) const {
@@ -51,6 +53,8 @@ template <unsigned X, unsigned Y, unsigned Z> struct Shape {
 template <class T> CU2CPP_INLINE T unseen(T constant, unsigned blocks) {
   return T(constant ^ T(blocks >> 31));
 }
+
+CU2CPP_INLINE void syncGrid(Site site = Site::here()) { gridBarrier(site); }
 
 CU2CPP_INLINE uint3 threadAt(unsigned linear, dim3 block) {
   return {linear % block.x, linear / block.x % block.y, linear / block.x / block.y};
@@ -124,6 +128,8 @@ template <class Form, class... Shapes> struct Lowered {
         (kGeometry.warps && !kGeometry.flat && block.x % 32 != 0) ||
         !Arguments::call(Form::cu2cpp_accepts, arguments, Extents(grid, block)))
       return nullptr;
+    if (kGeometry.waits)
+      noteWaits();
     RunBlocks result = &detail::runBlocks<Form, Arguments, Any>;
     ((result = matches(Shapes::of(block)) ? &detail::runBlocks<Form, Arguments, Shapes> : result),
      ...);

@@ -4,6 +4,7 @@
 #include "hide_macros.inc"
 
 #include "../cuda_runtime.h"
+#include "lowered/warp_matrices.h"
 #include "ptx/matrices.h"
 #include "ptx/registers.h"
 

@@ -24,7 +24,7 @@ struct Place {
 /// Where the lanes' elements lie in a matrix. Four lanes share a row (of the right operand, a
 /// column), each with one run of adjacent elements, so that a warp covers 8 x 4 runs at a time.
 template <Role role, int rows, int columns, class Element> struct Layout {
-  static constexpr int kCount = rows * columns / 32;
+  static constexpr int kRows = rows, kColumns = columns, kCount = rows * columns / 32;
   static constexpr unsigned kRun = role == Role::Sum     ? 2
                                    : sizeof(Element) < 4 ? 4 / sizeof(Element)
                                                          : 1;

@@ -1,6 +1,7 @@
 // The functions through which device code waits for other threads.
 #include "checking/Observer.h"
 #include "fibers/Block.h"
+#include "fibers/LoopBlock.h"
 #include "launch/Failure.h"
 #include "launch/Grid.h"
 #include "launch/Worker.h"
@@ -15,6 +16,7 @@ inline namespace v1 {
 
 using runtime::CallPath;
 using runtime::observer;
+using runtime::runningLoopBlock;
 using runtime::runningThread;
 using runtime::Thread;
 
@@ -63,11 +65,14 @@ bool launchIsCooperative() {
 }
 
 void gridBarrier(Site site) {
-  Thread &self = atBarrier(site);
+  Thread *self = runningLoopBlock != nullptr ? nullptr : &atBarrier(site);
   if (!launchIsCooperative())
     failLaunch("a grid can synchronise only if cudaLaunchCooperativeKernel launched it",
                "grid-sync", site);
-  self.block->waitAtGridBarrier(self);
+  if (self != nullptr)
+    self->block->waitAtGridBarrier(*self);
+  else
+    runningLoopBlock->waitAtGridBarrier(site);
 }
 
 uint64_t warpCollective(WarpRequest request, uint64_t value, Site site) {
@@ -103,6 +108,8 @@ void step(unsigned position) {
 }
 
 void spin(Site site) {
+  if (runningLoopBlock != nullptr)
+    return runningLoopBlock->spin();
   Thread *self = runningThread;
   if (self == nullptr)
     return;
@@ -119,11 +126,16 @@ void sleepFor(unsigned nanoseconds, Site site) {
   // loop, which one turn for the others serves; long ones are meant to keep the device busy.
   constexpr unsigned kShortest = 10'000, kLongest = 1'000'000;
   using Clock = std::chrono::steady_clock;
+  const auto length = std::chrono::nanoseconds(std::min(nanoseconds, kLongest));
+  if (runningLoopBlock != nullptr) {
+    if (nanoseconds >= kShortest)
+      runningLoopBlock->sleepUntil(Clock::now() + length);
+    return;
+  }
   Thread &self = waitingAt(site);
   if (nanoseconds < kShortest)
     return self.block->yield(self);
-  const auto end = Clock::now() + std::chrono::nanoseconds(std::min(nanoseconds, kLongest));
-  while (Clock::now() < end)
+  for (const auto end = Clock::now() + length; Clock::now() < end;)
     self.block->yield(self);
 }
 

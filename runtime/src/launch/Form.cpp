@@ -13,6 +13,7 @@ namespace cu2cpp::runtime {
 namespace {
 
 thread_local LoweredChoice latestChoice;
+thread_local bool latestWaits;
 
 bool requiresLowered() {
   static const bool required = [] {
@@ -31,9 +32,10 @@ Form chooseForm(const Launch &launch) {
   // A lowered form's tests may read __constant__ variables.
   const Turn turn(runningOrigin().owner.context);
   latestChoice = LoweredChoice::None;
+  latestWaits = false;
   const RunBlocks runBlocks =
       launch.kernel().choose(launch.arguments(), launch.shape().grid, launch.shape().block);
-  return {runBlocks, latestChoice};
+  return {runBlocks, latestChoice, latestWaits};
 }
 
 const char *nameOf(const Form &form) {
@@ -71,3 +73,5 @@ std::string objectionTo(const Form &form, const Launch &launch) {
 } // namespace cu2cpp::runtime
 
 void cu2cpp::v1::noteChoice(LoweredChoice choice) { runtime::latestChoice = choice; }
+
+void cu2cpp::v1::noteWaits() { runtime::latestWaits = true; }

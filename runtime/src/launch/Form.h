@@ -15,6 +15,7 @@ struct Form {
   /// the body as written for one thread at a time.
   RunBlocks runBlocks = nullptr;
   LoweredChoice lowered = LoweredChoice::None;
+  bool waitsForBlocks = false; ///< It is a lowered form whose blocks may wait for each other.
 
   bool isLowered() const {
     return lowered == LoweredChoice::Fast || lowered == LoweredChoice::General;

@@ -27,8 +27,9 @@ void Grid::divide(unsigned workers, bool inShares) {
   // Claims shrink from a quarter of a share, so that workers finish together.
   constexpr uint64_t kFewestClaims = 4, kMostClaims = 32;
   workers_ = workers;
-  const bool inOrder =
-      runBlocks() == nullptr && (launch_.kernel().mayWaitForBlocks || launch_.shape().cooperative);
+  const bool inOrder = runBlocks() != nullptr
+                           ? form_.waitsForBlocks
+                           : launch_.kernel().mayWaitForBlocks || launch_.shape().cooperative;
   if (!inOrder) {
     const uint64_t share = blockCount_ / workers;
     largestClaim_ = workers == 1 ? share : std::max<uint64_t>(share / kFewestClaims, 1);

@@ -4,6 +4,7 @@
 #include "checking/Observer.h"
 #include "fibers/Block.h"
 #include "fibers/Deadlock.h"
+#include "fibers/LoopBlock.h"
 #include "launch/BriefCache.h"
 #include "launch/Grid.h"
 #include "launch/ThreadOwned.h"
@@ -36,8 +37,10 @@ using Clock = std::chrono::steady_clock;
 
 /// After this many rounds in which no thread returned, the blocks are taken to wait for others.
 constexpr unsigned kStalledRounds = 8;
-/// Blocks are added at once up to this many threads, and after kPatience up to what an H100 holds.
+/// Blocks are added at once up to this many threads, or blocks of a lowered kernel, and after
+/// kPatience up to what an H100 holds.
 constexpr size_t kEagerThreads = 4096;
+constexpr size_t kEagerLoopBlocks = 16;
 constexpr size_t kMaxResidentThreads = size_t(132) * 2048;
 constexpr auto kPatience = std::chrono::milliseconds(10);
 
@@ -73,10 +76,12 @@ public:
     blocksRun_ = 0;
     try {
       prepareStacks(grid.launch().kernel());
-      if (grid.runBlocks() != nullptr)
-        scheduler_.switchTo(stacks_->loops);
-      else
+      if (grid.runBlocks() == nullptr)
         runAndWeighFibers(grid);
+      else if (grid.form().waitsForBlocks)
+        runAndWeighLoopBlocks(grid);
+      else
+        scheduler_.switchTo(stacks_->loops);
     } catch (const std::bad_alloc &) {
       failure_ = outOfMemory();
     }
@@ -100,17 +105,25 @@ public:
 
   bool hasFailed() const { return failure_.has_value(); }
   Fiber &runningFiber() {
+    if (runningLoopBlock != nullptr)
+      return runningLoopBlock->fiber();
     return runningThread != nullptr ? *runningThread->fiber : stacks_->loops;
   }
 
 private:
+  /// Blocks that can be alive side by side.
+  template <class Kind> struct Blocks {
+    std::deque<Kind> all;
+    std::vector<Kind *> idle, resident;
+  };
+
   /// Everything that a failure may leave half way through something.
   struct Stacks {
     Fiber loops{kBlockStackBytes + Block::kStackBytes, &runLoops};
     SharedStorage loopShared;
     FiberPool fibers{Block::kStackBytes, &Block::runThreads};
-    std::deque<Block> blocks;
-    std::vector<Block *> idleBlocks, residentBlocks;
+    Blocks<Block> blocks;
+    Blocks<LoopBlock> loopBlocks;
     bool isHeavy = false;
   };
 
@@ -130,36 +143,49 @@ private:
     }
   }
 
+  Block &addTo(Blocks<Block> &blocks) {
+    return blocks.all.emplace_back(scheduler_, stacks_->fibers);
+  }
+  LoopBlock &addTo(Blocks<LoopBlock> &blocks) { return blocks.all.emplace_back(scheduler_); }
+
+  /// How many blocks of this size take little new memory.
+  size_t cheapCount(const Blocks<Block> & /*blocks*/, size_t threads) const {
+    return std::max(kEagerThreads, stacks_->fibers.capacity()) / threads;
+  }
+  static size_t cheapCount(const Blocks<LoopBlock> &blocks, size_t /*threads*/) {
+    return std::max(kEagerLoopBlocks, blocks.all.size());
+  }
+
   /// Starts one more block beside the resident ones. Returns false if there is none left.
-  bool admit(Grid &grid) {
+  template <class Kind> bool admit(Grid &grid, Blocks<Kind> &blocks) {
     if (claimed_.count == 0 && (claimed_ = grid.claim(seat_)).count == 0)
       return false;
-    Stacks &stacks = *stacks_;
-    if (stacks.idleBlocks.empty())
-      stacks.idleBlocks.push_back(&stacks.blocks.emplace_back(scheduler_, stacks.fibers));
-    stacks.residentBlocks.push_back(stacks.idleBlocks.back());
-    stacks.idleBlocks.pop_back();
-    stacks.residentBlocks.back()->start(grid, claimed_.first++);
+    if (blocks.idle.empty())
+      blocks.idle.push_back(&addTo(blocks));
+    blocks.resident.push_back(blocks.idle.back());
+    blocks.idle.pop_back();
+    blocks.resident.back()->start(grid, claimed_.first++);
     --claimed_.count;
     ++blocksRun_;
     return true;
   }
 
   /// Gives each resident block a turn. Returns whether any thread returned.
-  bool runRound(Grid &grid) {
+  template <class Kind> bool runRound(Grid &grid, Blocks<Kind> &blocks) {
     bool progress = false;
-    std::erase_if(stacks_->residentBlocks, [&](Block *block) {
+    std::erase_if(blocks.resident, [&](Kind *block) {
       if (failure_ || grid.status() != cudaSuccess)
         return false;
       const unsigned liveBefore = block->liveThreads();
       const Block::State state = block->resume();
       progress |= block->liveThreads() != liveBefore;
-      if (state == Block::State::Deadlocked && !failure_)
-        failWithDeadlock(grid, *block);
+      if constexpr (std::is_same_v<Kind, Block>)
+        if (state == Block::State::Deadlocked && !failure_)
+          failWithDeadlock(grid, *block);
       if (state != Block::State::Finished)
         return false;
       grid.noteBlocksFinished(1);
-      stacks_->idleBlocks.push_back(block);
+      blocks.idle.push_back(block);
       return true;
     });
     return progress;
@@ -167,9 +193,9 @@ private:
 
   /// Doubles the resident blocks, since those that are waiting may wait for one that has not
   /// started. More than this worker's share, or much new memory, is taken only if `patienceOver`.
-  bool admitMore(Grid &grid, bool patienceOver) {
+  template <class Kind> bool admitMore(Grid &grid, Blocks<Kind> &blocks, bool patienceOver) {
     const LaunchShape &shape = grid.launch().shape();
-    const size_t resident = stacks_->residentBlocks.size();
+    const size_t resident = blocks.resident.size();
     const size_t threads = shape.threadsPerBlock();
     const size_t share = (grid.blockCount() + grid.workers() - 1) / grid.workers();
     size_t limit =
@@ -177,26 +203,26 @@ private:
     if (!patienceOver)
       limit = std::min(limit, share);
     if (!patienceOver && !shape.cooperative)
-      limit = std::min(limit, std::max(kEagerThreads, stacks_->fibers.capacity()) / threads);
+      limit = std::min(limit, cheapCount(blocks, threads));
     limit = std::min(limit, 2 * resident);
-    while (stacks_->residentBlocks.size() < limit && admit(grid)) {
+    while (blocks.resident.size() < limit && admit(grid, blocks)) {
     }
-    return stacks_->residentBlocks.size() > resident;
+    return blocks.resident.size() > resident;
   }
 
-  void runOnFibers(Grid &grid) {
+  template <class Kind> void runSideBySide(Grid &grid, Blocks<Kind> &blocks) {
     claimed_ = {};
     uint64_t idleRounds = 0;
     Clock::time_point stalledSince;
     while (!failure_ && grid.status() == cudaSuccess &&
-           (!stacks_->residentBlocks.empty() || admit(grid))) {
-      idleRounds = runRound(grid) ? 0 : idleRounds + 1;
+           (!blocks.resident.empty() || admit(grid, blocks))) {
+      idleRounds = runRound(grid, blocks) ? 0 : idleRounds + 1;
       if (idleRounds == 0 || idleRounds % kStalledRounds != 0)
         continue;
       const Clock::time_point now = Clock::now();
       if (idleRounds == kStalledRounds)
         stalledSince = now;
-      if (admitMore(grid, now - stalledSince > kPatience)) {
+      if (admitMore(grid, blocks, now - stalledSince > kPatience)) {
         idleRounds = 0;
       } else if (observer != nullptr) {
         observer->gridStalled();
@@ -211,13 +237,19 @@ private:
   /// grid with many or deep stacks it is too much to keep.
   void runAndWeighFibers(Grid &grid) {
     const Clock::time_point start = Clock::now();
-    runOnFibers(grid);
+    runSideBySide(grid, stacks_->blocks);
     timeSinceWeighing_ += Clock::now() - start;
     if (timeSinceWeighing_ > kWeighingPeriod) {
       timeSinceWeighing_ = {};
       stacks_->isHeavy = stacks_->fibers.estimateResidentBytes() >
                          std::max(kKeptBytes / grid.workers(), kLeastKeptBytes);
     }
+  }
+
+  void runAndWeighLoopBlocks(Grid &grid) {
+    runSideBySide(grid, stacks_->loopBlocks);
+    if (stacks_->loopBlocks.all.size() > kEagerLoopBlocks)
+      stacks_->isHeavy = true;
   }
 
   void prepareStacks(const Kernel &kernel) {

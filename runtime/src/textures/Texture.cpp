@@ -107,26 +107,6 @@ cudaError_t checkDescription(const Texture &texture) {
   return description.seamlessCubemap ? unsupported("a seamless cube map") : cudaSuccess;
 }
 
-/// Which fetch the inline code may do alone, if any.
-unsigned shortcutOf(const Texture &texture) {
-  const cudaTextureDesc &description = texture.description;
-  const bool converts = texture.format.f == cudaChannelFormatKindFloat
-                            ? texture.format.x != 32
-                            : description.readMode == cudaReadModeNormalizedFloat;
-  if (converts || (texture.levels.size() > 1 &&
-                   (description.mipmapLevelBias != 0 || description.minMipmapLevelClamp != 0)))
-    return 0;
-  const bool isRow = texture.arrays.empty() ? texture.resource.resType == cudaResourceTypeLinear
-                                            : texture.arrays.front()->extent.height == 0;
-  Access access = description.filterMode == cudaFilterModeLinear ? Access::Linear : Access::Nearest;
-  if (texture.resource.resType == cudaResourceTypeLinear)
-    access = Access::Indexed;
-  else if (isRow && access == Access::Linear && description.addressMode[1] == cudaAddressModeBorder)
-    return 0; // The hardware blends a single row with the border above it.
-  return texels::shortcutFor(access, texture.isVolume ? 3 : 2 - int(isRow), texture.channels,
-                             texture.format.x / CHAR_BIT);
-}
-
 /// A GPU demands of a texture object's memory an alignment that we would not need.
 bool isAligned(const cudaResourceDesc &resource) {
   const cudaDeviceProp &limits = deviceProperties();
@@ -149,6 +129,28 @@ template <class Body> cudaError_t objectCall(cudaTextureObject_t object, Body &&
 
 } // namespace
 
+bool convertsTexels(const Texture &texture) {
+  return texture.format.f == cudaChannelFormatKindFloat
+             ? texture.format.x != 32
+             : texture.description.readMode == cudaReadModeNormalizedFloat;
+}
+
+unsigned accessTo(const Texture &texture) {
+  const cudaTextureDesc &description = texture.description;
+  if (texture.levels.size() > 1 &&
+      (description.mipmapLevelBias != 0 || description.minMipmapLevelClamp != 0))
+    return 0;
+  const bool isRow = texture.arrays.empty() ? texture.resource.resType == cudaResourceTypeLinear
+                                            : texture.arrays.front()->extent.height == 0;
+  Access access = description.filterMode == cudaFilterModeLinear ? Access::Linear : Access::Nearest;
+  if (texture.resource.resType == cudaResourceTypeLinear)
+    access = Access::Indexed;
+  else if (isRow && access == Access::Linear && description.addressMode[1] == cudaAddressModeBorder)
+    return 0; // The hardware blends a single row with the border above it.
+  return texels::shortcutFor(access, texture.isVolume ? 3 : 2 - int(isRow), texture.channels,
+                             texture.format.x / CHAR_BIT);
+}
+
 cudaError_t makeTexture(const cudaResourceDesc &resource, const cudaTextureDesc &description,
                         TexturePtr &texture) {
   auto made = std::make_shared<Texture>();
@@ -157,7 +159,8 @@ cudaError_t makeTexture(const cudaResourceDesc &resource, const cudaTextureDesc 
   CU2CPP_TRY(viewResource(*made));
   CU2CPP_TRY(checkDescription(*made));
   static_cast<texels::Sampler &>(*made) = made->levels.front();
-  made->shortcut = shortcutOf(*made);
+  made->shortcut = convertsTexels(*made) ? 0 : accessTo(*made);
+  prepareInlineFetches(*made);
   texture = std::move(made);
   return cudaSuccess;
 }

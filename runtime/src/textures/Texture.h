@@ -3,12 +3,12 @@
 
 #include "memory/Array.h"
 
-#include <cu2cpp/texture/sampler.h>
+#include <cu2cpp/lowered/textures.h>
 
 namespace cu2cpp::runtime {
 
 /// Its handle is the address of its Sampler, which describes the first mipmap level.
-struct Texture : texels::Sampler {
+struct Texture : texels::InlineSampler {
   cudaResourceDesc resource{};
   cudaTextureDesc description{};
   cudaChannelFormatDesc format{};
@@ -25,6 +25,13 @@ using TexturePtr = std::shared_ptr<Texture>;
 /// Checks the descriptions, and makes a texture of them that has no handle yet.
 cudaError_t makeTexture(const cudaResourceDesc &resource, const cudaTextureDesc &description,
                         TexturePtr &texture);
+
+/// Whether a fetch gives a channel in another form than it is stored in.
+bool convertsTexels(const Texture &texture);
+/// How a fetch finds its texels, as texels::shortcutFor() puts it; 0 if it takes more than that.
+unsigned accessTo(const Texture &texture);
+/// Sets the members that InlineSampler adds.
+void prepareInlineFetches(Texture &texture);
 
 using TextureTable = HandleTable<cudaTextureObject_t, Texture>;
 

@@ -36,6 +36,21 @@ const Feature &cooperationFeature() {
               {"__shared__ Pair @pairs[160]; @pairs[rank] = {$x, $x}; __syncthreads(); "
                "$v += @pairs[rank ^ 5].$(high | sum()); __syncthreads();",
                kBlock | kFullWarp},
+              {"__syncthreads(); if (rank == 0) { while (atomicCAS(&lockWord, 0, 1)) {} $v += $x; "
+               "atomicExch(&lockWord, 0); } __syncthreads();",
+               kBlock | kFullWarp},
+              {"s[rank] = 0; __syncthreads(); volatile unsigned *const @flag = s; "
+               "$(if (rank == 9) *@flag = $x % 9 + 1; while (!*@flag) {} $v += *@flag; | "
+               "if (rank == 0) { while (!*@flag) {} $v += *@flag; } if (rank == 9) *@flag = 7;) "
+               "__syncthreads();",
+               kBlock | kFullWarp},
+              {"unsigned @d = $x, @e = $x; asm volatile($("
+               "\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %2;\" | "
+               "\"mma.sync.aligned.m8n8k16.row.col.s32.s8.u8.s32 {%0, %1}, {%2}, {%3}, {%1, "
+               "%0};\") "
+               ": \"+r\"(@d), \"+r\"(@e) : \"r\"(unsigned($x)), \"r\"(unsigned($x))); $v += @d ^ "
+               "@e;",
+               kWarp | kFullWarp},
               {"$v += $(__ballot_sync | __any_sync | __all_sync | __match_any_sync | "
                "__reduce_max_sync)(kAll, $x % 3);",
                kWarp},

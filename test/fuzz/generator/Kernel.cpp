@@ -128,7 +128,8 @@ private:
     // Passes gather atomics only where nothing that follows can tell.
     if (writer_.chance(4))
       add("$( | if ($t) )$(atomicAdd(total + 3072, $x) | atomicMax(total + 3073, $x) | "
-          "atomicXor(&total[3075], $x) | atomicAdd(&total[3076 + $x % 4], $x));\n");
+          "atomicXor(&total[3075], $x) | atomicAdd(&total[3076 + $x % 4], $x) | "
+          "atomicAdd(&out[3584 + gid], $x));\n");
     add("}\n");
     chooseShape(dimensions, whole, columns);
   }

@@ -4,6 +4,7 @@ namespace fuzz {
 
 const std::string_view kLibrary = R"(constexpr unsigned kAll = 0xffffffff;
 __constant__ unsigned kTable[4] = {3, 1, 4, 1};
+__device__ unsigned lockWord;
 __shared__ unsigned *enrolled[160];
 enum Colour { kRed, kGreen, kBlue, kGrey };
 enum class Mode : unsigned char { Off, On, Both = 200 };

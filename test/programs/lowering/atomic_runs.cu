@@ -1,0 +1,33 @@
+// lowered: all
+// Additions to neighbouring addresses lose nothing, whatever their alignment and length, to each other
+// or to single atomics that run at the same time.
+#include <cstdio>
+
+constexpr int kRows = 5, kWidth = 37, kBlocks = 6000;
+
+template <class T> __global__ void addRows(T *table, int width) {
+  const int row = blockIdx.x % kRows, column = threadIdx.x;
+  if (column >= 1 && column < width) atomicAdd(&table[row * width + column], T(column % 3 + 1));
+}
+
+template <class T> __global__ void addSingly(T *table, T *seen) {
+  seen[blockIdx.x] = atomicAdd(&table[blockIdx.x % (kRows * kWidth)], T(1));
+}
+
+template <class T> bool addsUp() {
+  T *table, *seen;
+  cudaMallocManaged(&table, (kRows * kWidth + 1) * sizeof(T));
+  cudaMalloc(&seen, 100 * kRows * kWidth * sizeof(T));
+  cudaMemset(table, 0, (kRows * kWidth + 1) * sizeof(T));
+  cudaStream_t first, second;
+  cudaStreamCreate(&first), cudaStreamCreate(&second);
+  addRows<<<kBlocks, 64, 0, first>>>(table, kWidth);
+  addSingly<<<100 * kRows * kWidth, 1, 0, second>>>(table, seen);
+  bool right = cudaDeviceSynchronize() == cudaSuccess && table[kRows * kWidth] == 0;
+  for (int i = 0; i < kRows * kWidth; ++i)
+    right = right && table[i] == T(100 + (i % kWidth ? kBlocks / kRows * (i % kWidth % 3 + 1) : 0));
+  if (!right) printf("wrong for %zu bytes\n", sizeof(T));
+  return right;
+}
+
+int main() { return !(addsUp<float>() & addsUp<double>() & addsUp<int>() & addsUp<unsigned long long>()); }
