@@ -1,6 +1,8 @@
 // The calls that running a piece of code makes.
 #include "Analysis/Calls.h"
 
+#include "Analysis/Invoker.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -57,7 +59,7 @@ void appendEvaluatedChildren(const Stmt &node, SmallVectorImpl<const Stmt *> &ch
 
 void appendDirect(const FunctionDecl *callee, SourceLocation location, std::vector<Call> &calls) {
   if (callee && !callee->isTrivial())
-    calls.push_back({Call::Kind::Direct, callee, location});
+    calls.push_back({Call::Kind::Direct, &behindInvoker(*callee), location});
 }
 
 const CXXDestructorDecl *destructorOf(QualType type) {

@@ -1,4 +1,5 @@
 #include "Analysis/Interference.h"
+#include "Analysis/Invoker.h"
 
 #include "Analysis/Calls.h"
 #include "Analysis/Effects.h"
@@ -115,6 +116,8 @@ void InterferenceAnalysis::add(const Stmt &node, Footprint &footprint) {
 
 const InterferenceAnalysis::Footprint &
 InterferenceAnalysis::ofCallee(const FunctionDecl &function) {
+  if (const FunctionDecl &lambda = behindInvoker(function); &lambda != &function)
+    return ofCallee(lambda);
   const auto [entry, isNew] = callees_.try_emplace(function.getCanonicalDecl());
   Footprint &result = entry->second;
   if (!isNew)

@@ -4,6 +4,7 @@
 #include "Analysis/Arithmetic.h"
 #include "Analysis/Assembly.h"
 #include "Analysis/Calls.h"
+#include "Analysis/Invoker.h"
 #include "Analysis/Spaces.h"
 #include "Plan/Budget.h"
 
@@ -90,7 +91,7 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
   const FunctionDecl *callee = source.getDirectCallee();
   if (isa<CUDAKernelCallExpr>(source))
     decline("it launches a kernel");
-  if (!callee)
+  if (!callee || &behindInvoker(*callee) != callee)
     return indirectCall(source);
   if (isa<UserDefinedLiteral>(source))
     decline("it has a user-defined literal");
@@ -173,7 +174,8 @@ Lifter::Value Lifter::functionValue(const Expr &source) {
 }
 
 Lifter::Value Lifter::indirectCall(const CallExpr &source) {
-  const FunctionDecl &callee = *functions_.at(functionValue(*source.getCallee()).variable);
+  const FunctionDecl &callee =
+      behindInvoker(*functions_.at(functionValue(*source.getCallee()).variable));
   const FunctionDecl *definition = callee.getDefinition();
   // The analysis of the kernel could not see where the call leads.
   if (!definition || findQualifier(callee, "effect") || callee.isVariadic() ||

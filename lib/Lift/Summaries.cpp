@@ -1,6 +1,7 @@
 #include "Lift/Summaries.h"
 
 #include "Analysis/Assembly.h"
+#include "Analysis/Invoker.h"
 #include "Analysis/Spaces.h"
 #include "Plan/Budget.h"
 
@@ -423,7 +424,7 @@ const CallSummary &CallSummaries::of(const FunctionDecl &function) {
   const auto [entry, fresh] =
       known_.try_emplace(function.getCanonicalDecl(), CallSummary::worst(function));
   CallSummary &result = entry->second;
-  if (!fresh)
+  if (!fresh || &behindInvoker(function) != &function)
     return result;
   const FunctionDecl *definition = nullptr;
   if (findQualifier(function, "effect"))

@@ -21,6 +21,14 @@ template <int kind> __global__ void picked() {
 
 template <Step step> __global__ void named() { out[threadIdx.x] = step(threadIdx.x); }
 
+// A lambda that becomes a pointer is reached through a function that has no body of its own.
+__device__ int apply(Step step, int x) { return step(x); }
+__global__ void lambdas() {
+  constexpr Step tripled = [](auto x) { return 3 * x; };
+  out[threadIdx.x] = apply([](int x) { return x + 100; }, threadIdx.x) + tripled(threadIdx.x) +
+                     thenNegated<tripled>(2);
+}
+
 template <class Operator> __global__ void generic() {
   __shared__ typename Operator::Stage::Storage storage;
   Operator()(storage);
@@ -57,6 +65,8 @@ int main() {
   assert(third() == 5);
   named<thenNegated<plus<3, int>>><<<1, 64>>>();
   assert(third() == -6);
+  lambdas<<<1, 64>>>();
+  assert(third() == 106);
   generic<Reverser><<<1, 64>>>();
   assert(third() == 60);
 }
