@@ -24,7 +24,7 @@ cu2cpp_toolkit_library(cu2cpp_runtime libcudart.so libcudart_static.a libcuda.so
 
 # What --sanitize links. It reads debug information with GCC's libbacktrace.
 add_library(cu2cpp_checker SHARED ${checker_sources})
-target_include_directories(cu2cpp_checker PRIVATE src include)
+target_include_directories(cu2cpp_checker PRIVATE src include ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(cu2cpp_checker PRIVATE CU2CPP_BUILDING_CHECKER)
 # By name and not by path, which would be recorded, because the runtime has no soname.
 target_link_libraries(cu2cpp_checker PRIVATE -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -lcu2cpp

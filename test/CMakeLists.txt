@@ -73,6 +73,8 @@ foreach(plan IN LISTS plans)
 endforeach()
 cu2cpp_test(plans/complete ${CMAKE_CURRENT_SOURCE_DIR}/plans/check --complete)
 
+cu2cpp_test(structure/floors ${CMAKE_CURRENT_SOURCE_DIR}/floors)
+
 cu2cpp_test(integration/install ${CMAKE_CURRENT_SOURCE_DIR}/install-once)
 set_tests_properties(integration/install PROPERTIES FIXTURES_SETUP installed)
 file(GLOB scripts CONFIGURE_DEPENDS integration/*.sh)

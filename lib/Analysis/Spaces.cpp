@@ -47,6 +47,17 @@ FunctionSpace spaceOf(const clang::FunctionDecl &function) {
   return host ? FunctionSpace::Host : inheritedSpace(function);
 }
 
+bool isInDeviceOnlyCode(const clang::DeclContext *scope) {
+  for (; scope; scope = scope->getParent())
+    if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(scope)) {
+      if (findQualifier(*function, "host"))
+        return false;
+      if (isDeviceOnly(spaceOf(*function)))
+        return true;
+    }
+  return false;
+}
+
 VariableSpace spaceOf(const clang::VarDecl &variable) {
   if (!variable.getMostRecentDecl()->hasAttrs() || llvm::isa<clang::ParmVarDecl>(variable))
     return VariableSpace::Host;

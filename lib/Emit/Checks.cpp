@@ -15,14 +15,6 @@ using namespace clang;
 namespace cu2cpp {
 namespace {
 
-constexpr std::array kMemoryChecks = {
-    "out-of-bounds",          "use-after-free",         "misaligned", "uninitialized",
-    "host-pointer-on-device", "device-pointer-on-host", "leak",       "wrong-memory-space",
-    "wrong-device",           "index-overflow"};
-constexpr std::array kRaceChecks = {"shared-race", "global-race", "stream-race"};
-constexpr std::array kSyncChecks = {"barrier-divergence", "warp-mask"};
-constexpr std::array kApiChecks = {"unchecked-error", "failed-kernel", "unfinished-kernel"};
-
 /// How the wraps here nest with DeviceCode.cpp's, whose outermost is 0.
 enum Depth : int { kIndexDepth = -3, kPollDepth = 2, kBranchDepth = 1, kUsedDepth = 10 };
 
@@ -308,15 +300,13 @@ private:
 
 std::vector<std::string> checksNamed(const std::string &word) {
   std::vector<std::string> result;
-  const auto addFrom = [&](StringRef group, const auto &names) {
-    for (const char *name : names)
-      if (word == "all" || word == group || word == name)
-        result.emplace_back(name);
+  const auto add = [&](const char *name, const char *group) {
+    if (word == "all" || word == group || word == name)
+      result.emplace_back(name);
   };
-  addFrom("memory", kMemoryChecks);
-  addFrom("race", kRaceChecks);
-  addFrom("sync", kSyncChecks);
-  addFrom("api", kApiChecks);
+#define CU2CPP_CHECK(id, name, group, fix) add(name, group);
+#include "Rules/Checks.def"
+#undef CU2CPP_CHECK
   return result;
 }
 

@@ -432,8 +432,7 @@ private:
 
   void checkHostUses() {
     for (const auto &[start, function] : host_.inventory.functions)
-      if (const FunctionSpace space = spaceOf(*function.written);
-          (space == FunctionSpace::Host || space == FunctionSpace::HostDevice) && mayRun(function))
+      if (!isDeviceOnly(spaceOf(*function.written)) && mayRun(function))
         for (const auto &[token, mark] :
              onHost_.mentionsIn(codeOf(function, host_.log), host_.log, function.written))
           conflict(*function.written, host_.log.tokens[token].location, *mark.cause);

@@ -18,8 +18,7 @@ using Functions = std::vector<const FunctionDecl *>;
 Functions deviceFunctionsOf(const Inventory &inventory) {
   Functions result;
   for (const auto &[start, function] : inventory.functions)
-    if (const FunctionSpace space = spaceOf(*function.written);
-        space == FunctionSpace::Device || space == FunctionSpace::HostDevice)
+    if (isDeviceCallable(spaceOf(*function.written)))
       llvm::append_range(result, function.instances);
   return result;
 }
@@ -47,8 +46,7 @@ Functions functionsWithAddressTaken(const Inventory &inventory) {
     if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasInit())
       forEachEvaluated(variable->getInit(), visit);
   std::erase_if(result, [](const FunctionDecl *one) {
-    return one->isDependentContext() || spaceOf(*one) == FunctionSpace::Host ||
-           spaceOf(*one) == FunctionSpace::Kernel;
+    return one->isDependentContext() || !isDeviceCallable(spaceOf(*one));
   });
   return result;
 }

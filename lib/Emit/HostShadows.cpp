@@ -21,7 +21,7 @@ bool looksUpAddresses(const CallExpr &call, const SourceLog &log) {
           !name.contains("Symbol"));
 }
 
-bool runsOnDevice(const CallExpr &call, const SourceLog &log) {
+bool queuesDeviceWork(const CallExpr &call, const SourceLog &log) {
   const FunctionDecl *callee = call.getDirectCallee();
   if (isa<CUDAKernelCallExpr>(call))
     return true;
@@ -68,7 +68,7 @@ bool passHostShadows(const Inventory &inventory, const SourceLog &log, Rewrite &
           if (!call)
             return;
           const bool looksUp = looksUpAddresses(*call, log),
-                     isDeviceWork = isChecked && runsOnDevice(*call, log);
+                     isDeviceWork = isChecked && queuesDeviceWork(*call, log);
           for (const Expr *argument : call->arguments())
             if (looksUp ? argument->getType()->isVoidPointerType()
                         : isDeviceWork && argument->getType()->isPointerType())

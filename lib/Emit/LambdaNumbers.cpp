@@ -106,8 +106,8 @@ LambdaPadding alignLambdaNumbers(const ViewPair &views) {
   for (const auto &[start, function] : inventory.functions) {
     const FunctionText *onHost = views.onHost(function);
     const FunctionSpace space = spaceOf(*function.written);
-    if (!onHost || onHost == &function || space == FunctionSpace::Device ||
-        space == FunctionSpace::Kernel || lambdasIn(*function.written, views.device().log).empty())
+    if (!onHost || onHost == &function || isDeviceOnly(space) ||
+        lambdasIn(*function.written, views.device().log).empty())
       continue;
     llvm::StringMap<const FunctionDecl *> byName;
     for (const FunctionDecl *instance : onHost->instances)

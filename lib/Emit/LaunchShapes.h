@@ -1,6 +1,7 @@
 // Guesses the block sizes that a kernel is launched with. Each launch checks the guess.
 #pragma once
 
+#include "Analysis/LaunchSizes.h"
 #include "Emit/Inventory.h"
 #include "Plan/Plan.h"
 
@@ -14,8 +15,5 @@ struct LaunchShapes {
 
 LaunchShapes launchShapes(const std::vector<const clang::FunctionDecl *> &kernels,
                           const Inventory &inventory);
-
-/// The most threads that __launch_bounds__ allows in a block, or 0.
-unsigned launchBound(const clang::FunctionDecl &kernel);
 
 } // namespace cu2cpp

@@ -30,8 +30,7 @@ struct Definitions {
         internalVariables.insert(variable.symbol());
     }
     for (const auto &[start, function] : view.inventory.functions)
-      if (const FunctionSpace space = spaceOf(*function.written);
-          space == FunctionSpace::Device || space == FunctionSpace::HostDevice)
+      if (const FunctionSpace space = spaceOf(*function.written); isDeviceCallable(space))
         for (const FunctionDecl *instance : function.instances) {
           addIfAlwaysEmitted(*instance);
           if (space == FunctionSpace::Device && isRelocatable(view))

@@ -25,8 +25,8 @@
 #include "Emit/Unchecked.h"
 #include "Emit/Variables.h"
 #include "Emit/Views.h"
+#include "Frontend/CrashRecovery.h"
 #include "Frontend/Dialect.h"
-#include "Frontend/Guard.h"
 #include "Rules/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"

@@ -109,8 +109,7 @@ bool markUncheckedCalls(const Inventory &inventory, const SourceLog &log, Rewrit
   // and any output would lose its _Pragma.
   Marker marker(log, edits, !outputIsKept && !log.usesOpenMp);
   for (const auto &[start, function] : inventory.functions)
-    if (const FunctionSpace space = spaceOf(*function.written);
-        space == FunctionSpace::Host || space == FunctionSpace::HostDevice)
+    if (!isDeviceOnly(spaceOf(*function.written)))
       for (const FunctionDecl *instance : function.instances)
         marker.markIn(*instance);
   return marker.hasMarked();

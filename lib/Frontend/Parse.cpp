@@ -1,9 +1,9 @@
 // Runs Clang over a file and keeps the result alive.
 #include "Frontend/Parse.h"
 
+#include "Frontend/CrashRecovery.h"
 #include "Frontend/Dialect.h"
 #include "Frontend/Flags.h"
-#include "Frontend/Guard.h"
 #include "Frontend/Limits.h"
 #include "Frontend/Precompile.h"
 #include "Frontend/Repairs.h"

@@ -9,9 +9,9 @@ using namespace clang;
 namespace cu2cpp {
 
 Lifter::Value Lifter::withInlineFetch(Value call, const FunctionDecl &callee) {
-  using Form = std::pair<const char *, int>;
+  using Fetch = std::pair<const char *, int>;
   const auto [function, dimensions] =
-      llvm::StringSwitch<Form>(callee.getIdentifier() ? callee.getName() : "")
+      llvm::StringSwitch<Fetch>(callee.getIdentifier() ? callee.getName() : "")
           .Case("tex1Dfetch", {"fetch", 0})
           .Case("tex1D", {"sample", 1})
           .Case("tex2D", {"sample", 2})

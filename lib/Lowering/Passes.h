@@ -46,8 +46,9 @@ void plainSharedAtomics(Plan &plan);
 /// that it serves.
 void cutIntoRuns(Plan &plan);
 
-/// Gives code that treats borders specially a version without that, in an Interior.
-void separateInterior(Plan &plan);
+/// Loop partitioning: gives code that treats borders specially a version without that, in an
+/// Interior.
+void partitionAtBorders(Plan &plan);
 
 /// Makes one loop of a loop and one inside it that threads leave at different times.
 void refillLanes(Plan &plan);
@@ -95,8 +96,8 @@ void recomputeForStrips(Plan &plan);
 /// Marks the short loops that the host compiler should write out.
 void chooseUnrolling(Plan &plan);
 
-/// Moves a loop that all lanes run equally often outside the loop over lanes.
-void hoistUniformLoops(Plan &plan);
+/// Loop interchange: moves a loop that all lanes run equally often outside the loop over lanes.
+void interchangeUniformLoops(Plan &plan);
 
 /// Does so, for eight lanes at a time, where each lane sums a row of its own.
 void interleaveRows(Plan &plan);
@@ -107,8 +108,8 @@ void runInLockstep(Plan &plan);
 /// Turns guards and loop conditions on `base + stride * tx` into bounds of the loop over lanes.
 void deriveBounds(Plan &plan);
 
-/// Does four rounds of an accumulating loop in each loop over lanes.
-void jamRounds(Plan &plan);
+/// Does four iterations of an accumulating loop in each loop over lanes.
+void unrollAndJam(Plan &plan);
 
 /// Asks early for what a grid-stride loop will read two rounds later.
 void insertPrefetches(Plan &plan);
@@ -143,8 +144,8 @@ void mergeRows(Plan &plan);
 /// Marks the loops over lanes that would gain from vectors.
 void chooseVectors(Plan &plan);
 
-/// Finds storage for the variables that outlive one loop, and the width of a strip.
-void assignStorage(Plan &plan);
+/// Gives each variable that outlives one loop an array, and finds the width of a strip.
+void expandScalars(Plan &plan);
 
 /// Marks those of the loops for vectors whose lanes are shown to be independent.
 void proveIndependence(Plan &plan);

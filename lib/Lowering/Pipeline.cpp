@@ -34,7 +34,7 @@ constexpr Pass kPasses[] = {
     {"fuse", fuseBlocks, Optional},
     {"shared-atomics", plainSharedAtomics, Optional},
     {"runs", cutIntoRuns, Optional},
-    {"interior", separateInterior, Costly},
+    {"interior", partitionAtBorders, Costly},
     {"refill", refillLanes, Optional},
     {"levels", assignLevels, Required},
     // Without it, the lifter inlines wmma's functions.
@@ -52,11 +52,11 @@ constexpr Pass kPasses[] = {
     {"recompute", recomputeForStrips, Optional},
     // First the loops that go outside, since only there can a guard become a bound.
     {"unroll", chooseUnrolling, Optional},
-    {"hoist", hoistUniformLoops, Optional},
+    {"hoist", interchangeUniformLoops, Optional},
     {"interleave", interleaveRows, Optional},
     {"lockstep", runInLockstep, Optional},
     {"bounds", deriveBounds, Optional},
-    {"jam", jamRounds, Costly},
+    {"jam", unrollAndJam, Costly},
     {"prefetch", insertPrefetches, Optional},
     {"peel", peelWholeWarps, Costly},
     {"loads", extractUniformLoads, Optional},
@@ -70,7 +70,7 @@ constexpr Pass kPasses[] = {
     {"merge-rows", mergeRows, Optional},
     // Storage suits the loops that want vectors, and the proof rests on the storage.
     {"vectorise", chooseVectors, Optional},
-    {"storage", assignStorage, Required},
+    {"storage", expandScalars, Required},
     {"independence", proveIndependence, Optional},
     {"switches", avoidSwitches, Optional},
     {"subscripts", widenSubscripts, Optional},

@@ -29,7 +29,7 @@ const Type *findType(std::string_view name);
 const Type *findType(char kind, unsigned bits);
 
 /// One row of the table of instructions.
-struct Form {
+struct Variant {
   /// The name without types, and without the modifiers that Instruction has members for.
   std::string_view key;
   /// A letter for each type in the name: a Type's kind, or 'i' for s or u, 'r' for f or h, 'n' for
@@ -67,10 +67,10 @@ struct Instruction {
 /// Takes apart a name such as `fma.rn.ftz.f32`.
 Instruction decode(std::string_view name);
 
-/// The forms of the instruction, which differ in their number of operands. Empty if unsupported.
-std::vector<const Form *> findForms(const Instruction &instruction);
+/// The variants of the instruction, which differ in their number of operands. Empty if unsupported.
+std::vector<const Variant *> findVariants(const Instruction &instruction);
 
 /// A register such as %laneid, in the shape of an instruction with no sources.
-const Form *findSpecialRegister(std::string_view name);
+const Variant *findSpecialRegister(std::string_view name);
 
 } // namespace cu2cpp::ptx

@@ -35,22 +35,23 @@ public:
   }
 
   std::string write() {
-    const std::vector<const Form *> forms = findForms(instruction_);
-    const auto fitting =
-        std::find_if(forms.begin(), forms.end(), [&](const Form *form) { return fits(*form); });
-    if (fitting == forms.end())
-      return refuse(forms.empty() ? "" : " with " + std::to_string(operands_.size()) + " operands");
+    const std::vector<const Variant *> variants = findVariants(instruction_);
+    const auto fitting = std::find_if(variants.begin(), variants.end(),
+                                      [&](const Variant *variant) { return fits(*variant); });
+    if (fitting == variants.end())
+      return refuse(variants.empty() ? ""
+                                     : " with " + std::to_string(operands_.size()) + " operands");
     scope_.addEffect((*fitting)->effect);
     return instruction_.key == "mov" ? move() : apply(**fitting);
   }
 
 private:
   /// Only by its type does the last operand of `cp.async` say whether it is a size.
-  bool fits(const Form &form) const {
-    if (form.operands.size() - (form.operands[0] == '-' ? 1 : 0) != operands_.size())
+  bool fits(const Variant &variant) const {
+    if (variant.operands.size() - (variant.operands[0] == '-' ? 1 : 0) != operands_.size())
       return false;
-    return form.key != "cp.async" ||
-           (form.operands.back() == 'p') == scope_.isPredicate(operands_.back().terms[0].word);
+    return variant.key != "cp.async" ||
+           (variant.operands.back() == 'p') == scope_.isPredicate(operands_.back().terms[0].word);
   }
 
   std::string refuse(const std::string &detail) {
@@ -167,8 +168,8 @@ private:
     return type.isPair() ? "ptx::bothParts([&](int ptxPart) { return " + value + "; })" : value;
   }
 
-  std::string fill(const Form &form, size_t firstSource) {
-    std::string code(form.code);
+  std::string fill(const Variant &variant, size_t firstSource) {
+    std::string code(variant.code);
     replaceAll(code, "$C", instruction_.comparison);
     replaceAll(code, "$R", rounding());
     replaceAll(code, "$S", instruction_.space);
@@ -186,20 +187,20 @@ private:
     // One pass, as a C++ name may itself hold a dollar sign.
     std::vector<std::string> sources;
     for (size_t i = firstSource; i < operands_.size(); ++i)
-      sources.push_back(source(operands_[i], form.operands[i + 1 - firstSource]));
+      sources.push_back(source(operands_[i], variant.operands[i + 1 - firstSource]));
     std::string filled;
     for (size_t i = 0; i < code.size(); ++i)
       filled += code[i] == '$' ? sources[code[++i] - '1'] : std::string(1, code[i]);
     return filled;
   }
 
-  std::string apply(const Form &form) {
-    const char letter = form.operands[0];
-    const std::string value = fill(form, letter == '-' ? 0 : 1);
+  std::string apply(const Variant &variant) {
+    const char letter = variant.operands[0];
+    const std::string value = fill(variant, letter == '-' ? 0 : 1);
     if (letter == '-')
       return value + "; ";
     const Type &type = typeOf(letter);
-    if ((readsPair_ || form.code.starts_with("ptxPart")) && !type.isPair())
+    if ((readsPair_ || variant.code.starts_with("ptxPart")) && !type.isPair())
       return refuse("");
     if (isList(letter) || letter == '|' || letter == 'Q') {
       require(operands_[0], isList(letter) ? Shape::Vector : Shape::Pair, Shape::Scalar);

@@ -109,7 +109,7 @@ std::string Scope::source(const std::string &word, const Type &type) {
   std::string value =
       variable(std::string_view(word).substr(0, word.size() - (field ? 3 : 0)), false);
   if (value.empty()) {
-    const Form *special = findSpecialRegister(word);
+    const Variant *special = findSpecialRegister(word);
     if (!special) {
       fail("PTX operand '" + word +
            "' is not declared in this asm statement, or is not supported by cu2cpp");

@@ -63,10 +63,10 @@ std::string callOnRegisters(const Instruction &instruction) {
   constexpr std::string_view kProduct = "ptx::multiplyFragments<";
   if (!instruction.key.starts_with("mma."))
     return {};
-  const Form &form = *findForms(instruction).front();
-  if (!form.code.starts_with(kProduct) || form.operands != "RRRR")
+  const Variant &variant = *findVariants(instruction).front();
+  if (!variant.code.starts_with(kProduct) || variant.operands != "RRRR")
     return {};
-  const std::string_view rest = form.code.substr(kProduct.size());
+  const std::string_view rest = variant.code.substr(kProduct.size());
   std::string elements;
   for (const Type *type : instruction.types)
     elements += elementOf(*type) + ", ";

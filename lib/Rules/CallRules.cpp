@@ -56,7 +56,7 @@ bool isHostOnly(const Survey &survey, const FunctionDecl *function) {
 }
 
 /// nvcc takes a function that is declared again without its __device__ to serve both sides.
-bool isDeviceOnly(const FunctionDecl *function) {
+bool isAlwaysDeclaredDevice(const FunctionDecl *function) {
   if (!function || spaceOf(*function) != FunctionSpace::Device)
     return false;
   return function->isCXXClassMember() || function->isFunctionTemplateSpecialization() ||
@@ -134,7 +134,8 @@ public:
     for (const CallSite &call : code.calls) {
       if (code.isCompiled && call.callee && findQualifier(*call.callee, "lacking"))
         survey_.report(call.location, Diag::UnsupportedCall) << call.callee;
-      if (!isDeviceOnly(call.callee) || isRelaxed(call) || call.kind == Call::Kind::Launch ||
+      if (!isAlwaysDeclaredDevice(call.callee) || isRelaxed(call) ||
+          call.kind == Call::Kind::Launch ||
           survey_.isInDeadBranch(code, call.node, code.isInstance))
         continue;
       if (!code.isInstance && isCheckedAsWritten(code, call)) {

@@ -1,7 +1,7 @@
 // Parses a file and checks it against CUDA's rules: text -> messages.
 #include "Rules/Check.h"
 
-#include "Frontend/Guard.h"
+#include "Frontend/CrashRecovery.h"
 #include "Frontend/Precompile.h"
 #include "Rules/Collector.h"
 #include "Rules/Families.h"
@@ -52,7 +52,7 @@ Message messageOf(const Fault &fault, const std::string &input) {
 std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver &observe,
                                const std::function<void(const Program &)> &onValid) {
   Collector collector(options);
-  const std::optional<Fault> fault = runGuarded([&] {
+  const std::optional<Fault> fault = runWithCrashRecovery([&] {
     const Program program = parse(options.parsing, collector, observe);
     if (!program.host || !program.device || program.host->diagnostics().hasFatalErrorOccurred() ||
         program.device->diagnostics().hasFatalErrorOccurred())
@@ -70,7 +70,7 @@ std::vector<Message> checkFile(const CheckOptions &options, const ParseObserver 
 std::vector<Message> precompileHeader(const CheckOptions &options, const std::string &output) {
   Collector collector(options);
   const std::optional<Fault> fault =
-      runGuarded([&] { precompile(options.parsing, output, collector); });
+      runWithCrashRecovery([&] { precompile(options.parsing, output, collector); });
   std::vector<Message> messages = collector.take();
   if (fault)
     messages.push_back(messageOf(*fault, options.parsing.input));

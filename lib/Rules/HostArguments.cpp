@@ -97,10 +97,7 @@ private:
   }
 
   uint64_t threadLimitOf(const FunctionDecl *kernel) const {
-    const AnnotateAttr *bounds = kernel ? findQualifier(*kernel, "launch_bounds") : nullptr;
-    if (!bounds || bounds->args_size() == 0 || (*bounds->args_begin())->isValueDependent())
-      return kMaxThreads;
-    const uint64_t limit = values_.number(*bounds->args_begin()).value_or(0);
+    const uint64_t limit = kernel ? launchBound(*kernel) : 0;
     return limit == 0 ? kMaxThreads : std::min(limit, kMaxThreads);
   }
 

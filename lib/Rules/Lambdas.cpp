@@ -19,8 +19,7 @@ const FunctionDecl *ownerOf(const Decl &decl) {
 
 bool isExtended(const FunctionDecl &call) {
   const FunctionDecl *owner = isLambdaCallOperator(&call) ? ownerOf(call) : nullptr;
-  return owner && findQualifier(call, "device") && spaceOf(*owner) != FunctionSpace::Device &&
-         spaceOf(*owner) != FunctionSpace::Kernel;
+  return owner && findQualifier(call, "device") && !isDeviceOnly(spaceOf(*owner));
 }
 
 bool isHidden(const Decl &decl) {

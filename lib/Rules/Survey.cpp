@@ -1,7 +1,7 @@
 // Gathers the user's declarations and code, and works out which side reaches what.
 #include "Rules/Survey.h"
 
-#include "Frontend/Guard.h"
+#include "Frontend/CrashRecovery.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclFriend.h"

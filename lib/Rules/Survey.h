@@ -48,9 +48,7 @@ struct Code {
   const Code *caller = nullptr; ///< A step towards the device code, or else any, that reaches it.
   clang::SourceLocation calledAt;
 
-  bool isDeviceOnly() const {
-    return space == FunctionSpace::Device || space == FunctionSpace::Kernel;
-  }
+  bool isDeviceOnly() const { return cu2cpp::isDeviceOnly(space); }
 
   /// Null at the top, and inside default arguments.
   const clang::Stmt *parentOf(const clang::Stmt &node) const;

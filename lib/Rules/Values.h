@@ -3,6 +3,7 @@
 
 #include "Rules/Survey.h"
 
+#include "Analysis/LaunchSizes.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace cu2cpp::plain {
@@ -54,44 +55,17 @@ public:
           changes_[variable].push_back(access.consumer);
   }
 
-  /// Looks through casts, copies and variables that keep their first value.
-  const Expr *resolve(const Expr *value) const {
-    for (int step = 0; step < kMaxSteps; ++step) {
-      value = value->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit();
-      const VarDecl *variable = variableNamedBy(value);
-      const auto *copy = dyn_cast<CXXConstructExpr>(value);
-      if (const auto *omitted = dyn_cast<CXXDefaultArgExpr>(value))
-        value = omitted->getExpr();
-      else if (copy && copy->getConstructor()->isCopyOrMoveConstructor())
-        value = copy->getArg(0);
-      else if (variable && variable->getInit() && !variable->getType()->isReferenceType() &&
-               (isOwn(*variable)
-                    ? !changes_.contains(variable)
-                    : variable->isFileVarDecl() && variable->getType().isConstQualified()))
-        value = variable->getInit();
-      else
-        break;
-    }
-    return value;
-  }
+  Values(const Values &) = delete;
+  Values &operator=(const Values &) = delete;
 
-  std::optional<uint64_t> number(const Expr *value, int steps = kMaxSteps) const {
-    Expr::EvalResult result;
-    if (value->EvaluateAsInt(result, context_) || resolve(value)->EvaluateAsInt(result, context_))
-      return result.Val.getInt().isNegative() ? std::nullopt : result.Val.getInt().tryZExtValue();
-    const auto *product = dyn_cast<BinaryOperator>(resolve(value));
-    if (!product || product->getOpcode() != BO_Mul || steps == 0)
-      return std::nullopt;
-    const std::optional<uint64_t> left = number(product->getLHS(), steps - 1);
-    const std::optional<uint64_t> right = number(product->getRHS(), steps - 1);
-    return left && right ? std::optional(llvm::SaturatingMultiply(*left, *right)) : std::nullopt;
-  }
+  const Expr *resolve(const Expr *value) const { return sizes_.resolve(value); }
+  std::optional<uint64_t> number(const Expr *value) const { return sizes_.number(value); }
 
   /// The sizes of a dim3, with 1 for those that are not known.
   Shape shape(const Expr *value) const {
-    const auto *call = dyn_cast<CXXConstructExpr>(resolve(value));
+    const CXXConstructExpr *call = sizes_.constructorOfDim3(value);
     Shape sizes = {1, 1, 1};
-    for (unsigned i = 0; call && call->getNumArgs() == sizes.size() && i < sizes.size(); ++i)
+    for (unsigned i = 0; call && i < sizes.size(); ++i)
       sizes[i] = number(call->getArg(i)).value_or(1);
     return sizes;
   }
@@ -149,6 +123,17 @@ private:
            variable.getDeclContext() == code_.function;
   }
 
+  /// The initialiser of the variable that `name` names, if the variable never changes.
+  const Expr *lastingValue(const Expr &name) const {
+    const VarDecl *variable = variableNamedBy(&name);
+    if (!variable || variable->getType()->isReferenceType())
+      return nullptr;
+    const bool lasts = isOwn(*variable)
+                           ? !changes_.contains(variable)
+                           : variable->isFileVarDecl() && variable->getType().isConstQualified();
+    return lasts ? variable->getInit() : nullptr;
+  }
+
   /// The origin on which all the values that a pointer variable is given agree.
   std::optional<Origin> originOfValues(const VarDecl &variable, int steps) const {
     if (!isOwn(variable) || !variable.getType()->isPointerType())
@@ -187,6 +172,8 @@ private:
   const Code &code_;
   /// For each local variable, the nodes that write it or take its address.
   llvm::DenseMap<const VarDecl *, SmallVector<const Stmt *, 2>> changes_;
+  SizeEvaluator sizes_{context_, [this](const Expr &name) { return lastingValue(name); },
+                       SizeEvaluator::Operators::Products};
 };
 
 } // namespace cu2cpp::plain

@@ -215,7 +215,7 @@ private:
 
 } // namespace
 
-void assignStorage(Plan &plan) {
+void expandScalars(Plan &plan) {
   Allocator(plan).run();
   plan.stage = Stage::Stored;
 }

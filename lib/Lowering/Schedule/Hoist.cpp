@@ -53,7 +53,7 @@ void hoistStreams(Body &body, const Aliases &aliases) {
 
 } // namespace
 
-void hoistUniformLoops(Plan &plan) {
+void interchangeUniformLoops(Plan &plan) {
   const Aliases aliases(plan);
   forEachStmt(plan.body, [&](Stmt &strips) {
     if (strips.kind != Kind::Strips)

@@ -88,7 +88,7 @@ void jamMasked(Stmt &loop) {
 
 } // namespace
 
-void jamRounds(Plan &plan) {
+void unrollAndJam(Plan &plan) {
   Placement placement(plan);
   placement.forEachPlaced([&](Stmt &loop, bool masked) {
     if (loop.kind != Kind::Loop || loop.narrows || !placement.goesOutside(loop, masked))

@@ -394,7 +394,7 @@ private:
 
 } // namespace
 
-void separateInterior(Plan &plan) {
+void partitionAtBorders(Plan &plan) {
   if (!plan.disabled.contains("bounds"))
     Versioner(plan).run(plan.body);
 }

@@ -47,10 +47,10 @@ public:
   void run() {
     for (size_t i = 0, count = plan_.variables.size(); i < count; ++i) {
       Variable &variable = plan_.variables[i];
-      const Form form = forms_.formOf(variable);
+      const Variation variation = forms_.variationOf(variable);
       if (variable.isLocal() && !variable.combined)
-        variable.level = form.level;
-      if (!form.isAffine())
+        variable.level = variation.level;
+      if (!variation.isAffine())
         continue;
       Variable &base = *(bases_[&variable] = &plan_.addCopy(variable));
       base.name += "_0";
@@ -94,21 +94,21 @@ private:
 
   /// The same value, in terms of the bases.
   Expr rewritten(const Expr &value) {
-    const Form form = forms_.formOf(value);
-    if (form.isAffine())
-      return affine(baseOf(value), value.type, form.stride, form.exact);
+    const Variation variation = forms_.variationOf(value);
+    if (variation.isAffine())
+      return affine(baseOf(value), value.type, variation.stride, variation.exact);
     const bool isStrided = std::ranges::any_of(
-        value.operands, [&](const Expr &one) { return forms_.formOf(one).stride != 0; });
+        value.operands, [&](const Expr &one) { return forms_.variationOf(one).stride != 0; });
     // The lanes agree on it, though not on its operands.
-    if (form.level != Level::Lane && isStrided)
+    if (variation.level != Level::Lane && isStrided)
       return forms_.perRun(value).kind == Uniformity::PerRun::Same
                  ? inFirstLane(value)
                  : convert(fromStrided(value), value.type);
     return mapped(value, [&](const Expr &operand) {
       const bool indexes = (value.isSubscript() || (value.isBinary() && value.type.isPointer())) &&
-                           &operand == &value.index() && forms_.formOf(operand).isAffine();
+                           &operand == &value.index() && forms_.variationOf(operand).isAffine();
       std::optional<Expr> base = indexes ? indexBase(operand, value.base()) : std::nullopt;
-      return base ? affine(std::move(*base), longType(), forms_.formOf(operand).stride,
+      return base ? affine(std::move(*base), longType(), forms_.variationOf(operand).stride,
                            Requirements())
                   : rewritten(operand);
     });
@@ -117,7 +117,7 @@ private:
   /// What the value is where tx is 0.
   Expr baseOf(const Expr &value) {
     const Type type = baseTypeOf(value.type);
-    if (forms_.formOf(value).stride == 0)
+    if (forms_.variationOf(value).stride == 0)
       return convert(rewritten(value.type.isInteger() ? asAddend(value) : value), type);
     if (value.op == Op::Variable)
       return read(*bases_.at(value.variable));
@@ -134,18 +134,18 @@ private:
       return select(rewritten(value.test()), baseOf(value.ifTrue()), baseOf(value.ifFalse()));
     if (value.isComparison()) {
       for (const Expr &side : value.operands)
-        plan_.adopt(*forms_.formOf(side).exact);
+        plan_.adopt(*forms_.variationOf(side).exact);
       Expr left = baseOf(value.left());
       return binary(value.op, std::move(left), baseOf(value.right()));
     }
     if (value.op == Op::Convert) {
       if (value.inner().type->bytes < value.type->bytes)
-        plan_.adopt(*forms_.formOf(value.inner()).exact);
+        plan_.adopt(*forms_.variationOf(value.inner()).exact);
       return convert(baseOf(value.inner()), baseTypeOf(value.type));
     }
     if (value.type.isPointer())
       return arithmetic(value.op, baseOf(value.left()),
-                        forms_.formOf(value.right()).stride == 0
+                        forms_.variationOf(value.right()).stride == 0
                             ? rewritten(value.right())
                             : *indexBase(value.right(), value.left()));
     Expr left = baseOf(value.left());
@@ -173,7 +173,7 @@ private:
   /// The base of an affine index as a long to which tx can be added without wrapping, if that can
   /// be shown. A 32-bit index may wrap between its base and a lane, as `threadIdx.x - 1` does.
   std::optional<Expr> indexBase(const Expr &index, const Expr &array) {
-    const Proof exact = index.type->bytes == 8 ? Requirements() : forms_.formOf(index).exact;
+    const Proof exact = index.type->bytes == 8 ? Requirements() : forms_.variationOf(index).exact;
     const bool isRoutine = exact && std::ranges::all_of(*exact, &Requirement::routine);
     const Proof small = isRoutine ? std::nullopt : aliases_.intCanIndex(array);
     if (!exact && !small)

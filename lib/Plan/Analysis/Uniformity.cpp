@@ -5,7 +5,7 @@
 namespace cu2cpp::plan {
 namespace {
 
-Form varying() { return {Level::Lane, 0, std::nullopt}; }
+Variation varying() { return {Level::Lane, 0, std::nullopt}; }
 
 bool canBeAffine(Type type) {
   return (type.isWideInteger() || (type.isPointer() && type->element()->bytes != 0)) &&
@@ -19,7 +19,7 @@ Uniformity::Uniformity(Plan &plan)
       findsAffine_(!plan.disabled.contains("affine")) {
   for (const Variable &variable : plan.variables)
     if (variable.kind == Variable::Object || variable.exchanged)
-      forms_[&variable] = varying();
+      variations_[&variable] = varying();
   // `base + tx` has no address.
   forEachExpr(original_, [&](const Expr &node) {
     if (node.op == Op::Address || node.op == Op::View)
@@ -31,20 +31,20 @@ Uniformity::Uniformity(Plan &plan)
   forget();
 }
 
-Form Uniformity::formOf(const Variable &variable) const {
-  const auto known = forms_.find(&variable);
-  return known == forms_.end() ? Form() : known->second;
+Variation Uniformity::variationOf(const Variable &variable) const {
+  const auto known = variations_.find(&variable);
+  return known == variations_.end() ? Variation() : known->second;
 }
 
 bool Uniformity::countsLanes(const Expr &value) const {
   forget();
-  const Form form = formOf(value);
-  return form.isAffine() && form.stride == 1;
+  const Variation variation = variationOf(value);
+  return variation.isAffine() && variation.stride == 1;
 }
 
 bool Uniformity::isUniform(const Expr &value) const {
   forget();
-  return formOf(value).agreement() != Level::Lane;
+  return variationOf(value).agreement() != Level::Lane;
 }
 
 /// Whether the value is a multiple of the warp's size in the first lane of each warp.
@@ -71,8 +71,8 @@ bool Uniformity::isAligned(const Expr &value, unsigned depth) const {
 /// an aligned run, and the divisions that a Runs statement serves.
 Uniformity::PerRun Uniformity::perRun(const Expr &value) const {
   if (!value.isBinary() || !(value.inRun || plan_.geometry.warps) ||
-      !value.left().type.isInteger() || formOf(value.left()).stride != 1 ||
-      formOf(value.right()).agreement() == Level::Lane)
+      !value.left().type.isInteger() || variationOf(value.left()).stride != 1 ||
+      variationOf(value.right()).agreement() == Level::Lane)
     return {};
   const Op op = value.op;
   const auto kind = op == Op::Rem || op == Op::BitAnd ? PerRun::Counts : PerRun::Same;
@@ -93,32 +93,32 @@ Uniformity::PerRun Uniformity::perRun(const Expr &value) const {
   return natural ? PerRun{kind, *natural} : PerRun();
 }
 
-Form Uniformity::formOf(const Expr &value) const {
-  if (value.op == Op::Variable && formOf(*value.variable).stride == 0)
-    return formOf(*value.variable);
+Variation Uniformity::variationOf(const Expr &value) const {
+  if (value.op == Op::Variable && variationOf(*value.variable).stride == 0)
+    return variationOf(*value.variable);
   if (const auto known = memo_.find(&value); known != memo_.end())
     return known->second;
-  Form form = compute(value);
-  if (form.isAffine() &&
-      (!findsAffine_ || std::abs(form.stride) > kLargestStride || !canBeAffine(value.type)))
-    form = varying();
+  Variation variation = compute(value);
+  if (variation.isAffine() &&
+      (!findsAffine_ || std::abs(variation.stride) > kLargestStride || !canBeAffine(value.type)))
+    variation = varying();
   // The prover asks about this node too.
-  memo_[&value] = form;
-  if (form.isAffine() && !form.exact && value.type.isInteger())
-    memo_[&value].exact = form.exact =
+  memo_[&value] = variation;
+  if (variation.isAffine() && !variation.exact && value.type.isInteger())
+    memo_[&value].exact = variation.exact =
         IntervalProver(plan_, constants_).isExact(value, [&](const Expr &node) {
-          return formOf(node).stride != 0;
+          return variationOf(node).stride != 0;
         });
-  return form;
+  return variation;
 }
 
-Form Uniformity::compute(const Expr &value) const {
+Variation Uniformity::compute(const Expr &value) const {
   if (value.op == Op::Variable)
-    return formOf(*value.variable);
+    return variationOf(*value.variable);
   if (value.op == Op::Tx || value.is(Builtin::ThreadIdx, Builtin::X))
     return {Level::Block, 1};
   if (value.operands.empty())
-    return levelOf(value) == Level::Lane ? varying() : Form{levelOf(value)};
+    return levelOf(value) == Level::Lane ? varying() : Variation{levelOf(value)};
   if (value.callee &&
       (hasSideEffects(*value.callee) || (value.callee->effects & effect::kThreadIdx)))
     return varying();
@@ -127,29 +127,29 @@ Form Uniformity::compute(const Expr &value) const {
   Level level = Level::Block;
   bool strided = false;
   for (const Expr &operand : value.operands) {
-    const Form form = formOf(operand);
-    level = std::max(level, form.level);
-    strided = strided || form.stride != 0;
+    const Variation variation = variationOf(operand);
+    level = std::max(level, variation.level);
+    strided = strided || variation.stride != 0;
   }
   if (level == Level::Lane)
     return varying();
   if (!strided)
     return {level};
   if (value.op == Op::Select) {
-    const Form yes = formOf(value.ifTrue()), no = formOf(value.ifFalse());
-    return yes.stride == no.stride ? Form{level, yes.stride, together(yes.exact, no.exact)}
+    const Variation yes = variationOf(value.ifTrue()), no = variationOf(value.ifFalse());
+    return yes.stride == no.stride ? Variation{level, yes.stride, together(yes.exact, no.exact)}
                                    : varying();
   }
   return value.op == Op::Convert ? ofConversion(value, level) : ofArithmetic(value, level);
 }
 
-Form Uniformity::ofConversion(const Expr &value, Level level) const {
-  const Form inner = formOf(value.inner());
+Variation Uniformity::ofConversion(const Expr &value, Level level) const {
+  const Variation inner = variationOf(value.inner());
   const Type from = value.inner().type, to = value.type;
   if (from.isPointer() && to.isPointer()) {
     const int64_t bytes = inner.stride * int64_t(from->element()->bytes),
                   element = to->element()->bytes;
-    return element != 0 && bytes % element == 0 ? Form{level, bytes / element} : varying();
+    return element != 0 && bytes % element == 0 ? Variation{level, bytes / element} : varying();
   }
   const bool widens = from->bytes < to->bytes;
   if (!from.isInteger() || !to.isInteger() || (widens && !inner.exact))
@@ -159,17 +159,17 @@ Form Uniformity::ofConversion(const Expr &value, Level level) const {
   return {level, inner.stride, keepsValue ? inner.exact : std::nullopt};
 }
 
-Form Uniformity::ofArithmetic(const Expr &value, Level level) const {
+Variation Uniformity::ofArithmetic(const Expr &value, Level level) const {
   // Values that step alike compare as their bases do, if neither wraps.
   if (value.isComparison() && value.left().type.isInteger()) {
-    const Form left = formOf(value.left()), right = formOf(value.right());
+    const Variation left = variationOf(value.left()), right = variationOf(value.right());
     return left.stride == right.stride && value.left().type->bytes == 4 && left.exact && right.exact
-               ? Form{level}
+               ? Variation{level}
                : varying();
   }
   if (!value.isBinary() || value.type != value.left().type)
     return varying();
-  const Form left = formOf(value.left()), right = formOf(value.right());
+  const Variation left = variationOf(value.left()), right = variationOf(value.right());
   const std::optional<int64_t> &a = value.left().constant, &b = value.right().constant;
   const auto small = [](const std::optional<int64_t> &factor) {
     return factor && *factor >= -kLargestStride && *factor <= kLargestStride;
@@ -186,7 +186,7 @@ Form Uniformity::ofArithmetic(const Expr &value, Level level) const {
   if (value.type.isPointer()) {
     // As for a widening. A general form may have no proof that the offset does not wrap.
     const bool offsetIsExact = right.stride == 0 || value.right().type->bytes == 8 || right.exact;
-    return offsetIsExact || !plan_.general ? Form{level, stride} : varying();
+    return offsetIsExact || !plan_.general ? Variation{level, stride} : varying();
   }
   // A valid program does not overflow a signed type.
   const bool cannotWrap = value.type->isSigned && value.op != Op::Shl;
@@ -196,19 +196,19 @@ Form Uniformity::ofArithmetic(const Expr &value, Level level) const {
                        : std::nullopt};
 }
 
-void Uniformity::join(Variable &variable, Form form) {
+void Uniformity::join(Variable &variable, Variation variation) {
   if (!variable.isLocal() || variable.combined)
     return;
   for (size_t i = depths_[&variable]; i < control_.size(); ++i)
-    form.level = std::max(form.level, control_[i]);
-  const auto [entry, fresh] = forms_.try_emplace(&variable, form);
-  const Form old = entry->second;
-  form.level = std::max(form.level, old.level);
-  form.exact = together(form.exact, old.exact);
-  if (form.level == Level::Lane || form.stride != old.stride)
-    form = varying();
-  changed_ = changed_ || fresh || form != old;
-  entry->second = form;
+    variation.level = std::max(variation.level, control_[i]);
+  const auto [entry, fresh] = variations_.try_emplace(&variable, variation);
+  const Variation old = entry->second;
+  variation.level = std::max(variation.level, old.level);
+  variation.exact = together(variation.exact, old.exact);
+  if (variation.level == Level::Lane || variation.stride != old.stride)
+    variation = varying();
+  changed_ = changed_ || fresh || variation != old;
+  entry->second = variation;
 }
 
 void Uniformity::visit(const Body &body) {
@@ -219,10 +219,10 @@ void Uniformity::visit(const Body &body) {
     if (!stmt.isCompound())
       continue;
     Level level = stmt.kind == Kind::Runs || stmt.kind == Kind::Interior ? Level::Lane
-                  : stmt.hasValue() ? formOf(stmt.condition()).agreement()
+                  : stmt.hasValue() ? variationOf(stmt.condition()).agreement()
                                     : Level::Block;
     for (const Variable *exit : stmt.exits)
-      level = std::max(level, formOf(*exit).level);
+      level = std::max(level, variationOf(*exit).level);
     control_.push_back(level);
     // Threads that have left a loop never see its own variables again.
     for (const Stmt &own : stmt.init)
@@ -237,12 +237,12 @@ void Uniformity::visitOwn(const Stmt &stmt) {
   if (stmt.variable)
     depths_[stmt.variable] = control_.size();
   if (const Expr *value = valueAssigned(stmt)) {
-    join(*targetOf(stmt), formOf(*value));
+    join(*targetOf(stmt), variationOf(*value));
   } else if (Variable *target = targetOf(stmt); target && stmt.kind == Kind::Assign) {
     // Keeping an array uniform would pull the short loops that fill it out of the lanes.
     const Level level = target->type.isArray() ? Level::Lane
-                                               : std::max(formOf(stmt.value()).agreement(),
-                                                          formOf(stmt.target()).agreement());
+                                               : std::max(variationOf(stmt.value()).agreement(),
+                                                          variationOf(stmt.target()).agreement());
     join(*target, {level});
   } else if (stmt.kind == Kind::Call) {
     // Each thread makes the call for itself.

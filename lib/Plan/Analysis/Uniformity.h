@@ -10,13 +10,13 @@ namespace cu2cpp::plan {
 /// With this, and tx below 2^20, an index and its base differ by less than cu2cpp/lowered.h allows.
 constexpr int64_t kLargestStride = 64;
 
-/// What is known of a value: its base is the same within `level`.
-struct Form {
+/// How a value varies among threads: it is `base + stride * tx`, with one base within `level`.
+struct Variation {
   Level level = Level::Block;
   int64_t stride = 0;
   Proof exact = Requirements(); ///< As for Expr::exact.
 
-  bool operator==(const Form &) const = default;
+  bool operator==(const Variation &) const = default;
   bool isAffine() const { return level != Level::Lane && stride != 0; }
   Level agreement() const { return stride != 0 ? Level::Lane : level; }
 };
@@ -26,16 +26,16 @@ class Uniformity {
 public:
   explicit Uniformity(Plan &plan);
 
-  Form formOf(const Variable &variable) const;
+  Variation variationOf(const Variable &variable) const;
   /// Remembers the answer for each node by its address, until forget() is called.
-  Form formOf(const Expr &value) const;
+  Variation variationOf(const Expr &value) const;
   void forget() const { memo_.clear(); }
 
   /// Whether it is `base + tx`.
   bool countsLanes(const Expr &value) const;
   /// Whether a strip's lanes agree on it.
   bool isUniform(const Expr &value) const;
-  bool varies(const Variable &variable) const { return formOf(variable).level == Level::Lane; }
+  bool varies(const Variable &variable) const { return variationOf(variable).level == Level::Lane; }
 
   /// How a division, a mask or a comparison of `base + tx` turns out in a warp or a run.
   struct PerRun {
@@ -46,10 +46,10 @@ public:
 
 private:
   bool isAligned(const Expr &value, unsigned depth = 0) const;
-  Form compute(const Expr &value) const;
-  Form ofConversion(const Expr &value, Level level) const;
-  Form ofArithmetic(const Expr &value, Level level) const;
-  void join(Variable &variable, Form form);
+  Variation compute(const Expr &value) const;
+  Variation ofConversion(const Expr &value, Level level) const;
+  Variation ofArithmetic(const Expr &value, Level level) const;
+  void join(Variable &variable, Variation variation);
   void visit(const Body &body);
   void visitOwn(const Stmt &stmt);
 
@@ -57,8 +57,8 @@ private:
   Body original_; ///< What `constants_` points into, since the plan's own body may change.
   Constants constants_;
   bool findsAffine_;
-  std::unordered_map<const Variable *, Form> forms_;
-  mutable std::map<const Expr *, Form> memo_;
+  std::unordered_map<const Variable *, Variation> variations_;
+  mutable std::map<const Expr *, Variation> memo_;
   /// For each branch or loop that is being visited, the threads that go the same way through it.
   std::vector<Level> control_;
   std::unordered_map<const Variable *, size_t> depths_; ///< In `control_`, of its declaration.

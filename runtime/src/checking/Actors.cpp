@@ -1,9 +1,9 @@
 // Remembers the latest actors, and reports stream races among them.
 #include "checking/Actors.h"
 
-#include "errors/Handles.h"
-#include "launch/Failure.h"
+#include "execution/Failure.h"
 #include "memory/Symbols.h"
+#include "system/Immortal.h"
 
 namespace cu2cpp::runtime::checker {
 namespace {

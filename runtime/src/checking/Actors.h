@@ -4,7 +4,7 @@
 #include "checking/Findings.h"
 #include "checking/Region.h"
 #include "checking/Timelines.h"
-#include "launch/Launch.h"
+#include "execution/Launch.h"
 
 namespace cu2cpp::runtime::checker {
 

@@ -6,11 +6,12 @@
 #include "checking/Inside.h"
 #include "checking/Libraries.h"
 #include "checking/Lifetimes.h"
-#include "checking/Observer.h"
 #include "checking/Regions.h"
 #include "device/Device.h"
-#include "errors/Handles.h"
+#include "memory/Bytes.h"
 #include "memory/Listing.h"
+#include "observer/Observer.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/checking.h>
 
@@ -185,7 +186,7 @@ class Checker final : public Observer {
     return runAs(std::move(task), std::move(operation));
   }
   TaskPtr delegating(TaskPtr task) override { return runAs(std::move(task), *runningOperation); }
-  std::vector<TaskPtr> branching(std::span<const Branches::Node> nodes) override {
+  std::vector<TaskPtr> branching(std::span<const DependentTask> nodes) override {
     return runAsBranches(nodes);
   }
   std::shared_ptr<const void> nodeMade(const Task &task) override { return noteNodeOrigin(task); }

@@ -3,7 +3,7 @@
 
 #include "checking/Lifetimes.h"
 #include "checking/Regions.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/checking.h>
 

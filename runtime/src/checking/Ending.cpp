@@ -7,8 +7,8 @@
 #include "device/Device.h"
 #include "device/Entry.h"
 #include "errors/Errors.h"
-#include "errors/Handles.h"
 #include "notices/LastWords.h"
+#include "system/Immortal.h"
 #include "system/Threads.h"
 
 #include <semaphore.h>

@@ -5,7 +5,7 @@
 #include "checking/Reports.h"
 #include "checking/Suppressions.h"
 #include "errors/Errors.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <algorithm>
 #include <atomic>

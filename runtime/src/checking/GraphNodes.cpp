@@ -5,7 +5,7 @@
 #include "checking/Operations.h"
 #include "checking/Regions.h"
 #include "checking/World.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/checking_marks.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checking/Places.h"
-#include "streams/Task.h"
+#include "queues/Task.h"
 
 namespace cu2cpp::runtime::checker {
 

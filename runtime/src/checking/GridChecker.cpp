@@ -3,9 +3,9 @@
 
 #include "checking/Ending.h"
 #include "checking/Regions.h"
-#include "launch/Failure.h"
-#include "launch/Grid.h"
-#include "launch/ThreadOwned.h"
+#include "execution/Failure.h"
+#include "execution/Grid.h"
+#include "system/ThreadOwned.h"
 
 #include <cu2cpp/checking.h>
 

@@ -10,7 +10,7 @@
 #include "checking/Shortcuts.h"
 #include "checking/Signals.h"
 #include "checking/World.h"
-#include "fibers/Block.h"
+#include "execution/Block.h"
 
 #include <cu2cpp/checking_hints.h>
 

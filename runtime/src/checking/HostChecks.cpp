@@ -4,7 +4,7 @@
 #include "checking/GridChecker.h"
 #include "checking/Lifetimes.h"
 #include "checking/Regions.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 namespace cu2cpp::runtime::checker {
 namespace {

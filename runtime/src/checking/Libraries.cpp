@@ -5,7 +5,8 @@
 #include "checking/Lifetimes.h"
 #include "checking/Regions.h"
 #include "checking/World.h"
-#include "errors/Handles.h"
+#include "device/Device.h"
+#include "system/Immortal.h"
 
 namespace cu2cpp::runtime::checker {
 namespace {

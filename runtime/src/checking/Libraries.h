@@ -2,7 +2,7 @@
 // WorldLock.
 #pragma once
 
-#include "checking/Observer.h"
+#include "observer/Observer.h"
 
 namespace cu2cpp::runtime::checker {
 

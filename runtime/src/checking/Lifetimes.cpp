@@ -3,7 +3,7 @@
 #include "checking/Lifetimes.h"
 
 #include "device/Device.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <optional>
 

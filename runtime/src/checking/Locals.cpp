@@ -2,7 +2,7 @@
 #include "checking/GridChecker.h"
 
 #include "checking/Regions.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 namespace cu2cpp::runtime::checker {
 

@@ -1,7 +1,7 @@
 // Wraps tasks, and keeps what belongs to the one that is running.
 #include "checking/Operations.h"
 
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <optional>
 #include <utility>
@@ -55,12 +55,12 @@ TaskPtr runAs(TaskPtr task, Operation operation) {
   return std::make_shared<CheckedTask>(std::move(task), std::move(operation));
 }
 
-std::vector<TaskPtr> runAsBranches(std::span<const Branches::Node> nodes) {
+std::vector<TaskPtr> runAsBranches(std::span<const DependentTask> nodes) {
   static std::atomic<uint64_t> runs;
   const uint64_t run = ++runs;
   std::vector<std::shared_ptr<std::vector<uint64_t>>> earlier;
   std::vector<TaskPtr> tasks;
-  for (const Branches::Node &node : nodes) {
+  for (const DependentTask &node : nodes) {
     const auto own = std::make_shared<std::vector<uint64_t>>(nodes.size() / 64 + 1);
     for (const size_t dependency : node.dependencies) {
       std::ranges::transform(*own, *earlier[dependency], own->begin(), std::bit_or());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checking/Actors.h"
-#include "graphs/Branches.h"
+#include "queues/Task.h"
 
 #include <span>
 
@@ -18,7 +18,7 @@ void runAsOperation(const Task &task, const Operation &operation);
 TaskPtr runAs(TaskPtr task, Operation operation);
 
 /// The same for the nodes of a graph in the running operation, which only their edges order.
-std::vector<TaskPtr> runAsBranches(std::span<const Branches::Node> nodes);
+std::vector<TaskPtr> runAsBranches(std::span<const DependentTask> nodes);
 
 /// The one actor of a running host function or library call. Needs the WorldLock.
 ActorRun &runOfOperation(const char *title, int device = -1);

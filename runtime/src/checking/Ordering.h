@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checking/Region.h"
-#include "fibers/Warp.h"
+#include "execution/Warp.h"
 
 #include <unordered_map>
 #include <vector>

@@ -1,8 +1,8 @@
 // Reads debug information with libbacktrace, and follows frame pointers.
 #include "checking/Places.h"
 
-#include "errors/Handles.h"
-#include "fibers/Block.h"
+#include "execution/Block.h"
+#include "system/Immortal.h"
 #include "system/SourceLines.h"
 
 #include <backtrace.h>

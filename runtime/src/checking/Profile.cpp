@@ -1,7 +1,7 @@
 // Works out sectors, bank conflicts and divergence by the rules of CUDA's programming guide.
 #include "checking/Profile.h"
 
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/checking.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checking/Places.h"
-#include "fibers/Warp.h"
+#include "execution/Warp.h"
 
 #include <map>
 #include <span>

@@ -2,7 +2,7 @@
 #include "checking/Places.h"
 #include "checking/Regions.h"
 #include "checking/World.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/scripts.h>
 

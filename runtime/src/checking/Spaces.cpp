@@ -2,8 +2,8 @@
 #include "checking/GridChecker.h"
 
 #include "checking/Regions.h"
-#include "errors/Handles.h"
 #include "launch/Kernels.h"
+#include "system/Immortal.h"
 
 #include <cstring>
 

@@ -2,7 +2,7 @@
 // alarm.
 #include "checking/Timelines.h"
 
-#include "streams/Queue.h"
+#include "queues/Queue.h"
 
 #include <algorithm>
 

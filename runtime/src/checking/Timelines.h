@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checking/Places.h"
-#include "streams/Scheduler.h"
+#include "queues/Scheduler.h"
 
 #include <atomic>
 #include <deque>

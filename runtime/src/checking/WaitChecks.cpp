@@ -1,7 +1,7 @@
 // Checks that threads meet at the same barrier, and that warp calls have the right masks.
 #include "checking/GridChecker.h"
 
-#include "launch/Failure.h"
+#include "execution/Failure.h"
 
 #include <sstream>
 

@@ -2,16 +2,12 @@
 #include "device/Context.h"
 
 #include "device/Device.h"
-#include "launch/DeviceServices.h"
-#include "launch/Grid.h"
-#include "launch/ThreadOwned.h"
-#include "launch/Worker.h"
-#include "memory/OwnCopies.h"
-#include "memory/Symbols.h"
-#include "streams/Event.h"
-#include "textures/Texture.h"
+#include "queues/DeviceCaller.h"
+#include "system/Immortal.h"
+#include "system/ThreadOwned.h"
 
 #include <array>
+#include <memory>
 #include <vector>
 
 namespace cu2cpp::runtime {
@@ -33,6 +29,8 @@ thread_local int selectedDevice = 0;
 
 std::vector<ContextPtr> &stack() { return threadOwned<std::vector<ContextPtr>>(); }
 
+auto &cleanups() { return immortal<std::vector<void (*)(Owner)>>(); }
+
 } // namespace
 
 Context::Context(Owner owner) : owner(owner), legacyStream(makeLegacyStream(owner)) {}
@@ -50,12 +48,13 @@ const ContextPtr &primaryContext(int device) { return immortal<Primaries>().ofDe
 
 ContextPtr makeContext(int device) {
   static std::atomic<int> nextNumber = kMaxDevices;
-  keepSymbolsPerContext();
   auto context = std::make_shared<Context>(Owner{device, nextNumber++});
   context->active = true;
   ++madeContexts[device];
   return context;
 }
+
+ContextCleanup::ContextCleanup(void (*cleanUp)(Owner)) { cleanups().push_back(cleanUp); }
 
 void endContext(Context &context) {
   const auto [device, number] = context.owner;
@@ -63,19 +62,13 @@ void endContext(Context &context) {
   for (int other = 0; other < deviceCount(); ++other)
     if (other == device || stickyError() != cudaSuccess)
       waitForDevice(other);
-  streams().removeOwnedBy(number);
-  events().removeOwnedBy(number);
-  immortal<TextureTable>().removeOwnedBy(number);
-  mipmappedArrays().removeOwnedBy(number);
-  arrays().removeOwnedBy(number);
-  releaseAllocations(number);
-  restoreSymbols(number);
-  restoreOwnCopies(context.owner);
+  for (const auto cleanUp : cleanups())
+    cleanUp(context.owner);
+
   context.flags = 0;
   context.usedByRuntime = context.active = false;
   if (!context.isPrimary())
     --madeContexts[device];
-  resetDeviceServices(number);
   resetContextSettings(number);
   if (madeContexts[device] == 0 && !primaryContext(device)->active)
     resetPeerAccess(device);

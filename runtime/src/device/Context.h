@@ -2,7 +2,7 @@
 // runtime API uses the thread's current one, and makes a device's primary one current if none is.
 #pragma once
 
-#include "device/Owner.h"
+#include "queues/Stream.h"
 
 #include <cuda_runtime_api.h>
 
@@ -10,8 +10,6 @@
 #include <memory>
 
 namespace cu2cpp::runtime {
-
-struct Stream;
 
 struct Context {
   explicit Context(Owner owner);
@@ -35,11 +33,18 @@ bool areContextFlags(unsigned flags);
 
 const ContextPtr &primaryContext(int device);
 
-/// Makes an active context that is not a primary one.
+/// Makes an active context that is not a primary one. Call keepSymbolsPerContext() first.
 ContextPtr makeContext(int device);
 
 /// Waits for the context's work, and ends all that it owns.
 void endContext(Context &context);
+
+/// How a part of the runtime that keeps objects for contexts learns that one has ended: it defines
+/// a constant of this type. The context has no work left by then. The order of the calls is not
+/// fixed, so none may rely on another.
+struct ContextCleanup {
+  explicit ContextCleanup(void (*cleanUp)(Owner ended));
+};
 
 /// The top of the calling thread's stack, or null.
 Context *boundContext();

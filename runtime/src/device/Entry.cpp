@@ -1,13 +1,11 @@
 // What every call of the API does first: it starts the runtime, and tests that it may go ahead.
 #include "device/Entry.h"
 
-#include "checking/Observer.h"
 #include "device/Context.h"
 #include "device/Device.h"
-#include "graphs/Capture.h"
-#include "notices/Unread.h"
+#include "observer/Observer.h"
 #include "profile/Profiler.h"
-#include "streams/HostWork.h"
+#include "queues/Capture.h"
 
 #include <pthread.h>
 
@@ -24,12 +22,10 @@ std::atomic<State> state = State::Unused;
 
 /// The driver API has made its own tests, and passes the call on to the runtime API.
 thread_local bool insideDriverCall = false;
+thread_local bool insideHostFunction = false;
 
 void start() {
-  pthread_atfork(nullptr, nullptr, [] {
-    state = State::Forked;
-    forgetUnreadErrors();
-  });
+  pthread_atfork(nullptr, nullptr, [] { state = State::Forked; });
   // As on a GPU, work goes on through the exit handlers that the program registers from now on.
   std::atexit([] {
     if (isForkedChild())
@@ -63,7 +59,7 @@ cudaError_t enterCall(unsigned needs) {
     return refuse(cudaErrorInitializationError,
                   "this process was forked from one that had already called CUDA");
   if (!insideDriverCall) {
-    if ((needs & kNeedsHostThread) != 0 && isInsideHostFunction())
+    if ((needs & kNeedsHostThread) != 0 && insideHostFunction)
       return refuse(cudaErrorNotPermitted, "a host function or a callback may not call CUDA");
     if ((needs & kNeedsContext) != 0)
       CU2CPP_TRY(bindRuntimeContext());
@@ -80,6 +76,12 @@ DriverCallScope::DriverCallScope()
 DriverCallScope::~DriverCallScope() {
   insideDriverCall = wasInside_;
   exchangeLastError(lastError_);
+}
+
+void callHostFunction(const std::function<void()> &function) {
+  insideHostFunction = true;
+  function();
+  insideHostFunction = false;
 }
 
 } // namespace cu2cpp::runtime

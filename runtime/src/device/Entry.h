@@ -1,9 +1,36 @@
-// Whether this process has used CUDA. enterCall(), in errors/Errors.h, is the way in for a call.
+// The way in for every call of the API, and whether this process has made one.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include "errors/Errors.h"
+
+#include <functional>
 
 namespace cu2cpp::runtime {
+
+/// What a call needs before it may go ahead, as bits. A GPU gave each call's.
+constexpr unsigned kNeedsDevices = 0;    ///< Only that one is visible, as every call does.
+constexpr unsigned kNeedsHostThread = 1; ///< It is refused inside a host function.
+constexpr unsigned kNeedsContext = 2;    ///< The runtime API binds one if the thread has none.
+constexpr unsigned kNeedsNoFault = 4;    ///< It returns the sticky error.
+constexpr unsigned kNeedsNoCapture = 8;  ///< Only the relaxed mode permits it beside a capture.
+constexpr unsigned kNeedsParent = 16;    ///< A forked child may not make it. The others imply this.
+constexpr unsigned kUsualNeeds = kNeedsHostThread | kNeedsContext | kNeedsNoFault;
+
+/// Returns the status with which the call is refused, if it is.
+cudaError_t enterCall(unsigned needs);
+
+/// Runs the body of an API call if its needs are met, and reports its status.
+template <class Body> cudaError_t apiCall(unsigned needs, Body &&body) {
+  const cudaError_t refusal = enterCall(needs);
+  return report(refusal != cudaSuccess ? refusal : body());
+}
+
+template <class Body> cudaError_t apiCall(Body &&body) { return apiCall(kUsualNeeds, body); }
+
+/// For a call that would act at once if a capture recorded it, such as cudaMalloc.
+template <class Body> cudaError_t uncapturableCall(Body &&body) {
+  return apiCall(kUsualNeeds | kNeedsNoCapture, body);
+}
 
 /// Does nothing after the first time.
 void startRuntime();
@@ -25,5 +52,8 @@ private:
   bool wasInside_;
   cudaError_t lastError_;
 };
+
+/// Runs a host function or a callback of the program's, which may not call the API.
+void callHostFunction(const std::function<void()> &function);
 
 } // namespace cu2cpp::runtime

@@ -1,7 +1,7 @@
 // Which devices CUDA_VISIBLE_DEVICES lets the process see.
 #include "device/Device.h"
 #include "errors/Errors.h"
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,8 +1,9 @@
-// The driver API's errors, devices and contexts.
+// The driver API's devices and contexts.
 #include "device/Context.h"
 #include "device/Device.h"
 #include "driver/Driver.h"
 #include "errors/Handles.h"
+#include "memory/Symbols.h"
 
 #include <cstdio>
 
@@ -41,25 +42,6 @@ template <class Body> CUresult contextCall(CUcontext handle, Body body) {
   });
 }
 
-struct ErrorText {
-  const char *name, *description;
-};
-
-ErrorText textOf(CUresult error) {
-  switch (error) {
-#define CU2CPP_ERROR(name, value, text)                                                            \
-  case name:                                                                                       \
-    return {#name, text};
-#include <cu2cpp/api/driver_errors.def>
-#undef CU2CPP_ERROR
-  }
-  return {nullptr, nullptr};
-}
-
-CUresult giveText(const char **out, const char *text) {
-  return answer(out, text) == cudaSuccess && text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-
 } // namespace
 
 CUresult cu2cpp::runtime::enterDriverCall(unsigned needs) {
@@ -79,14 +61,6 @@ CUresult cu2cpp::runtime::enterDriverCall(unsigned needs) {
   return boundContext()->active
              ? CUDA_SUCCESS
              : refused(CUDA_ERROR_CONTEXT_IS_DESTROYED, "the thread's context has been destroyed");
-}
-
-CUresult cuGetErrorName(CUresult error, const char **name) {
-  return giveText(name, textOf(error).name);
-}
-
-CUresult cuGetErrorString(CUresult error, const char **text) {
-  return giveText(text, textOf(error).description);
 }
 
 CUresult cuInit(unsigned flags) {
@@ -184,6 +158,7 @@ CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *parameters, unsigned
       return unsupported("a context on a part of a device");
     if (!context || !areContextFlags(flags))
       return cudaErrorInvalidValue;
+    keepSymbolsPerContext();
     const ContextPtr made = makeContext(device);
     made->flags = flags;
     pushContext(made);

@@ -1,10 +1,10 @@
 // The driver API's virtual memory, on the system's own. A reservation is address space that allows
 // no access, and physical memory is a file in memory that can be mapped there, more than once.
-#include "checking/Observer.h"
 #include "device/Device.h"
 #include "driver/Driver.h"
 #include "errors/Handles.h"
 #include "memory/Allocations.h"
+#include "observer/Observer.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

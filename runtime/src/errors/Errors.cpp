@@ -1,8 +1,7 @@
 // Keeps the last and the sticky error, and names every status.
 #include "errors/Errors.h"
 
-#include "launch/ThreadOwned.h"
-#include "notices/Unread.h"
+#include "system/ThreadOwned.h"
 
 #include <array>
 #include <atomic>
@@ -31,6 +30,8 @@ cudaError_t report(cudaError_t status) {
     lastError = status;
   return status;
 }
+
+cudaError_t peekAtLastError() { return lastError; }
 
 cudaError_t exchangeLastError(cudaError_t status) { return std::exchange(lastError, status); }
 
@@ -73,19 +74,7 @@ cudaError_t unsupported(std::string_view feature) {
 
 } // namespace cu2cpp::runtime
 
-using namespace cu2cpp::runtime;
-
-cudaError_t cudaPeekAtLastError() {
-  report(enterCall(kNeedsDevices));
-  if (lastError != cudaSuccess)
-    noteLastErrorRead();
-  return lastError;
-}
-
-cudaError_t cudaGetLastError() {
-  cudaPeekAtLastError();
-  return exchangeLastError(cudaSuccess);
-}
+using cu2cpp::runtime::kUnknownError;
 
 const char *cudaGetErrorName(cudaError_t error) {
   switch (error) {

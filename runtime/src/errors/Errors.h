@@ -12,6 +12,8 @@ namespace cu2cpp::runtime {
 /// cudaErrorNotReady pass through and change nothing.
 cudaError_t report(cudaError_t status);
 
+cudaError_t peekAtLastError();
+
 /// Replaces the calling thread's last error, and returns the one before.
 cudaError_t exchangeLastError(cudaError_t status);
 
@@ -34,31 +36,6 @@ std::string reasonFor(cudaError_t status);
 void noteCallReported();
 bool isCallReported();
 void forgetReason();
-
-/// What a call needs before it may go ahead, as bits. A GPU gave each call's.
-constexpr unsigned kNeedsDevices = 0;    ///< Only that one is visible, as every call does.
-constexpr unsigned kNeedsHostThread = 1; ///< It is refused inside a host function.
-constexpr unsigned kNeedsContext = 2;    ///< The runtime API binds one if the thread has none.
-constexpr unsigned kNeedsNoFault = 4;    ///< It returns the sticky error.
-constexpr unsigned kNeedsNoCapture = 8;  ///< Only the relaxed mode permits it beside a capture.
-constexpr unsigned kNeedsParent = 16;    ///< A forked child may not make it. The others imply this.
-constexpr unsigned kUsualNeeds = kNeedsHostThread | kNeedsContext | kNeedsNoFault;
-
-/// Returns the status with which the call is refused, if it is.
-cudaError_t enterCall(unsigned needs);
-
-/// Runs the body of an API call if its needs are met, and reports its status.
-template <class Body> cudaError_t apiCall(unsigned needs, Body &&body) {
-  const cudaError_t refusal = enterCall(needs);
-  return report(refusal != cudaSuccess ? refusal : body());
-}
-
-template <class Body> cudaError_t apiCall(Body &&body) { return apiCall(kUsualNeeds, body); }
-
-/// For a call that would act at once if a capture recorded it, such as cudaMalloc.
-template <class Body> cudaError_t uncapturableCall(Body &&body) {
-  return apiCall(kUsualNeeds | kNeedsNoCapture, body);
-}
 
 /// Gives `value` to a caller of the API, whose pointer may be null.
 template <class T, class Value> cudaError_t answer(T *out, const Value &value) {

@@ -1,18 +1,13 @@
 // Tells live handles from stale and wild ones, so that a bad handle is a status and not a crash.
 #pragma once
 
+#include "system/Immortal.h"
+
 #include <memory>
 #include <mutex>
 #include <unordered_map>
 
 namespace cu2cpp::runtime {
-
-/// The process's one T. It is made on first use and never destroyed, so that static constructors
-/// and destructors may call the API.
-template <class T> T &immortal() {
-  static T *const instance = new T;
-  return *instance;
-}
 
 /// The live objects of type T. A handle is the object's address. Safe from any thread.
 template <class Handle, class T> class HandleTable {

@@ -1,9 +1,9 @@
 // Starts each node when its dependencies are done.
 #include "graphs/Branches.h"
 
-#include "checking/Observer.h"
 #include "errors/Errors.h"
-#include "streams/Scheduler.h"
+#include "observer/Observer.h"
+#include "queues/Scheduler.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -49,11 +49,12 @@ void Branches::run() const {
 }
 
 bool Branches::callsHostCode() const {
-  return std::ranges::any_of(nodes_, [](const Node &node) { return node.task->callsHostCode(); });
+  return std::ranges::any_of(nodes_,
+                             [](const DependentTask &node) { return node.task->callsHostCode(); });
 }
 
 void Branches::forEachLaunch(const LaunchVisitor &visit) const {
-  for (const Node &node : nodes_)
+  for (const DependentTask &node : nodes_)
     node.task->forEachLaunch(visit);
 }
 

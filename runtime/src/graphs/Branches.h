@@ -1,7 +1,7 @@
 // Runs the nodes of a graph in which a kernel may wait for a node that does not come before it.
 #pragma once
 
-#include "streams/Task.h"
+#include "queues/Task.h"
 
 #include <vector>
 
@@ -10,21 +10,15 @@ namespace cu2cpp::runtime {
 /// Gives each kernel that may spin a thread of its own, and runs the other nodes one at a time.
 class Branches : public Task {
 public:
-  struct Node {
-    TaskPtr task;
-    std::vector<size_t> dependencies; ///< By their place in the list.
-    bool maySpin = false;
-  };
-
   /// Each node comes after its dependencies.
-  explicit Branches(std::vector<Node> nodes) : nodes_(std::move(nodes)) {}
+  explicit Branches(std::vector<DependentTask> nodes) : nodes_(std::move(nodes)) {}
 
   void run() const override;
   bool callsHostCode() const override;
   void forEachLaunch(const LaunchVisitor &visit) const override;
 
 private:
-  std::vector<Node> nodes_;
+  std::vector<DependentTask> nodes_;
 };
 
 } // namespace cu2cpp::runtime

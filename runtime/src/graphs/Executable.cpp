@@ -1,8 +1,8 @@
 // Executable graphs: instantiation, update and launch.
-#include "graphs/Capture.h"
 #include "graphs/Nodes.h"
 #include "graphs/Program.h"
 #include "graphs/Update.h"
+#include "queues/Capture.h"
 
 namespace cu2cpp::runtime {
 namespace {
@@ -58,7 +58,7 @@ cudaError_t checkInstantiable(const Graph &graph, unsigned long long flags) {
   constexpr auto kFreesAndOnDevice =
       cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagDeviceLaunch;
   CU2CPP_TRY(stickyError());
-  CU2CPP_TRY(refuseUnfinishedGraph(graph));
+  CU2CPP_TRY(refuseUnfinishedGraph(graphs().handleOf(&graph)));
   CU2CPP_TRY(refuseUnsafeDuringCapture());
   // An upload needs a stream, which this call does not have.
   if (flags >= 2 * cudaGraphInstantiateFlagUseNodePriority ||

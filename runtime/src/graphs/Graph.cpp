@@ -1,20 +1,13 @@
 // Builds, copies and sorts graphs.
 #include "graphs/Graph.h"
 
-#include "checking/Observer.h"
-#include "launch/Launch.h"
+#include "execution/Launch.h"
+#include "observer/Observer.h"
 
 #include <algorithm>
 #include <queue>
 
 namespace cu2cpp::runtime {
-
-std::unique_lock<std::recursive_mutex> lockGraphs() {
-  struct Guard {
-    std::recursive_mutex mutex;
-  };
-  return std::unique_lock(immortal<Guard>().mutex);
-}
 
 Work workOf(TaskPtr task) {
   cudaGraphNodeParams description{};

@@ -1,7 +1,9 @@
 // Graphs as data: nodes, what each does, and the edges between them.
 #pragma once
 
-#include "streams/Event.h"
+#include "memory/GraphMemory.h"
+#include "queues/Capture.h"
+#include "streams/StreamCalls.h"
 
 #include <atomic>
 #include <optional>
@@ -9,10 +11,6 @@
 #include <unordered_set>
 
 namespace cu2cpp::runtime {
-
-/// Guards all graphs, executable or not, and all captures. Recursive, because the end of a
-/// library's task may call the API.
-[[nodiscard]] std::unique_lock<std::recursive_mutex> lockGraphs();
 
 /// Runs the body of an API call with the graphs locked, and reports its status. Graphs are the
 /// host's data, so a failed kernel does not stop it.
@@ -87,7 +85,9 @@ struct Graph {
   /// The nodes, each after its dependencies and else oldest first. Empty if there is a cycle.
   std::optional<std::vector<const Node *>> sorted() const;
 
-  bool hasMemoryNodes() const { return !allocated.empty() || !freed.empty(); }
+  bool hasMemoryNodes() const {
+    return !memoryNodes.allocated.empty() || !memoryNodes.freed.empty();
+  }
 
   /// Whether it has memory or conditional nodes. Such a graph cannot be cloned or made a child by
   /// the program, and has one executable at a time.
@@ -95,9 +95,9 @@ struct Graph {
 
   std::vector<std::shared_ptr<Node>> nodes; ///< Oldest first.
   std::vector<std::shared_ptr<Condition>> conditions;
-  std::unordered_set<const void *> allocated, freed; ///< By its memory nodes.
-  std::weak_ptr<const void> executable;              ///< The latest that was made from it.
-  bool isBody = false; ///< A node owns it, so the program may not destroy it.
+  MemoryNodes memoryNodes;
+  std::weak_ptr<const void> executable; ///< The latest that was made from it.
+  bool isBody = false;                  ///< A node owns it, so the program may not destroy it.
 };
 
 inline auto &graphs() { return immortal<HandleTable<cudaGraph_t, Graph>>(); }

@@ -1,8 +1,8 @@
 // The general calls that add a node of any type and set its parameters.
 #include "graphs/Nodes.h"
 
-#include "graphs/GraphMemory.h"
-#include "launch/Launch.h"
+#include "launch/LaunchApi.h"
+#include "memory/GraphMemory.h"
 #include "memory/Transfers.h"
 #include "streams/HostWork.h"
 
@@ -135,7 +135,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
     CU2CPP_TRY(found.find({dependencies, count}, earlier));
     Work work;
     CU2CPP_TRY(makeWork(*parameters, work));
-    CU2CPP_TRY(admitMemoryNode(found, work));
+    CU2CPP_TRY(admitMemoryNode(found.memoryNodes, work.task.get()));
     Node &added = found.add(std::move(work), std::move(earlier));
     if (parameters->type == cudaGraphNodeTypeConditional)
       parameters->conditional.phGraph_out = added.bodyHandles.data();

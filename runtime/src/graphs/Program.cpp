@@ -1,10 +1,10 @@
 // Flattens a graph into sequences of tasks.
 #include "graphs/Program.h"
 
-#include "checking/Observer.h"
+#include "execution/Launch.h"
 #include "graphs/Branches.h"
-#include "graphs/GraphMemory.h"
-#include "launch/Launch.h"
+#include "memory/GraphMemory.h"
+#include "observer/Observer.h"
 
 #include <algorithm>
 
@@ -140,7 +140,7 @@ cudaError_t Program::append(const Graph &graph, Sequence *target) {
 }
 
 cudaError_t Program::appendAsBranches(const std::vector<const Node *> &order, Sequence *target) {
-  std::vector<Branches::Node> nodes;
+  std::vector<DependentTask> nodes;
   std::unordered_map<const Node *, size_t> indexOf;
   for (const Node *node : order) {
     const Work &work = node->work();

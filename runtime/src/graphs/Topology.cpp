@@ -1,6 +1,6 @@
 // The calls that make, copy and inspect a graph and its edges.
-#include "graphs/Capture.h"
 #include "graphs/Graph.h"
+#include "queues/Capture.h"
 
 #include <algorithm>
 #include <array>
@@ -96,7 +96,7 @@ cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return graphCall(graph, [&](const Graph &found) {
-    if (isBeingCaptured(found))
+    if (isBeingCaptured(graphs().handleOf(&found)))
       return refuse(cudaErrorIllegalState, "the graph is still being captured");
     return !found.isBody && graphs().remove(graph) ? cudaSuccess : cudaErrorInvalidValue;
   });

@@ -1,6 +1,6 @@
 // What device code can ask about the machine: where an address lies, and how many units run blocks.
 #include "device/Device.h"
-#include "launch/SharedStorage.h"
+#include "execution/SharedStorage.h"
 #include "memory/Allocations.h"
 #include "memory/Symbols.h"
 

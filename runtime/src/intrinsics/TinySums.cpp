@@ -1,5 +1,5 @@
 // Atomic additions of floats in and near the subnormal range.
-#include "launch/SharedStorage.h"
+#include "execution/SharedStorage.h"
 
 #include <cu2cpp/abi.h>
 #include <cu2cpp/atomic_sum.h>

@@ -2,10 +2,11 @@
 #include "launch/Kernels.h"
 
 #include "device/Device.h"
+#include "device/Entry.h"
 #include "errors/Errors.h"
-#include "errors/Handles.h"
-#include "fibers/Warp.h"
-#include "memory/Heap.h"
+#include "execution/Warp.h"
+#include "system/Immortal.h"
+#include "system/Rounding.h"
 
 #include <algorithm>
 #include <mutex>

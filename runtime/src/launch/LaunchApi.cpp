@@ -1,15 +1,19 @@
 // The ways to launch a kernel: <<<...>>> in host or device code, the API calls and graph nodes.
+#include "launch/LaunchApi.h"
+
 #include "errors/Errors.h"
-#include "fibers/Block.h"
-#include "graphs/Capture.h"
-#include "launch/Grid.h"
+#include "execution/Block.h"
+#include "execution/Grid.h"
+#include "execution/Launch.h"
+#include "launch/HostPointers.h"
 #include "launch/Kernels.h"
-#include "launch/Launch.h"
-#include "launch/ThreadOwned.h"
-#include "launch/Worker.h"
-#include "notices/HostPointers.h"
+#include "launch/Limits.h"
 #include "notices/LastWords.h"
 #include "notices/Unread.h"
+#include "queues/Capture.h"
+#include "streams/StreamCalls.h"
+#include "system/ThreadOwned.h"
+#include "textures/References.h"
 
 #include <algorithm>
 #include <cstring>
@@ -29,17 +33,17 @@ std::vector<Configuration> &configurations() { return threadOwned<std::vector<Co
 
 cudaError_t launch(const void *function, const Kernel &kernel, const LaunchShape &shape,
                    void **arguments, cudaStream_t stream) {
-  if (const cudaError_t refusal = Launch::check(function, kernel, shape, arguments)) {
+  if (const cudaError_t refusal = checkLaunch(function, kernel, shape, arguments)) {
     if (StreamPtr found; runningGrid == nullptr && findStream(stream, found) == cudaSuccess)
       invalidateCapture(*found);
     return refusal;
   }
   auto task = std::make_shared<const Launch>(function, kernel, shape, arguments);
   if (runningGrid != nullptr)
-    return enqueueFromDevice(std::move(task), stream);
+    return runningGrid->enqueueChild(std::move(task), stream);
   sayLastWordsOnInterrupt();
   warnOfHostPointers(*task);
-  return enqueue(stream, std::move(task));
+  return enqueueDeviceWork(stream, std::move(task));
 }
 
 cudaError_t launchByAddress(const void *function, const LaunchShape &shape, void **arguments,
@@ -85,7 +89,7 @@ cudaError_t makeNodeTask(const cudaKernelNodeParams &parameters, bool cooperativ
   CU2CPP_TRY(findKernel(parameters.func, kernel));
   const LaunchShape shape = {parameters.gridDim, parameters.blockDim, parameters.sharedMemBytes,
                              cooperative};
-  CU2CPP_TRY(Launch::check(parameters.func, *kernel, shape, parameters.kernelParams));
+  CU2CPP_TRY(checkLaunch(parameters.func, *kernel, shape, parameters.kernelParams));
   auto made =
       std::make_shared<const Launch>(parameters.func, *kernel, shape, parameters.kernelParams);
   sayLastWordsOnInterrupt();
@@ -104,6 +108,13 @@ cudaError_t remakeKernelTask(const Task &old, const cudaKernelNodeParams &parame
                              TaskPtr &task) {
   const auto *launch = dynamic_cast<const Launch *>(&old);
   return makeNodeTask(parameters, launch != nullptr && launch->shape().cooperative, task);
+}
+
+cudaError_t enqueueDeviceWork(cudaStream_t stream, TaskPtr task) {
+  StreamPtr found;
+  CU2CPP_TRY(findStream(stream, found));
+  refreshTextureReferences();
+  return enqueue(*found, std::move(task));
 }
 
 } // namespace cu2cpp::runtime

@@ -1,6 +1,6 @@
 // The calculator of <cuda_occupancy.h>, which knows a GPU only by the properties that it is given.
-#include "fibers/Warp.h"
-#include "memory/Heap.h"
+#include "execution/Warp.h"
+#include "system/Rounding.h"
 
 #include <cuda_occupancy.h>
 

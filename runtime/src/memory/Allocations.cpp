@@ -1,13 +1,14 @@
 // The table of allocations, and the accounts of how much memory is in use.
 #include "memory/Allocations.h"
 
-#include "checking/Observer.h"
+#include "device/Context.h"
 #include "device/Device.h"
 #include "errors/Errors.h"
-#include "errors/Handles.h"
 #include "memory/Bytes.h"
 #include "memory/Heap.h"
 #include "memory/Listing.h"
+#include "observer/Observer.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/abi.h>
 
@@ -100,6 +101,23 @@ struct RecentSpans {
 };
 thread_local RecentSpans recentSpans;
 
+/// Ends what a program could have freed or unregistered in the context.
+void releaseAllocations(Owner owner) {
+  const int context = owner.context;
+  auto &table = immortal<Table>();
+  std::unique_lock lock(table.mutex);
+  for (auto entry = table.entries.begin(); entry != table.entries.end();) {
+    // A pool's memory survives a reset, as CUDA documents.
+    const MemoryKind kind = entry->second.kind;
+    const bool ends = kind == MemoryKind::Device || kind == MemoryKind::Managed ||
+                      kind == MemoryKind::Pinned || kind == MemoryKind::Registered;
+    entry = ends && entry->second.owner.context == context ? table.remove(entry) : std::next(entry);
+  }
+  table.reportRemovals(lock);
+}
+
+const ContextCleanup kCleanup(releaseAllocations);
+
 } // namespace
 
 cudaMemoryType Allocation::type() const {
@@ -176,19 +194,6 @@ bool release(const void *start) {
   table.remove(entry);
   table.reportRemovals(lock);
   return true;
-}
-
-void releaseAllocations(int context) {
-  auto &table = immortal<Table>();
-  std::unique_lock lock(table.mutex);
-  for (auto entry = table.entries.begin(); entry != table.entries.end();) {
-    // A pool's memory survives a reset, as CUDA documents.
-    const MemoryKind kind = entry->second.kind;
-    const bool ends = kind == MemoryKind::Device || kind == MemoryKind::Managed ||
-                      kind == MemoryKind::Pinned || kind == MemoryKind::Registered;
-    entry = ends && entry->second.owner.context == context ? table.remove(entry) : std::next(entry);
-  }
-  table.reportRemovals(lock);
 }
 
 std::optional<Allocation> findAllocation(const void *pointer) {

@@ -1,7 +1,7 @@
 // The table of all memory that the runtime knows. Every allocation begins and ends here.
 #pragma once
 
-#include "device/Owner.h"
+#include "device/Device.h"
 
 #include <cuda_runtime_api.h>
 
@@ -51,9 +51,6 @@ bool adopt(const Allocation &allocation);
 
 /// Ends the allocation that starts at `start`, at once. False if there is none.
 bool release(const void *start);
-
-/// Ends what a program could have freed or unregistered in the context.
-void releaseAllocations(int context);
 
 /// The allocation that `pointer` lies in.
 std::optional<Allocation> findAllocation(const void *pointer);

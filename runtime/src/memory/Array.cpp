@@ -1,9 +1,10 @@
 // The calls that allocate, free and describe arrays.
 #include "memory/Array.h"
 
+#include "device/Context.h"
 #include "device/Device.h"
-#include "graphs/Capture.h"
-#include "streams/Stream.h"
+#include "queues/Capture.h"
+#include "streams/StreamCalls.h"
 
 #include <bit>
 
@@ -60,6 +61,11 @@ cudaError_t makeArray(const cudaChannelFormatDesc *format, const cudaExtent &ext
 cudaArray_t publish(ArrayPtr array) {
   return const_cast<cudaArray_t>(arrays().add(std::move(array)));
 }
+
+const ContextCleanup kCleanup([](Owner owner) {
+  mipmappedArrays().removeOwnedBy(owner.context);
+  arrays().removeOwnedBy(owner.context);
+});
 
 } // namespace
 

@@ -1,8 +1,8 @@
 // Splits large copies and fills among the workers.
 #include "memory/Bytes.h"
 
-#include "device/Workers.h"
-#include "memory/Heap.h"
+#include "system/Rounding.h"
+#include "system/Workers.h"
 
 #include <oneapi/tbb/parallel_for.h>
 

@@ -1,11 +1,11 @@
 // Takes blocks from the host's allocator, and holds each context to its limit.
 #include "memory/DeviceHeap.h"
 
-#include "checking/Observer.h"
+#include "device/Context.h"
 #include "device/Device.h"
-#include "device/Owner.h"
-#include "errors/Handles.h"
-#include "memory/Heap.h"
+#include "observer/Observer.h"
+#include "system/Immortal.h"
+#include "system/Rounding.h"
 
 #include <cu2cpp/cooperation.h>
 #include <cu2cpp/device_new.h>
@@ -53,7 +53,7 @@ struct Accounts {
 /// `take(bytes)` supplies the memory, if the limit leaves room for it.
 template <class Take> void *allocateBlock(size_t size, bool isFromNew, Take take) {
   const int context = currentOwner().context;
-  const size_t limit = currentLimit(cudaLimitMallocHeapSize);
+  const size_t limit = useLimit(cudaLimitMallocHeapSize);
   auto &heap = immortal<Accounts>();
   const std::lock_guard lock(heap.mutex);
   size_t &bytesInUse = heap.bytesInUse[context];
@@ -75,15 +75,9 @@ void releaseBlock(void *block) {
     std::free(block);
 }
 
-} // namespace
-
-bool isDeviceHeapInUse(int context) {
-  auto &heap = immortal<Accounts>();
-  const std::lock_guard lock(heap.mutex);
-  return heap.bytesInUse.contains(context);
-}
-
-void emptyDeviceHeap(int context) {
+/// No kernel of the context may be running.
+void emptyDeviceHeap(Owner owner) {
+  const int context = owner.context;
   auto &heap = immortal<Accounts>();
   const std::lock_guard lock(heap.mutex);
   std::erase_if(heap.blocks, [&](const auto &entry) {
@@ -93,6 +87,10 @@ void emptyDeviceHeap(int context) {
   });
   heap.bytesInUse.erase(context);
 }
+
+const ContextCleanup kCleanup(emptyDeviceHeap);
+
+} // namespace
 
 bool isOnDeviceHeap(const void *address) {
   auto &heap = immortal<Accounts>();

@@ -3,11 +3,6 @@
 
 namespace cu2cpp::runtime {
 
-/// Whether a kernel of the context has asked for memory.
-bool isDeviceHeapInUse(int context);
-
-void emptyDeviceHeap(int context);
-
 /// Whether the address lies in a block of any context's heap, or at its end.
 bool isOnDeviceHeap(const void *address);
 

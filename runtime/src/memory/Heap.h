@@ -1,6 +1,8 @@
 // The address space behind device, managed and pinned memory.
 #pragma once
 
+#include "system/Rounding.h"
+
 #include <cstddef>
 #include <map>
 #include <set>
@@ -54,7 +56,5 @@ private:
   FreeRanges free_;
   std::set<std::pair<size_t, std::byte *>> freeBySize_;
 };
-
-constexpr size_t roundUp(size_t value, size_t unit) { return (value + unit - 1) / unit * unit; }
 
 } // namespace cu2cpp::runtime

@@ -1,9 +1,10 @@
 // The host's own memory for each device variable whose name a program uses as a pointer.
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/host_shadow.h>
 
 #include <map>
+#include <mutex>
 #include <vector>
 
 void *cu2cpp::v1::hostShadowOf(const volatile void *variable, size_t bytes) {

@@ -1,11 +1,11 @@
 // The calls that allocate, free and describe linear memory.
-#include "checking/Observer.h"
 #include "device/Device.h"
-#include "graphs/Capture.h"
 #include "memory/Allocations.h"
 #include "memory/Heap.h"
 #include "memory/Pools.h"
-#include "streams/Stream.h"
+#include "observer/Observer.h"
+#include "queues/Capture.h"
+#include "streams/StreamCalls.h"
 
 #include <algorithm>
 #include <initializer_list>

@@ -1,11 +1,12 @@
 // Makes each copy when it is first asked for, from the variable's initial value.
 #include "memory/OwnCopies.h"
 
-#include "checking/Observer.h"
+#include "device/Context.h"
 #include "errors/Errors.h"
-#include "errors/Handles.h"
 #include "memory/Allocations.h"
 #include "memory/Symbols.h"
+#include "observer/Observer.h"
+#include "system/Immortal.h"
 
 #include <cu2cpp/own_copy.h>
 
@@ -62,6 +63,17 @@ struct Copies {
 
 std::atomic<const void *> lacksCopies = nullptr;
 
+/// Gives the context's copies their initial values.
+void restoreOwnCopies(Owner owner) {
+  auto &copies = immortal<Copies>();
+  const std::lock_guard lock(copies.mutex);
+  for (const auto &[variable, byContext] : copies.byVariable)
+    if (const auto copy = byContext.find(owner.context); copy != byContext.end())
+      copies.initialise(copy->second, factsOfSymbol(variable), owner);
+}
+
+const ContextCleanup kCleanup(restoreOwnCopies);
+
 } // namespace
 
 void *ownCopyOf(const void *variable, Owner owner) {
@@ -71,14 +83,6 @@ void *ownCopyOf(const void *variable, Owner owner) {
   auto &copies = immortal<Copies>();
   const std::lock_guard lock(copies.mutex);
   return copies.byVariable.contains(start) ? copies.of(start, owner) : const_cast<void *>(variable);
-}
-
-void restoreOwnCopies(Owner owner) {
-  auto &copies = immortal<Copies>();
-  const std::lock_guard lock(copies.mutex);
-  for (const auto &[variable, byContext] : copies.byVariable)
-    if (const auto copy = byContext.find(owner.context); copy != byContext.end())
-      copies.initialise(copy->second, factsOfSymbol(variable), owner);
 }
 
 cudaError_t checkOwnCopies(int context) {

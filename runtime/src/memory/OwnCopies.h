@@ -2,7 +2,7 @@
 // cu2cpp/own_copy.h. The first context uses the variable itself.
 #pragma once
 
-#include "device/Owner.h"
+#include "queues/Owner.h"
 
 #include <cuda_runtime_api.h>
 
@@ -10,9 +10,6 @@ namespace cu2cpp::runtime {
 
 /// The variable itself unless it has copies.
 void *ownCopyOf(const void *variable, Owner owner);
-
-/// Gives the context's copies their initial values.
-void restoreOwnCopies(Owner owner);
 
 /// Refuses a kernel of a second context, if some variable needs copies and cannot have them.
 cudaError_t checkOwnCopies(int context);

@@ -2,13 +2,13 @@
 // an account and a set of attributes.
 #include "memory/Pools.h"
 
-#include "checking/Observer.h"
 #include "device/Device.h"
-#include "graphs/Capture.h"
-#include "graphs/GraphMemory.h"
 #include "memory/Allocations.h"
+#include "memory/GraphMemory.h"
 #include "memory/Heap.h"
-#include "streams/Stream.h"
+#include "observer/Observer.h"
+#include "queues/Capture.h"
+#include "streams/StreamCalls.h"
 
 #include <algorithm>
 #include <array>

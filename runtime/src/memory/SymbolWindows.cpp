@@ -1,10 +1,10 @@
 // Keeps the windows, and moves values between them and the variables.
 #include "memory/SymbolWindows.h"
 
-#include "checking/Observer.h"
-#include "errors/Handles.h"
 #include "memory/Allocations.h"
 #include "memory/SharedPages.h"
+#include "observer/Observer.h"
+#include "system/Immortal.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -14,6 +14,7 @@
 #include <atomic>
 #include <cstring>
 #include <list>
+#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>

@@ -6,7 +6,7 @@
 // for the rest of the turn.
 #pragma once
 
-#include "device/Owner.h"
+#include "queues/Owner.h"
 
 #include <cstddef>
 

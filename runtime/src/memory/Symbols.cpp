@@ -1,15 +1,16 @@
 // Registers device variables, finds them by address, and keeps their values for each context.
 #include "memory/Symbols.h"
 
-#include "checking/Observer.h"
+#include "device/Context.h"
 #include "device/Device.h"
 #include "errors/Errors.h"
-#include "errors/Handles.h"
 #include "memory/Allocations.h"
 #include "memory/OwnCopies.h"
 #include "memory/SymbolWindows.h"
 #include "memory/Turns.h"
-#include "streams/Stream.h"
+#include "observer/Observer.h"
+#include "streams/StreamCalls.h"
+#include "system/Immortal.h"
 #include "system/Segments.h"
 
 #include <cu2cpp/abi.h>
@@ -20,7 +21,9 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <mutex>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -135,6 +138,24 @@ void addSymbol(const void *address, size_t bytes, const char *name, Space space)
     anyUnmanaged = true;
 }
 
+/// Gives the context's variables the values that they had when the program started.
+void restoreSymbols(Owner owner) {
+  const int context = owner.context;
+  // The end of the turn carries the values to the windows.
+  const auto turn = hasSymbolWindows() ? std::make_optional<Turn>(context) : std::nullopt;
+  auto &symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
+    symbol.kept.erase(context);
+    // As on a GPU, a managed variable outlives a reset.
+    const int holder = symbol.hasOwnCopies ? 0 : loadedContext.load();
+    if (symbol.space != Space::Managed && (!hasSeveralContexts() || context == holder))
+      overwrite(start, symbol.bytes, symbol.initial);
+  });
+}
+
+const ContextCleanup kCleanup(restoreSymbols);
+
 } // namespace
 
 cudaError_t locateInSymbol(const void *symbol, size_t offset, size_t bytes, void *&address) {
@@ -214,20 +235,6 @@ void loadSymbols(int context) {
       symbol.kept[previous].assign(start, start + symbol.bytes);
     const auto kept = symbol.kept.extract(context);
     overwrite(start, symbol.bytes, kept ? kept.mapped() : symbol.initial);
-  });
-}
-
-void restoreSymbols(int context) {
-  // The end of the turn carries the values to the windows.
-  const auto turn = hasSymbolWindows() ? std::make_optional<Turn>(context) : std::nullopt;
-  auto &symbols = immortal<Symbols>();
-  const std::lock_guard lock(symbols.mutex);
-  forSymbols(symbols, [&](std::byte *start, Symbol &symbol) {
-    symbol.kept.erase(context);
-    // As on a GPU, a managed variable outlives a reset.
-    const int holder = symbol.hasOwnCopies ? 0 : loadedContext.load();
-    if (symbol.space != Space::Managed && (!hasSeveralContexts() || context == holder))
-      overwrite(start, symbol.bytes, symbol.initial);
   });
 }
 

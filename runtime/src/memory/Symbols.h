@@ -44,7 +44,4 @@ CU2CPP_API bool hasSymbolsPerContext();
 /// Sets the variables' values aside, and puts this context's in their place. Only a Turn may.
 void loadSymbols(int context);
 
-/// Gives the context's variables the values that they had when the program started.
-void restoreSymbols(int context);
-
 } // namespace cu2cpp::runtime

@@ -1,9 +1,9 @@
 // The API's many spellings of a copy or a fill, each put into the general form.
 #include "device/Device.h"
-#include "graphs/Capture.h"
 #include "memory/Array.h"
 #include "memory/Bytes.h"
 #include "memory/Transfers.h"
+#include "queues/Capture.h"
 
 using namespace cu2cpp::runtime;
 

@@ -1,15 +1,15 @@
 // Checks copies and fills against the allocations that they touch, and decides when they wait.
 #include "memory/Transfers.h"
 
-#include "checking/Observer.h"
 #include "device/Context.h"
-#include "graphs/Capture.h"
 #include "memory/Array.h"
 #include "memory/Bytes.h"
 #include "memory/SymbolWindows.h"
 #include "memory/Symbols.h"
 #include "memory/Turns.h"
+#include "observer/Observer.h"
 #include "profile/Profiler.h"
+#include "queues/Capture.h"
 
 #include <cu2cpp/abi.h>
 

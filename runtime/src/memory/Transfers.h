@@ -2,7 +2,7 @@
 // run here.
 #pragma once
 
-#include "streams/Stream.h"
+#include "streams/StreamCalls.h"
 
 namespace cu2cpp::runtime {
 

@@ -1,13 +1,14 @@
 // A lock that the threads of one context hold together.
 #include "memory/Turns.h"
 
-#include "errors/Handles.h"
 #include "memory/SymbolWindows.h"
 #include "memory/Symbols.h"
+#include "system/Immortal.h"
 
 #include <algorithm>
 #include <condition_variable>
 #include <list>
+#include <mutex>
 #include <utility>
 
 namespace cu2cpp::runtime {

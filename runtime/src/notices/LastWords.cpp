@@ -1,24 +1,29 @@
 // The handlers of signals and of exit.
 #include "notices/LastWords.h"
 
-#include "checking/Observer.h"
 #include "device/Entry.h"
 #include "errors/Errors.h"
-#include "launch/DeviceServices.h"
-#include "launch/Failure.h"
-#include "launch/Grid.h"
-#include "notices/Notices.h"
-#include "notices/Running.h"
+#include "errors/Notices.h"
+#include "execution/Failure.h"
+#include "execution/Grid.h"
+#include "execution/Running.h"
 #include "notices/Unread.h"
+#include "observer/Observer.h"
 #include "profile/Profiler.h"
-#include "streams/Scheduler.h"
+#include "queues/DeviceOutput.h"
+#include "queues/Scheduler.h"
 
 #include <csignal>
 #include <cstdio>
-#include <thread>
 
 namespace cu2cpp::runtime {
 namespace {
+
+void sayLastWordsAtFault() {
+  sayUnreadErrors();
+  if (observer != nullptr && !isForkedChild())
+    observer->dying();
+}
 
 void onFatalSignal(int number) {
   // A handler of the program's may pass the signal on to the one that it replaced. The default,
@@ -84,7 +89,7 @@ void sayLastWordsOnInterrupt() {
 
 void sayLastWordsOnCrash() {
   [[maybe_unused]] static const bool caught =
-      (catchUnlessHandled(SIGABRT), installFaultHandlers(), true);
+      (catchUnlessHandled(SIGABRT), callBeforeFatalFault(sayLastWordsAtFault), true);
 }
 
 void sayLastWordsOnAnySignal() {
@@ -94,23 +99,6 @@ void sayLastWordsOnAnySignal() {
     sayLastWordsOnCrash();
     return true;
   }();
-}
-
-void sayLastWordsAtFault() {
-  sayUnreadErrors();
-  if (observer != nullptr && !isForkedChild())
-    observer->dying();
-}
-
-std::unique_lock<std::mutex> lockPatiently(std::mutex &mutex) {
-  constexpr int kTries = 200;
-  std::unique_lock lock(mutex, std::try_to_lock);
-  for (int i = 0; i < kTries && !lock; ++i) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    if (lock.try_lock())
-      break;
-  }
-  return lock;
 }
 
 } // namespace cu2cpp::runtime

@@ -1,8 +1,6 @@
 // What the runtime says when the program ends: by exit, by Ctrl-C or by a crash.
 #pragma once
 
-#include <mutex>
-
 namespace cu2cpp::runtime {
 
 /// From now on, Ctrl-C names the running kernels and shows what they have printed, unless the
@@ -15,11 +13,5 @@ void sayLastWordsOnCrash();
 /// For the checker: from now on it hears of every signal that ends the program, unless the program
 /// handles or ignores that signal.
 void sayLastWordsOnAnySignal();
-
-/// For the handler of a fault that is about to end the program.
-void sayLastWordsAtFault();
-
-/// For a signal handler, whose own thread may hold the mutex: gives up after a moment.
-std::unique_lock<std::mutex> lockPatiently(std::mutex &mutex);
 
 } // namespace cu2cpp::runtime

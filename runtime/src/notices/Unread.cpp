@@ -1,12 +1,13 @@
 // Keeps one report for each line whose failure nobody has read.
 #include "notices/Unread.h"
 
-#include "checking/Observer.h"
+#include "device/Entry.h"
 #include "errors/Errors.h"
-#include "launch/Failure.h"
+#include "errors/Notices.h"
 #include "notices/LastWords.h"
 #include "notices/LibraryStatuses.h"
-#include "notices/Notices.h"
+#include "observer/Observer.h"
+#include "system/Threads.h"
 
 #include <cu2cpp/unchecked.h>
 #include <cuda.h>
@@ -15,6 +16,7 @@
 #include <atomic>
 #include <cctype>
 #include <mutex>
+#include <pthread.h>
 #include <set>
 #include <utility>
 #include <vector>
@@ -39,6 +41,9 @@ struct Unread {
 std::atomic<Unread *> unread;
 
 Unread &madeUnread() {
+  // The failures so far are not for a forked child to report.
+  [[maybe_unused]] static const int status =
+      pthread_atfork(nullptr, nullptr, [] { unread = nullptr; });
   if (!unread) {
     auto *made = new Unread;
     if (Unread *none = nullptr; !unread.compare_exchange_strong(none, made))
@@ -86,6 +91,17 @@ void sayLibraryFailure(Site site, const std::string &call, int status) {
               call + " failed, and nothing read its status, " + libraryStatusName(call, status));
 }
 
+/// The calling thread has asked for its last error, so it knows that something has failed.
+void noteLastErrorRead() {
+  Unread *all = unread;
+  if (!all)
+    return;
+  const std::lock_guard lock(all->mutex);
+  for (Unread::Line &line : all->lines)
+    line.threads.erase(threadNumber());
+  std::erase_if(all->lines, [](const Unread::Line &line) { return line.threads.empty(); });
+}
+
 } // namespace
 
 void noteUnreadError(Site site, const std::string &what, cudaError_t status) {
@@ -106,16 +122,6 @@ void noteUnreadError(Site site, const std::string &what, cudaError_t status) {
   line->threads.insert(threadNumber());
 }
 
-void noteLastErrorRead() {
-  Unread *all = unread;
-  if (!all)
-    return;
-  const std::lock_guard lock(all->mutex);
-  for (Unread::Line &line : all->lines)
-    line.threads.erase(threadNumber());
-  std::erase_if(all->lines, [](const Unread::Line &line) { return line.threads.empty(); });
-}
-
 void sayUnreadErrors() {
   Unread *all = unread;
   if (!all)
@@ -125,8 +131,6 @@ void sayUnreadErrors() {
       if (!line.report.empty())
         sayUnread(line.site, std::exchange(line.report, {}));
 }
-
-void forgetUnreadErrors() { unread = nullptr; }
 
 } // namespace cu2cpp::runtime
 
@@ -147,4 +151,16 @@ void cu2cpp::v1::noteDiscardedStatus(int status, bool ofDriver, const char *call
   cuGetErrorString(static_cast<CUresult>(status), &meaning);
   if (isWorthSaying(error) && isFirstAt(site, kName))
     sayUnread(site, reportOf(what, name, error, meaning));
+}
+
+cudaError_t cudaPeekAtLastError() {
+  report(enterCall(kNeedsDevices));
+  if (peekAtLastError() != cudaSuccess)
+    noteLastErrorRead();
+  return peekAtLastError();
+}
+
+cudaError_t cudaGetLastError() {
+  cudaPeekAtLastError();
+  return exchangeLastError(cudaSuccess);
 }

@@ -12,13 +12,7 @@ namespace cu2cpp::runtime {
 /// `what` is a clause such as "cudaMemcpy failed". The calling thread's last error is `status`.
 void noteUnreadError(Site site, const std::string &what, cudaError_t status);
 
-/// The calling thread has asked for its last error, so it knows that something has failed.
-void noteLastErrorRead();
-
 /// Reports those that are left. Gives up, as a signal handler must, if another call is under way.
 void sayUnreadErrors();
-
-/// For the child of a fork, since they are its parent's to report.
-void forgetUnreadErrors();
 
 } // namespace cu2cpp::runtime

@@ -1,14 +1,15 @@
 // Sums the measurements, and prints their table.
 #include "profile/Profiler.h"
 
-#include "errors/Handles.h"
 #include "profile/Trace.h"
-#include "streams/Scheduler.h"
+#include "queues/Scheduler.h"
+#include "system/Immortal.h"
 #include "system/Settings.h"
 
 #include <algorithm>
 #include <cstdio>
 #include <map>
+#include <mutex>
 #include <vector>
 
 namespace cu2cpp::runtime {

@@ -1,7 +1,7 @@
 // Writes events as they come, so that a long run takes no more memory than a short one.
 #include "profile/Trace.h"
 
-#include "errors/Handles.h"
+#include "system/Immortal.h"
 #include "system/Settings.h"
 
 #include <fcntl.h>
@@ -9,6 +9,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <mutex>
 #include <set>
 
 namespace cu2cpp::runtime {

@@ -1,24 +1,18 @@
-// Host code in stream order: the program's callbacks, and the work of libraries.
+// The program's host functions and callbacks, which run in stream order.
 #include "streams/HostWork.h"
 
-#include "graphs/Capture.h"
-#include "memory/Turns.h"
 #include "profile/Profiler.h"
-#include "streams/Stream.h"
-
-#include <cu2cpp/stream_work.h>
+#include "queues/Capture.h"
+#include "queues/DeviceOutput.h"
+#include "streams/StreamCalls.h"
 
 namespace cu2cpp::runtime {
 namespace {
 
-thread_local bool insideHostFunction = false;
-
 template <class Call> void callProgram(const Call &call) {
   flushDeviceOutput();
   const Measurement measurement([] { return Activity{"host function", "host"}; });
-  insideHostFunction = true;
-  call();
-  insideHostFunction = false;
+  callHostFunction(call);
 }
 
 class HostFunction : public Task {
@@ -59,29 +53,7 @@ private:
   void *userData_;
 };
 
-class LibraryWork : public Task {
-public:
-  LibraryWork(void (*run)(void *), void (*release)(void *), void *data)
-      : run_(run), release_(release), data_(data) {}
-  LibraryWork(const LibraryWork &) = delete;
-  LibraryWork &operator=(const LibraryWork &) = delete;
-  ~LibraryWork() override { release_(data_); }
-
-  void run() const override {
-    const Turn turn(runningOrigin().owner.context, Turn::Windows::Open);
-    const Measurement measurement([] { return Activity{"library call", "library"}; });
-    run_(data_);
-  }
-
-private:
-  void (*run_)(void *);
-  void (*release_)(void *);
-  void *data_;
-};
-
 } // namespace
-
-bool isInsideHostFunction() { return insideHostFunction; }
 
 cudaError_t makeHostTask(const cudaHostNodeParams &parameters, TaskPtr &task) {
   if (!parameters.fn)
@@ -93,12 +65,6 @@ cudaError_t makeHostTask(const cudaHostNodeParams &parameters, TaskPtr &task) {
 } // namespace cu2cpp::runtime
 
 using namespace cu2cpp::runtime;
-
-cudaError_t cu2cpp::v1::enqueueWork(cudaStream_t stream, void (*run)(void *data),
-                                    void (*release)(void *data), void *data) {
-  auto task = std::make_shared<LibraryWork>(run, release, data);
-  return apiCall([&] { return enqueue(stream, std::move(task)); });
-}
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *userData) {
   return streamCall(stream, [&](const StreamPtr &found) {

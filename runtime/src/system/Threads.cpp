@@ -72,4 +72,15 @@ bool runLater(std::chrono::milliseconds delay, std::function<void()> chore) {
   });
 }
 
+std::unique_lock<std::mutex> lockPatiently(std::mutex &mutex) {
+  constexpr int kTries = 200;
+  std::unique_lock lock(mutex, std::try_to_lock);
+  for (int i = 0; i < kTries && !lock; ++i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (lock.try_lock())
+      break;
+  }
+  return lock;
+}
+
 } // namespace cu2cpp::runtime

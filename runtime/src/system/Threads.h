@@ -19,4 +19,7 @@ int countStartableThreads(int wanted);
 /// Runs `chore` on another thread after the delay. False if there is no thread to do so.
 bool runLater(std::chrono::milliseconds delay, std::function<void()> chore);
 
+/// For a signal handler, whose own thread may hold the mutex: gives up after a moment.
+std::unique_lock<std::mutex> lockPatiently(std::mutex &mutex);
+
 } // namespace cu2cpp::runtime

@@ -5,7 +5,7 @@
 #include "device/Device.h"
 #include "memory/Symbols.h"
 #include "memory/Turns.h"
-#include "streams/Stream.h"
+#include "streams/StreamCalls.h"
 #include "textures/Texture.h"
 
 #include <atomic>

@@ -1,8 +1,6 @@
 // The general texture fetch: every format, address mode, filter and shape. The roundings are those
 // that a GPU of compute capability 9.0 shows.
-#include "launch/Grid.h"
-#include "launch/Launch.h"
-#include "launch/Worker.h"
+#include "execution/Grid.h"
 #include "textures/Texture.h"
 
 #include <cu2cpp/narrow/formats.h>
@@ -283,6 +281,6 @@ float cu2cpp::v1::texels::levelFor(const Sampler &sampler, float4 alongX, float4
   if (runtime::textureOf(sampler).description.maxAnisotropy > 1 && !isOnLine &&
       longer > std::max(shorter, 1.0F))
     failLaunch("anisotropic filtering is not supported by cu2cpp; set maxAnisotropy to 1",
-               "unsupported", runtime::runningGrid->launch().kernel().site);
+               "unsupported", runtime::currentGrid().launch().kernel().site);
   return std::log2(longer);
 }

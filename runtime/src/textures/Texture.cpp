@@ -1,8 +1,9 @@
 // Makes, describes and destroys texture and surface objects.
 #include "textures/Texture.h"
 
+#include "device/Context.h"
 #include "device/Device.h"
-#include "streams/Stream.h"
+#include "streams/StreamCalls.h"
 
 #include <array>
 
@@ -126,6 +127,10 @@ template <class Body> cudaError_t objectCall(cudaTextureObject_t object, Body &&
     return texture ? body(*texture) : cudaErrorInvalidValue;
   });
 }
+
+const ContextCleanup kCleanup([](Owner owner) {
+  immortal<TextureTable>().removeOwnedBy(owner.context);
+});
 
 } // namespace
 

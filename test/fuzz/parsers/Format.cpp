@@ -1,5 +1,5 @@
 // A printf format is read no further than its end, and counted as the C library counts it.
-#include "launch/Format.h"
+#include "execution/Format.h"
 #include "Harness.h"
 
 #include <printf.h>
