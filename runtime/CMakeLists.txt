@@ -48,3 +48,4 @@ foreach(library cu2cpp_runtime cu2cpp_checker)
 endforeach()
 
 add_subdirectory(libs)
+add_subdirectory(torch)

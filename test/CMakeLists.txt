@@ -84,3 +84,12 @@ foreach(script IN LISTS scripts)
   # They are the longest, so they start first.
   set_tests_properties(integration/${name} PROPERTIES FIXTURES_REQUIRED installed COST 10)
 endforeach()
+
+# They take turns, since they share one cache. The first may have to fetch PyTorch.
+file(GLOB modules CONFIGURE_DEPENDS pytorch/test_*.py)
+foreach(module IN LISTS modules)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "pytorch/\\1" name ${module})
+  cu2cpp_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/pytorch/run ${module})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 COST 20 RESOURCE_LOCK pytorch)
+endforeach()
+set_tests_properties(pytorch/startup PROPERTIES FIXTURES_REQUIRED installed)

@@ -1,0 +1,112 @@
+#include "Checking.h"
+
+#include <ATen/record_function.h>
+#include <c10/cuda/CUDAStream.h>
+#include <cu2cpp/accesses.h>
+#include <cu2cpp/scripts.h>
+#include <cu2cpp/stream_work.h>
+
+#include <Python.h>
+
+#include <set>
+
+namespace cu2cpp::pytorch {
+namespace {
+
+/// The innermost line that is not in PyTorch itself. Needs the interpreter's lock, and keeps it: it
+/// runs no Python, not even the collector's finalisers.
+Site currentLine() {
+  static auto &names = *new std::set<std::string, std::less<>>;
+  const bool wasCollecting = PyGC_Disable() != 0;
+  Site site{nullptr, 0};
+  PyFrameObject *frame = PyEval_GetFrame();
+  Py_XINCREF(frame);
+  while (frame && !site.file) {
+    PyCodeObject *code = PyFrame_GetCode(frame);
+    const char *name = PyUnicode_AsUTF8(code->co_filename);
+    if (!name)
+      PyErr_Clear();
+    else if (!std::strstr(name, "-packages/torch/") && !std::strstr(name, "/cu2cpp_torch/"))
+      site = {names.emplace(name).first->c_str(), unsigned(PyFrame_GetLineNumber(frame))};
+    Py_DECREF(code);
+    Py_DECREF(std::exchange(frame, PyFrame_GetBack(frame)));
+  }
+  Py_XDECREF(frame);
+  if (wasCollecting)
+    PyGC_Enable();
+  return site;
+}
+
+/// An operator runs without the interpreter's lock, and the checker cannot wait for that.
+thread_local Site lineOfOperator{nullptr, 0};
+thread_local int operatorsEntered = 0;
+
+std::unique_ptr<at::ObserverContext> enterOperator(const at::RecordFunction &) {
+  if (operatorsEntered++ == 0 && Py_IsInitialized() && PyGILState_GetThisThreadState()) {
+    const PyGILState_STATE before = PyGILState_Ensure();
+    lineOfOperator = currentLine();
+    PyGILState_Release(before);
+  }
+  return nullptr;
+}
+
+void leaveOperator(const at::RecordFunction &, at::ObserverContext *) {
+  if (--operatorsEntered == 0)
+    lineOfOperator = {nullptr, 0};
+}
+
+Site findLine() {
+  return Py_IsInitialized() && PyGILState_Check() ? currentLine() : lineOfOperator;
+}
+
+struct Declaration {
+  Use use;
+  const void *first;
+  size_t elementBytes;
+  std::vector<Dimension> dimensions;
+};
+
+} // namespace
+
+bool isChecking() { return &checking::excuseLeak != nullptr; }
+
+void startChecking() {
+  checking::findScriptLinesWith(&findLine);
+  at::addGlobalCallback(at::RecordFunctionCallback(&enterOperator, &leaveOperator)
+                            .scopes({at::RecordScope::FUNCTION}));
+}
+
+void noteTensorMemory(const void *start) {
+  if (isChecking())
+    checking::excuseLeak(start);
+}
+
+void Accesses::add(const at::Tensor &tensor, bool isWritten) {
+  if (tensor.is_cuda())
+    tensors_.emplace_back(tensor, isWritten);
+  else
+    involvesHost_ = involvesHost_ || isWritten || tensor.dim() != 0;
+}
+
+void Accesses::declare(bool hostHasResult) const {
+  std::vector<Declaration> all;
+  for (const auto &[tensor, isWritten] : tensors_) {
+    if (tensor.numel() == 0 || tensor._is_zerotensor())
+      continue;
+    // An operator may read only some of its input, or merely copy what has not been set.
+    Declaration &one = all.emplace_back(Declaration{
+        isWritten ? Use::Write : Use::MayRead, tensor.const_data_ptr(), tensor.itemsize(), {}});
+    for (int64_t i = 0; i < tensor.dim(); ++i)
+      one.dimensions.push_back({size_t(tensor.size(i)), tensor.stride(i) * tensor.element_size()});
+  }
+  const c10::cuda::CUDAStream stream = c10::cuda::getCurrentCUDAStream();
+  C10_CUDA_CHECK(enqueueWork(stream, [all = std::move(all), name = "a tensor of " + name_] {
+    for (const Declaration &one : all)
+      declareAccess(name.c_str(), one.use, one.first, one.elementBytes, one.dimensions.data(),
+                    one.dimensions.size());
+  }));
+  if (hostHasResult || involvesHost_)
+    stream.synchronize();
+}
+
+} // namespace cu2cpp::pytorch

@@ -1,0 +1,273 @@
+"""The device behaves as a GPU does under PyTorch."""
+
+import copy
+import io
+import os
+import pickle
+import subprocess
+import sys
+import threading
+
+import pytest
+import torch
+from torch import nn
+from torch.testing import assert_close
+
+MODELS = {
+    "convolution": lambda: nn.Sequential(
+        nn.Conv1d(6, 6, 3, groups=6), nn.BatchNorm1d(6), nn.MaxPool1d(2), nn.GroupNorm(2, 6)
+    ),
+    "lstm": lambda: nn.LSTM(8, 5, 2),
+    "gru": lambda: nn.GRU(8, 5, bias=False),
+    "transformer": lambda: nn.TransformerEncoderLayer(8, 2, 16, dropout=0),
+}
+OPTIMISERS = {
+    "sgd": lambda weights: torch.optim.SGD(weights, 0.01, momentum=0.9),
+    "fused": lambda weights: torch.optim.AdamW(weights, 0.01, eps=1e-2, fused=True),
+}
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+@pytest.mark.parametrize("kind", MODELS)
+def test_training_agrees_with_the_cpu(kind, optimiser):
+    def train(model, batch):
+        steps = OPTIMISERS[optimiser](model.parameters())
+        for _ in range(3):
+            steps.zero_grad()
+            output = model(batch)
+            (output[0] if isinstance(output, tuple) else output).sin().mean().backward()
+            steps.step()
+        return model.state_dict()
+
+    torch.manual_seed(0)
+    model, batch = MODELS[kind](), torch.randn(4, 6, 8)
+    on_device = train(copy.deepcopy(model).cuda(), batch.cuda())
+    assert all(weight.is_cuda for weight in on_device.values())
+    assert_close(on_device, train(model, batch), check_device=False)
+
+
+def test_mixing_devices_is_an_error():
+    host, device = torch.ones(3), torch.ones(3, device="cuda")
+    for mix in (
+        lambda: host + device,
+        lambda: host.add_(device),
+        lambda: torch.cat([device, host]),
+        lambda: host[device.long()],
+        lambda: torch.neg(device, out=host),
+        lambda: torch.tensor(1.0).add_(device.sum()),
+        lambda: nn.functional.conv1d(device.view(1, 1, 3), host.view(1, 1, 3)),
+    ):
+        with pytest.raises(RuntimeError, match="same device"):
+            mix()
+    with pytest.raises(TypeError, match="cpu"):
+        device.numpy()
+
+
+def test_host_scalars_and_indices_are_allowed():
+    device = torch.arange(3.0, device="cuda")
+    assert (device * torch.tensor(2.0))[torch.tensor([2, 1])].tolist() == [4, 2]
+    assert torch.zeros(2).fill_(device.sum()).tolist() == [3, 3]
+
+
+def test_a_cpu_kernel_never_stands_in():
+    @torch.library.custom_op("tests::only_on_host", mutates_args=(), device_types="cpu")
+    def only_on_host(x: torch.Tensor) -> torch.Tensor:
+        return x + 1
+
+    with pytest.raises(NotImplementedError, match="only_on_host"):
+        only_on_host(torch.ones(1, device="cuda"))
+
+
+def test_aliases_follow_a_resize():
+    out = torch.empty(0, device="cuda")
+    view = out.view(-1)
+    assert torch.add(torch.ones(999, device="cuda"), 1, out=out) is out
+    assert view.untyped_storage().data_ptr() == out.data_ptr()
+    assert out.sum().item() == 1998
+    other = torch.empty(0, device="cuda").set_(out.untyped_storage(), 1, (2,))
+    other.zero_()
+    assert out[:4].tolist() == [2, 0, 0, 2]
+    with pytest.raises(RuntimeError, match="single memory location"):
+        out[1:].add_(out[:-1])
+
+
+def test_long_lists_keep_their_tensors_apart():
+    parts = [torch.full((1,), float(i), device="cuda") for i in range(40)]
+    assert torch.cat(parts + parts).tolist() == [*range(40), *range(40)]
+
+
+def test_autocast_and_scaling():
+    model, scaler = nn.Linear(4, 4).cuda(), torch.amp.GradScaler(init_scale=8)
+    optimiser, before = torch.optim.SGD(model.parameters(), 1), model.bias.clone()
+    with torch.autocast("cuda"):
+        scores = model(torch.ones(2, 4, device="cuda"))
+        shares = scores.softmax(1)
+    assert (scores.dtype, shares.dtype) == (torch.half, torch.float)
+    assert_close(shares, scores.float().softmax(1))
+    scaler.scale(shares[:, 0].sum()).backward()
+    scaler.step(optimiser)
+    assert model.bias[0] < before[0]
+
+
+def test_half_kernels_that_the_cpu_lacks():
+    cube = torch.randn(1, 4, 4, 4, device="cuda").half()
+    pooled = nn.functional.avg_pool3d(cube, 2)
+    assert_close(pooled, nn.functional.avg_pool3d(cube.float(), 2).half())
+
+
+def test_a_histogram_of_integers():
+    counts = torch.tensor([0, 2, 2], dtype=torch.int, device="cuda").histc(3, 0, 2)
+    assert (counts.dtype, counts.tolist()) == (torch.int, [1, 0, 2])
+
+
+def test_data_parallel_on_two_devices():
+    program = """import torch
+model, batch = torch.nn.Linear(2, 1).cuda(), torch.arange(6.0).view(3, 2)
+result = torch.nn.DataParallel(model)(batch)
+torch.testing.assert_close(result, model(batch.cuda()))
+result.sum().backward()
+print(torch.cuda.device_count(), model.weight.grad.tolist())"""
+    two = os.environ | {"CU2CPP_DEVICES": "2"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=two) == b"2 [[6.0, 9.0]]\n"
+
+
+def test_the_profiler_records_events(capfd):
+    x, kinds = torch.ones(4, device="cuda"), torch.profiler.ProfilerActivity
+    with torch.profiler.profile(activities=[kinds.CPU, kinds.CUDA]) as profile:
+        x.neg()
+    assert "aten::neg" in profile.key_averages().table()
+    assert "Failed to record" not in capfd.readouterr().err
+
+
+def test_random_numbers_come_from_the_device_s_generator():
+    def draw():
+        ones = torch.ones(999, device="cuda")
+        return torch.cat([torch.randn_like(ones), nn.functional.dropout(ones, 0.25)])
+
+    torch.manual_seed(3)
+    on_host, state = torch.get_rng_state(), torch.cuda.get_rng_state()
+    first, second = draw(), draw()
+    assert torch.equal(torch.get_rng_state(), on_host)
+    assert not torch.equal(first, second)
+    assert_close(first.view(2, -1).mean(1).tolist(), [0.0, 1.0], atol=0.15, rtol=0)
+    torch.cuda.set_rng_state(state)
+    assert torch.equal(draw(), first)
+    own = torch.Generator("cuda").manual_seed(3)
+    assert torch.equal(torch.randn(999, device="cuda", generator=own), first[:999])
+    with pytest.raises(RuntimeError, match="generator"):
+        torch.rand(1, device="cuda", generator=torch.Generator())
+    with pytest.raises(RuntimeError, match=r"generator|same device"):
+        torch.rand(1, generator=own)
+
+
+def test_streams_and_events():
+    side = torch.cuda.Stream(priority=-1)
+    start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    assert torch.cuda.current_stream() == torch.cuda.default_stream() != side
+    assert (side.priority, start.query()) == (-1, True)
+    x = torch.ones(4, device="cuda", requires_grad=True)
+    seen = []
+    x.register_hook(lambda _: seen.append(torch.cuda.current_stream()))
+    side.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(side):
+        start.record()
+        (2 * x).sum().backward()
+        x.record_stream(side)
+        end.record()
+    end.synchronize()
+    assert seen == [side]
+    assert start.elapsed_time(end) >= 0
+    assert side.query()
+    assert torch.cuda.ExternalStream(side.cuda_stream) == side
+
+
+def test_threads_share_the_device():
+    sums = {}
+
+    def add_up(n):
+        sums[n] = sum(torch.full((64,), n, device="cuda").sum().item() for _ in range(200))
+
+    threads = [threading.Thread(target=add_up, args=(n,)) for n in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert sums == {n: 64 * 200 * n for n in range(4)}
+
+
+def test_saving_and_loading():
+    whole = torch.arange(6.0, device="cuda")
+    file = io.BytesIO()
+    torch.save([whole, whole[2:]], file)
+    loaded, part = torch.load(io.BytesIO(file.getvalue()))
+    assert_close(loaded, whole)
+    assert part.data_ptr() == loaded.data_ptr() + 8
+    assert torch.load(io.BytesIO(file.getvalue()), map_location="cpu")[0].is_cpu
+    assert_close(pickle.loads(pickle.dumps(whole)), whole)
+    assert_close(torch.from_dlpack(whole), whole)
+
+
+def test_storages_and_old_types():
+    values = torch.cuda.FloatTensor([1, 2, 3])
+    assert isinstance(values, torch.cuda.FloatTensor)
+    assert not isinstance(values.cpu(), torch.cuda.FloatTensor)
+    assert torch.cuda.LongTensor(2, 3).shape == (2, 3)
+    assert torch.ones(1).type(torch.cuda.IntTensor).type() == "torch.cuda.IntTensor"
+    values.untyped_storage().resize_(4000)
+    assert (values.untyped_storage().nbytes(), values.tolist()) == (4000, [1, 2, 3])
+
+
+def test_the_default_type():
+    torch.set_default_tensor_type("torch.cuda.DoubleTensor")
+    made = torch.ones(1)
+    torch.set_default_tensor_type(torch.FloatTensor)
+    assert (made.type(), torch.ones(1).type()) == ("torch.cuda.DoubleTensor", "torch.FloatTensor")
+
+
+def test_pinned_memory_and_loader_workers():
+    torch.cuda.init()
+    loader = torch.utils.data.DataLoader(torch.arange(4), 2, num_workers=1, pin_memory=True)
+    batches = list(loader)
+    assert all(batch.is_pinned() for batch in batches)
+    assert not torch.ones(1).is_pinned()
+    assert torch.cat([one.cuda(non_blocking=True) for one in batches]).tolist() == [0, 1, 2, 3]
+
+
+def test_memory_is_counted():
+    before = torch.cuda.memory_allocated()
+    torch.cuda.reset_peak_memory_stats()
+    large = torch.ones(1 << 20, device="cuda").neg()
+    assert torch.cuda.memory_allocated() == before + (4 << 20)
+    del large
+    assert torch.cuda.memory_allocated() == before
+    assert torch.cuda.max_memory_allocated() >= before + (8 << 20)
+    assert "Allocated memory" in torch.cuda.memory_summary()
+    torch.cuda.empty_cache()
+    total = torch.cuda.mem_get_info()[1]
+    assert total == torch.cuda.get_device_properties().total_memory
+    with pytest.raises(torch.OutOfMemoryError, match="CU2CPP_MEMORY"):
+        torch.empty(total, device="cuda")
+
+
+def test_queries():
+    assert torch.cuda.is_available()
+    assert torch.accelerator.current_accelerator().type == "cuda"
+    assert (torch.cuda.device_count(), torch.cuda.get_device_capability()) == (1, (9, 0))
+    with torch.cuda.nvtx.range("a range"):
+        assert torch.cuda.is_bf16_supported()
+    with pytest.raises(RuntimeError, match="invalid device"):
+        torch.ones(1, device="cuda:1")
+
+
+@pytest.mark.parametrize(
+    ("use", "name"),
+    [
+        (torch.cuda.CUDAGraph, "CUDAGraph"),
+        (torch.cuda.memory_snapshot, "snapshots"),
+        (lambda: torch.ones(1, device="cuda").to_sparse(), "sparse"),
+        (lambda: torch.cuda.Event(interprocess=True), "other processes"),
+    ],
+)
+def test_what_we_lack_is_named(use, name):
+    with pytest.raises(NotImplementedError, match=name):
+        use()
