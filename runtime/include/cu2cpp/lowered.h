@@ -22,8 +22,9 @@
   static constexpr cu2cpp::Geometry cu2cpp_geometry() { return {__VA_ARGS__}; }
 
 /// The first parameters of the call operator. `width` is the number of values that tx takes.
+/// The types are qualified, since kernels often have a parameter called `dim3`.
 #define CU2CPP_BLOCK(width)                                                                        \
-  const uint3 blockIdx, const dim3 blockDim, const dim3 gridDim, const int width
+  const ::uint3 blockIdx, const ::dim3 blockDim, const ::dim3 gridDim, const int width
 
 namespace cu2cpp {
 inline namespace v1 {
