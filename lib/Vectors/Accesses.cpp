@@ -15,11 +15,31 @@ constexpr unsigned kMostFields = 8;
 
 } // namespace
 
-Accesses::Accesses(const Shapes &shapes, const Storage &storage, unsigned rowWidth)
+Accesses::Accesses(const Shapes &shapes, const Storage &storage, unsigned rowWidth,
+                   ScalarEvolution &evolution)
     : shapes_(shapes), storage_(storage), rowWidth_(rowWidth),
-      layout_(shapes.round().function().getDataLayout()) {
-  for (BasicBlock *block : shapes.flow().blocks())
+      layout_(shapes.round().function().getDataLayout()), evolution_(evolution) {
+  // The gaps between a local's fields may hold poison, which would spread to the whole word.
+  const auto mayBundle = [&](const LoadInst &load) {
+    return isScattered(load) && !isa<AllocaInst>(shapes.round().objectOf(load));
+  };
+  for (BasicBlock *block : shapes.flow().blocks()) {
     findRuns(*block);
+    append_range(bundles_, findBundles(*block, evolution, mayBundle));
+  }
+  for (const auto &[index, bundle] : enumerate(bundles_))
+    for (const Bundle::Member &member : bundle.members)
+      bundleIndices_[member.load] = index;
+}
+
+bool Accesses::isScattered(const LoadInst &load) const {
+  const Shape shape = shapeOf(load);
+  return !shape.isFlat() && (shape.guard == Shape::Doubtful || windowsOf(load).length == 0);
+}
+
+const Bundle *Accesses::bundleOf(const LoadInst &load) const {
+  const auto index = bundleIndices_.find(&load);
+  return index == bundleIndices_.end() ? nullptr : &bundles_[index->second];
 }
 
 int64_t Accesses::bytesOf(const Instruction &access) const {
@@ -42,21 +62,29 @@ bool Accesses::isContiguous(const Instruction &access) const {
 
 std::optional<int64_t> Accesses::distance(const Instruction &access,
                                           const Instruction &other) const {
-  const std::optional<int64_t> bytes = getLoadStorePointerOperand(&access)->getPointerOffsetFrom(
-      getLoadStorePointerOperand(&other), layout_);
+  const std::optional<int64_t> bytes = bytesBetween(access, other, evolution_);
   if (!bytes || bytesOf(access) != bytesOf(other) || *bytes % bytesOf(access) != 0)
     return std::nullopt;
   return *bytes / bytesOf(access);
 }
 
 int64_t Accesses::distanceToNextTile(const Instruction &access) const {
-  constexpr int64_t kLineBytes = 64, kLongestStretch = 256;
+  constexpr int64_t kLineBytes = 64, kLongestStretch = 256, kPageBytes = 4096;
   const int64_t stretch = bytesOf(access) * rowWidth_;
   const Value *object = shapes_.round().objectOf(access);
   // An inner loop most often reads what is in the cache already.
   if (!isContiguous(access) || isSharedMemory(object) || isa<AllocaInst, GlobalValue>(object) ||
       shapes_.flow().loops().getLoopFor(access.getParent()))
     return 0;
+  // A block that stages its stretch in shared memory then works without touching the rest of
+  // memory, so the processor stops fetching ahead.
+  const auto isShared = [&](const Instruction &other) {
+    return isa<LoadInst, StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other));
+  };
+  if (stretch > kLongestStretch && stretch < kPageBytes &&
+      shapes_.of(shapes_.round().lane()).knownLowBits() != 0 &&
+      any_of(*access.getParent(), isShared))
+    return stretch;
   // The rows of a tile may be shorter than those of the block that fills it.
   const bool fillsTile = any_of(*access.getParent(), [&](const Instruction &other) {
     return isa<StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other));
@@ -107,9 +135,11 @@ Windows Accesses::windowsOf(const LoadInst &load) const {
   // A window stays between elements that the lanes read, and so within their array. The loads of
   // a struct's fields get the same windows, which LLVM then loads once.
   int64_t before = 0, after = 0;
+  const Offsets offsets = shapeOf(load).offsets;
   const int64_t stride = std::abs(elements[1]);
   for (const Instruction &other : *load.getParent())
-    if (isa<LoadInst>(other) && stride > 1 && stride <= kMostFields)
+    if (isa<LoadInst>(other) && stride > 1 && stride <= kMostFields &&
+        shapeOf(other).offsets == offsets)
       if (const auto apart = distance(other, load); apart && std::abs(*apart) < stride) {
         before = std::min(before, *apart);
         after = std::max(after, *apart);

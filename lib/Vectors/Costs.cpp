@@ -79,6 +79,10 @@ private:
     const Shape shape = accesses_.shapeOf(access);
     Type *type = getLoadStoreType(const_cast<Instruction *>(&access));
     const double gather = (kGatherPerLane + (masked ? 0.5 : 0)) * width_;
+    const auto *load = dyn_cast<LoadInst>(&access);
+    if (const Bundle *bundle = load ? accesses_.bundleOf(*load) : nullptr)
+      return 1 +
+             (shape.isExact() && !masked ? 2 * width_ : gather) / double(bundle->members.size());
     if (shape.varies())
       return gather;
     const double registers = registersFor(bitsOf(type));
@@ -89,7 +93,7 @@ private:
       cost = registers;
     else if (const auto *store = dyn_cast<StoreInst>(&access))
       cost = accesses_.runOf(*store) ? 4 * registers : cost;
-    else if (const Windows windows = accesses_.windowsOf(cast<LoadInst>(access)); windows.length)
+    else if (const Windows windows = accesses_.windowsOf(*load); windows.length)
       cost = 2 * double(windows.starts.size()) + registers;
 
     if (masked && !shape.isFlat() && !accesses_.ownsSurroundings(access)) {

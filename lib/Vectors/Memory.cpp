@@ -15,24 +15,85 @@ Value *Memory::rearranged(SmallVector<Value *> parts, ArrayRef<int> choices) {
       parts.size() == 1 ? parts[0] : concatenateVectors(builder_, parts), choices);
 }
 
-Value *Memory::harmlessAddresses(Value *pointer) {
-  Value *addresses = values_.vector(pointer);
+Value *Memory::harmlessAddresses(Value *addresses) {
   if (!values_.mask())
     return addresses;
   if (!spare_)
-    spare_ = values_.addLocal(builder_.getInt64Ty());
+    spare_ = values_.addLocal(ArrayType::get(builder_.getInt32Ty(), Bundle::kMostWords));
   return builder_.CreateSelect(values_.mask(), addresses, values_.splat(spare_));
 }
 
-Value *Memory::gather(LoadInst &load) {
-  VectorType *type = values_.vectorOf(load.getType());
+Value *Memory::gather(Type *element, Value *pointer, int64_t offset) {
+  VectorType *type = values_.vectorOf(element);
   // Without the instruction, a mask would become a branch for each lane.
   const bool isNative = target_.isLegalMaskedGather(type, kAnywhere) &&
                         !target_.forceScalarizeMaskedGather(type, kAnywhere);
-  Value *pointer = load.getPointerOperand();
-  return builder_.CreateMaskedGather(
-      type, isNative ? values_.vector(pointer) : harmlessAddresses(pointer), kAnywhere,
-      isNative ? values_.mask() : nullptr);
+  Value *addresses = builder_.CreatePtrAdd(values_.vector(pointer), builder_.getInt64(offset));
+  return builder_.CreateMaskedGather(type, isNative ? addresses : harmlessAddresses(addresses),
+                                     kAnywhere, isNative ? values_.mask() : nullptr);
+}
+
+Value *Memory::gather(LoadInst &load) {
+  return gather(load.getType(), load.getPointerOperand(), 0);
+}
+
+SmallVector<Value *> Memory::loadWords(const Bundle &bundle) {
+  const auto [first, offset] = bundle.members.front();
+  Value *pointer = first->getPointerOperand();
+  const unsigned width = values_.shapes.width(), count = bundle.words;
+  Type *word = builder_.getInt32Ty();
+  if (count < Bundle::kMostWords) {
+    Value *all = builder_.CreateBitCast(gather(builder_.getIntNTy(32 * count), pointer, -offset),
+                                        FixedVectorType::get(word, count * width));
+    return map_to_vector(seq(count), [&](unsigned index) {
+      return builder_.CreateShuffleVector(all, createStrideMask(index, count, width));
+    });
+  }
+
+  const Shape shape = accesses_.shapeOf(*first);
+  Value *addresses = shape.isExact() && !values_.mask()
+                         ? nullptr
+                         : harmlessAddresses(builder_.CreatePtrAdd(values_.vector(pointer),
+                                                                   builder_.getInt64(-offset)));
+  const auto loadLane = [&, offset = offset](unsigned lane) {
+    return builder_.CreateAlignedLoad(
+        FixedVectorType::get(word, count),
+        addresses ? builder_.CreateExtractElement(addresses, lane)
+                  : builder_.CreatePtrAdd(values_.base(pointer),
+                                          builder_.getInt64(shape.offsets[lane] - offset)),
+        kAnywhere);
+  };
+  // Each 128 bits of the four rows hold a square of four lanes, so no shuffle has to cross them.
+  SmallVector<Value *> rows = map_to_vector(seq(count), [&](unsigned row) {
+    SmallVector<Value *> parts;
+    for (unsigned lane = row; lane < width; lane += count)
+      parts.push_back(loadLane(lane));
+    return parts.size() == 1 ? parts[0] : concatenateVectors(builder_, parts);
+  });
+  const auto mix = [&](unsigned one, unsigned other, std::array<unsigned, 4> pattern) {
+    return builder_.CreateShuffleVector(
+        rows[one], rows[other], map_to_vector(seq(width), [&](unsigned i) {
+          return int(i - i % 4 + pattern[i % 4] % 4 + pattern[i % 4] / 4 * width);
+        }));
+  };
+  rows = {mix(0, 1, {0, 4, 1, 5}), mix(2, 3, {0, 4, 1, 5}), mix(0, 1, {2, 6, 3, 7}),
+          mix(2, 3, {2, 6, 3, 7})};
+  return {mix(0, 1, {0, 1, 4, 5}), mix(0, 1, {2, 3, 6, 7}), mix(2, 3, {0, 1, 4, 5}),
+          mix(2, 3, {2, 3, 6, 7})};
+}
+
+Value *Memory::loadFromBundle(LoadInst &load, const Bundle &bundle) {
+  if (bundle.members.front().load == &load)
+    words_[&bundle] = loadWords(bundle);
+  const int64_t offset = find_if(bundle.members, [&](const Bundle::Member &member) {
+                           return member.load == &load;
+                         })->offset;
+  // Both of our processors are little-endian.
+  Value *bits = builder_.CreateLShr(words_[&bundle][offset / Bundle::kWordBytes],
+                                    8 * (offset % Bundle::kWordBytes));
+  Type *number = builder_.getIntNTy(load.getType()->getScalarSizeInBits());
+  return builder_.CreateBitCast(builder_.CreateTrunc(bits, values_.vectorOf(number)),
+                                values_.vectorOf(load.getType()));
 }
 
 Value *Memory::loadAll(LoadInst &load) {
@@ -94,6 +155,8 @@ Value *Memory::loadAtOffsets(LoadInst &load) {
 }
 
 Value *Memory::load(LoadInst &load) {
+  if (const Bundle *bundle = accesses_.bundleOf(load))
+    return loadFromBundle(load, *bundle);
   const Shape shape = accesses_.shapeOf(load);
   if (shape.varies())
     return gather(load);
@@ -107,8 +170,8 @@ void Memory::scatter(StoreInst &store) {
   auto *type = cast<VectorType>(stored->getType());
   const bool isNative = target_.isLegalMaskedScatter(type, kAnywhere) &&
                         !target_.forceScalarizeMaskedScatter(type, kAnywhere);
-  builder_.CreateMaskedScatter(stored,
-                               isNative ? values_.vector(pointer) : harmlessAddresses(pointer),
+  Value *addresses = values_.vector(pointer);
+  builder_.CreateMaskedScatter(stored, isNative ? addresses : harmlessAddresses(addresses),
                                kAnywhere, isNative ? values_.mask() : nullptr);
 }
 
@@ -138,7 +201,16 @@ void Memory::storeRun(const Run &run) {
     return;
   }
   Value *mask = rearranged(SmallVector<Value *>(run.stores.size(), values_.mask()), run.choices);
-  // A masked store is slow on many processors, and hides the value from later loads.
+  // A processor that can mask bytes has quick masked stores. A load of the surroundings would wait
+  // for the store before, which it overlaps unless both are aligned.
+  const uint64_t bytes = last.getDataLayout().getTypeStoreSize(stored->getType());
+  if (target_.isLegalMaskedStore(values_.vectorOf(builder_.getInt8Ty()), kAnywhere) &&
+      isSharedMemory(values_.shapes.round().objectOf(last)) &&
+      accesses_.shapeOf(last).base.countMinTrailingZeros() < Log2_64(bytes)) {
+    builder_.CreateMaskedStore(stored, address, kAnywhere, mask);
+    return;
+  }
+  // Elsewhere a masked store is slow, and it hides the value from later loads.
   if (accesses_.ownsSurroundings(last)) {
     storeAll(builder_.CreateSelect(
         mask, stored, builder_.CreateAlignedLoad(stored->getType(), address, kAnywhere)));

@@ -2,6 +2,7 @@
 // every thread's own order, and so no question of aliasing arises.
 #pragma once
 
+#include "Vectors/Bundles.h"
 #include "Vectors/Values.h"
 
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -25,9 +26,14 @@ struct Run {
 /// What is known of a round's accesses before any code is emitted.
 class Accesses {
 public:
-  Accesses(const Shapes &shapes, const Storage &storage, unsigned rowWidth);
+  Accesses(const Shapes &shapes, const Storage &storage, unsigned rowWidth,
+           ScalarEvolution &evolution);
 
   Windows windowsOf(const LoadInst &load) const;
+  /// Whether the load's lanes are expected to lie far apart.
+  bool isScattered(const LoadInst &load) const;
+  /// Null if the load is in none.
+  const Bundle *bundleOf(const LoadInst &load) const;
   /// Null if the store is in none.
   const Run *runOf(const StoreInst &store) const;
   /// Whether whole vectors may be read, and written back, around the lanes that are active.
@@ -56,6 +62,9 @@ private:
   const Storage &storage_;
   unsigned rowWidth_;
   const DataLayout &layout_;
+  ScalarEvolution &evolution_;
+  std::vector<Bundle> bundles_;
+  DenseMap<const LoadInst *, unsigned> bundleIndices_;
   std::vector<Run> runs_;
   DenseMap<const StoreInst *, unsigned> runIndices_;
 };
@@ -73,11 +82,14 @@ private:
   void prefetchNextTile(const Instruction &access, Value *base);
   Value *loadAll(LoadInst &load);
   Value *gather(LoadInst &load);
+  Value *gather(Type *element, Value *pointer, int64_t offset);
+  SmallVector<Value *> loadWords(const Bundle &bundle);
+  Value *loadFromBundle(LoadInst &load, const Bundle &bundle);
   void storeAtOffsets(StoreInst &store);
   void storeRun(const Run &run);
   void scatter(StoreInst &store);
   /// The addresses, with one that is harmless for each lane that is not active.
-  Value *harmlessAddresses(Value *pointer);
+  Value *harmlessAddresses(Value *addresses);
   Value *rearranged(SmallVector<Value *> parts, ArrayRef<int> choices);
 
   const Accesses &accesses_;
@@ -85,6 +97,8 @@ private:
   IRBuilder<> &builder_;
   const TargetTransformInfo &target_;
   AllocaInst *spare_ = nullptr;
+  /// For each bundle, a vector of each of its words.
+  DenseMap<const Bundle *, SmallVector<Value *>> words_;
 };
 
 } // namespace cu2cpp::vectors

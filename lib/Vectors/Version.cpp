@@ -1,6 +1,7 @@
 #include "Vectors/Version.h"
 
 #include "Vectors/Costs.h"
+#include "Vectors/Rows.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -13,8 +14,8 @@ Version::Version(const LaneLoop &loop, const Storage &storage, const Assumptions
                  unsigned width, FunctionAnalysisManager &analyses)
     : loop_(loop), storage_(storage), assumptions_(assumptions),
       target_(analyses.getResult<TargetIRAnalysis>(loop.function())),
-      round_(loop, storage, assumptions, analyses),
-      loops_(analyses.getResult<LoopAnalysis>(round_.function())) {
+      round_(loop, storage, assumptions, analyses), analyses_(analyses) {
+  unrollRows(round_, storage, analyses);
   if (width == 0) {
     chooseWidth();
     return;
@@ -78,11 +79,12 @@ void Version::analyse(unsigned width) {
                         .trunc(Log2_32(width))
                         .anyext(32);
   first.Zero.setBitsFrom(Log2_32_Ceil(loop_.mostLanes));
-  shapes_.emplace(round_, loops_, width, first);
+  shapes_.emplace(round_, analyses_.getResult<LoopAnalysis>(round_.function()), width, first);
   for (const Instruction &instruction : instructions(round_.function()))
     if (!canRun(instruction))
       throw Declined{"it has an operation with no form for vectors"};
-  accesses_.emplace(*shapes_, storage_, loop_.mostLanes);
+  auto &evolution = analyses_.getResult<ScalarEvolutionAnalysis>(round_.function());
+  accesses_.emplace(*shapes_, storage_, loop_.mostLanes, evolution);
 }
 
 bool Version::canRun(const Instruction &instruction) const {

@@ -34,7 +34,7 @@ private:
   Assumptions assumptions_;
   const TargetTransformInfo &target_;
   Round round_;
-  const LoopInfo &loops_;
+  FunctionAnalysisManager &analyses_;
   std::optional<Shapes> shapes_;
   std::optional<Accesses> accesses_;
 };

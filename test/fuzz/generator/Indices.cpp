@@ -48,6 +48,9 @@ Feature rows() {
           {
               {"float @sum = 0; for (int @i = 0; @i < n % 37; ++@i) "
                "@sum += in[($i * 37 + @i) % 1024] & 255; $v += unsigned(@sum);"},
+              {"const unsigned *@p = in + unsigned($($i | $v)) % 40 * $(11 | 23); $( | if ($t) )"
+               "$v += @p[$(0 | 1)] + 3 * @p[2] - @p[$(3 | 4)] * @p[$(1 | 5)] + "
+               "((const short *)@p)[$(1 | 6)] * ((const unsigned char *)@p)[$(0 | 15)];"},
               {"for (int @i = 0; @i < n % 23; ++@i) $v += in[$i % 40 * 23 + @i] * in[@i];"},
               {"const unsigned *@p = in + unsigned($i) % 20 * $(3 | 40); "
                "for (int @j = $(0 | 2); @j < n % $(5 | 9); ++@j) { unsigned @t = $(0 | @p[5] | "

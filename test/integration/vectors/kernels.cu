@@ -115,10 +115,43 @@ KERNEL(histogram) {
   atomicAdd(&out[threadIdx.x], counts[threadIdx.x]);
 }
 
+// Each lane reads neighbouring fields, far from those of the next lane.
+KERNEL(bundles) {
+  struct Record {
+    unsigned char tag, unread;
+    short small;
+    float number;
+    unsigned words[10];
+  };
+  const Record *records = (const Record *)in;
+  const Record &chosen = records[in[ID] % 300], &own = records[ID]; // vectors
+  unsigned sum = chosen.words[1] + 3 * chosen.tag + 5 * chosen.small + (chosen.number > 0);
+  if (ID < n && sum % 3)
+    sum += own.words[6] - 7 * own.words[4] + 9 * own.words[7] * own.words[5] + own.tag * own.small;
+  out[ID] = sum + (own.words[0] ^ own.words[1] >> 3);
+}
+
+KERNEL(ownRows) {
+  const unsigned *row = in + ID % 50 * 70; // vectors
+  const unsigned short *halves = (const unsigned short *)in + 25 * ID * one;
+  unsigned sum = 0;
+  for (long i = 0; i < n % 67; ++i)
+    sum = sum * 3 + row[i];
+  for (long i = n % 23; i >= 0; --i)
+    sum = sum * 5 + halves[i];
+  out[ID] = sum;
+}
+
 // The array ends with its page, so no vector may read or write past the last thread's element.
 __global__ void atEdge(unsigned char *bytes, int n) {
   if (ID < n && ID % 5 != 1)
     bytes[3 * ID + 2] += bytes[3 * ID] + 1;
+}
+
+__global__ void bundleAtEdge(const unsigned *words, unsigned *out, int n) {
+  const unsigned *own = words + 19 * ID;
+  if (ID < n)
+    out[ID] = own[16] + 3 * own[17] + 5 * own[18] + 7;
 }
 
 int main() {
@@ -143,6 +176,7 @@ int main() {
   for (const int n : {320, 301, 259, 11}) {
     RUN(fields, n) RUN(mixedFields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
     RUN(network, n) RUN(narrowTypes, n) RUN(totals, n) RUN(histogram, n)
+    RUN(bundles, n) RUN(ownRows, n)
 
     auto *page = (unsigned char *)mmap(nullptr, 2 * kPage, PROT_READ | PROT_WRITE,
                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -150,5 +184,7 @@ int main() {
     cudaHostRegister(page, kPage, cudaHostRegisterMapped);
     atEdge<<<5, 64>>>(page + kPage - 3 * n, n);
     show("atEdge", (unsigned *)page, kPage / 4);
+    bundleAtEdge<<<5, 64>>>((unsigned *)(page + kPage) - 19 * n, out, n);
+    show("bundleAtEdge", out, kWords);
   }
 }
