@@ -128,6 +128,9 @@ Intrinsic atomicFor(const FunctionDecl &callee) {
       !callee.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
       callee.getASTContext().getTypeSize(type) > 64)
     return Intrinsic::None;
+  // Additions to a run may be made under a lock, which the host's atomics would not take.
+  if (callee.getName() == "atomicAdd_system")
+    return Intrinsic::None;
   // Every scope is served as the widest.
   return llvm::StringSwitch<Intrinsic>(callee.getName().split('_').first)
 #define ATOMIC(kind) .Case("atomic" #kind, Intrinsic::Atomic##kind)

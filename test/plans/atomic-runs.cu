@@ -9,6 +9,12 @@ __global__ void one_row_not_gathered(int *sums) {
   __threadfence();
 }
 
+// The maximum takes no lock, and so neither does the run.
+__global__ void beside_another_atomic(int *table, int *most) {
+  atomicAdd(&table[blockIdx.x * 64 + threadIdx.x], 3);
+  atomicMax(&most[threadIdx.x], 3);
+}
+
 // Cores would fight over the row, and gathering spares them that.
 __global__ void no_one_row(int *sums) { atomicAdd(&sums[threadIdx.x], 3); }
 

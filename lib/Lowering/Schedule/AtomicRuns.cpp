@@ -1,5 +1,6 @@
 // Where the lanes add to neighbouring addresses and use no result, one compare-and-swap of 16 bytes
 // serves several. The processor keeps that atomic against every other atomic on those bytes.
+// If the kernel has no other atomics that could meet these, a lock serves the whole run.
 #include "Lowering/Passes.h"
 #include "Lowering/Placement.h"
 #include "Plan/Analysis/Levels.h"
@@ -67,9 +68,18 @@ Body addTogether(Stmt &stmt, Plan &plan) {
   all.variable = &addend;
   stmt.value() = call(Intrinsic::AddToRun,
                       {leaf(Op::Lanes, Type()), std::move(operands[0].base()),
-                       leaf(Op::First, intType()), std::move(all)},
+                       leaf(Op::First, intType()), std::move(all), literal(0, boolType())},
                       Type());
   return only(declare(addend, std::move(operands[1]), stmt.site));
+}
+
+/// Whether it may update global memory atomically, and not as part of a run.
+bool bypassesLocks(const Stmt &stmt) {
+  const Intrinsic kind = stmt.kind == Kind::Call ? stmt.value().intrinsic() : Intrinsic::None;
+  if (kind == Intrinsic::AddToRun || atomicBehind(kind))
+    return false;
+  return kind == Intrinsic::Accumulate ||
+         (ownEffectsOf(stmt) & (effect::kAtomic | effect::kVolatile | effect::kOpaque));
 }
 
 } // namespace
@@ -96,6 +106,11 @@ void addToRunsTogether(Plan &plan) {
   for (Accumulator &table : plan.accumulators)
     if (remaining[&table] == 0)
       table.slots = 0;
+  if (!anyStmt(plan.body, bypassesLocks))
+    forEachStmt(plan.body, [](Stmt &stmt) {
+      if (stmt.kind == Kind::Call && stmt.value().intrinsic() == Intrinsic::AddToRun)
+        stmt.value().operands.back() = literal(1, boolType());
+    });
 }
 
 } // namespace cu2cpp::plan

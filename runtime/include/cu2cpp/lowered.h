@@ -9,6 +9,7 @@
 #include "hide_macros.inc"
 
 #include "kernel.h"
+#include "lowered/atomic_runs.h"
 #include "lowered/atomics.h"
 #include "lowered/hints.h"
 #include "lowered/lanes.h"
@@ -47,7 +48,11 @@ struct Geometry {
 
 /// A block size to compile a version for.
 template <unsigned X, unsigned Y, unsigned Z> struct Shape {
-  static CU2CPP_INLINE dim3 of(dim3 /*actual*/) { return {X, Y, Z}; }
+  /// The plugin for vectors runs before dim3's constructor is inlined, and must see the constants.
+  static CU2CPP_INLINE dim3 of(dim3 size) {
+    size.x = X, size.y = Y, size.z = Z;
+    return size;
+  }
 };
 
 /// The constant, where the compiler cannot see it. No grid has 2^31 blocks in a row.
@@ -68,7 +73,9 @@ template <unsigned Dimensions> struct AnyShape {
   static CU2CPP_INLINE dim3 of(dim3 actual) {
     if (actual.x - 1 >= 1024)
       __builtin_unreachable();
-    return {actual.x, Dimensions > 1 ? actual.y : 1, Dimensions > 2 ? actual.z : 1};
+    actual.y = Dimensions > 1 ? actual.y : 1;
+    actual.z = Dimensions > 2 ? actual.z : 1;
+    return actual;
   }
 };
 

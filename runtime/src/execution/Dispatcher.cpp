@@ -2,6 +2,7 @@
 #include "execution/Dispatcher.h"
 
 #include "execution/Grid.h"
+#include "execution/RunLocks.h"
 #include "execution/Worker.h"
 #include "memory/Turns.h"
 #include "observer/Observer.h"
@@ -157,6 +158,7 @@ private:
 } // namespace
 
 void runGrid(Grid &grid) {
+  const CountedGrid counted;
   if (grid.blockCount() > 1 && observer == nullptr && usableWorkerCount() > 1)
     return immortal<Dispatcher>().run(grid);
   grid.divide(1, false);

@@ -30,4 +30,25 @@ template <class T> bool addsUp() {
   return right;
 }
 
-int main() { return !(addsUp<float>() & addsUp<double>() & addsUp<int>() & addsUp<unsigned long long>()); }
+// Alone, a grid adds under locks. Its rows lie across pages, and a second grid joins it midway.
+__global__ void addLongRows(float *table, int width) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(&table[blockIdx.x % 3 * width + threadIdx.x], i % 2 ? 1.0f : 1e-40f);
+}
+
+bool longRowsAddUp() {
+  constexpr int kLong = 1000;
+  float *table;
+  cudaMallocManaged(&table, 3 * kLong * sizeof(float));
+  cudaMemset(table, 0, 3 * kLong * sizeof(float));
+  cudaStream_t first, second;
+  cudaStreamCreate(&first), cudaStreamCreate(&second);
+  addLongRows<<<30000, kLong, 0, first>>>(table, kLong);
+  for (int i = 0; i < 100; ++i) addLongRows<<<3, kLong, 0, second>>>(table, kLong);
+  bool right = cudaDeviceSynchronize() == cudaSuccess;
+  for (int i = 0; i < 3 * kLong; ++i) right = right && table[i] == (i % 2 ? 10100 : 0);
+  if (!right) puts("wrong for long rows");
+  return right;
+}
+
+int main() { return !(longRowsAddUp() & addsUp<float>() & addsUp<double>() & addsUp<int>() & addsUp<unsigned long long>()); }

@@ -48,57 +48,6 @@ template <class T, class E, class V> CU2CPP_INLINE T atomicCAS(T *address, E exp
 
 } // namespace plain
 
-// ThreadSanitizer makes an atomic of 16 bytes under a lock that the smaller ones do not take.
-#if defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16) && !defined(__SANITIZE_THREAD__)
-#define CU2CPP_WIDE_SWAP
-#endif
-#ifdef __has_feature
-#if __has_feature(thread_sanitizer)
-#undef CU2CPP_WIDE_SWAP
-#endif
-#endif
-
-/// Atomics on global memory flush subnormal floats.
-template <class Several> CU2CPP_INLINE Several asOperands(Several values) {
-  if constexpr (std::is_same<std::decay_t<decltype(values[0])>, float>::value) {
-    typedef int Bits __attribute__((vector_size(sizeof values)));
-    const Bits bits = Bits(values), isTiny = (bits & 0x7f800000) == 0;
-    return Several(bits & ~(isTiny & 0x7fffffff));
-  }
-  return values;
-}
-
-/// Adds each lane's value to `base[first + lane]`, atomically.
-template <class T> CU2CPP_INLINE void addToRun(Lanes lanes, T *base, long first, const T *values) {
-  int lane = lanes.begin;
-#ifdef CU2CPP_WIDE_SWAP
-  using Word = typename std::conditional_t<std::is_integral<T>::value, std::make_unsigned<T>,
-                                           std::remove_cv<T>>::type;
-  typedef Word Several __attribute__((vector_size(16)));
-  using detail::Quadword;
-  constexpr int kCount = sizeof(Several) / sizeof(T);
-  for (; lane < lanes.end && uintptr_t(base + (first + lane)) % sizeof(Several) != 0; ++lane)
-    ::atomicAdd(base + (first + lane), values[lane]);
-  for (; lane + kCount <= lanes.end; lane += kCount) {
-    Quadword *const address = reinterpret_cast<Quadword *>(base + (first + lane));
-    Several addends, sums;
-    __builtin_memcpy(&addends, values + lane, sizeof addends);
-    // This first look may be torn, which only makes the swap fail.
-    Quadword seen, expected, wanted;
-    __builtin_memcpy(&seen, address, sizeof seen);
-    do {
-      expected = seen;
-      __builtin_memcpy(&sums, &expected, sizeof sums);
-      sums = asOperands(asOperands(sums) + asOperands(addends));
-      __builtin_memcpy(&wanted, &sums, sizeof sums);
-    } while ((seen = __sync_val_compare_and_swap(address, expected, wanted)) != expected);
-  }
-#endif
-  for (; lane < lanes.end; ++lane)
-    ::atomicAdd(base + (first + lane), values[lane]);
-}
-#undef CU2CPP_WIDE_SWAP
-
 /// A sum of integers, which wraps.
 template <class T, bool = std::is_integral<T>::value> class Sum {
 public:

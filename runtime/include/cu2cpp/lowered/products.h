@@ -62,6 +62,31 @@ template <class Element> CU2CPP_INLINE void widenEight(float *to, const void *fr
     to[i] = float(operand(elements[i]));
 }
 
+/// As many as fill a vector of floats.
+template <class Element>
+CU2CPP_INLINE Vector<float, kVectorBytes / 4> widenVector(const void *from) {
+  Element elements[kVectorBytes / 4];
+  __builtin_memcpy(static_cast<void *>(elements), from, sizeof elements);
+  Vector<float, kVectorBytes / 4> wide{};
+#if defined(__F16C__) && defined(__AVX__)
+  if constexpr (kIsHalf<Element>) {
+    Vector<short, kVectorBytes / 4> halves;
+    __builtin_memcpy(&halves, from, sizeof halves);
+#ifdef __AVX512F__
+    constexpr int kAllLanes = 0xffff, kCurrentRounding = 4;
+    return __builtin_ia32_vcvtph2ps512_mask(halves, wide, kAllLanes, kCurrentRounding);
+#else
+    return __builtin_ia32_vcvtph2ps256(halves);
+#endif
+  }
+#endif
+  float each[kVectorBytes / 4];
+  for (size_t i = 0; i < kVectorBytes / 4; ++i)
+    each[i] = float(operand(elements[i]));
+  __builtin_memcpy(&wide, each, sizeof wide);
+  return wide;
+}
+
 /// Copies elements, or widens a multiple of eight to floats.
 template <int count, class To, class From> CU2CPP_INLINE void convertAll(To *to, const From *from) {
   if constexpr (std::is_same<To, From>::value) {

@@ -63,16 +63,32 @@ CU2CPP_INLINE void storeForWarp(unsigned active, const Address *addresses,
   }
 }
 
-/// d = a b + c, where b has eight columns. A row of sums is one vector, with the even columns
-/// first.
+/// d = a b + c, where b has eight columns. The sums lie in vectors as they lie in the registers,
+/// where four neighbouring lanes share a row.
 template <int m, int k, class D, class A, class B, class C, bool saturates> struct WarpProduct {
-  using Floats = tile::Vector<float, 8>;
+  static constexpr int kLanes = tile::kVectorBytes / 4, kVectors = 32 / kLanes;
+  using Floats = tile::Vector<float, kLanes>;
   static constexpr int kRun = 4 / sizeof(A), kSteps = 4 * kRun, kBands = m / 8, kParts = k / kSteps;
   static constexpr int kLeft = kBands * kParts, kAddends = m * sizeof(C) / 16,
                        kRegisters = kLeft + kParts + kAddends + m * sizeof(D) / 16;
 
-  /// One register of b as kSteps rows.
-  static CU2CPP_INLINE void widenRight(float *to, const void *from) {
+  using Bits =
+      std::conditional_t<kRun == 4, uint8_t, std::conditional_t<kRun == 2, uint16_t, uint32_t>>;
+
+  /// One register of b as kSteps rows, with the even columns first.
+  template <size_t... place>
+  static CU2CPP_INLINE void widenRight(float *to, const void *from, std::index_sequence<place...>) {
+#ifdef __AVX512BW__
+    tile::Vector<Bits, 8 * kSteps> columns;
+    __builtin_memcpy(&columns, from, sizeof columns);
+    const auto rows = __builtin_shufflevector(
+        columns, columns, ((place % 4 * 2 + place / 4 % 2) * kSteps + place / 8)...);
+#pragma GCC unroll 8
+    for (int at = 0; at < 8 * kSteps; at += kLanes) {
+      const Floats wide = tile::widenVector<B>(reinterpret_cast<const Bits *>(&rows) + at);
+      __builtin_memcpy(to + at, &wide, sizeof wide);
+    }
+#else
     tile::Vector<uint32_t, 8> pairs[4];
     __builtin_memcpy(pairs, from, sizeof pairs);
 #pragma GCC unroll 2
@@ -83,32 +99,60 @@ template <int m, int k, class D, class A, class B, class C, bool saturates> stru
       pairs[2] = __builtin_shufflevector(b, d, 0, 8, 1, 9, 4, 12, 5, 13);
       pairs[3] = __builtin_shufflevector(b, d, 2, 10, 3, 11, 6, 14, 7, 15);
     }
-    using Bits =
-        std::conditional_t<kRun == 4, uint8_t, std::conditional_t<kRun == 2, uint16_t, uint32_t>>;
 #pragma GCC unroll 16
     for (int step = 0; step < kSteps; ++step) {
       const auto bits = __builtin_convertvector(pairs[step / kRun] >> step % kRun * 32 / kRun,
                                                 tile::Vector<Bits, 8>);
       tile::widenEight<B>(to + 8 * step, &bits);
     }
+#endif
+  }
+
+  /// One register of a, as the first element of each lane, then the second, and so on.
+  static CU2CPP_INLINE void widenLeft(Floats (&to)[kRun][kVectors], const void *from) {
+    tile::Vector<uint32_t, kLanes> words[kVectors];
+    __builtin_memcpy(words, from, sizeof words);
+#pragma GCC unroll 32
+    for (int i = 0; i < kRun * kVectors; ++i) {
+      const auto bits = __builtin_convertvector(words[i % kVectors] >> i / kVectors * 32 / kRun,
+                                                tile::Vector<Bits, kLanes>);
+      to[i / kVectors][i % kVectors] = tile::widenVector<A>(&bits);
+    }
+  }
+
+  /// Adds the terms whose left factors are held by the lane at `place` among the four of each row.
+  template <int place, size_t... lane>
+  static CU2CPP_INLINE void addTerms(Floats (&sums)[2][kVectors],
+                                     const Floats (&left)[kRun][kVectors], const float *right,
+                                     std::index_sequence<lane...>) {
+#ifdef __clang__
+#pragma clang fp contract(fast)
+#endif
+#pragma GCC unroll 4
+    for (int element = 0; element < kRun; ++element) {
+      tile::Vector<float, 4> even, odd;
+      __builtin_memcpy(&even, right + 8 * (place * kRun + element), sizeof even);
+      __builtin_memcpy(&odd, right + 8 * (place * kRun + element) + 4, sizeof odd);
+#pragma GCC unroll 8
+      for (int i = 0; i < kVectors; ++i) {
+        const Floats factor =
+            __builtin_shufflevector(left[element][i], left[element][i], (lane / 4 * 4 + place)...);
+        sums[0][i] += factor * __builtin_shufflevector(even, even, (lane % 4)...);
+        sums[1][i] += factor * __builtin_shufflevector(odd, odd, (lane % 4)...);
+      }
+    }
   }
 
   /// `sums` are a band of eight rows. `c` and `d` lead to its registers.
-  static CU2CPP_INLINE void addBand(const Floats (&sums)[8][1], void *const *c, void *const *d) {
+  static CU2CPP_INLINE void addBand(const Floats (&sums)[2][kVectors], void *const *c,
+                                    void *const *d) {
     // As the registers have them: the even columns and then the odd, or both in turn if they are
     // narrow.
     constexpr auto placeOf = [](size_t bytes, int odd, int lane) {
       return bytes == 4 ? 32 * odd + lane : 2 * lane + odd;
     };
-    alignas(32) float products[2][32];
-#pragma GCC unroll 4
-    for (int row = 0; row < 8; row += 2) {
-      const Floats upper = sums[row][0], lower = sums[row + 1][0];
-      const Floats even = __builtin_shufflevector(upper, lower, 0, 1, 2, 3, 8, 9, 10, 11),
-                   odd = __builtin_shufflevector(upper, lower, 4, 5, 6, 7, 12, 13, 14, 15);
-      __builtin_memcpy(products[0] + 4 * row, &even, sizeof even);
-      __builtin_memcpy(products[1] + 4 * row, &odd, sizeof odd);
-    }
+    alignas(64) float products[2][32];
+    __builtin_memcpy(products, sums, sizeof products);
     if constexpr (sizeof(C) == 4 && sizeof(D) == 4) {
 #pragma GCC unroll 2
       for (int odd = 0; odd < 2; ++odd)
@@ -140,18 +184,21 @@ template <int m, int k, class D, class A, class B, class C, bool saturates> stru
 
   /// The registers of a, b, c and d, in that order.
   static CU2CPP_WARP_ROUTINE void run(void *const *registers) {
-    alignas(64) float left[kLeft][8 * kSteps], right[kParts][8 * kSteps];
-    for (int i = 0; i < kLeft; ++i)
-#pragma GCC unroll 16
-      for (int at = 0; at < 8 * kSteps; at += 8)
-        tile::widenEight<A>(left[i] + at, static_cast<const A *>(registers[i]) + at);
+    alignas(64) float right[kParts][8 * kSteps];
     for (int part = 0; part < kParts; ++part)
-      widenRight(right[part], registers[kLeft + part]);
+      widenRight(right[part], registers[kLeft + part], std::make_index_sequence<8 * kSteps>());
+    // A load repeats four factors across a vector for free, where a register needs a shuffle.
+    asm("" : "+m"(right));
     void *const *c = registers + kLeft + kParts, *const *d = c + kAddends;
     for (int band = 0; band < kBands; ++band) {
-      Floats sums[8][1] = {};
-      for (int part = 0; part < kParts; ++part)
-        tile::addProducts<kSteps>(sums, left[part * kBands + band], kSteps, right[part], 8);
+      Floats sums[2][kVectors] = {}, left[kRun][kVectors];
+      for (int part = 0; part < kParts; ++part) {
+        widenLeft(left, registers[part * kBands + band]);
+        addTerms<0>(sums, left, right[part], std::make_index_sequence<kLanes>());
+        addTerms<1>(sums, left, right[part], std::make_index_sequence<kLanes>());
+        addTerms<2>(sums, left, right[part], std::make_index_sequence<kLanes>());
+        addTerms<3>(sums, left, right[part], std::make_index_sequence<kLanes>());
+      }
       addBand(sums, c + band * sizeof(C) / 2, d + band * sizeof(D) / 2);
     }
   }
