@@ -2,8 +2,6 @@
 #include "Draws.h"
 #include "common/Work.h"
 
-#include <Random123/philox.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -87,10 +85,10 @@ private:
   std::array<unsigned, 4> bits(uint64_t group, unsigned parts = 1, unsigned part = 0) const {
     const uint64_t block =
         blocks_[group % kSubsequences] + (group - next_ / 4) / kSubsequences * parts + part;
-    const auto words = r123::Philox4x32()(
-        {{unsigned(block), unsigned(block >> 32), unsigned(group % kSubsequences), 0}},
-        {{unsigned(seed_), unsigned(seed_ >> 32)}});
-    return {words[0], words[1], words[2], words[3]};
+    const uint4 words =
+        random::philox({unsigned(block), unsigned(block >> 32), unsigned(group % kSubsequences), 0},
+                       {unsigned(seed_), unsigned(seed_ >> 32)});
+    return {words.x, words.y, words.z, words.w};
   }
 
   std::array<float, 4> singles(uint64_t group) const {
