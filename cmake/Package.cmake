@@ -6,6 +6,7 @@ configure_file(cmake/cu2cpp.pc.in lib/pkgconfig/cu2cpp.pc @ONLY)
 configure_file(cmake/cu2cpp-sanitize.pc.in lib/pkgconfig/cu2cpp-sanitize.pc @ONLY)
 configure_file(cmake/cu2cppConfig.cmake.in ${package}/cu2cppConfig.cmake @ONLY)
 configure_file(cmake/cu2cppTargetSources.cmake ${package}/ COPYONLY)
+configure_file(cmake/cu2cppLinkTargets.cmake ${package}/ COPYONLY)
 write_basic_package_version_file(${package}/cu2cppConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/pkgconfig ${PROJECT_BINARY_DIR}/lib/cmake
@@ -15,6 +16,24 @@ install(DIRECTORY docs/ samples DESTINATION share/doc/cu2cpp OPTIONAL)
 
 if(NOT PROJECT_IS_TOP_LEVEL) # Through FetchContent: offer what find_package would.
   include(cmake/cu2cppTargetSources.cmake)
+  include(cmake/cu2cppLinkTargets.cmake)
+  _cu2cpp_add_link_targets(${toolkit})
+  target_link_directories(cu2cpp::runtime INTERFACE ${toolkit}/lib64)
+  # The project installs our toolkit too, beside its own bin/ and lib/. The option that finds it there
+  # is in a file, since each generator mangles a dollar sign in its own way.
+  file(CONFIGURE OUTPUT run-path.rsp CONTENT "-Wl,-rpath,$ORIGIN/../${CU2CPP_TOOLKIT}/lib64\n" @ONLY)
+  target_link_options(cu2cpp::runtime INTERFACE @${PROJECT_BINARY_DIR}/run-path.rsp)
+  # cu2cc loads the plugins, and links the checker under --sanitize.
+  foreach(part runtime checker instrument alignment vectors)
+    if(TARGET cu2cpp_${part})
+      add_dependencies(cu2cpp::runtime cu2cpp_${part})
+    endif()
+  endforeach()
+  foreach(name cublas cublasLt cufft curand cusolver cusparse)
+    if(TARGET cu2cpp_${name})
+      add_dependencies(cu2cpp::${name} cu2cpp_${name})
+    endif()
+  endforeach()
   return()
 endif()
 

@@ -20,6 +20,7 @@ set_target_properties(separable PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ST
 
 add_executable(count count.c)
 target_link_libraries(count CUDA::cudart)
+install(TARGETS app separable count)
 END
 cat >caller.cu <<'END'
 #include <stdio.h>
@@ -57,3 +58,9 @@ done
 edit_project_header
 cmake --build ninja
 expect 0 '^result 31$' ninja/app
+
+cmake --install ninja --prefix installed
+rm -r ninja
+expect 0 '^result 31$' from_elsewhere installed/bin/app
+expect 0 '^arch 860$' from_elsewhere installed/bin/separable
+expect 0 '^1 device$' from_elsewhere installed/bin/count

@@ -18,7 +18,7 @@ END
 
 cmake -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$CU2CPP_PREFIX" -DCMAKE_BUILD_TYPE=Release
 cmake --build build
-expect 0 '^result 21$' build/app
+expect 0 '^result 21$' from_elsewhere build/app
 expect 0 'no work to do' cmake --build build
 quiet cu2cpp --check -p build kernels.cu
 quiet cu2cpp -p build
@@ -26,22 +26,9 @@ quiet cu2cpp --setup-clangd
 expect 0 '^2$' jq length .cache/cu2cpp/compile_commands.json
 edit_project_header
 cmake --build build
-expect 0 '^result 31$' build/app
+expect 0 '^result 31$' from_elsewhere build/app
 
-# Building all of cu2cpp again would take minutes, so only the plan for it is checked.
-mkdir fetched
-cd fetched || exit
-copy_project
-cp -r "$CU2CPP_SOURCE_DIR"/{CMakeLists.txt,LICENSE,cmake,lib,runtime,tools} "$(mktemp -dp .. src.XXX)"
-origin=$(realpath ../src.*)
-git init -q -b main "$origin"
-git -C "$origin" add .
-git -C "$origin" -c user.name=test -c user.email=test@localhost commit -qm Snapshot
-example cmake 2 >fetch.cmake
-example cmake | sed 's/^find_package.*/include(fetch.cmake)/' >CMakeLists.txt
-cmake -S . -B build -G Ninja -DCU2CPP_URL="file://$origin" -DCU2CPP_TAG=main
-ninja -C build -t commands app >plan
-for made in bin/cu2cc bin/cu2cpp lib64/libcu2cpp.so; do
-  expect 0 "-o \S*$made" cat plan
-done
-expect 0 'bin/cu2cc"? -c .*kernels.cu' cat plan
+cmake --install build --prefix installed
+rm -r build
+expect 0 '^result 31$' from_elsewhere installed/bin/app
+refuse_relative_run_path installed/bin/app

@@ -27,6 +27,14 @@ quiet() {
   [[ -z $output ]] || fail "$* printed:"$'\n'"$output"
 }
 
+# from_elsewhere PROGRAM: runs it in another folder, where no relative path that it holds can work.
+from_elsewhere() { env -C / "$PWD/$1"; }
+
+# An empty or relative entry in a program's run path makes it load libraries from the current folder.
+refuse_relative_run_path() {
+  expect 1 '' grep -P 'PATH\).*(\[|:)[^/$ ]' <(readelf --dynamic "$1")
+}
+
 # Puts the shared installation, in place of the build tree, first on the search paths.
 use_installation() {
   PATH=$CU2CPP_PREFIX/bin:$PATH

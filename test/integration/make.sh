@@ -2,10 +2,11 @@
 source "$(dirname "$0")/common.bash"
 copy_project
 example make >Makefile
-export CUDA_HOME=$CU2CPP_PREFIX/lib/cu2cpp
+CUDA_HOME=$(realpath --relative-to=. "$CU2CPP_PREFIX/lib/cu2cpp")
+export CUDA_HOME
 
 quiet make -s
-expect 0 '^result 21$' ./app
+expect 0 '^result 21$' from_elsewhere app
 quiet make -s --question
 edit_project_header
 quiet make -s

@@ -5,6 +5,10 @@ copy_project
 example meson >meson.build
 example ini >cpu.ini
 
-CUDA_PATH=$CU2CPP_PREFIX/lib/cu2cpp meson setup build --native-file cpu.ini
+CUDA_PATH=$CU2CPP_PREFIX/lib/cu2cpp meson setup build --native-file cpu.ini \
+  --prefix "$PWD/installed"
 meson compile -C build
 expect 0 '^result 21$' build/app
+meson install -C build
+rm -r build
+expect 0 '^result 21$' from_elsewhere installed/bin/app
