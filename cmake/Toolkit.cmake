@@ -76,5 +76,14 @@ cu2cpp_toolkit_file(include-gcc/omp.h "#define __malloc__(deallocator)
 #undef __malloc__
 ")
 
+# In a conda environment, g++ searches the environment's headers and Clang does not. These are the
+# ones that ours include.
+find_path(CU2CPP_THRUST_HEADERS thrust/version.h)
+if(CU2CPP_THRUST_HEADERS AND NOT CU2CPP_THRUST_HEADERS MATCHES "^/usr(/local)?/include$")
+  foreach(folder thrust tbb oneapi)
+    cu2cpp_toolkit_link(include-gcc/${folder} ${CU2CPP_THRUST_HEADERS}/${folder})
+  endforeach()
+endif()
+
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${toolkit}/include SYMBOLIC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${CU2CPP_TOOLKIT})

@@ -19,6 +19,11 @@ target_compile_definitions(cu2cpp_Driver PRIVATE
   CU2CPP_VERSION="${PROJECT_VERSION}" CU2CPP_TOOLKIT="${CU2CPP_TOOLKIT}" CU2CPP_CLANG="${clang}")
 cu2cpp_component(Ptx standard)
 
+# The runtime's checker links this too.
+add_library(cu2cpp_Sarif STATIC Sarif/Log.cpp Sarif/Uri.cpp)
+set_target_properties(cu2cpp_Sarif PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(cu2cpp_Sarif PRIVATE .)
+
 if(CU2CPP_BUILD_TRANSLATOR)
   cu2cpp_precompile(cu2cpp_plan_headers
     HEADERS <algorithm> <deque> <functional> <map> <optional> <ranges> <set> <string> <vector>)
@@ -28,7 +33,7 @@ if(CU2CPP_BUILD_TRANSLATOR)
   cu2cpp_component(Analysis clang cu2cpp_clang cu2cpp_Ptx)
   cu2cpp_component(Frontend clang cu2cpp_Analysis)
   cu2cpp_component(Rules clang cu2cpp_Frontend)
-  cu2cpp_component(Editor standard cu2cpp_Rules cu2cpp_Driver)
+  cu2cpp_component(Editor standard cu2cpp_Emit cu2cpp_Driver cu2cpp_Sarif)
   cu2cpp_component(Lift clang cu2cpp_Analysis cu2cpp_Plan)
   cu2cpp_component(Emit clang cu2cpp_Lift cu2cpp_Lowering cu2cpp_Print cu2cpp_Rules)
 

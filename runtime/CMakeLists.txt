@@ -1,6 +1,7 @@
 find_package(TBB REQUIRED)
-find_package(Boost REQUIRED COMPONENTS context)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(Threads REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/Backtrace.cmake)
 
 # Programs spend their time here, so it is optimised even in a build that names no build type.
 add_compile_options($<$<OR:$<CONFIG:>,$<CONFIG:None>>:-O2>)
@@ -12,12 +13,12 @@ list(REMOVE_ITEM sources ${checker_sources})
 add_library(cu2cpp_runtime SHARED ${sources})
 set_target_properties(cu2cpp_runtime PROPERTIES OUTPUT_NAME cu2cpp)
 target_include_directories(cu2cpp_runtime PUBLIC include PRIVATE src)
-target_link_libraries(cu2cpp_runtime PRIVATE TBB::tbb Boost::context Threads::Threads backtrace)
-target_link_options(cu2cpp_runtime PRIVATE LINKER:--exclude-libs,libbacktrace.a)
+target_link_libraries(cu2cpp_runtime PRIVATE TBB::tbb Boost::context Threads::Threads
+                                             ${backtrace_library})
+target_link_options(cu2cpp_runtime PRIVATE LINKER:--exclude-libs,lib${backtrace_library}.a)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set_source_files_properties(src/intrinsics/WideAtomics.cpp PROPERTIES COMPILE_OPTIONS -mcx16)
 endif()
-add_library(cu2cpp::runtime ALIAS cu2cpp_runtime)
 # NVTX is all in its headers, but makefiles link it, and CMake 3.25.1 fails without it.
 cu2cpp_toolkit_library(cu2cpp_runtime libcudart.so libcudart_static.a libcuda.so libnvToolsExt.so
                        libnvidia-ml.so)
@@ -28,15 +29,11 @@ target_include_directories(cu2cpp_checker PRIVATE src include ${PROJECT_SOURCE_D
 target_compile_definitions(cu2cpp_checker PRIVATE CU2CPP_BUILDING_CHECKER)
 # By name and not by path, which would be recorded, because the runtime has no soname.
 target_link_libraries(cu2cpp_checker PRIVATE -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -lcu2cpp
-                                             Boost::headers backtrace)
+                                             Boost::headers cu2cpp_Sarif ${backtrace_library})
 add_dependencies(cu2cpp_checker cu2cpp_runtime)
 set_target_properties(cu2cpp_checker PROPERTIES BUILD_RPATH "$ORIGIN")
 target_link_options(cu2cpp_checker PRIVATE LINKER:--exclude-libs,ALL)
 cu2cpp_toolkit_library(cu2cpp_checker)
-# Clang searches GCC's own folder for libraries, but not for headers.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
-                OUTPUT_VARIABLE backtrace_library OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(REPLACE_FILENAME backtrace_library include OUTPUT_VARIABLE backtrace_headers)
 set_source_files_properties(src/checking/Places.cpp src/system/SourceLines.cpp PROPERTIES
                             COMPILE_OPTIONS -idirafter${backtrace_headers})
 

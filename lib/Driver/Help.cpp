@@ -19,14 +19,7 @@ std::string describe(const Option &option) {
 } // namespace
 
 std::string helpText() {
-  constexpr std::array<std::pair<Support, const char *>, 4> kSections{{
-      {Support::Own, "Options that nvcc does not have"},
-      {Support::Implemented, "nvcc's options that are implemented"},
-      {Support::Accepted, "nvcc's options that are accepted and have no meaning here"},
-      {Support::Refused, "nvcc's options that are refused"},
-  }};
-  std::string text = "Usage: cu2cc [OPTION]... FILE...\n"
-                     "Builds CUDA programs to run on the CPU. Takes nvcc's command line.\n";
+  std::string text = "Usage: cu2cc [OPTION]... FILE...\n" + std::string(kSummary) + '\n';
   for (const auto &[support, title] : kSections) {
     text.append("\n").append(title).append(":\n");
     for (const Option &option : options())

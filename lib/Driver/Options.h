@@ -3,6 +3,7 @@
 
 #include "Driver/Request.h"
 
+#include <array>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -15,6 +16,17 @@ enum class Support {
   Accepted,    ///< It has no meaning here.
   Refused      ///< It is an error, for the reason in its summary.
 };
+
+constexpr const char *kSummary =
+    "Builds CUDA programs to run on the CPU. Takes nvcc's command line.";
+
+/// The titles under which --help and the man page list the options.
+constexpr std::array<std::pair<Support, const char *>, 4> kSections{{
+    {Support::Own, "Options that nvcc does not have"},
+    {Support::Implemented, "nvcc's options that are implemented"},
+    {Support::Accepted, "nvcc's options that are accepted and have no meaning here"},
+    {Support::Refused, "nvcc's options that are refused"},
+}};
 
 struct Option {
   /// Its names, each with its dashes, and then a placeholder if it takes a value:

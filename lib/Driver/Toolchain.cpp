@@ -36,8 +36,10 @@ bool runs(const Path &command, const Path &program) {
 
 Installation findInstallation() {
   const Path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  // conda shortens this path inside the program's file, so its length must not be compiled in.
+  const char *volatile clang = CU2CPP_CLANG;
   return {bin / "cu2cpp", bin.parent_path() / CU2CPP_TOOLKIT,
-          access(CU2CPP_CLANG, X_OK) == 0 ? CU2CPP_CLANG : ""};
+          access(clang, X_OK) == 0 ? clang : ""};
 }
 
 Compiler hostCompiler(const Request &request) {

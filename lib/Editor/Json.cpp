@@ -1,7 +1,5 @@
-// What the editor protocols and SARIF share: JSON, file URIs and columns.
+// What the editor protocols and SARIF share: JSON and columns.
 #include "Editor/Json.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace cu2cpp {
 namespace {
@@ -34,28 +32,31 @@ llvm::json::Value jsonText(const std::string &text) {
   return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
 }
 
-std::string uriOf(const std::string &path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const char c : path)
-    if (llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c))
-      uri += c;
-    else
-      uri += "%" + llvm::toHex(llvm::StringRef(&c, 1));
-  return uri;
+const llvm::json::Value *memberAt(const llvm::json::Value &value, MemberNames names) {
+  const llvm::json::Value *member = &value;
+  for (const llvm::StringRef name : names)
+    member = member && member->getAsObject() ? member->getAsObject()->get(name) : nullptr;
+  return member;
 }
 
-std::string pathOf(llvm::StringRef uri) {
-  if (!uri.consume_front("file://"))
-    return "";
-  std::string path;
-  for (uri = uri.substr(uri.find('/')); !uri.empty();) {
-    uint8_t byte = uri.front();
-    const bool isEscape =
-        byte == '%' && uri.size() >= 3 && llvm::tryGetHexFromNibbles(uri[1], uri[2], byte);
-    path += static_cast<char>(byte);
-    uri = uri.drop_front(isEscape ? 3 : 1);
-  }
-  return path;
+std::string textAt(const llvm::json::Value &value, MemberNames names) {
+  const llvm::json::Value *member = memberAt(value, names);
+  return member ? member->getAsString().value_or("").str() : "";
+}
+
+int64_t numberAt(const llvm::json::Value &value, MemberNames names) {
+  const llvm::json::Value *member = memberAt(value, names);
+  return member ? member->getAsInteger().value_or(0) : 0;
+}
+
+const llvm::json::Array *arrayAt(const llvm::json::Value &value, MemberNames names) {
+  const llvm::json::Value *member = memberAt(value, names);
+  return member ? member->getAsArray() : nullptr;
+}
+
+bool isTrueAt(const llvm::json::Value &value, MemberNames names) {
+  const llvm::json::Value *member = memberAt(value, names);
+  return member && member->getAsBoolean().value_or(false);
 }
 
 unsigned utf16Offset(const Place &place, unsigned column) {

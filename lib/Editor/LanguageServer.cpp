@@ -1,11 +1,14 @@
-// Serves diagnostics and fix-its for an editor's buffers, by the Language Server Protocol.
+// The Language Server Protocol's requests and notifications, and when each is dealt with.
+//
+// There is one thread, and parsing takes far longer than a keystroke. So messages are only noted as
+// they come, and the work is done when the editor pauses: first checks, and then translations.
 #include "Editor/LanguageServer.h"
 
 #include "Editor/Channel.h"
-#include "Editor/Database.h"
 #include "Editor/Json.h"
+#include "Editor/Presenter.h"
 
-#include <map>
+#include <deque>
 
 namespace cu2cpp {
 namespace {
@@ -14,214 +17,233 @@ using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;
 
-/// How long typing must pause before a check starts.
-constexpr int kPauseMilliseconds = 150;
-constexpr int kParseError = -32700, kMethodNotFound = -32601;
+/// How long typing must pause before a check starts, and then before a translation does.
+constexpr int kCheckPauseMilliseconds = 150, kTranslatePauseMilliseconds = 350;
 constexpr int kFullTextSync = 1;
 
-/// The member at the end of a chain of names; null if one is missing.
-const Value *memberAt(const Value &value, std::initializer_list<llvm::StringRef> names) {
-  const Value *member = &value;
-  for (const llvm::StringRef name : names)
-    member = member && member->getAsObject() ? member->getAsObject()->get(name) : nullptr;
-  return member;
+enum class Refusal {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  ServerNotInitialized = -32002,
+  RequestCancelled = -32800,
+  RequestFailed = -32803,
+};
+
+constexpr const char *kCodeLens = "textDocument/codeLens";
+/// Our own request: the result is the document as C++.
+constexpr const char *kTranslation = "cu2cpp/translation";
+
+void reply(const Value &id, Value result) {
+  Channel::send(Object{{"id", id}, {"result", std::move(result)}});
 }
 
-std::string textAt(const Value &value, std::initializer_list<llvm::StringRef> names) {
-  const Value *member = memberAt(value, names);
-  return member ? member->getAsString().value_or("").str() : "";
+void refuse(const Value &id, Refusal code, const std::string &why) {
+  Channel::send(
+      Object{{"id", id}, {"error", Object{{"code", int(code)}, {"message", jsonText(why)}}}});
 }
 
-int64_t numberAt(const Value &value, std::initializer_list<llvm::StringRef> names) {
-  const Value *member = memberAt(value, names);
-  return member ? member->getAsInteger().value_or(0) : 0;
+Object capabilities() {
+  Object sync{{"openClose", true}, {"change", kFullTextSync}, {"save", true}};
+  return Object{{"textDocumentSync", std::move(sync)},
+                {"codeActionProvider", true},
+                {"codeLensProvider", Object{}}};
 }
 
-Object rangeOf(const Place &place) {
-  const auto position = [&](unsigned column) {
-    return Object{{"line", std::max(place.line, 1U) - 1},
-                  {"character", utf16Offset(place, column)}};
-  };
-  return Object{{"start", position(place.column)}, {"end", position(place.endColumn)}};
+std::string documentPath(const Value &message) {
+  return pathOf(textAt(message, {"params", "textDocument", "uri"}));
 }
 
-std::string fileUriOf(const Place &place) {
-  return uriOf(std::filesystem::absolute(place.file).lexically_normal());
-}
-
-Object relatedTo(const Message &message) {
-  return Object{
-      {"location", Object{{"uri", fileUriOf(message.place)}, {"range", rangeOf(message.place)}}},
-      {"message", jsonText(message.text)}};
-}
-
-/// Where the document shows a message: one about a header goes on the first note in the document,
-/// or else on its first line.
-Place placeIn(const std::string &path, const Message &message) {
-  if (message.place.file == path)
-    return message.place;
-  for (const Message &note : message.notes)
-    if (note.place.file == path)
-      return note.place;
-  return {};
-}
-
-Object diagnosticOf(const std::string &path, const Message &message) {
-  Array related;
-  std::string text = message.text;
-  if (message.place.file != path) {
-    text = "in " + message.place.file + ": " + text;
-    related.push_back(relatedTo(message));
-  }
-  for (const Message &note : message.notes)
-    related.push_back(relatedTo(note));
-  return Object{{"range", rangeOf(placeIn(path, message))},
-                {"severity", message.severity == Severity::Error ? 1 : 2},
-                {"source", "cu2cpp"},
-                {"code", message.name},
-                {"message", jsonText(text)},
-                {"relatedInformation", std::move(related)}};
-}
-
-void addAction(const Message &owner, const Object &diagnostic, Array &actions) {
-  if (owner.fixIts.empty())
-    return;
-  Array edits;
-  for (const FixIt &fix : owner.fixIts)
-    edits.push_back(Object{{"range", rangeOf(fix.place)}, {"newText", jsonText(fix.replacement)}});
-  const FixIt &first = owner.fixIts.front();
-  const std::string old = first.place.lineText.substr(first.place.column - 1,
-                                                      first.place.endColumn - first.place.column);
-  const std::string title = old.empty()                 ? "Insert '" + first.replacement + "'"
-                            : first.replacement.empty() ? "Remove '" + old + "'"
-                                                        : "Change to '" + first.replacement + "'";
-  actions.push_back(
-      Object{{"title", jsonText(title)},
-             {"kind", "quickfix"},
-             {"diagnostics", Array{Object(diagnostic)}},
-             {"edit", Object{{"changes", Object{{fileUriOf(first.place), std::move(edits)}}}}}});
+/// Whether a request for code actions allows our only kind. The empty kind includes all others.
+bool wantsQuickFixes(const Value &request) {
+  const Array *kinds = arrayAt(request, {"params", "context", "only"});
+  return !kinds || llvm::is_contained(*kinds, Value("quickfix")) ||
+         llvm::is_contained(*kinds, Value(""));
 }
 
 class Server {
 public:
-  Server(CheckOptions options, std::string buildFolder)
-      : options_(std::move(options)), buildFolder_(std::move(buildFolder)) {}
+  explicit Server(Documents documents) : documents_(std::move(documents)) {}
 
   bool run() {
     for (;;) {
-      while (!stale_.empty() && !channel_.hasInput(kPauseMilliseconds))
-        check(std::string(stale_.back()));
+      workWhileIdle();
       const std::optional<std::string> body = channel_.receive();
       if (!body)
-        return isShutDown_;
+        return stage_ == Stage::ShutDown;
       llvm::Expected<Value> message = parseJson(*body);
       if (!message)
-        refuse(nullptr, kParseError, toString(message.takeError()));
+        refuse(nullptr, Refusal::ParseError, toString(message.takeError()));
       else if (textAt(*message, {"method"}) == "exit")
-        return isShutDown_;
-      else if (const Value *id = memberAt(*message, {"id"}))
-        answer(*id, *message);
+        return stage_ == Stage::ShutDown;
       else
-        takeNotice(*message);
+        take(*message);
     }
   }
 
 private:
-  struct Document {
-    std::string uri;
-    int64_t version = 0;
-    std::vector<Message> messages;
+  enum class Stage { New, Serving, ShutDown };
+
+  /// A request that needs a translation, and so waits for a pause.
+  struct Deferred {
+    Value id;
+    std::string method, path;
   };
 
-  static void refuse(const Value &id, int code, const std::string &why) {
-    Channel::send(
-        Object{{"id", id}, {"error", Object{{"code", code}, {"message", jsonText(why)}}}});
+  void workWhileIdle() {
+    while (!stale_.empty() && !channel_.hasInput(kCheckPauseMilliseconds))
+      check(std::string(stale_.back()));
+    while (!deferred_.empty() && stale_.empty() &&
+           !channel_.hasInput(kTranslatePauseMilliseconds)) {
+      answerDeferred(deferred_.front());
+      deferred_.pop_front();
+    }
   }
 
-  static std::string documentPath(const Value &message) {
-    return pathOf(textAt(message, {"params", "textDocument", "uri"}));
+  void take(const Value &message) {
+    const std::string method = textAt(message, {"method"});
+    const Value *id = memberAt(message, {"id"});
+    const bool isResponse = memberAt(message, {"result"}) || memberAt(message, {"error"});
+    if (method.empty() && !isResponse)
+      refuse(id ? *id : nullptr, Refusal::InvalidRequest, "the message names no method");
+    else if (!method.empty() && id)
+      answer(*id, method, message);
+    else if (stage_ == Stage::Serving)
+      takeNotification(method, message);
   }
 
-  void answer(const Value &id, const Value &request) {
-    const std::string method = textAt(request, {"method"});
-    Value result = nullptr;
-    if (method == "initialize") {
-      Object sync{{"openClose", true}, {"change", kFullTextSync}, {"save", true}};
-      result = Object{{"serverInfo", Object{{"name", "cu2cpp"}}},
-                      {"capabilities", Object{{"textDocumentSync", std::move(sync)},
-                                              {"codeActionProvider", true}}}};
-    } else if (method == "shutdown") {
-      isShutDown_ = true;
-    } else if (method == "textDocument/codeAction") {
-      result = actionsFor(request);
-    } else {
-      return refuse(id, kMethodNotFound, "cu2cpp does not serve " + method);
-    }
-    Channel::send(Object{{"id", id}, {"result", std::move(result)}});
+  void answer(const Value &id, const std::string &method, const Value &request) {
+    if (stage_ == Stage::ShutDown)
+      refuse(id, Refusal::InvalidRequest, "the server has been shut down");
+    else if (method == "initialize")
+      initialize(id, request);
+    else if (stage_ == Stage::New)
+      refuse(id, Refusal::ServerNotInitialized, "the first request must be initialize");
+    else if (method == "shutdown")
+      shutDown(id);
+    else if (method == "textDocument/codeAction")
+      reply(id, actionsFor(request));
+    else if (method == kCodeLens || method == kTranslation)
+      deferred_.push_back({id, method, documentPath(request)});
+    else
+      refuse(id, Refusal::MethodNotFound, "cu2cpp does not serve " + method);
   }
 
-  void takeNotice(const Value &notice) {
-    const std::string method = textAt(notice, {"method"}), path = documentPath(notice);
-    if (path.empty())
-      return;
-    std::map<std::string, std::string> &texts = options_.parsing.unsavedFiles;
-    const Value *changes = memberAt(notice, {"params", "contentChanges"});
-    if (method == "textDocument/didOpen") {
-      texts[path] = textAt(notice, {"params", "textDocument", "text"});
-    } else if (method == "textDocument/didChange" && changes && changes->getAsArray()) {
-      for (const Value &change : *changes->getAsArray())
-        texts[path] = textAt(change, {"text"});
-    } else if (method == "textDocument/didClose" && documents_.contains(path)) {
-      documents_[path].messages.clear();
-      publish(path);
-      texts.erase(path);
-      documents_.erase(path);
+  void initialize(const Value &id, const Value &request) {
+    if (stage_ != Stage::New)
+      return refuse(id, Refusal::InvalidRequest, "the server is initialized already");
+    stage_ = Stage::Serving;
+    editorCanWatch_ = isTrueAt(request, {"params", "capabilities", "workspace",
+                                         "didChangeWatchedFiles", "dynamicRegistration"});
+    editorCanRefresh_ =
+        isTrueAt(request, {"params", "capabilities", "workspace", "codeLens", "refreshSupport"});
+    reply(id, Object{{"serverInfo", Object{{"name", "cu2cpp"}}}, {"capabilities", capabilities()}});
+  }
+
+  void shutDown(const Value &id) {
+    stage_ = Stage::ShutDown;
+    stale_.clear();
+    while (!deferred_.empty())
+      cancel(Value(deferred_.front().id));
+    reply(id, nullptr);
+  }
+
+  void cancel(const Value &id) {
+    if (std::erase_if(deferred_, [&](const Deferred &request) { return request.id == id; }) != 0)
+      refuse(id, Refusal::RequestCancelled, "the request was cancelled");
+  }
+
+  /// Sends a request whose answer is of no interest.
+  void ask(const char *method, std::optional<Object> parameters = std::nullopt) {
+    Object request{{"id", ++requestsSent_}, {"method", method}};
+    if (parameters)
+      request["params"] = std::move(*parameters);
+    Channel::send(std::move(request));
+  }
+
+  void watchFiles() {
+    Array watchers;
+    for (const char *pattern :
+         {"**/*.{cu,cuh,h,hh,hpp,hxx,inc,inl,rsp}", "**/compile_commands.json"})
+      watchers.push_back(Object{{"globPattern", pattern}});
+    Object registration{{"id", "files"},
+                        {"method", "workspace/didChangeWatchedFiles"},
+                        {"registerOptions", Object{{"watchers", std::move(watchers)}}}};
+    ask("client/registerCapability", Object{{"registrations", Array{std::move(registration)}}});
+  }
+
+  void takeNotification(const std::string &method, const Value &message) {
+    const std::string uri = textAt(message, {"params", "textDocument", "uri"}), path = pathOf(uri);
+    const int64_t version = numberAt(message, {"params", "textDocument", "version"});
+    if (method == "initialized" && std::exchange(editorCanWatch_, false)) {
+      watchFiles();
+    } else if (method == "$/cancelRequest" && memberAt(message, {"params", "id"})) {
+      cancel(*memberAt(message, {"params", "id"}));
+    } else if (method == "workspace/didChangeWatchedFiles") {
+      noteChangesOnDisk(arrayAt(message, {"params", "changes"}));
+    } else if (method == "textDocument/didOpen" && !path.empty()) {
+      documents_.update(uri, version, textAt(message, {"params", "textDocument", "text"}));
+      noteChange(path);
+    } else if (documents_.isOpen(path)) {
+      const Array *changes = arrayAt(message, {"params", "contentChanges"});
+      if (method == "textDocument/didChange" && changes && !changes->empty()) {
+        documents_.update(uri, version, textAt(changes->back(), {"text"}));
+        noteChange(path);
+      } else if (method == "textDocument/didSave") {
+        markAllStale();
+        markStale(path);
+      } else if (method == "textDocument/didClose") {
+        publish(path, {});
+        documents_.close(path);
+        noteChange(path);
+      }
     }
-    if (texts.contains(path) && method != "textDocument/didSave") {
-      documents_[path].uri = textAt(notice, {"params", "textDocument", "uri"});
-      documents_[path].version = numberAt(notice, {"params", "textDocument", "version"});
-    }
-    // A header may be part of any other document. The one in hand is checked first.
-    if (!path.ends_with(".cu") || method == "textDocument/didSave")
-      for (const auto &[other, document] : documents_)
-        markStale(other);
+  }
+
+  /// The text of an open document is the editor's, whatever the disk holds.
+  void noteChangesOnDisk(const Array *changes) {
+    if (changes && llvm::any_of(*changes, [&](const Value &change) {
+          return !documents_.isOpen(pathOf(textAt(change, {"uri"})));
+        }))
+      markAllStale();
+  }
+
+  /// A header may be part of any other document. The one in hand is checked first.
+  void noteChange(const std::string &path) {
+    if (!path.ends_with(".cu"))
+      markAllStale();
     markStale(path);
+  }
+
+  void markAllStale() {
+    for (const std::string &path : documents_.paths())
+      markStale(path);
+    // An editor asks again by itself only for the document that was edited.
+    needsRefresh_ = editorCanRefresh_;
   }
 
   void markStale(const std::string &path) {
     std::erase(stale_, path);
-    if (documents_.contains(path))
-      stale_.push_back(path);
-  }
-
-  /// The database is read anew each time, so that a change to the build needs no restart.
-  std::vector<Message> messagesFor(const std::string &path) const {
-    CheckOptions options = options_;
-    options.parsing.input = path;
-    const std::optional<std::filesystem::path> location =
-        buildFolder_.empty() ? Database::locate(std::filesystem::path(path).parent_path())
-                             : std::filesystem::path(buildFolder_);
-    try {
-      const std::optional<Database> database(location);
-      if (const CompileCommand *command = database ? database->findClosest(path) : nullptr)
-        options = command->applyTo(options);
-    } catch (const std::runtime_error &error) {
-      return {messageAbout(path, Diag::Database, error.what())};
-    }
-    return checkFile(options);
+    if (!documents_.isOpen(path))
+      return;
+    stale_.push_back(path);
+    documents_.at(path).areRemarksStale = true;
   }
 
   void check(const std::string &path) {
     std::erase(stale_, path);
-    documents_[path].messages = messagesFor(path);
-    publish(path);
+    publish(path, documents_.check(path));
+    if (stale_.empty() && std::exchange(needsRefresh_, false))
+      ask("workspace/codeLens/refresh");
   }
 
-  void publish(const std::string &path) const {
-    const Document &document = documents_.at(path);
+  void publish(const std::string &path, std::vector<Message> messages) {
+    Document &document = documents_.at(path);
+    document.diagnostics = std::move(messages);
     Array diagnostics;
-    for (const Message &message : document.messages)
-      diagnostics.push_back(diagnosticOf(path, message));
+    for (const Message &message : document.diagnostics)
+      diagnostics.push_back(Presenter(documents_, path).diagnostic(message));
     Channel::send(Object{{"method", "textDocument/publishDiagnostics"},
                          {"params", Object{{"uri", document.uri},
                                            {"version", document.version},
@@ -230,37 +252,54 @@ private:
 
   Array actionsFor(const Value &request) {
     const std::string path = documentPath(request);
-    if (!documents_.contains(path))
+    if (!documents_.isOpen(path) || !wantsQuickFixes(request))
       return {};
     if (llvm::is_contained(stale_, path))
       check(path);
     const int64_t first = numberAt(request, {"params", "range", "start", "line"}) + 1;
     const int64_t last = numberAt(request, {"params", "range", "end", "line"}) + 1;
+    const Presenter presenter(documents_, path);
     Array actions;
-    for (const Message &message : documents_[path].messages) {
-      const int64_t line = std::max(placeIn(path, message).line, 1U);
-      if (line < first || line > last)
-        continue;
-      const Object diagnostic = diagnosticOf(path, message);
-      addAction(message, diagnostic, actions);
-      for (const Message &note : message.notes)
-        addAction(note, diagnostic, actions);
-    }
+    for (const Message &message : documents_.at(path).diagnostics)
+      if (const int64_t line = presenter.lineOf(message); first <= line && line <= last)
+        presenter.addActions(message, actions);
     return actions;
   }
 
-  CheckOptions options_; ///< Its unsaved files are the open documents' texts.
-  std::string buildFolder_;
+  void answerDeferred(const Deferred &request) {
+    if (request.method == kCodeLens)
+      return reply(request.id, lensesFor(request.path));
+    if (!documents_.isOpen(request.path))
+      return refuse(request.id, Refusal::InvalidParams, "the document is not open");
+    const Translation translation = documents_.translate(request.path);
+    const auto error = std::ranges::find(translation.messages, Severity::Error, &Message::severity);
+    if (error != translation.messages.end())
+      return refuse(request.id, Refusal::RequestFailed, formatText(*error, false));
+    reply(request.id, jsonText(translation.text));
+  }
+
+  Array lensesFor(const std::string &path) {
+    Array lenses;
+    if (documents_.isOpen(path))
+      for (const Message &remark : documents_.explain(path))
+        lenses.push_back(Presenter(documents_, path).lens(remark));
+    return lenses;
+  }
+
+  Documents documents_;
   Channel channel_;
-  std::map<std::string, Document> documents_;
+  Stage stage_ = Stage::New;
   std::vector<std::string> stale_; ///< The documents to check, the most urgent last.
-  bool isShutDown_ = false;
+  std::deque<Deferred> deferred_;
+  bool editorCanWatch_ = false, editorCanRefresh_ = false, needsRefresh_ = false;
+  int requestsSent_ = 0;
 };
 
 } // namespace
 
-bool serveEditor(const CheckOptions &options, const std::string &buildFolder) {
-  return Server(options, buildFolder).run();
+bool serveEditor(const CheckOptions &options, const TranslateOptions &translation,
+                 const std::string &buildFolder) {
+  return Server(Documents(options, translation, buildFolder)).run();
 }
 
 } // namespace cu2cpp

@@ -1,4 +1,4 @@
-// Writes messages as SARIF 2.1.0, for code scanning.
+// Turns messages into SARIF's results, for code scanning.
 #pragma once
 
 #include "Rules/Message.h"

@@ -40,9 +40,15 @@ bool namesNvidiaHeaders(llvm::StringRef flag) {
                                "/crt/host_config.h");
 }
 
+// conda shortens these paths inside the program's file, so their lengths must not be compiled in.
+const char *const volatile kClangDriver = CU2CPP_CLANG_DRIVER;
+const char *const volatile kClangResources = CU2CPP_CLANG_RESOURCE_DIR;
+
 } // namespace
 
-std::string clangDriverPath() { return CU2CPP_CLANG_DRIVER; }
+std::string clangDriverPath() { return kClangDriver; }
+
+const char *clangResourceFolder() { return kClangResources; }
 
 std::vector<std::string> cudaFlags(const std::string &toolkitInclude) {
   std::vector<std::string> flags = {
@@ -54,7 +60,7 @@ std::vector<std::string> cudaFlags(const std::string &toolkitInclude) {
       "-Xclang", "--hipstdpar", "-Xclang", "-fno-cuda-host-device-constexpr",
       // Clang's own headers, without its CUDA wrappers.
       "-nobuiltininc", "-isystem" + toolkitInclude,
-      std::string("-isystem") + CU2CPP_CLANG_RESOURCE_DIR + "/include",
+      std::string("-isystem") + kClangResources + "/include",
       "-idirafter" + toolkitInclude + "-gcc",
       // Code that tests these expects Clang's CUDA dialect.
       "-U__CUDA__", "-U__NVPTX__", "-U__PTX__", "-DCU2CPP_PARSING", "-fsized-deallocation",

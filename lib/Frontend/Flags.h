@@ -12,6 +12,9 @@ namespace cu2cpp {
 /// The path of the clang++ that belongs to our Clang libraries. It need not be installed.
 std::string clangDriverPath();
 
+/// Where the headers that come with that Clang are.
+const char *clangResourceFolder();
+
 /// The flags that every parse needs, ours or clangd's. They go after the user's.
 std::vector<std::string> cudaFlags(const std::string &toolkitInclude);
 

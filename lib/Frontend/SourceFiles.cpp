@@ -1,6 +1,7 @@
 // The files as Clang gets to see them.
 #include "Frontend/SourceFiles.h"
 
+#include "Frontend/Flags.h"
 #include "Frontend/Identity.h"
 #include "Frontend/Limits.h"
 #include "Frontend/Respell.h"
@@ -183,7 +184,9 @@ openSourceFiles(const ParseOptions &options, const RepairedFiles &repairedFiles)
 bool isOfTheSystem(llvm::StringRef path) {
   // Clang may reach libstdc++ by a path that starts in a folder of GCC's.
   return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
-         path.contains("/lib/gcc/") || path.starts_with(CU2CPP_CLANG_RESOURCE_DIR);
+         path.contains("/lib/gcc/") || path.starts_with(clangResourceFolder()) ||
+         // Those of a conda environment.
+         path.contains("/sysroot/usr/include/") || path.contains("/cu2cpp/include-gcc/");
 }
 
 } // namespace cu2cpp

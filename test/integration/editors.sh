@@ -43,6 +43,9 @@ timeout 120 nvim --headless -u NONE -i NONE -n -c 'luafile setup.lua' \
   -c "luafile $CU2CPP_SOURCE_DIR/test/integration/editors.lua" -c cquit || fail "Neovim's checks failed"
 
 frame() { printf 'Content-Length: %d\r\n\r\n%s' "${#1}" "$1"; }
-{ frame '{oops' && frame '{"id":1,"method":"what"}' && frame '{"id":2,"method":"shutdown"}'; } >in
+for message in '{oops' '[]' '{"id":1,"method":"initialize"}' '{"id":2,"method":"shutdown"}'; do
+  frame "$message"
+done >in
+expect 0 '-32600' cu2cpp --lsp <in
 expect 0 '-32700' cu2cpp --lsp <in
 expect 1 'Content-Length' cu2cpp --lsp <<<$'hello\r\n\r\n'

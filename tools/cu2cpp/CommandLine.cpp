@@ -2,8 +2,8 @@
 #include "CommandLine.h"
 
 #include "Driver/Architecture.h"
-#include "Driver/Error.h"
 #include "Frontend/Flags.h"
+#include "Manual.h"
 #include "Rules/Message.h"
 
 #include <CLI/CLI.hpp>
@@ -171,6 +171,29 @@ void addEditorOptions(CLI::App &app, CommandLine &line) {
       ->excludes("--lsp");
 }
 
+Manual manualOf(const CLI::App &app) {
+  Manual manual{app.get_name(), CU2CPP_VERSION, app.get_description() + ' ' + app.get_footer(), {}};
+  for (const CLI::Option *option : app.get_options()) {
+    if (option->get_positional() || option->get_group().empty()) // The latter are hidden.
+      continue;
+    ManualOption entry{option->get_group(), {}, "", option->get_description()};
+    if (option == app.get_help_ptr() || option == app.get_version_ptr())
+      entry.section = "General";
+    for (const std::string &name : option->get_snames())
+      entry.names.push_back('-' + name);
+    for (const std::string &name : option->get_lnames())
+      entry.names.push_back("--" + name);
+    if (option->get_items_expected_min() > 0)
+      entry.value = option->get_type_name();
+    if (const size_t brace = entry.value.find('{'); brace != std::string::npos) { // As TEXT:{a,b}.
+      entry.value = entry.value.substr(brace + 1, entry.value.size() - brace - 2);
+      std::ranges::replace(entry.value, ',', '|');
+    }
+    manual.options.push_back(std::move(entry));
+  }
+  return manual;
+}
+
 /// Settles what the options mean together.
 void reconcile(CommandLine &line) {
   if (line.serveEditor || line.setUpClangd) {
@@ -205,6 +228,14 @@ std::variant<CommandLine, int> readCommandLine(int argc, char **argv) {
   addCheckOptions(app, line);
   addTranslationOptions(app, line);
   addEditorOptions(app, line);
+  // Only our own build uses this, so it is in no group and --help leaves it out.
+  app.add_option_function<std::string>("--write-manuals",
+                                       [&](const std::string &folder) {
+                                         writeManual(manualOf(app), folder);
+                                         writeManual(manualOfCu2cc(CU2CPP_VERSION), folder);
+                                         throw CLI::Success();
+                                       })
+      ->group("");
 
   std::vector<std::string> words; // CLI11 takes them last first.
   for (int i = argc - 1; i > 0; --i)
@@ -214,7 +245,7 @@ std::variant<CommandLine, int> readCommandLine(int argc, char **argv) {
     reconcile(line);
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? kExitSuccess : kExitBadUsage;
-  } catch (const driver::UsageError &error) {
+  } catch (const std::runtime_error &error) {
     app.exit(CLI::ValidationError(error.what()));
     return kExitBadUsage;
   }

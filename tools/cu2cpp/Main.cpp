@@ -16,7 +16,7 @@ namespace {
 std::vector<Message> act(const CommandLine &line) {
   try {
     if (line.serveEditor) {
-      if (!serveEditor(line.check, line.buildDirectory))
+      if (!serveEditor(line.check, line.translation, line.buildDirectory))
         return {messageAbout("", Diag::File, "the editor left without asking for a shutdown")};
       return {};
     }

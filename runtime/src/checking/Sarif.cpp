@@ -1,77 +1,31 @@
-// Writes findings as SARIF.
+// Turns findings into SARIF's results.
+#include "Sarif/Log.h"
 #include "checking/Reports.h"
-
-#include <cctype>
-#include <iomanip>
-#include <sstream>
-#include <utility>
 
 namespace cu2cpp::runtime::checker {
 namespace {
 
-std::string jsonString(std::string_view text) {
-  std::ostringstream out;
-  out << '"' << std::hex << std::setfill('0');
-  for (const char character : text) {
-    const auto code = static_cast<unsigned char>(character);
-    if (code < ' ' || character == '"' || character == '\\')
-      out << "\\u" << std::setw(4) << unsigned(code);
-    else
-      out << character;
-  }
-  out << '"';
-  return out.str();
-}
-
-std::string uriOf(std::string_view path) {
-  std::ostringstream out;
-  out << (path.starts_with('/') ? "file://" : "") << std::hex << std::uppercase
-      << std::setfill('0');
-  for (const char character : path) {
-    const auto code = static_cast<unsigned char>(character);
-    if ((code < 128 && std::isalnum(code) != 0) ||
-        std::string_view("/-._~").find(character) != std::string_view::npos)
-      out << character;
-    else
-      out << '%' << std::setw(2) << unsigned(code);
-  }
-  return out.str();
-}
-
-std::string message(std::string_view text) { return R"({"text": )" + jsonString(text) + '}'; }
-
-std::string location(LineId id, size_t number, std::string_view text) {
-  std::string result = R"({"id": )" + std::to_string(number) + R"(, "message": )" + message(text);
-  if (const SourceLine &place = sourceLine(id); id != 0)
-    result += R"(, "physicalLocation": {"artifactLocation": {"uri": ")" + uriOf(place.file) +
-              R"("}, "region": {"startLine": )" + std::to_string(place.line) + "}}";
-  return result + '}';
+sarif::Location locationOf(LineId id) {
+  return id == 0 ? sarif::Location{} : sarif::Location{sourceLine(id).file, sourceLine(id).line};
 }
 
 } // namespace
 
 std::string renderSarif(const Reported &findings) {
-  std::ostringstream out;
-  out << R"({"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "cu2cpp", "rules": [)";
-  const char *separator = "\n  ";
+  sarif::Log log;
   for (const CheckText &check : kChecks)
-    out << std::exchange(separator, ",\n  ") << R"({"id": )" << jsonString(check.name)
-        << R"(, "help": )" << message(check.usualFix) << '}';
-  out << "\n]}}, \"results\": [";
-  separator = "\n  ";
+    log.rules.push_back({std::string(check.name), std::string(check.usualFix)});
   for (const Finding *finding : findings) {
-    out << std::exchange(separator, ",\n  ") << R"({"ruleId": )"
-        << jsonString(textOf(finding->check).name) << R"(, "level": "error", "message": )"
-        << message(finding->message) << R"(, "occurrenceCount": )" << finding->count
-        << ",\n   \"locations\": [" << location(finding->line, 0, finding->message)
-        << "],\n   \"relatedLocations\": [";
-    for (size_t i = 0; i < finding->notes.size(); ++i)
-      out << (i == 0 ? "\n    " : ",\n    ")
-          << location(finding->notes[i].line, i + 1, finding->notes[i].text);
-    out << "]}";
+    const sarif::Location location = locationOf(finding->line);
+    sarif::Result result{
+        std::string(textOf(finding->check).name), "error", {location, finding->message}};
+    for (const Note &note : finding->notes)
+      result.notes.push_back({locationOf(note.line), note.text});
+    result.notes.push_back({location, "usual fix: " + std::string(finding->usualFix())});
+    result.occurrences = finding->count;
+    log.results.push_back(std::move(result));
   }
-  out << "\n]}]}\n";
-  return out.str();
+  return sarif::render(log);
 }
 
 } // namespace cu2cpp::runtime::checker

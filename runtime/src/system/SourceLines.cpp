@@ -33,6 +33,9 @@ bool isToolkitHeader(std::string_view file) {
 bool isSystemHeader(std::string_view file) {
   return file.starts_with("/usr/include/") || contains(file, "/include/c++/") ||
          contains(file, "/lib/gcc/") || contains(file, "/lib/clang/") ||
+         // Those of a conda environment.
+         contains(file, "/sysroot/usr/include/") || contains(file, "/cu2cpp/include-gcc/") ||
+         contains(file, "/include/thrust/") ||
          // PyTorch's, wherever it is installed.
          contains(file, "/include/ATen/") || contains(file, "/include/c10/") ||
          contains(file, "/include/torch/") || contains(file, "/include/pybind11/");

@@ -1,0 +1,143 @@
+// The documents that an editor has open, and what cu2cpp makes of each.
+#include "Editor/Documents.h"
+
+#include "Editor/Database.h"
+#include "Sarif/Uri.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace cu2cpp {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string withoutEscapes(llvm::StringRef text) {
+  std::string result;
+  while (!text.empty()) {
+    uint8_t byte = text.front();
+    const bool isEscape =
+        byte == '%' && text.size() >= 3 && llvm::tryGetHexFromNibbles(text[1], text[2], byte);
+    result += static_cast<char>(byte);
+    text = text.drop_front(isEscape ? 3 : 1);
+  }
+  return result;
+}
+
+/// Moves each remark to the nearest line that reads as its own did, or drops it if there is none.
+void followLines(std::vector<Message> &remarks, llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  text.split(lines, '\n');
+  for (Message &remark : remarks) {
+    const int old = int(std::exchange(remark.place.line, 0));
+    for (int line = 1; line <= int(lines.size()); ++line)
+      if (lines[line - 1].rtrim('\r') == remark.place.lineText &&
+          (remark.place.line == 0 || std::abs(line - old) < std::abs(int(remark.place.line) - old)))
+        remark.place.line = line;
+    remark.notes.clear(); // Their lines may have moved too.
+  }
+  std::erase_if(remarks, [](const Message &remark) { return remark.place.line == 0; });
+}
+
+} // namespace
+
+std::string pathOf(std::string_view uri) {
+  if (uri.empty())
+    return "";
+  llvm::StringRef rest = uri;
+  if (!rest.consume_front_insensitive("file:")) {
+    std::string name = sarif::uriOf(uri);
+    std::ranges::replace(name, '/', '+');
+    return fs::current_path() / (name + ".cu");
+  }
+  if (rest.consume_front("//")) // The name of a host, which may be empty.
+    rest = rest.substr(rest.find('/'));
+  return fs::path("/" / fs::path(withoutEscapes(rest))).lexically_normal();
+}
+
+Documents::Documents(CheckOptions options, TranslateOptions translation, std::string buildFolder)
+    : options_(std::move(options)), translation_(std::move(translation)),
+      buildFolder_(std::move(buildFolder)) {
+  translation_.sides = Sides::Auto; // As under cu2cc, which is what runs the program.
+}
+
+void Documents::update(const std::string &uri, int64_t version, std::string text) {
+  const std::string path = pathOf(uri);
+  documents_[path].uri = uri;
+  documents_[path].version = version;
+  options_.parsing.unsavedFiles[path] = std::move(text);
+}
+
+void Documents::close(const std::string &path) {
+  documents_.erase(path);
+  options_.parsing.unsavedFiles.erase(path);
+}
+
+std::vector<std::string> Documents::paths() const {
+  const auto keys = llvm::make_first_range(documents_);
+  return {keys.begin(), keys.end()};
+}
+
+std::string Documents::uriOf(const std::string &file) const {
+  const std::string path = (fs::current_path() / file).lexically_normal();
+  return isOpen(path) ? documents_.at(path).uri : sarif::uriOf(path);
+}
+
+/// The database is read anew each time, so that a change to the build needs no restart.
+CheckOptions Documents::optionsFor(const std::string &path) const {
+  CheckOptions options = options_;
+  options.parsing.input = path;
+  const std::optional<Database> database(buildFolder_.empty()
+                                             ? Database::locate(fs::path(path).parent_path())
+                                             : fs::path(buildFolder_));
+  const CompileCommand *command = database ? database->findClosest(path) : nullptr;
+  return command ? command->applyTo(options) : options;
+}
+
+std::vector<Message> Documents::check(const std::string &path) const {
+  try {
+    return checkFile(optionsFor(path));
+  } catch (const std::runtime_error &error) {
+    return {messageAbout(path, Diag::Database, error.what())};
+  }
+}
+
+Translation Documents::translate(const std::string &path, const TranslateOptions &how) const {
+  Translation result;
+  try {
+    CheckOptions options = optionsFor(path);
+    options.parsing.checkOnly = false;
+    Translator translator(options.parsing, how);
+    result.messages = checkFile(options, translator.observer(), [&](const Program &program) {
+      result.text = translator.translate(program);
+    });
+  } catch (const std::runtime_error &error) {
+    result.messages = {messageAbout(path, Diag::Database, error.what())};
+  }
+  return result;
+}
+
+Translation Documents::translate(const std::string &path) const {
+  TranslateOptions how = translation_;
+  return translate(path, how);
+}
+
+const std::vector<Message> &Documents::explain(const std::string &path) {
+  Document &document = at(path);
+  if (!std::exchange(document.areRemarksStale, false))
+    return document.remarks;
+  TranslateOptions how = translation_;
+  how.explain = how.explicitVectors = true;
+  std::vector<Message> messages =
+      hasErrors(document.diagnostics) ? document.diagnostics : translate(path, how).messages;
+  if (hasErrors(messages)) {
+    followLines(document.remarks, options_.parsing.unsavedFiles.at(path));
+  } else {
+    std::erase_if(messages, [&](const Message &message) {
+      return message.severity != Severity::Remark || message.place.file != path;
+    });
+    document.remarks = std::move(messages);
+  }
+  return document.remarks;
+}
+
+} // namespace cu2cpp
