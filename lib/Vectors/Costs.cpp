@@ -142,6 +142,27 @@ bool followsNeighbour(const Instruction &access, const Instruction *previous) {
   return apart && *apart > 0 && *apart < kVectorBytes;
 }
 
+/// Whether a round without loops is mostly one long sum, as a loop is that has been written out.
+/// The processor does not look far enough ahead to overlap that with the next chunk's.
+bool isOneLongChain(const Shapes &shapes) {
+  constexpr unsigned kShortest = 16;
+  DenseMap<const Value *, unsigned> lengths;
+  unsigned longest = 0, operations = 0;
+  for (const BasicBlock *block : shapes.flow().blocks())
+    for (const Instruction &instruction : *block) {
+      const bool counts = instruction.getType()->isFloatingPointTy() &&
+                          isa<BinaryOperator, CallInst>(instruction) &&
+                          shapes.of(&instruction).varies();
+      unsigned length = 0;
+      for (const Value *operand : instruction.operands())
+        length = std::max(length, lengths.lookup(operand));
+      longest = std::max(longest, lengths[&instruction] = length + counts);
+      operations += counts;
+    }
+  // A product and the sum that takes it become one instruction.
+  return longest >= kShortest && operations <= 2 * longest;
+}
+
 } // namespace
 
 double scalarCost(const Shapes &shapes) {
@@ -197,7 +218,7 @@ unsigned usefulInterleaving(const Shapes &shapes) {
     most = flow.graphOf(loop).diverges ? kMostIfDivergent : most;
   }
 
-  if (deepest == 0)
+  if (deepest == 0 && !isOneLongChain(shapes))
     return 1;
 
   // The most vectors that the deepest code has alive at once.
