@@ -72,9 +72,12 @@ int64_t Accesses::distanceToNextTile(const Instruction &access) const {
   constexpr int64_t kLineBytes = 64, kLongestStretch = 256, kPageBytes = 4096;
   const int64_t stretch = bytesOf(access) * rowWidth_;
   const Value *object = shapes_.round().objectOf(access);
-  // An inner loop most often reads what is in the cache already.
+  const bool fillsTile = any_of(*access.getParent(), [&](const Instruction &other) {
+    return isa<StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other));
+  });
+  // Any other inner loop most often reads what is in the cache already.
   if (!isContiguous(access) || isSharedMemory(object) || isa<AllocaInst, GlobalValue>(object) ||
-      shapes_.flow().loops().getLoopFor(access.getParent()))
+      (!fillsTile && shapes_.flow().loops().getLoopFor(access.getParent())))
     return 0;
   // A block that stages its stretch in shared memory then works without touching the rest of
   // memory, so the processor stops fetching ahead.
@@ -86,9 +89,6 @@ int64_t Accesses::distanceToNextTile(const Instruction &access) const {
       any_of(*access.getParent(), isShared))
     return stretch;
   // The rows of a tile may be shorter than those of the block that fills it.
-  const bool fillsTile = any_of(*access.getParent(), [&](const Instruction &other) {
-    return isa<StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other));
-  });
   return stretch <= kLongestStretch || fillsTile ? std::clamp(stretch, kLineBytes, kLongestStretch)
                                                  : 0;
 }

@@ -6,11 +6,13 @@
 namespace cu2cpp::vectors {
 namespace {
 
-/// Device code throws nothing, so a landing pad is no way out.
+/// Device code throws nothing, so a landing pad is no way out. Nor is the unreachable default of
+/// the switch with which Clang leaves a scope.
 bool leavesOnlyAtHeader(const Loop &loop) {
   return all_of(loop.blocks(), [&](BasicBlock *block) {
     return block == loop.getHeader() || all_of(successors(block), [&](BasicBlock *next) {
-             return loop.contains(next) || next->isLandingPad();
+             return loop.contains(next) || next->isLandingPad() ||
+                    isa<UnreachableInst>(next->getFirstNonPHI());
            });
   });
 }

@@ -188,6 +188,12 @@ void Round::copy(const LaneLoop &loop, const Storage &storage) {
   SmallVector<BasicBlock *> blocks;
   for (BasicBlock *block : loop.blocks)
     copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", function_.get()));
+  for (BasicBlock *block : loop.blocks)
+    for (BasicBlock *next : successors(block))
+      if (block != loop.header && !next->isLandingPad() && !copies.count(next))
+        copies[next] = IRBuilder<>(BasicBlock::Create(context, "", function_.get()))
+                           .CreateUnreachable()
+                           ->getParent();
   BasicBlock *header = blocks.front(), *latch = cast<BasicBlock>(copies[loop.latch]);
   builder.CreateBr(header);
   for (PHINode &phi : make_early_inc_range(header->phis()))

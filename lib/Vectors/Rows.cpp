@@ -17,14 +17,16 @@ namespace {
 
 constexpr unsigned kMostInstructions = 150, kMostCopies = 8, kLanes = 8;
 
-/// Whether the load's address moves by one element in each round of the loop.
+/// Whether the load's address moves by one element, or by a pair of words, in each round of the
+/// loop.
 bool followsRow(LoadInst &load, const Loop &loop, ScalarEvolution &evolution) {
   const auto *address = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(load.getPointerOperand()));
   const auto *step = address && address->getLoop() == &loop
                          ? dyn_cast<SCEVConstant>(address->getStepRecurrence(evolution))
                          : nullptr;
   const int64_t bytes = load.getDataLayout().getTypeStoreSize(load.getType());
-  return step && step->getAPInt().abs() == bytes && bytes <= Bundle::kWordBytes;
+  return step && bytes <= Bundle::kWordBytes &&
+         (step->getAPInt().abs() == bytes || step->getAPInt().abs() == 2 * Bundle::kWordBytes);
 }
 
 /// A bundle stays within one block, and ends at a store.

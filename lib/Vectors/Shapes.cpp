@@ -152,6 +152,20 @@ std::pair<Value *, Value *> Shapes::operandsOf(const Instruction &instruction) c
                                                               : std::pair(first, second);
 }
 
+Value *Shapes::interiorOf(const Instruction &instruction) const {
+  const auto *test =
+      isa<SelectInst>(instruction) ? dyn_cast<ICmpInst>(instruction.getOperand(0)) : nullptr;
+  if (!test || !of(test).varies() || of(test->getOperand(0)).varies() ||
+      of(test->getOperand(1)).varies())
+    return nullptr;
+  const unsigned border = of(instruction.getOperand(1)).isUniform() ? 1 : 2;
+  Value *interior = instruction.getOperand(3 - border);
+  return of(instruction.getOperand(border)).isUniform() && !of(interior).varies() &&
+                 !of(interior).isFlat()
+             ? interior
+             : nullptr;
+}
+
 bool Shapes::countsOnLargeStride() const {
   return any_of(guesses_, [](const auto &one) {
     return one.second == Guess::BitsClear || one.second == Guess::BitsSet ||
@@ -362,6 +376,10 @@ Shape Shapes::compute(const Instruction &instruction) {
       of(instruction.getOperand(1)).offsets != of(instruction.getOperand(2)).offsets) {
     guesses_[&instruction] = Guess::NotEqual;
     return {of(usual).offsets, of(usual).base, std::max(of(usual).guard, Shape::Likely)};
+  }
+  if (const Value *interior = interiorOf(instruction)) {
+    guesses_[&instruction] = Guess::NoBorder;
+    return {of(interior).offsets, of(interior).base, std::max(of(interior).guard, Shape::Likely)};
   }
   Shape::Guard guard = Shape::None;
   bool isFlat = true;

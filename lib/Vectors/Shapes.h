@@ -46,6 +46,7 @@ enum class Guess {
   BitsClear,
   BitsSet,
   NotEqual, ///< A choice by whether a uniform value is a constant, such as a divisor of zero.
+  NoBorder, ///< A choice by an index, in which no lane takes the value for the border.
 };
 
 class Shapes {
@@ -57,6 +58,8 @@ public:
   Guess guessOf(const Instruction &instruction) const { return guesses_.lookup(&instruction); }
   /// Whether it has a guess that only holds for a large stride.
   bool countsOnLargeStride() const;
+  /// For a select with the guess NoBorder, the operand that is not the value for the border.
+  Value *interiorOf(const Instruction &instruction) const;
   /// The operands of an instruction with a guess, of which the second is uniform.
   std::pair<Value *, Value *> operandsOf(const Instruction &instruction) const;
 

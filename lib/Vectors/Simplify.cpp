@@ -8,6 +8,7 @@
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/DCE.h"
+#include "llvm/Transforms/Scalar/DeadStoreElimination.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
@@ -120,7 +121,7 @@ void simplify(Function &round, FunctionAnalysisManager &analyses) {
       SimplifyCFGPass(), EarlyCSEPass(true));
   narrowFlags(round);
   run(round, analyses, createFunctionToLoopPassAdaptor(std::move(hoisting), true), combine(),
-      ADCEPass(), SimplifyCFGPass(), LowerSwitchPass());
+      DSEPass(), ADCEPass(), SimplifyCFGPass(), LowerSwitchPass());
   splitChosenLoads(round);
   widenWithSigns(round);
   run(round, analyses, DCEPass(), LoopSimplifyPass(), LCSSAPass());

@@ -154,6 +154,13 @@ std::pair<Value *, Value *> Values::baseAndGuard(Instruction &instruction) {
     return {base(usual), usual == instruction.getOperand(1) ? test : builder.CreateNot(test)};
   }
 
+  if (guess == Guess::NoBorder) {
+    Value *interior = shapes.interiorOf(instruction), *test = vector(instruction.getOperand(0));
+    Value *atBorder = interior == instruction.getOperand(1) ? builder.CreateNot(test) : test;
+    return {base(interior),
+            builder.CreateNot(any(mask_ ? builder.CreateLogicalAnd(mask_, atBorder) : atBorder))};
+  }
+
   const auto [source, other] = shapes.operandsOf(instruction);
   const Shape shape = shapes.of(source);
   Value *start = base(source);

@@ -142,6 +142,28 @@ KERNEL(ownRows) {
   out[ID] = sum;
 }
 
+__device__ int clamped(int i, int n) { return i < 3 ? 7 : i >= n ? n : i; }
+
+// The return leaves two scopes at once.
+__device__ bool findsMultiple(unsigned start, unsigned *found) {
+  for (int step = 0; step < 9; ++step) {
+    const unsigned pair[2] = {start + step, 7};
+    if (pair[0] % pair[1] == 0) {
+      *found = pair[0];
+      return true;
+    }
+  }
+  return false;
+}
+
+KERNEL(borders) {
+  __shared__ unsigned own[64];
+  own[threadIdx.x] = in[clamped(ID - 2, n)] + 3 * in[ID == 40 ? 0 : ID + 1]; // vectors whole
+  __syncthreads();
+  if (unsigned found; own[threadIdx.x] % 3 && findsMultiple(in[clamped(ID, n)], &found)) // vectors
+    out[ID > n ? 400 + ID : ID] = found + own[63 - threadIdx.x];
+}
+
 // The array ends with its page, so no vector may read or write past the last thread's element.
 __global__ void atEdge(unsigned char *bytes, int n) {
   if (ID < n && ID % 5 != 1)
@@ -176,7 +198,7 @@ int main() {
   for (const int n : {320, 301, 259, 11}) {
     RUN(fields, n) RUN(mixedFields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
     RUN(network, n) RUN(narrowTypes, n) RUN(totals, n) RUN(histogram, n)
-    RUN(bundles, n) RUN(ownRows, n)
+    RUN(bundles, n) RUN(ownRows, n) RUN(borders, n)
 
     auto *page = (unsigned char *)mmap(nullptr, 2 * kPage, PROT_READ | PROT_WRITE,
                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
