@@ -9,6 +9,7 @@
 #include "Plan/Budget.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -177,6 +178,9 @@ Lifter::Value Lifter::indirectCall(const CallExpr &source) {
   const FunctionDecl &callee =
       behindInvoker(*functions_.at(functionValue(*source.getCallee()).variable));
   const FunctionDecl *definition = callee.getDefinition();
+  // Such a function takes a pointer so that one copy of it serves many lambdas.
+  if (isLambdaCallOperator(&callee) && frame_.function->hasAttr<NoInlineAttr>())
+    decline("it hands a lambda to a __noinline__ function as a pointer");
   // The analysis of the kernel could not see where the call leads.
   if (!definition || findQualifier(callee, "effect") || callee.isVariadic() ||
       (context_.effects.of(callee) & (effect::kSpins | effect::kRecursive)))

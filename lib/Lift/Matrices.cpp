@@ -122,6 +122,7 @@ bool Lifter::liftsWarpMatrix(const GCCAsmStmt &stmt, const PtxTranslation &ptx) 
     return false;
 
   std::vector<std::pair<const Expr *, Want>> sources;
+  sources.reserve(written.size());
   for (const Expr *one : written)
     sources.emplace_back(one, sources.size() < stmt.getNumOutputs() ? Want::Place : Want::Value);
   std::vector<Value> given = inOrder(sources);
