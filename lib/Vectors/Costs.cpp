@@ -1,6 +1,7 @@
 #include "Vectors/Costs.h"
 
 #include "Vectors/Chunk.h"
+#include "Vectors/Packed.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -31,7 +32,7 @@ double scalarCostOf(const Instruction &instruction) {
   if (instruction.getOpcode() == Instruction::FDiv ||
       (call && call->getIntrinsicID() == Intrinsic::sqrt))
     return kDivision;
-  return call && !isa<IntrinsicInst>(call) ? kCall : 1;
+  return call && !isa<IntrinsicInst>(call) && !isPacked(call->getCalledFunction()) ? kCall : 1;
 }
 
 class ChunkCosts {

@@ -2,6 +2,7 @@
 // compiler for SPMD programs does. docs/vectors.md explains it. It runs early, while each loop is
 // as the translator wrote it, and leaves the tidying up to the passes that follow.
 #include "Vectors/Masks.h"
+#include "Vectors/Packed.h"
 #include "Vectors/Vectorise.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -97,7 +98,7 @@ struct Vectorise : PassInfoMixin<Vectorise> {
       for (Instruction &instruction : make_early_inc_range(instructions(function)))
         if (asLaneMark(instruction) || storageMarkedBy(instruction))
           instruction.eraseFromParent();
-      if (takesTurns(&function) && !function.hasOptNone()) {
+      if ((takesTurns(&function) || isPacked(&function)) && !function.hasOptNone()) {
         function.removeFnAttr(Attribute::NoInline);
         function.addFnAttr(Attribute::AlwaysInline);
       }

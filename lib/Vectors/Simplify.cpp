@@ -1,5 +1,6 @@
 // Brings a round to the form that the other steps know: scalars, with few calls and loops.
 #include "Vectors/Canonical.h"
+#include "Vectors/Packed.h"
 #include "Vectors/Round.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -100,6 +101,7 @@ void simplify(Function &round, FunctionAnalysisManager &analyses) {
   inlineCalls(round);
   run(round, analyses, scalars(), EarlyCSEPass(), SimplifyCFGPass());
   narrowFlags(round);
+  wrapPackedOperations(round);
   if (!analyses.getResult<LoopAnalysis>(round).empty())
     run(round, analyses, combine(), SimplifyCFGPass(),
         createFunctionToLoopPassAdaptor(LoopFullUnrollPass(3)), SimplifyCFGPass(), scalars());
@@ -117,8 +119,9 @@ void simplify(Function &round, FunctionAnalysisManager &analyses) {
   hoisting.addPass(LICMPass(LICMOptions()));
   ScalarizerPass scalarizer;
   scalarizer.setScalarizeLoadStore(true);
-  run(round, analyses, scalars(), combine(), LowerConstantIntrinsicsPass(), scalarizer,
-      SimplifyCFGPass(), EarlyCSEPass(true));
+  run(round, analyses, scalars(), combine(), LowerConstantIntrinsicsPass());
+  shiftPackedParts(round);
+  run(round, analyses, scalarizer, SimplifyCFGPass(), EarlyCSEPass(true));
   narrowFlags(round);
   run(round, analyses, createFunctionToLoopPassAdaptor(std::move(hoisting), true), combine(),
       DSEPass(), ADCEPass(), SimplifyCFGPass(), LowerSwitchPass());

@@ -43,7 +43,8 @@ Argument *windowSizeOf(const Loop &loop, const Shapes &shapes) {
   const Graph &graph = shapes.flow().graphOf(&loop);
   const ICmpInst *test = loop.getLatchCmpInst();
   if (!loop.isInnermost() || loop.isOutermost() || graph.diverges || !test ||
-      !loop.getCanonicalInductionVariable() || none_of(graph.nodes, std::mem_fn(&Node::diverges)))
+      !test->getOperand(0)->getType()->isIntegerTy() || !loop.getCanonicalInductionVariable() ||
+      none_of(graph.nodes, std::mem_fn(&Node::diverges)))
     return nullptr;
   auto *limit = dyn_cast<Argument>(test->getOperand(1));
   return limit ? limit : dyn_cast<Argument>(test->getOperand(0));

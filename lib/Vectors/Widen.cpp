@@ -1,4 +1,5 @@
 // The vector form of each instruction that neither loads nor stores.
+#include "Vectors/Packed.h"
 #include "Vectors/Values.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -35,6 +36,9 @@ Value *divide(Instruction &division, Values &values) {
 }
 
 Value *callOnVectors(CallInst &call, Values &values) {
+  if (isPacked(call.getCalledFunction()))
+    return applyPacked(*call.getCalledFunction(), values.vector(call.getArgOperand(0)),
+                       values.vector(call.getArgOperand(1)), values.builder);
   const Intrinsic::ID intrinsic = call.getIntrinsicID();
   SmallVector<Type *> overloads;
   if (isVectorIntrinsicWithOverloadTypeAtArg(intrinsic, -1))
@@ -113,6 +117,8 @@ bool isWholeBytes(const Type *type) {
 } // namespace
 
 bool hasVectorForm(const CallBase &call, const Shapes &shapes) {
+  if (isPacked(call.getCalledFunction()))
+    return true;
   const Intrinsic::ID intrinsic = call.getIntrinsicID();
   return isTriviallyVectorizable(intrinsic) && all_of(call.args(), [&](const Use &argument) {
            return !isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument.getOperandNo()) ||

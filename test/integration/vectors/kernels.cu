@@ -164,6 +164,26 @@ KERNEL(borders) {
     out[ID > n ? 400 + ID : ID] = found + own[63 - threadIdx.x];
 }
 
+KERNEL(packedWords) {
+  const unsigned a = in[ID] * 2654435761u, b = in[ID + 1] * 40503u, all = __vmaxs4(n * 77777, in[3]); // vectors whole
+  unsigned result = __vminu4(a, b) + 3 * __vmaxs2(a, all) + 5 * __vsubss4(a, 0x20202020);
+  if (a % 3)
+    result ^= __vaddus2(__vmins4(a, b), __vsubus4(b, a)) + __vaddss4(a, b);
+  out[ID] = __dp4a(__vmaxu4(result, b), a, __vminu2(a % 251 | b % 999 << 16, b));
+}
+
+// The limit of the window is a pointer, and so is no size to specialise for.
+__global__ void pointedWindow(const unsigned *in, const unsigned *end, unsigned *out, int n) {
+  unsigned sum = 0;
+  for (int row = 0; row < n % 7; ++row) {
+    int k = 0;
+    for (const unsigned *tap = in; tap < end; ++tap, ++k)
+      if (ID + k < n)
+        sum += *tap * in[row * n + ID + k];
+  }
+  out[ID] = sum;
+}
+
 // The array ends with its page, so no vector may read or write past the last thread's element.
 __global__ void atEdge(unsigned char *bytes, int n) {
   if (ID < n && ID % 5 != 1)
@@ -198,7 +218,9 @@ int main() {
   for (const int n : {320, 301, 259, 11}) {
     RUN(fields, n) RUN(mixedFields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
     RUN(network, n) RUN(narrowTypes, n) RUN(totals, n) RUN(histogram, n)
-    RUN(bundles, n) RUN(ownRows, n) RUN(borders, n)
+    RUN(bundles, n) RUN(ownRows, n) RUN(borders, n) RUN(packedWords, n)
+    pointedWindow<<<5, 64>>>(in, in + 3, out, n);
+    show("pointedWindow", out, kWords);
 
     auto *page = (unsigned char *)mmap(nullptr, 2 * kPage, PROT_READ | PROT_WRITE,
                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

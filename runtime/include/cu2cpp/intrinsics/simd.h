@@ -47,6 +47,18 @@ CU2CPP_PURE int distance(int a, int b) { return a > b ? a - b : b - a; }
 #define CU2CPP_BINARY(name, sign, value) CU2CPP_BINARY_SUM(name, sign, place<Part>(value, i))
 #define CU2CPP_BOTH_SIGNS(name, value)                                                             \
   CU2CPP_BINARY(name##s, int, value) CU2CPP_BINARY(name##u, uint, value)
+// Processors have one instruction for these, which Clang gives a name.
+#if __has_builtin(__builtin_elementwise_add_sat) && !defined(CU2CPP_PARSING)
+#define CU2CPP_ON_VECTORS(name, Part, operation)                                                   \
+  CU2CPP_DEVICE_PURE unsigned name(unsigned x, unsigned y) {                                       \
+    typedef Part Parts __attribute__((vector_size(4)));                                            \
+    return __builtin_bit_cast(unsigned, __builtin_elementwise_##operation(Parts(x), Parts(y)));    \
+  }
+#define CU2CPP_NATIVE(name, sign, operation, value)                                                \
+  CU2CPP_ON_VECTORS(name##2, sign##16_t, operation) CU2CPP_ON_VECTORS(name##4, sign##8_t, operation)
+#else
+#define CU2CPP_NATIVE(name, sign, operation, value) CU2CPP_BINARY(name, sign, value)
+#endif
 #define CU2CPP_ORDERING(name, op)                                                                  \
   CU2CPP_BOTH_SIGNS(__vcmp##name, -int(a op b)) CU2CPP_BOTH_SIGNS(__vset##name, a op b)
 
@@ -55,16 +67,18 @@ CU2CPP_UNARY(__vabsss, saturated<Part>(distance(a, 0)))
 CU2CPP_UNARY(__vneg, -a)
 CU2CPP_UNARY(__vnegss, saturated<Part>(-a))
 CU2CPP_BINARY(__vadd, uint, a + b)
-CU2CPP_BINARY(__vaddss, int, saturated<Part>(a + b))
-CU2CPP_BINARY(__vaddus, uint, saturated<Part>(a + b))
+CU2CPP_NATIVE(__vaddss, int, add_sat, saturated<Part>(a + b))
+CU2CPP_NATIVE(__vaddus, uint, add_sat, saturated<Part>(a + b))
 CU2CPP_BINARY(__vsub, uint, a - b)
-CU2CPP_BINARY(__vsubss, int, saturated<Part>(a - b))
-CU2CPP_BINARY(__vsubus, uint, saturated<Part>(a - b))
+CU2CPP_NATIVE(__vsubss, int, sub_sat, saturated<Part>(a - b))
+CU2CPP_NATIVE(__vsubus, uint, sub_sat, saturated<Part>(a - b))
 CU2CPP_BINARY(__vhaddu, uint, (a + b) >> 1)
 CU2CPP_BOTH_SIGNS(__vavg, (a + b + (a + b >= 0)) >> 1)
 CU2CPP_BOTH_SIGNS(__vabsdiff, distance(a, b))
-CU2CPP_BOTH_SIGNS(__vmax, greater(a, b))
-CU2CPP_BOTH_SIGNS(__vmin, lesser(a, b))
+CU2CPP_NATIVE(__vmaxs, int, max, greater(a, b))
+CU2CPP_NATIVE(__vmaxu, uint, max, greater(a, b))
+CU2CPP_NATIVE(__vmins, int, min, lesser(a, b))
+CU2CPP_NATIVE(__vminu, uint, min, lesser(a, b))
 CU2CPP_BINARY_SUM(__vsads, int, distance(a, b))
 CU2CPP_BINARY_SUM(__vsadu, uint, distance(a, b))
 CU2CPP_BINARY(__vcmpeq, uint, -int(a == b))
@@ -120,6 +134,8 @@ CU2CPP_RELU(min, lesser, <=)
 #undef CU2CPP_RELU
 #undef CU2CPP_DYNAMIC
 #undef CU2CPP_ORDERING
+#undef CU2CPP_NATIVE
+#undef CU2CPP_ON_VECTORS
 #undef CU2CPP_BOTH_SIGNS
 #undef CU2CPP_BINARY
 #undef CU2CPP_BINARY_SUM
