@@ -73,12 +73,15 @@ void Documents::close(const std::string &path) {
 }
 
 std::vector<std::string> Documents::paths() const {
-  const auto keys = llvm::make_first_range(documents_);
-  return {keys.begin(), keys.end()};
+  std::vector<std::string> result;
+  result.reserve(documents_.size());
+  for (const auto &[path, document] : documents_)
+    result.push_back(path);
+  return result;
 }
 
 std::string Documents::uriOf(const std::string &file) const {
-  const std::string path = (fs::current_path() / file).lexically_normal();
+  const std::string path = fs::absolute(file).lexically_normal();
   return isOpen(path) ? documents_.at(path).uri : sarif::uriOf(path);
 }
 

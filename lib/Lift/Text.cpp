@@ -16,7 +16,7 @@ std::string commentLine(StringRef text) { return text.trim().rtrim("\\ \t").str(
 
 } // namespace
 
-std::string quoted(StringRef text) {
+std::string Quoter::operator()(StringRef text) const {
   std::string result = "\"";
   for (const char one : text) {
     if (one == '\n')

@@ -7,8 +7,11 @@
 
 namespace cu2cpp {
 
-/// A C++ string literal that holds `text`.
-std::string quoted(llvm::StringRef text);
+/// A C++ string literal that holds `text`. It is an object because a call of a function with a
+/// std::string would find std::quoted too, and prefer that.
+inline constexpr struct Quoter {
+  std::string operator()(llvm::StringRef text) const;
+} quoted;
 
 /// `#line` for the line that `location` is expanded on, with a line break before and after. It
 /// bears a mark that only tidyLineDirectives() takes off.

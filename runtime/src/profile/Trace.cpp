@@ -35,7 +35,7 @@ size_t sequenceLength(std::string_view text) {
 }
 
 /// A JSON string. A byte that is not part of UTF-8 is read as Latin-1.
-std::string quoted(std::string_view text) {
+std::string asJson(std::string_view text) {
   std::string result = "\"";
   while (!text.empty()) {
     const auto first = uint8_t(text.front());
@@ -109,12 +109,12 @@ private:
   static std::string head(char phase, int process, unsigned long long track,
                           std::string_view name) {
     return std::string(R"({"ph":")") + phase + R"(","pid":)" + std::to_string(process) +
-           ",\"tid\":" + std::to_string(track) + ",\"name\":" + quoted(name);
+           ",\"tid\":" + std::to_string(track) + ",\"name\":" + asJson(name);
   }
 
   static std::string metadata(std::string_view kind, int process, unsigned long long track,
                               std::string_view name) {
-    return head('M', process, track, kind) + R"(,"args":{"name":)" + quoted(name) + "}}";
+    return head('M', process, track, kind) + R"(,"args":{"name":)" + asJson(name) + "}}";
   }
 
   void append(const std::string &event) {
@@ -171,7 +171,7 @@ void traceWork(int device, unsigned long long stream, const Activity &activity,
   std::string details;
   const auto detail = [&](const char *key, const std::string &value) {
     if (!value.empty())
-      details += (details.empty() ? "" : ",") + quoted(key) + ':' + quoted(value);
+      details += (details.empty() ? "" : ",") + asJson(key) + ':' + asJson(value);
   };
   detail("bytes", activity.bytes == 0 ? "" : std::to_string(activity.bytes));
   detail("source", activity.place);
@@ -182,7 +182,7 @@ void traceWork(int device, unsigned long long stream, const Activity &activity,
   trace.nameTrack(kFirstDeviceProcess + device, stream, "Stream " + std::to_string(stream),
                   /*ifUnnamed=*/true);
   trace.add('X', kFirstDeviceProcess + device, stream, activity.name, start,
-            ",\"dur\":" + microseconds(end - start) + ",\"cat\":" + quoted(activity.category) +
+            ",\"dur\":" + microseconds(end - start) + ",\"cat\":" + asJson(activity.category) +
                 ",\"args\":{" + details + '}');
 }
 
