@@ -79,7 +79,7 @@ cu2cpp_toolkit_file(include-gcc/omp.h "#define __malloc__(deallocator)
 # In a conda environment, g++ searches the environment's headers and Clang does not. These are the
 # ones that ours include.
 find_path(CU2CPP_THRUST_HEADERS thrust/version.h)
-if(CU2CPP_THRUST_HEADERS AND NOT CU2CPP_THRUST_HEADERS MATCHES "^/usr(/local)?/include$")
+if(EXISTS ${CU2CPP_THRUST_HEADERS}/../conda-meta)
   foreach(folder thrust tbb oneapi)
     cu2cpp_toolkit_link(include-gcc/${folder} ${CU2CPP_THRUST_HEADERS}/${folder})
   endforeach()
