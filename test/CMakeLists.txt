@@ -36,6 +36,7 @@ add_subdirectory(unit)
 add_subdirectory(fuzz/parsers)
 
 cu2cpp_cases(schedules programs/*/*.cu programs/*/*/*.cu)
+cu2cpp_cases(readable programs/*/*.cu programs/*/*/*.cu)
 cu2cpp_cases(rules rules/*.cu)
 cu2cpp_cases(bug bugs/*.cu)
 cu2cpp_cases(sample ../samples/*.cu)
@@ -58,6 +59,8 @@ foreach(seed compiler IN ZIP_LISTS seeds compilers)
               ${seed} 50 ${compiler})
   set_tests_properties(fuzz/${seed} PROPERTIES COST 10)
 endforeach()
+
+cu2cpp_test(fuzz/readable ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/readable $<TARGET_FILE:generate_kernels> 8 100)
 
 # Other random kernels, interpreted after each pass. The second seed turns some passes off.
 foreach(seed 5 6)

@@ -59,12 +59,15 @@ public:
         edits_.replace(range, name);
     exemptOverloadedOperators();
     const bool twoBodies = spaceOf(*function_.written) == FunctionSpace::HostDevice;
-    if (twoBodies ? multiplies_ && adds_ : multiplies_ || adds_)
+    if (twoBodies || standsAlone() ? multiplies_ && adds_ : multiplies_ || adds_)
       edits_.wrap({function_.body.first, function_.body.first}, "",
                   twoBodies ? " CU2CPP_FUSED_UNLIKE_HOST" : " CU2CPP_FUSED");
     // Last, since they hold the edited text of their operands.
     for (const GCCAsmStmt *assembly : assemblies_)
       rewriteAssembly(*assembly);
+    for (const auto &[declaration, declarators] : plainShared_)
+      edits_.replace(declaration, sharedReferences(declarators, log_, edits_,
+                                                   unstableMacrosIn(function_, context_)));
   }
 
 private:
@@ -89,6 +92,53 @@ private:
     return variable && spaceOf(*variable) == VariableSpace::Shared ? variable : nullptr;
   }
 
+  /// Whether no other function's arithmetic can be fused with this one's.
+  bool standsAlone() const {
+    bool alone = spaceOf(*function_.written) == FunctionSpace::Kernel;
+    for (const FunctionDecl *instance : function_.instances)
+      forEachStatement(*instance, [&](const Stmt &node) {
+        std::vector<Call> calls;
+        if (const auto *value = dyn_cast<Expr>(&node); value && value->isInstantiationDependent())
+          alone = false;
+        else if (alone)
+          appendCalls(node, calls);
+        for (const Call &call : calls)
+          alone = alone && call.callee && findQualifier(*call.callee, "effect") &&
+                  context_.effects.of(*call.callee) == effect::kBarrier;
+      });
+    return alone;
+  }
+
+  void declareShared(const DeclStmt &declaration, ArrayRef<const VarDecl *> variables) {
+    const auto tokens = log_.rangeOf(declaration.getSourceRange());
+    if (context_.readable && access_ == SharedAccess::Reference && tokens) {
+      const TokenRange whole{startOfDeclaration(log_, tokens->first), tokens->last};
+      if (std::vector<Declarator> parts = splitDeclaration(declaration, whole, log_);
+          !parts.empty() &&
+          llvm::all_of(parts, [](const Declarator &one) { return one.isPlain; })) {
+        plainShared_[whole] = std::move(parts);
+        return;
+      }
+    }
+    rewriteShared(variables, access_, log_, edits_);
+  }
+
+  /// Whether a lambda names a __shared__ variable, or a switch declares one.
+  bool needsGetter(const Stmt &holder) const {
+    const auto tokens = log_.rangeOf(holder.getSourceRange());
+    bool needs = !tokens;
+    forEachStatement(*function_.written, [&](const Stmt &node) {
+      const auto *name = dyn_cast<DeclRefExpr>(&node);
+      const auto *declaration = dyn_cast<DeclStmt>(&node);
+      if (needs || !((name && isa<LambdaExpr>(holder) && sharedVariable(name->getDecl())) ||
+                     (declaration && llvm::any_of(declaration->decls(), sharedVariable))))
+        return;
+      const unsigned token = log_.indexOf(node.getEndLoc()).value_or(tokens->first);
+      needs = tokens->first <= token && token <= tokens->last;
+    });
+    return needs;
+  }
+
   void survey(const Stmt &node) {
     const auto *declarations = dyn_cast<DeclStmt>(&node);
     const auto hasMethods = [](const Decl *decl) {
@@ -96,8 +146,9 @@ private:
       return record && llvm::any_of(record->methods(),
                                     [](const CXXMethodDecl *one) { return !one->isImplicit(); });
     };
-    if (isa<LambdaExpr, LabelStmt, SwitchStmt>(node) ||
-        (declarations && llvm::any_of(declarations->decls(), hasMethods)))
+    // A lambda or a method could not reach a reference, nor could a jump pass its declaration.
+    if (isa<LabelStmt>(node) || (declarations && llvm::any_of(declarations->decls(), hasMethods)) ||
+        (isa<LambdaExpr, SwitchStmt>(node) && (!context_.readable || needsGetter(node))))
       access_ = SharedAccess::Getter;
     if (const auto *lambda = dyn_cast<LambdaExpr>(&node))
       hasGenericLambda_ = hasGenericLambda_ || lambda->isGenericLambda();
@@ -111,7 +162,7 @@ private:
         if (const VarDecl *variable = sharedVariable(decl))
           shared.push_back(variable);
       if (!shared.empty())
-        rewriteShared(shared, access_, log_, edits_);
+        declareShared(*declarations, shared);
     } else if (const auto *reference = dyn_cast<DeclRefExpr>(&node)) {
       rewriteReference(*reference);
     } else if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(&node)) {
@@ -357,6 +408,7 @@ private:
   std::vector<const BinaryOperator *> guarded_;
   std::set<SourceLocation> overloadedOperators_;
   llvm::SetVector<const GCCAsmStmt *> assemblies_;
+  std::map<TokenRange, std::vector<Declarator>> plainShared_;
 };
 
 } // namespace
@@ -364,6 +416,14 @@ private:
 void rewriteDeviceCode(const FunctionText &function, DeviceContext &context) {
   rewriteAllocations(function, context);
   FunctionRewriter(function, context).run();
+}
+
+std::set<std::string> unstableMacrosIn(const FunctionText &function, const DeviceContext &context) {
+  std::set<std::string> names = context.unstableMacros;
+  for (const Directive &one : context.log.directivesIn(function.body))
+    if (one.kind == Directive::Kind::Definition)
+      names.insert(one.name);
+  return names;
 }
 
 void reportUnsupportedAssembly(const Inventory &inventory, const DeviceContext &context) {

@@ -31,10 +31,18 @@ struct DeviceContext {
   std::set<const clang::VarDecl *> ownCopies = {};
   /// Whether some `new` could not be given the device's heap.
   bool usesHostHeap = false;
+  /// Whether the edits may call cu2cpp/readable.h.
+  bool readable = false;
+  /// The macros that would mean something else in the output, as those do that the two views define
+  /// differently.
+  std::set<std::string> unstableMacros = {};
 };
 
 /// One set of edits serves all instantiations of a template.
 void rewriteDeviceCode(const FunctionText &function, DeviceContext &context);
+
+/// The macros that a piece of the function must not name if it is to be moved.
+std::set<std::string> unstableMacrosIn(const FunctionText &function, const DeviceContext &context);
 
 /// Reports the unsupported statements that a kernel reaches. Headers hold many more.
 void reportUnsupportedAssembly(const Inventory &inventory, const DeviceContext &context);

@@ -77,7 +77,7 @@ std::vector<DeviceVariable> deviceVariables(View view) {
   return result;
 }
 
-std::string settleLinkage(const ViewPair &views, bool labelsAll, Rewrite &edits) {
+std::string settleLinkage(const ViewPair &views, bool labelsAll, bool addsAliases, Rewrite &edits) {
   const View view = views.host();
   // Edits would be lost in a declaration that gives way to the device's.
   std::set<const Decl *> replaced;
@@ -94,10 +94,12 @@ std::string settleLinkage(const ViewPair &views, bool labelsAll, Rewrite &edits)
       continue;
     const unsigned end =
         std::max(*name, view.log.indexOf(definition.getTypeSpecEndLoc()).value_or(0));
-    edits.wrap({end, end}, "", " __asm__(" + quoted(variable.symbol()) + ')');
-    if (!variable.isMadePrivate)
+    if (labelsAll || addsAliases)
+      edits.wrap({end, end}, "", " __asm__(" + quoted(variable.symbol()) + ')');
+    if (variable.isMadePrivate)
+      edits.wrap({*start, *start}, "static ", "");
+    if (!variable.isMadePrivate || !addsAliases)
       continue;
-    edits.wrap({*start, *start}, "static ", "");
     aliases += "extern decltype(::" + definition.getQualifiedNameAsString() + ") cu2cpp_alias_" +
                std::to_string(*name) + " __asm__(" + quoted(variable.publicSymbol()) +
                ") __attribute__((__weak__, __alias__(" + quoted(variable.symbol()) + ")));\n";

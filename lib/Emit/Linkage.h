@@ -28,6 +28,7 @@ std::vector<DeviceVariable> deviceVariables(View view);
 
 /// Gives the variables their linkage and, if `labelsAll`, to all with internal linkage a symbol
 /// that both sides agree on. Returns the weak aliases by which `extern` still finds a private copy.
-std::string settleLinkage(const ViewPair &views, bool labelsAll, Rewrite &edits);
+/// Without `addsAliases`, such a copy is plainly `static`.
+std::string settleLinkage(const ViewPair &views, bool labelsAll, bool addsAliases, Rewrite &edits);
 
 } // namespace cu2cpp

@@ -30,11 +30,11 @@ struct Outcome {
 };
 
 Outcome withoutForm(Effects effects, const std::string &reason, SourceLocation obstacle) {
-  return {
-      "",
-      ((effects & effect::kCooperates) ? "on fibers, because " : "one thread at a time, because ") +
-          reason,
-      obstacle};
+  return {"",
+          ((effects & (effect::kCooperates | effect::kFence)) ? "on fibers, because "
+                                                              : "one thread at a time, because ") +
+              reason,
+          obstacle};
 }
 
 /// Lowers one instantiation.

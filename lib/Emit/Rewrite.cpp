@@ -39,7 +39,8 @@ public:
       : edits_(edits), log_(edits.log_), sources_(*log_.sources), mode_(mode),
         unstable_(std::move(unstable)) {}
 
-  std::string file() && {
+  std::string file(std::set<FileID> included) && {
+    included_ = std::move(included);
     enter(sources_.getMainFileID());
     if (!log_.tokens.empty()) {
       gapBefore(0);
@@ -54,6 +55,15 @@ public:
     moveTo(log_.spanOf(range.first).file, log_.spanOf(range.first).begin);
     line_ = lineOfCursor();
     tokens(range);
+    return std::move(out_);
+  }
+
+  std::string gap(unsigned token) && {
+    if (log_.tokens[token].chunk == log_.tokens[token - 1].chunk)
+      return "";
+    moveTo(log_.spanOf(token - 1).file, log_.spanOf(token - 1).end);
+    line_ = lineOfCursor();
+    gapBefore(token);
     return std::move(out_);
   }
 
@@ -142,7 +152,8 @@ private:
   void directive(const Directive &one) {
     switch (one.kind) {
     case Kind::Enter:
-      copyTo(one.span.begin);
+      copyTo(included_.contains(one.included) ? one.span.end : one.span.begin);
+      starts_[one.included] = out_.size();
       enter(one.included);
       return;
     case Kind::Leave:
@@ -228,7 +239,10 @@ private:
       enter(entry->span.file);
       return;
     }
+    if (included_.contains(file_))
+      out_.resize(starts_.at(file_));
     moveTo(entry->span.file, entry->span.end);
+    dropLineIfEmpty();
     lost_ = true;
     resynchronise();
   }
@@ -246,7 +260,18 @@ private:
   void drop(const Span &span) {
     copyTo(span.begin);
     offset_ = std::max(offset_, span.end);
+    dropLineIfEmpty();
     resynchronise();
+  }
+
+  /// Where lines need not keep their numbers, a directive that goes takes its line with it.
+  void dropLineIfEmpty() {
+    const StringRef before = StringRef(out_).rtrim(" \t");
+    const StringRef after = sources_.getBufferData(file_).drop_front(offset_).ltrim(" \t\r");
+    if (edits_.keepsLines_ || !before.ends_with("\n") || !after.starts_with("\n"))
+      return;
+    out_.resize(before.size());
+    offset_ = after.data() + 1 - sources_.getBufferData(file_).data();
   }
 
   SourceLocation cursor() const { return sources_.getComposedLoc(file_, offset_); }
@@ -255,6 +280,8 @@ private:
   /// Brings the output to the line that the cursor is on.
   void resynchronise() {
     constexpr unsigned kMostBlankLines = 8;
+    if (!edits_.keepsLines_)
+      return;
     const unsigned wanted = lineOfCursor();
     if (lost_ || line_ > wanted || wanted - line_ > kMostBlankLines) {
       out_ += lineDirective(sources_, cursor()).substr(out_.empty() || out_.back() == '\n' ? 1 : 0);
@@ -295,6 +322,8 @@ private:
   const SourceManager &sources_;
   Mode mode_;
   std::set<std::string> unstable_;
+  std::set<FileID> included_;       ///< The headers whose #include stays, in place of their text.
+  std::map<FileID, size_t> starts_; ///< Where each header's text starts in the output.
   std::string out_;
   FileID file_;
   unsigned offset_ = 0;
@@ -326,13 +355,19 @@ bool Rewrite::touches(TokenRange range) const {
   return within(replacements_) || within(opening_) || within(closing_);
 }
 
-std::string Rewrite::printFile() const { return Printer(*this, Printer::Mode::File).file(); }
+std::string Rewrite::printFile(std::set<FileID> included) const {
+  return Printer(*this, Printer::Mode::File).file(std::move(included));
+}
 
 std::string Rewrite::printResolved(TokenRange range, std::set<std::string> unstableMacros) const {
   for (const Directive &one : log_.directivesIn(range))
     if (one.kind == Kind::Definition)
       unstableMacros.insert(one.name);
   return Printer(*this, Printer::Mode::Resolved, std::move(unstableMacros)).range(range);
+}
+
+std::string Rewrite::printGapBefore(unsigned token, std::set<std::string> unstableMacros) const {
+  return Printer(*this, Printer::Mode::Resolved, std::move(unstableMacros)).gap(token);
 }
 
 std::string Rewrite::printInline(TokenRange range) const {

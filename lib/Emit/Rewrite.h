@@ -1,6 +1,5 @@
 // Edits to the logged tokens, and the text that results. Text that no edit touches is copied, with
-// its comments and macros; a macro is expanded only where an edit falls inside it. Every token
-// stays on the line that it came from, by padding or by #line.
+// its comments and macros; a macro is expanded only where an edit falls inside it.
 #pragma once
 
 #include "Emit/SourceLog.h"
@@ -14,7 +13,9 @@ namespace cu2cpp {
 
 class Rewrite {
 public:
-  explicit Rewrite(const SourceLog &log) : log_(log) {}
+  /// With `keepsLines`, every token stays on the line that it came from, by padding or by #line.
+  explicit Rewrite(const SourceLog &log, bool keepsLines = true)
+      : log_(log), keepsLines_(keepsLines) {}
 
   /// Puts text around the range, once however often it is asked. Of two wraps of one range, the
   /// one with the lower `depth` is outside.
@@ -24,12 +25,15 @@ public:
   /// Adds lines ahead of an inactive arm of a conditional.
   void insertBefore(const Directive &skipped, const std::string &lines);
   bool touches(TokenRange range) const;
+  bool insertsBefore(const Directive &skipped) const { return insertions_.contains(&skipped); }
 
-  /// The whole main file, with the user's headers taken in.
-  std::string printFile() const;
+  /// The whole main file, with the user's headers taken in, but for those in `included`.
+  std::string printFile(std::set<clang::FileID> included = {}) const;
   /// Device code: conditionals are resolved, definitions left out, and the macros that they or
   /// `unstableMacros` name are expanded, so the text means the same wherever it is put.
   std::string printResolved(TokenRange range, std::set<std::string> unstableMacros = {}) const;
+  /// In the same way, the comments and white space between this token and the one before it.
+  std::string printGapBefore(unsigned token, std::set<std::string> unstableMacros) const;
   /// The tokens on one line, with all macros expanded.
   std::string printInline(TokenRange range) const;
 
@@ -50,6 +54,7 @@ private:
   };
 
   const SourceLog &log_;
+  bool keepsLines_;
   std::map<unsigned, std::set<Wrap>> opening_, closing_;
   std::map<unsigned, Replacement> replacements_;
   std::map<const Directive *, std::string> insertions_;

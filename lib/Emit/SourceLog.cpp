@@ -149,7 +149,7 @@ private:
     log_.directives.back().kind = kind;
     log_.directives.back().included = file;
     if (includesSibling_)
-      log_.siblings_.emplace_back(log_.directives.back().span.file, file);
+      log_.siblings.emplace_back(log_.directives.back().span.file, file);
   }
 
   void conditional(SourceLocation at) {
@@ -283,7 +283,7 @@ std::set<FileID> SourceLog::withDependents(std::set<FileID> files) const {
       if (files.contains(one.included))
         files.insert(one.span.file);
     // The output does not stand in the folder of a header that it takes in.
-    for (const auto &[includer, included] : siblings_)
+    for (const auto &[includer, included] : siblings)
       if (files.contains(includer))
         files.insert(included);
   }

@@ -107,6 +107,8 @@ public:
   std::vector<Directive> directives;
   /// The Enter of each file that is taken in.
   llvm::DenseMap<clang::FileID, const Directive *> inclusions;
+  /// {includer, included}, where only the includer's own folder leads to the file.
+  std::vector<std::pair<clang::FileID, clang::FileID>> siblings;
 
 private:
   class Recorder;
@@ -120,9 +122,7 @@ private:
   std::map<clang::FileID, std::string> identities_;
   std::set<clang::FileID> takenIn_;
   std::set<clang::FileID> includedByToolkit_; ///< Directly or not, after their first inclusion.
-  /// {includer, included}, where only the includer's own folder leads to the file.
-  std::vector<std::pair<clang::FileID, clang::FileID>> siblings_;
-  Span pragma_; ///< The latest one.
+  Span pragma_;                               ///< The latest one.
   std::map<std::pair<clang::FileID, unsigned>, std::set<std::string>> macrosUsed_;
   llvm::DenseMap<clang::SourceLocation, unsigned> indices_;
 };

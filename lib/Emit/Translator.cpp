@@ -15,11 +15,13 @@
 #include "Emit/Kernels.h"
 #include "Emit/LambdaNumbers.h"
 #include "Emit/Launches.h"
+#include "Emit/Layout.h"
 #include "Emit/Linkage.h"
 #include "Emit/LocalResults.h"
 #include "Emit/MacroChecks.h"
 #include "Emit/OwnCopies.h"
 #include "Emit/OwnSymbols.h"
+#include "Emit/PlainHeaders.h"
 #include "Emit/Sides.h"
 #include "Emit/StaticLocals.h"
 #include "Emit/Unchecked.h"
@@ -85,24 +87,37 @@ public:
   FileTranslator(const ViewPair &views, const std::set<const Decl *> &unlikeHost,
                  std::optional<Side> side, const TranslateOptions &options)
       : host_(views.host()), device_(views.device()), side_(side), options_(options), views_(views),
-        hostEdits_(host_.log), deviceEdits_(device_.log),
+        hostEdits_(host_.log, !options.readable), deviceEdits_(device_.log, !options.readable),
         context_{device_.log, *host_.log.macros, deviceEdits_, effects_,
-                 headers_,    unlikeHost,        {},           {}} {}
+                 headers_,    unlikeHost,        {},           {}} {
+    // The sides match kernels by the names of types and lambdas, and so keep the default's forms.
+    context_.readable = options.readable && !side;
+    context_.unstableMacros = views.unstableMacros();
+    if (options.readable)
+      context_.unstableMacros.insert({"__LINE__", "__FILE__"});
+  }
 
   /// The headers that the text needs go to `includes`.
   std::string run(const ASTContext &deviceAst, bool hostIsGcc, const FilePlan &plan,
                   std::string &includes) {
     for (const auto &[lambda, text] : plan.placeholders)
       hostEdits_.wrap(lambda, '(' + text, ")");
-    const std::string aliases = settleLinkage(views_, side_.has_value(), hostEdits_);
+    const std::string aliases =
+        settleLinkage(views_, side_.has_value(), !context_.readable, hostEdits_);
     if (side_ == Side::Device)
       leaveOutHostCode(host_, hostEdits_);
-    for (const CUDAKernelCallExpr *launch : host_.inventory.launches)
-      rewriteLaunch(*launch, host_.log, hostEdits_);
+    if (context_.readable) {
+      headers_.insert("cu2cpp/readable.h");
+      rewriteLaunchesAsCalls(host_.inventory.launches, host_.log, hostEdits_);
+    } else {
+      for (const CUDAKernelCallExpr *launch : host_.inventory.launches)
+        rewriteLaunch(*launch, host_.log, hostEdits_);
+    }
     rewriteNoinline(host_.log, hostEdits_);
     rewriteNoinline(device_.log, deviceEdits_);
     // Only cu2cc lets a file have two sides, and it compiles the output at once.
-    if (markUncheckedCalls(host_.inventory, host_.log, hostEdits_, options_.sides == Sides::One))
+    if (!options_.readable &&
+        markUncheckedCalls(host_.inventory, host_.log, hostEdits_, options_.sides == Sides::One))
       headers_.insert("cu2cpp/unchecked.h");
     if (passHostShadows(host_.inventory, host_.log, hostEdits_, !options_.sanitize.empty()))
       headers_.insert("cu2cpp/host_shadow.h");
@@ -143,7 +158,11 @@ public:
                       ? loweredGuard(context_.preprocessor) + line + "#endif\n"
                       : line;
     }
-    return hostEdits_.printFile() + atEnd;
+    if (!options_.readable)
+      return hostEdits_.printFile() + atEnd;
+    const std::set<FileID> plain = findPlainHeaders(host_, hostEdits_);
+    spellOutPlaces(host_.log, plain, hostEdits_);
+    return hostEdits_.printFile(plain) + atEnd;
   }
 
 private:
@@ -155,7 +174,29 @@ private:
   }
 
   std::string deviceText(TokenRange range) const {
-    return deviceEdits_.printResolved(range, views_.unstableMacros());
+    return deviceEdits_.printResolved(range, context_.unstableMacros);
+  }
+
+  void rewriteBody(const FunctionText &function) {
+    rewriteDeviceCode(function, context_);
+    addConvergenceMarks(function, context_);
+    if (!options_.sanitize.empty())
+      addChecks(function, context_);
+  }
+
+  void translateKernel(const FunctionText &kernel, const FunctionText *onHost) {
+    Rewrite &edits = onHost ? hostEdits_ : deviceEdits_;
+    const FunctionText &stub = onHost ? *onHost : kernel;
+    const SourceLog &log = onHost ? host_.log : device_.log;
+    std::string body;
+    if (context_.readable && canRunItself(kernel, stub, isRelocatable(host_))) {
+      body = readableKernelBody(kernel, stub, log, edits, context_, options_);
+    } else {
+      rewriteBody(kernel);
+      body = kernelBody(kernel, deviceText(kernel.body), stub, log, edits, device_.inventory,
+                        context_, options_);
+    }
+    edits.replace(stub.body, options_.readable ? kStartOfNew.str() + body + kEndOfNew.str() : body);
   }
 
   void translateFunction(const FunctionText &function) {
@@ -169,19 +210,12 @@ private:
     // nvcc's host compiler never sees such a body, and so cannot warn that it gives no value.
     if (side_ == Side::Host && mayEndWithoutValue(*function.written))
       deviceEdits_.wrap({function.body.last, function.body.last}, "__builtin_trap(); ", "");
-    rewriteDeviceCode(function, context_);
-    addConvergenceMarks(function, context_);
-    if (!options_.sanitize.empty())
-      addChecks(function, context_);
     const FunctionText *onHost = views_.onHost(function);
-    if (space == FunctionSpace::Kernel) {
-      Rewrite &edits = onHost ? hostEdits_ : deviceEdits_;
-      const FunctionText &stub = onHost ? *onHost : function;
-      edits.replace(stub.body, kernelBody(function, deviceText(function.body), stub,
-                                          onHost ? host_.log : device_.log, edits,
-                                          device_.inventory, context_, options_));
-    } else if (onHost && (side_ || (space == FunctionSpace::Device &&
-                                    spaceOf(*onHost->written) == FunctionSpace::Device))) {
+    if (space == FunctionSpace::Kernel)
+      return translateKernel(function, onHost);
+    rewriteBody(function);
+    if (onHost && (side_ || (space == FunctionSpace::Device &&
+                             spaceOf(*onHost->written) == FunctionSpace::Device))) {
       const bool sameHead = parameterNames(function) == parameterNames(*onHost);
       const auto extent = [&](const FunctionText &one, const SourceLog &log) {
         return sameHead ? codeOf(one, log) : TokenRange{startOf(one, log), one.body.last};
@@ -222,9 +256,10 @@ private:
       return lineDirective(*log.sources, log.tokens[body.first].location);
     };
     hostEdits_.wrap(onHost,
-                    "{ if (cu2cpp::onDevice())" + lineOf(onDevice, device_.log) +
-                        deviceText(onDevice) + " else" + lineOf(onHost, host_.log),
-                    " }");
+                    (options_.readable ? kStartOfNew.str() : "") + "{ if (cu2cpp::onDevice())" +
+                        lineOf(onDevice, device_.log) + deviceText(onDevice) + " else" +
+                        lineOf(onHost, host_.log),
+                    " }" + (options_.readable ? kEndOfNew.str() : ""));
   }
 
   /// Returns the host's functions that got the tag.
@@ -280,7 +315,8 @@ std::string printUnit(const ViewPair &views, const std::set<const Decl *> &unlik
   for (const ClassTemplateDecl *legacy : legacyTemplates(context))
     if (!legacy->specializations().empty())
       includes += "using cu2cpp::legacy::" + legacy->getName().str() + ";\n";
-  return definitionsFromFlags(parsing.flags) + includes + tidyLineDirectives(text);
+  return definitionsFromFlags(parsing.flags) + includes +
+         (options.readable ? '\n' + layOut(text, views.host().log) : tidyLineDirectives(text));
 }
 
 } // namespace
@@ -351,8 +387,12 @@ std::string Translator::translate(const Program &program) {
     reportConflict(*differences.conflict);
     return "";
   }
-  return "// Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE $(pkg-config --cflags --libs "
-         "cu2cpp)\n" +
+  const std::string packages = "$(pkg-config --cflags --libs cu2cpp)\n";
+  return (options.readable
+              ? "// Translated from CUDA by cu2cpp --readable. Build with:\n//   c++ -O3 FILE -I "
+                "SOURCE_FOLDER " +
+                    packages
+              : "// Translated from CUDA by cu2cpp. Build with: c++ -O3 FILE " + packages) +
          notes + (options.sides == Sides::One ? macroChecks(device, parsing.flags) : "") +
          printUnit(views, differences.unlikeHost, std::nullopt, {fileTag, {}}, parsing, options,
                    program.device->context());

@@ -15,6 +15,7 @@ enum class Sides { One, Auto, Two };
 struct TranslateOptions {
   Sides sides = Sides::One;
   bool fibersOnly = false; ///< --schedule=fibers
+  bool readable = false;   ///< --readable
   bool explain = false;    ///< --explain
   bool printPlans = false; ///< --print-plans: each kernel's plan after each pass, on stderr
   /// --interpret-plans=WHEN: "each" after every pass, "ends" after the last; empty if it is off.

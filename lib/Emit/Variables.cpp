@@ -111,6 +111,20 @@ void rewriteShared(ArrayRef<const VarDecl *> variables, SharedAccess access, con
   edits.wrap({first, semicolon}, "typedef", definitions);
 }
 
+std::string sharedReferences(ArrayRef<Declarator> declarators, const SourceLog &log,
+                             const Rewrite &edits, const std::set<std::string> &unstableMacros) {
+  std::vector<std::string> statements;
+  for (const Declarator &one : declarators) {
+    const std::string type = typeOf(one, true, log, edits, unstableMacros);
+    const bool isDynamic =
+        one.variable->hasExternalStorage() && one.variable->getType()->isArrayType();
+    statements.push_back(
+        "auto &" + one.variable->getName().str() + " = " +
+        (isDynamic ? "cu2cpp::dynamicShared<" + type + ">();" : "CU2CPP_SHARED(" + type + ");"));
+  }
+  return llvm::join(statements, "\n");
+}
+
 std::string rewriteGlobals(const Inventory &inventory, const SourceLog &log, Rewrite &edits) {
   std::string atEnd;
   unsigned count = 0;

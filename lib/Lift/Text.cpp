@@ -70,6 +70,16 @@ std::string tidyLineDirectives(StringRef text) {
   return result;
 }
 
+std::string withoutLineDirectives(StringRef text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto [before, directive] = text.split(kMarkedDirective);
+    result += before;
+    text = directive.split('\n').second;
+  }
+  return result;
+}
+
 std::string commentsAt(const SourceManager &sources, SourceLocation location) {
   if (!location.isFileID())
     return "";

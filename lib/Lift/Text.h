@@ -20,6 +20,9 @@ std::string lineDirective(const clang::SourceManager &sources, clang::SourceLoca
 /// Drops those of our directives that say nothing new, and the file name where it stays the same.
 std::string tidyLineDirectives(llvm::StringRef text);
 
+/// Drops all of our directives.
+std::string withoutLineDirectives(llvm::StringRef text);
+
 /// The `//` comments just above the line of `location`, and at its end; each ends in a line break.
 std::string commentsAt(const clang::SourceManager &sources, clang::SourceLocation location);
 

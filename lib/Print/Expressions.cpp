@@ -64,6 +64,17 @@ const Expr &whereOperand(const Expr &value, bool beside) {
   return promotes || (beside && ranksBelow) ? value.inner() : value;
 }
 
+/// The operand of a conversion between integers, without those conversions that keep all the bits
+/// which the outer one does.
+const Expr &whereTruncated(const Expr &operand, Type to) {
+  return operand.op == Op::Convert && operand.type.isInteger() &&
+                 operand.inner().type.isInteger() && operand.type->bytes >= to->bytes
+             ? whereTruncated(operand.inner(), to)
+             : operand;
+}
+
+bool isZero(const Expr &value) { return value.op == Op::Constant && value.constant == 0; }
+
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 std::string cast(Type type, const std::string &operand) {
@@ -128,6 +139,14 @@ std::string ExprPrinter::ofBuiltin(Builtin builtin) const {
 }
 
 ExprPrinter::Piece ExprPrinter::ofBinary(const Expr &value) {
+  if (value.type.isInteger() && (value.op == Op::Add || value.op == Op::Sub)) {
+    if (isZero(value.right()) && value.left().type == value.type)
+      return text(value.left());
+    if (isZero(value.left()) && value.op == Op::Add && value.right().type == value.type)
+      return text(value.right());
+    if (isZero(value.left()) && value.type->bytes >= 4 && value.right().type == value.type)
+      return {'-' + atLeast(value.right(), kPrimary), kPrefix};
+  }
   const int own = precedenceOf(value.op);
   const bool sameTypes = own != kShift && !value.left().type.isPointer() && !value.guarded;
   const Expr &right = value.guarded ? value.right() : whereOperand(value.right(), sameTypes);
@@ -162,6 +181,13 @@ ExprPrinter::Piece ExprPrinter::ofConversion(const Expr &value) {
   const Type from = value.inner().type, to = value.type;
   if (saturates(value))
     return {"cu2cpp::saturate<" + nameOf(to) + ">(" + print(value.inner()) + ')', kPrimary};
+  if (from.isInteger() && to.isInteger()) {
+    const Expr &source = whereTruncated(value.inner(), to);
+    // tx is an int that is never negative.
+    if (source.is(Builtin::ThreadIdx, Builtin::X))
+      return {to == intType() ? tx : cast(to, tx), kPrimary};
+    return {cast(to, print(source)), kPrimary};
+  }
   if (!from.isPointer() && !to.isPointer())
     return {cast(to, print(value.inner())), kPrimary};
   const bool both = from.isPointer() && to.isPointer();

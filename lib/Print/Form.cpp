@@ -27,6 +27,17 @@ std::string intervalOf(const Expr &value) {
          operand(value.right(), true);
 }
 
+/// Those of cu2cpp::Geometry that are not zero.
+std::string fieldsOf(const Geometry &geometry, bool waits) {
+  const auto flag = [](const std::string &name, bool value) {
+    return value ? ", ." + name + " = true" : "";
+  };
+  return ".dimensions = " + std::to_string(geometry.dimensions) + flag("warps", geometry.warps) +
+         flag("flat", geometry.flat) + flag("fused", geometry.fused) +
+         (geometry.fusedAt ? ", .fusedAt = " + std::to_string(geometry.fusedAt) : "") +
+         flag("transposed", geometry.transposed) + flag("waits", waits);
+}
+
 class FormPrinter {
 public:
   FormPrinter(const Plan &plan, Writer &out)
@@ -37,15 +48,9 @@ public:
   std::string print(const std::string &name, const std::string &parameters) {
     const Geometry &geometry = plan_.geometry;
     const std::string rest = parameters.empty() ? "" : ", " + parameters;
-    const auto flag = [](bool value) { return value ? ", true" : ", false"; };
-    const bool waits = effectsIn(plan_.body) & effect::kSpins;
     out_.open("struct " + name,
               plan_.general ? "for the launches that the form above refuses" : "");
-    out_.line("CU2CPP_GEOMETRY(" + std::to_string(geometry.dimensions) + flag(geometry.warps) +
-              flag(geometry.flat) + flag(geometry.fused) + ", " + std::to_string(geometry.fusedAt) +
-              (waits                 ? flag(geometry.transposed) + std::string(", true")
-               : geometry.transposed ? ", true"
-                                     : "") +
+    out_.line("CU2CPP_GEOMETRY(" + fieldsOf(geometry, effectsIn(plan_.body) & effect::kSpins) +
               (geometry.transposed ? ") // Here x and y have changed places." : ")"));
     out_.open("static bool cu2cpp_accepts(const cu2cpp::Extents &launch" + rest + ')');
     std::string conditions;

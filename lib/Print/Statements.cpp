@@ -29,6 +29,14 @@ std::string cleared(Type type) {
                                          : "{}";
 }
 
+/// Whether the statements give it a new value before anything reads it.
+bool isOverwritten(Variable *variable, const Body &body) {
+  const auto first = std::ranges::find_if(
+      body, [&](const Stmt &stmt) { return variablesIn(stmt).contains(variable); });
+  return first != body.end() && first->kind == Kind::Assign && variable->type.isScalar() &&
+         first->target().reads(variable) && !variablesIn(first->value()).contains(variable);
+}
+
 std::string hintFor(const Stmt &lanes) {
   constexpr const char *kBySpan[] = {"ANY", "ROW", "WARP", "32"};
   if (lanes.vectors == Vectors::Avoided)
@@ -53,6 +61,16 @@ void Writer::reopen(const std::string &head) {
 void Writer::close(const std::string &tail) {
   indent_.resize(indent_.size() - 2);
   line('}' + tail);
+}
+
+void Writer::declareIfUsed(const std::string &name, const std::string &declaration,
+                           const std::function<void()> &rest) {
+  const size_t start = out_.size();
+  line(declaration);
+  const size_t end = out_.size();
+  rest();
+  if (!identifiersIn(out_.substr(end)).contains(name))
+    out_.erase(start, end - start);
 }
 
 void Writer::mark(const Site &site) {
@@ -134,6 +152,9 @@ void StmtPrinter::print(const Stmt &stmt) {
 std::string StmtPrinter::simple(const Stmt &stmt) {
   if (stmt.variable)
     return declaration(stmt);
+  if (stmt.kind == Kind::Assign && stmt.target().op == Op::Variable &&
+      undeclared_.erase(stmt.target().variable))
+    return declarator(*stmt.target().variable) + " = " + exprs_.printConverted(stmt.value());
   if (stmt.kind == Kind::Assign)
     return exprs_.printAssignment(stmt.target(), stmt.value());
   if (stmt.kind == Kind::Combine)
@@ -333,17 +354,26 @@ void StmtPrinter::printStrips(const Stmt &stmt) {
     openCuts();
   if (out_.indent().size() == depth)
     out_.open("");
-  if (ty != "0u" && !geometry_.fused)
-    out_.line("const long " + exprs_.thread + " = " +
-              (tz == "0u" ? ty : '(' + tz + " * blockDim.y + " + ty + ')') + " * blockDim.x" +
-              (geometry_.cutsRows() ? " + " + first : "") + ';');
   if (allLanes_.empty())
     allLanes_ = names_.fresh("lanes");
-  out_.line("const cu2cpp::Lanes " + (exprs_.lanes = allLanes_) + " = " +
-            (warps && !geometry_.flat ? "cu2cpp::wholeWarp(" + first
-                                      : "cu2cpp::strip<" + size + ">(" + first + ", " + width) +
-            ");");
-  printWithCopies(stmt);
+  exprs_.lanes = allLanes_;
+  const auto printStrip = [&] {
+    out_.declareIfUsed(allLanes_,
+                       "const cu2cpp::Lanes " + allLanes_ + " = " +
+                           (warps && !geometry_.flat
+                                ? "cu2cpp::wholeWarp(" + first
+                                : "cu2cpp::strip<" + size + ">(" + first + ", " + width) +
+                           ");",
+                       [&] { printWithCopies(stmt); });
+  };
+  if (ty != "0u" && !geometry_.fused)
+    out_.declareIfUsed(exprs_.thread,
+                       "const long " + exprs_.thread + " = " +
+                           (tz == "0u" ? ty : '(' + tz + " * blockDim.y + " + ty + ')') +
+                           " * blockDim.x" + (geometry_.cutsRows() ? " + " + first : "") + ';',
+                       printStrip);
+  else
+    printStrip();
   while (out_.indent().size() > depth)
     out_.close();
 }
@@ -366,28 +396,33 @@ void StmtPrinter::printLanes(const Stmt &stmt) {
   if (stmt.inStep)
     out_.line("CU2CPP_LANE(" + lane + ", " + lanes + ", " + std::to_string(stripWidth_) + ", " +
               rowWidth_ + ')');
-  const bool calleesAsk = effectsIn(stmt) & effect::kThreadIdx;
-  const bool usesTx = calleesAsk || anyExpr(stmt, [](const Expr &node) {
-                        return node.op == Op::Affine || node.op == Op::Tx ||
-                               node.is(Builtin::ThreadIdx, Builtin::X);
-                      });
-  if (lane != exprs_.tx && usesTx)
-    out_.line("const int " + exprs_.tx + " = " + exprs_.first + " + " + lane + ';');
-  if (calleesAsk)
-    out_.line("cu2cpp::setThreadIdx(" +
-              (geometry_.flat
-                   ? "cu2cpp::threadAt(" + exprs_.tx + ", blockDim));"
-                   : "{unsigned(" + exprs_.tx + "), " + exprs_.ty + ", " + exprs_.tz + "});"));
-  exprs_.inStep = stmt.inStep;
-  printWithCopies(stmt);
-  exprs_.inStep = false;
+  const auto printLane = [&] {
+    if (effectsIn(stmt) & effect::kThreadIdx)
+      out_.line("cu2cpp::setThreadIdx(" +
+                (geometry_.flat
+                     ? "cu2cpp::threadAt(" + exprs_.tx + ", blockDim));"
+                     : "{unsigned(" + exprs_.tx + "), " + exprs_.ty + ", " + exprs_.tz + "});"));
+    exprs_.inStep = stmt.inStep;
+    printWithCopies(stmt);
+    exprs_.inStep = false;
+  };
+  if (lane != exprs_.tx)
+    out_.declareIfUsed(
+        exprs_.tx, "const int " + exprs_.tx + " = " + exprs_.first + " + " + lane + ';', printLane);
+  else
+    printLane();
   out_.close();
 }
 
 void StmtPrinter::printWithCopies(const Stmt &loop) {
-  for (const Variable *variable : loop.loads) {
+  for (Variable *variable : loop.loads) {
     const std::string &all = names_.ofStorage(*variable), slot = exprs_.slotOf(*variable);
     const bool inPlace = variable->storage == Variable::InPlace;
+    if (!inPlace && isOverwritten(variable, loop.body)) {
+      undeclared_.insert(variable);
+      declared_.insert(variable);
+      continue;
+    }
     if (variable->storage == Variable::Words && variable->type.isArray()) {
       out_.line(declarator(*variable) + "; " + all + ".copyTo(" + names_.of(*variable) + ", " +
                 slot + ");");

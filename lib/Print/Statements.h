@@ -3,6 +3,8 @@
 
 #include "Print/Expressions.h"
 
+#include <functional>
+
 namespace cu2cpp::plan {
 
 /// Lines of C++, indented by their braces.
@@ -13,6 +15,10 @@ public:
   /// Closes a block and opens the next on one line, as `} else {` does.
   void reopen(const std::string &head);
   void close(const std::string &tail = "");
+  /// Writes the declaration of `name`, and then what `rest` writes; but leaves the declaration out
+  /// if that never names it.
+  void declareIfUsed(const std::string &name, const std::string &declaration,
+                     const std::function<void()> &rest);
   /// Makes the next line count as that of the site.
   void mark(const Site &site);
 
@@ -59,6 +65,8 @@ private:
   unsigned stripWidth_ = 0;
   /// Variables whose declaration is printed as an assignment.
   std::set<const Variable *> declared_;
+  /// Variables whose first assignment is printed as a declaration.
+  std::set<const Variable *> undeclared_;
 };
 
 } // namespace cu2cpp::plan

@@ -49,6 +49,15 @@ ln -s good.cu link.cu
 expect 1 'would replace the input' cu2cpp good.cu -o link.cu
 grep -q 'int main' good.cu || fail "the input was replaced"
 
+# The standard input.
+echo '#define FROM_HEADER 1' >here.h
+expect 1 "^<stdin>:2:46: error: kernel 'fill'" cu2cpp --check - <bad.cu
+printf '#include "here.h"\nstatic_assert(FROM_HEADER);\n' | quiet cu2cpp - -o piped.cpp -MF piped.d
+[[ $(cat piped.d) == *here.h* && $(cat piped.d) != *'<stdin>'* ]] || fail "the rule is wrong"
+expect 0 'cu2cpp::configure' cu2cpp - <good.cu
+expect 1 'larger than the limit' cu2cpp - </dev/zero
+expect 2 'only once' cu2cpp --check - -
+
 # Macros, the two views, and the make rule.
 mkdir 'my headers'
 echo '#define SEVEN 7' >'my headers/seven.h'

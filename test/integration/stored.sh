@@ -23,7 +23,7 @@ for source in "$stored"/format1/*.cc; do
 done
 # This one has no lowered form, and so needs no upgrade.
 prints "$stored/format1/spin_lock_in_block.out" "$stored/format1/spin_lock_in_block.cc"
-for source in "$stored"/format2/*.cc; do
+for source in "$stored"/{format2,readable}/*.cc; do
   prints "${source%.cc}.out" "$source"
   cu2cpp --upgrade "$source" | cmp "$source" - || fail "--upgrade changed $source"
 done

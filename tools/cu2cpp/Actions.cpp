@@ -6,18 +6,32 @@
 #include "Editor/Clangd.h"
 #include "Editor/Database.h"
 #include "Emit/Upgrade.h"
+#include "Frontend/Limits.h"
 #include "Output.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/ThreadPool.h"
 
+#include <cstdio>
 #include <set>
 
 namespace cu2cpp {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// What messages and #line call the standard input. It counts as a file in the current folder.
+constexpr const char *kStdinName = "<stdin>";
+
+/// Stops once it has more than a source may have, which the parser then reports.
+std::string readStdin() {
+  std::string text(kMaxFileBytes + 1, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), stdin));
+  if (std::ferror(stdin))
+    throw std::system_error(errno, std::generic_category(), "cannot read the standard input");
+  return text;
+}
 
 /// The options for each file that the command line asks about. What stands in the way of a file
 /// goes to `messages`.
@@ -26,7 +40,10 @@ std::vector<CheckOptions> planChecks(const CommandLine &line, std::vector<Messag
   const auto add = [&](const std::string &file, const CompileCommand &command) {
     try {
       checks.push_back(command.applyTo(line.check));
-      checks.back().parsing.input = file;
+      ParseOptions &parsing = checks.back().parsing;
+      parsing.input = file == "-" ? kStdinName : file;
+      if (file == "-")
+        parsing.unsavedFiles[fs::absolute(kStdinName)] = readStdin();
     } catch (const driver::BuildError &error) {
       messages.push_back(messageAbout(file, Diag::Database, error.what()));
     }
@@ -64,8 +81,9 @@ void writeUnlessFailed(const std::string &path, llvm::StringRef text,
 }
 
 /// Refuses outputs that would replace a source, and then writes the make rule if one is wanted.
-void prepareOutputs(const CommandLine &line, const std::vector<std::string> &sources,
+void prepareOutputs(const CommandLine &line, std::vector<std::string> sources,
                     std::vector<Message> &messages) {
+  std::erase(sources, kStdinName);
   for (const std::string &output : {line.output, line.dependencyFile})
     for (const std::string &source : sources)
       if (output != "-" && llvm::sys::fs::is_regular_file(output) &&
@@ -132,7 +150,7 @@ std::vector<Message> precompileFile(const CommandLine &line) {
 
 std::vector<Message> upgradeFile(const CommandLine &line) {
   const std::string &input = line.inputs.front();
-  const auto old = llvm::MemoryBuffer::getFile(input);
+  const auto old = llvm::MemoryBuffer::getFileOrSTDIN(input);
   if (!old)
     return {messageAbout(input, Diag::File, "cannot read this file: " + old.getError().message())};
   llvm::Expected<std::string> text = upgrade((*old)->getBuffer().str());

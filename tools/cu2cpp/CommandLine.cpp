@@ -119,6 +119,9 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
   app.add_flag("--precompile", line.precompile, "FILE is a library's header: save it, parsed")
       ->needs("-o")
       ->excludes("--upgrade", "-p");
+  app.add_flag("--readable", options.readable,
+               "Write plain C++ for people to read, which runs slower")
+      ->excludes("--check", "--upgrade", "--precompile");
   addRepeated(app, "--schedule", "fibers runs every kernel in the slow reference form",
               [&](const std::string &name) { options.fibersOnly = name == "fibers"; })
       ->check(CLI::IsMember({"auto", "fibers"}));
@@ -135,6 +138,7 @@ void addTranslationOptions(CLI::App &app, CommandLine &line) {
   app.add_flag("--sanitize{all}", options.sanitize,
                "Make a program that checks itself; --sanitize=LIST picks the checks")
       ->take_last()
+      ->excludes("--readable")
       ->check([](const std::string &list) {
         for (const std::string &word : CLI::detail::split(list, ','))
           if (checksNamed(word).empty())
@@ -205,6 +209,10 @@ void reconcile(CommandLine &line) {
     throw CLI::ValidationError("no input file");
   if (line.upgrade && line.inputs.size() != 1)
     throw CLI::ValidationError("--upgrade takes one file at a time");
+  if (const auto pipes = std::ranges::count(line.inputs, "-");
+      pipes > 1 || (pipes == 1 && (line.precompile || !line.buildDirectory.empty())))
+    throw CLI::ValidationError(pipes > 1 ? "stdin can be read only once"
+                                         : "-p and --precompile need the name of a file, not -");
   if (line.inputs.empty() && line.output == "-")
     line.checkOnly = true;
   if (line.inputs.size() != 1 && !line.checkOnly)
@@ -223,7 +231,7 @@ std::variant<CommandLine, int> readCommandLine(int argc, char **argv) {
   app.failure_message([](const CLI::App *, const CLI::Error &error) {
     return std::string("cu2cpp: error: ") + error.what() + "; see cu2cpp --help [usage]\n";
   });
-  app.add_option("FILE", line.inputs, "The .cu file; several with --check");
+  app.add_option("FILE", line.inputs, "The .cu file, or - for stdin; several with --check");
   addSourceOptions(app, line);
   addCheckOptions(app, line);
   addTranslationOptions(app, line);

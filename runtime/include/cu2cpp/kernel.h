@@ -11,8 +11,13 @@
 
 #include <type_traits>
 
-/// In the class that holds a kernel's body: name, line, maxThreads, staticSharedBytes,
-/// mayWaitForBlocks, independent and perhaps flushesSubnormals, as in cu2cpp::KernelFacts.
+/// In the class that holds a kernel's body: sets fields of cu2cpp::NamedFacts, as in `.line = 6`.
+#define CU2CPP_KERNEL_FACTS(...)                                                                   \
+  static constexpr cu2cpp::KernelFacts cu2cpp_facts() {                                            \
+    return __extension__ cu2cpp::NamedFacts{__VA_ARGS__}.cu2cpp_in(__FILE__, __LINE__, "");        \
+  }
+
+/// The same by position, as stored files have it: name, line, and the rest of cu2cpp::KernelFacts.
 #define CU2CPP_KERNEL(name, line, ...)                                                             \
   static constexpr cu2cpp::KernelFacts cu2cpp_facts() {                                            \
     return {name, {__FILE__, line}, __VA_ARGS__};                                                  \
@@ -28,6 +33,25 @@ struct KernelFacts {
   bool mayWaitForBlocks;
   bool independent; ///< No thread waits for another, so they can run one after the other.
   bool flushesSubnormals = false;
+};
+
+/// What a translated file says about a kernel. abi.h and KernelFacts explain the fields.
+struct NamedFacts {
+  const char *name = nullptr;
+  unsigned line = 0;
+  unsigned maxThreads = 0, staticSharedBytes = 0;
+  bool mayWaitForBlocks = false, independent = false, flushesSubnormals = false;
+
+  /// The last two arguments serve where the fields are not set.
+  constexpr KernelFacts cu2cpp_in(const char *file, unsigned ownLine, const char *ownName) const {
+    return {name ? name : ownName,
+            {file, line ? line : ownLine},
+            maxThreads,
+            staticSharedBytes,
+            mayWaitForBlocks,
+            independent,
+            flushesSubnormals};
+  }
 };
 
 /// Stands for the lowered form of a kernel that has none.

@@ -18,9 +18,11 @@
 #include "lowered/textures.h"
 #include "lowered/warp.h"
 
-/// The fields of cu2cpp::Geometry.
+/// Sets fields of cu2cpp::Geometry, as in `.dimensions = 2`.
 #define CU2CPP_GEOMETRY(...)                                                                       \
-  static constexpr cu2cpp::Geometry cu2cpp_geometry() { return {__VA_ARGS__}; }
+  static constexpr cu2cpp::Geometry cu2cpp_geometry() {                                            \
+    return __extension__ cu2cpp::Geometry{__VA_ARGS__};                                            \
+  }
 
 /// The first parameters of the call operator. `width` is the number of values that tx takes.
 /// The types are qualified, since kernels often have a parameter called `dim3`.
@@ -33,10 +35,10 @@ inline namespace v1 {
 /// The launches that a form can run, and how it numbers their threads.
 struct Geometry {
   unsigned dimensions;     ///< A block has one thread in each of the others.
-  bool warps;              ///< Rows must be whole warps, unless `flat`.
-  bool flat;               ///< tx runs through the whole block.
-  bool fused;              ///< tx runs on through blocks that are neighbours in x...
-  unsigned fusedAt;        ///< ...if blockDim.x is this, or always if this is 0.
+  bool warps = false;      ///< Rows must be whole warps, unless `flat`.
+  bool flat = false;       ///< tx runs through the whole block.
+  bool fused = false;      ///< tx runs on through blocks that are neighbours in x...
+  unsigned fusedAt = 0;    ///< ...if blockDim.x is this, or always if this is 0.
   bool transposed = false; ///< The form sees x and y exchanged, also in the fields above.
   bool waits = false;      ///< A block may wait for others.
 

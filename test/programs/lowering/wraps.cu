@@ -58,3 +58,4 @@ int main() {
   wrong += check(widenedKernel, widened, UINT_MAX - 9, 1u << 31, 0);
   return wrong != 0;
 }
+// readable: optimised
