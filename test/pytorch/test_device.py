@@ -131,6 +131,14 @@ print(torch.cuda.device_count(), model.weight.grad.tolist())"""
     assert subprocess.check_output([sys.executable, "-c", program], env=two) == b"2 [[6.0, 9.0]]\n"
 
 
+def test_compiled_functions_run_forward_and_backward():
+    x = torch.arange(3.0, device="cuda", requires_grad=True)
+    total = torch.compile(lambda x: (x * x + 1).sum(), fullgraph=True)(x)
+    total.backward()
+    assert (total.item(), x.grad.tolist()) == (8, [0, 2, 4])
+    torch.compiler.reset()
+
+
 def test_the_profiler_records_events(capfd):
     x, kinds = torch.ones(4, device="cuda"), torch.profiler.ProfilerActivity
     with torch.profiler.profile(activities=[kinds.CPU, kinds.CUDA]) as profile:

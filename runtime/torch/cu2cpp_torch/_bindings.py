@@ -102,7 +102,8 @@ def _functions() -> dict[str, Callable[..., Any]]:
         "getDevice": _get_device,
         "setDevice": _set_device,
         "exchangeDevice": _exchange_device,
-        "maybeExchangeDevice": _exchange_device,
+        # Dynamo keeps a handler for each function, so these two must not be the same object.
+        "maybeExchangeDevice": lambda device: _exchange_device(device),
         "hasPrimaryContext": lambda _device: torch.cuda.is_initialized(),
         "canDeviceAccessPeer": lambda *pair: bool(_runtime.ask("cudaDeviceCanAccessPeer", *pair)),
         "synchronize": lambda: _runtime.call("cudaDeviceSynchronize"),
@@ -142,6 +143,9 @@ def add_to(bindings: ModuleType) -> None:
         _scatter=_parallel.scatter,
         _gather=_parallel.gather,
         _CUDAGraph=_Graph,
+        # torch.compiler.reset() imports these, and turns off a cache that only graphs fill.
+        _cuda_CUDAAllocator_AllocatorState=object,
+        _set_cached_tensors_enabled=lambda _enabled: None,
         _graph_pool_handle=lacking("torch.cuda.CUDAGraph"),
     )
     _C._set_cudnn_enabled(False)  # Or else each recurrent layer warns that there is none.

@@ -41,10 +41,17 @@ def _adapt_builds(module: ModuleType) -> None:
     _extensions.patch(module)
 
 
+def _adapt_inductor(module: ModuleType) -> None:
+    from . import _inductor
+
+    _inductor.patch(module)
+
+
 _AFTER_IMPORT: dict[str, Callable[[ModuleType], None]] = {
     "torch._C": _add_bindings,
     "torch": _complete_torch,
     "torch.utils.cpp_extension": _adapt_builds,
+    "torch._inductor.compile_fx": _adapt_inductor,
 }
 
 
