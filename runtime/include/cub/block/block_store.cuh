@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../detail/block.cuh"
+#include "block_exchange.cuh" // Programs count on what NVIDIA's header brings in.
 
 namespace cub {
 

@@ -29,9 +29,10 @@ template <int Threads> struct BlockTeam {
 };
 
 // Only the checker has a use for a TempStorage. It holds the program to the rules for a GPU's.
+// It is aligned because programs lay out their own vectors after it, by its size.
 #ifdef CU2CPP_CHECKED
 #define CU2CPP_CUB_TEMP_STORAGE(Name)                                                              \
-  struct TempStorage {                                                                             \
+  struct alignas(16) TempStorage {                                                                 \
     TempStorage() = default;                                                                       \
     TempStorage(const TempStorage &) { cu2cpp::checking::noteStorageCopied(); }                    \
     TempStorage &operator=(const TempStorage &) = default;                                         \
@@ -40,7 +41,7 @@ template <int Threads> struct BlockTeam {
   const void *storage = nullptr;
 #else
 #define CU2CPP_CUB_TEMP_STORAGE(Name)                                                              \
-  struct TempStorage {};                                                                           \
+  struct alignas(16) TempStorage {};                                                               \
   __device__ explicit Name(TempStorage &) {}
 #endif
 
