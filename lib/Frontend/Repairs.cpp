@@ -1,6 +1,7 @@
 #include "Frontend/Repairs.h"
 
-#include "clang/AST/Attr.h"
+#include "Frontend/Qualifiers.h"
+
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -15,23 +16,6 @@ using namespace clang;
 
 namespace cu2cpp {
 namespace {
-
-bool isAnnotated(const Decl &function, StringRef word) {
-  return llvm::any_of(function.specific_attrs<AnnotateAttr>(),
-                      [&](const AnnotateAttr *one) { return one->getAnnotation() == word; });
-}
-
-/// The innermost function with a qualifier decides, since a lambda may have none.
-bool isDeviceOnly(const DeclContext *scope) {
-  for (; scope; scope = scope->getParent())
-    if (const auto *function = dyn_cast<FunctionDecl>(scope)) {
-      if (isAnnotated(*function, "host"))
-        return false;
-      if (function->hasAttr<CUDAGlobalAttr>() || isAnnotated(*function, "device"))
-        return true;
-    }
-  return false;
-}
 
 std::optional<Token> tokenAfter(SourceLocation location, const Sema &sema) {
   return Lexer::findNextToken(location, sema.getSourceManager(), sema.getLangOpts());
@@ -85,9 +69,13 @@ bool isPointerArgument(const Diagnostic &diagnostic, unsigned index) {
 void Repairer::startParse(const CompilerInstance &compiler, Side side) {
   compiler_ = &compiler;
   side_ = side;
+  traitUses_ = {};
+  watchLambdaTraits(compiler.getPreprocessor(), traitUses_);
 }
 
 void Repairer::finishParse() {
+  if (traitUses_.hasOthers && compiler_->hasASTContext())
+    recordExtendedLambdas();
   if (side_ == Side::Host) {
     hostHasErrors_ = compiler_->getDiagnostics().hasErrorOccurred();
   } else if (!hostHasErrors_ && files_.empty()) { // Another repair may save the body.
@@ -357,8 +345,24 @@ void Repairer::dropBody(const FunctionDecl &function) {
   }
 }
 
+void Repairer::recordExtendedLambdas() {
+  const SourceManager &sources = compiler_->getSourceManager();
+  for (const auto &[text, kind] : findExtendedLambdas(compiler_->getASTContext())) {
+    const std::string call =
+        "::cu2cpp::extendedLambda<::cu2cpp::LambdaKind::" + std::string(kind) + ">(";
+    const auto [file, offset] = sources.getDecomposedLoc(text.getBegin());
+    if (sources.getBufferData(file).take_front(offset).ends_with(call)) // From an earlier parse.
+      continue;
+    edit(text.getBegin(), 0, ' ' + call);
+    edit(text.getEnd(), 0, ")");
+  }
+  for (const CharSourceRange name : traitUses_.guards)
+    edit(name.getBegin(), Lexer::getSourceText(name, sources, compiler_->getLangOpts()).size(),
+         "CU2CPP_IS_STAND_IN");
+}
+
 void Repairer::edit(SourceLocation at, unsigned removed, std::string inserted) {
-  const SourceManager &sources = sema_->getSourceManager();
+  const SourceManager &sources = compiler_->getSourceManager();
   if (at.isInvalid() || at.isMacroID() || isOfTheSystem(sources.getFilename(at)) ||
       sources.getFilename(at).starts_with(toolkit_))
     return;

@@ -2,6 +2,7 @@
 // them and the output builds with any compiler.
 #pragma once
 
+#include "Frontend/LambdaTraits.h"
 #include "Frontend/SourceFiles.h"
 #include "Frontend/UnusedTemplates.h"
 
@@ -41,6 +42,7 @@ namespace cu2cpp {
 ///     int x = 1;           int x; x = 1;               where a case label follows in its scope
 ///
 /// A template that has errors only in the device's view, and is never instantiated, loses its body.
+/// In a file that uses nvcc's traits of lambdas, each extended lambda is passed through a call.
 class Repairer : public clang::DiagnosticConsumer {
 public:
   /// Files in the folder `toolkit` are ours, and are never edited.
@@ -83,6 +85,7 @@ private:
   void dropConstexpr(const clang::FunctionDecl &function);
   void renameWarpSize(clang::SourceLocation name);
   void dropBody(const clang::FunctionDecl &function);
+  void recordExtendedLambdas();
   void edit(clang::SourceLocation at, unsigned removed, std::string inserted);
 
   clang::DiagnosticConsumer &next_;
@@ -91,6 +94,7 @@ private:
   const clang::Sema *sema_ = nullptr; ///< That of the latest diagnostic.
   Side side_ = Side::Host;
   bool hostHasErrors_ = false;
+  TraitUses traitUses_;
   Functions faultyTemplates_;
   unsigned latestError_ = 0;
   clang::SourceLocation latestPlace_;

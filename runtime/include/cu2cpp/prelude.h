@@ -20,16 +20,11 @@
 #define __CUDACC_VER_BUILD__ 0
 #endif
 
-// Libraries ask these to learn whether nvcc has put a stand-in in the place of a lambda's type,
-// whose result they cannot name. Here no lambda has one.
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
-
 #include "architecture.h"
 #include "format.h"
 #include "hide_macros.inc"
 
+#include "lambda_traits.h"
 #include <cuda_runtime.h>
 
 #include "restore_macros.inc"

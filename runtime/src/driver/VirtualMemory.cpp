@@ -20,13 +20,16 @@ constexpr int kReserved = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 void *pointerTo(CUdeviceptr address) { return reinterpret_cast<void *>(address); }
 
+/// Holds `bytes` that were taken from the device's, until its handle and its mappings are gone.
 struct Physical {
   Physical(size_t bytes, const CUmemAllocationProp &properties)
       : file(memfd_create("cu2cpp", MFD_CLOEXEC)), bytes(bytes), properties(properties) {}
   Physical(const Physical &) = delete;
   Physical &operator=(const Physical &) = delete;
-  /// A mapping keeps the memory alive.
-  ~Physical() { close(file); }
+  ~Physical() {
+    close(file);
+    returnDeviceBytes(bytes);
+  }
 
   int file;
   size_t bytes;
@@ -77,6 +80,7 @@ struct AddressSpace {
 
   std::mutex mutex;
   Ranges reservations, mappings, published;
+  std::map<CUdeviceptr, std::shared_ptr<Physical>> mapped; ///< By the start of the mapping.
 };
 
 /// Runs `body(space, end)` for a range of whole granules.
@@ -151,8 +155,10 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t bytes,
     CU2CPP_TRY(checkProperties(properties));
     if (!handle || flags != 0 || bytes == 0 || bytes % kGranule != 0)
       return cudaErrorInvalidValue;
+    if (!takeDeviceBytes(bytes))
+      return cudaErrorMemoryAllocation;
     auto physical = std::make_shared<Physical>(bytes, *properties);
-    if (bytes > freeDeviceBytes() || ftruncate(physical->file, off_t(bytes)) != 0)
+    if (ftruncate(physical->file, off_t(bytes)) != 0)
       return cudaErrorMemoryAllocation;
     *handle = reinterpret_cast<CUdeviceptr>(physicals().add(std::move(physical)));
     return cudaSuccess;
@@ -181,6 +187,7 @@ CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t offset,
         MAP_FAILED)
       return cudaErrorMemoryAllocation;
     space.mappings[address] = end;
+    space.mapped[address] = physical;
     space.publish();
     return cudaSuccess;
   });
@@ -197,6 +204,7 @@ CUresult cuMemUnmap(CUdeviceptr address, size_t bytes) {
     if (mmap(pointerTo(address), bytes, PROT_NONE, kReserved | MAP_FIXED, -1, 0) == MAP_FAILED)
       return cudaErrorMemoryAllocation;
     mappings.erase(mappings.find(address), mappings.lower_bound(end));
+    space.mapped.erase(space.mapped.find(address), space.mapped.lower_bound(end));
     space.publish();
     return cudaSuccess;
   });

@@ -227,6 +227,21 @@ size_t freeDeviceBytes() {
   return deviceMemoryBytes() - table.deviceBytes;
 }
 
+bool takeDeviceBytes(size_t bytes) {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  if (bytes > deviceMemoryBytes() - table.deviceBytes)
+    return false;
+  table.deviceBytes += bytes;
+  return true;
+}
+
+void returnDeviceBytes(size_t bytes) {
+  auto &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  table.deviceBytes -= bytes;
+}
+
 void trimSpareMemory() {
   auto &table = immortal<Table>();
   const std::lock_guard lock(table.mutex);

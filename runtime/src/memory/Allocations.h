@@ -60,6 +60,10 @@ bool isNearAllocations(const void *pointer);
 
 size_t freeDeviceBytes();
 
+/// Counts device memory that is not on the heap as taken. False if there is not that much.
+bool takeDeviceBytes(size_t bytes);
+void returnDeviceBytes(size_t bytes);
+
 /// Returns memory that is kept for reuse to the system.
 void trimSpareMemory();
 

@@ -4,7 +4,9 @@
 #include <cuda/std/array>
 #include <cuda/std/cmath>
 #include <cuda/std/cstddef>
+#include <cuda/std/functional>
 #include <cuda/std/tuple>
+#include <cuda/std/type_traits>
 #include <cuda/stream_ref>
 #include <cuda/version>
 #include <nv/target>
@@ -29,8 +31,30 @@ static_assert(cuda::std::tuple_size_v<const Couple> == 2);
 static_assert(cuda::std::tuple_size_v<cuda::std::array<int, 3>> == 3);
 static_assert(cuda::std::is_same_v<cuda::std::tuple_element_t<1, const Couple>, const int>);
 
+// Libraries treat the constants, sequences and operators of both alike, each in its own overload.
+template <class T> constexpr int family = 0;
+template <class T, T Value> constexpr int family<std::integral_constant<T, Value>> = 1;
+template <class T, T Value> constexpr int family<cuda::std::integral_constant<T, Value>> = 2;
+template <size_t... Values> constexpr int family<std::index_sequence<Values...>> = 3;
+template <size_t... Values> constexpr int family<cuda::std::index_sequence<Values...>> = 4;
+template <class T> constexpr int family<std::plus<T>> = 5;
+template <class T> constexpr int family<cuda::std::plus<T>> = 6;
+static_assert(family<std::is_void<int>::type> == 1 && family<cuda::std::is_void<int>::type> == 2);
+static_assert(family<cuda::std::conjunction<>::type> == 2);
+static_assert(family<cuda::std::make_index_sequence<2>> == 4 && family<cuda::std::plus<>> == 6);
+constexpr bool isTrue(cuda::std::true_type) { return true; }
+constexpr bool isTrue(cuda::std::false_type) { return false; }
+static_assert(isTrue(cuda::std::is_constructible<long, int>()) && !isTrue(cuda::std::is_same<long, int>()));
+static_assert(!cuda::std::conjunction_v<cuda::std::false_type, void>);
+static_assert(cuda::std::disjunction_v<cuda::std::false_type, cuda::std::true_type, void>);
+
+template <> struct cuda::std::common_type<Couple, int> { using type = long; };
+static_assert(std::is_same_v<cuda::std::common_type_t<const Couple &, int, short>, long>);
+
 __host__ __device__ void useTypes(float one) {
   using namespace cuda::std;
+  static_assert(is_integral<int>::value && is_same_v<true_type::value_type, bool>);
+  assert(plus<float>()(one, one) == 2 && less<>()(0, one));
   assert(kind(byte{1}) == 2 && to_integer<int>(~(byte{1} << 4) & byte{0x1f}) == 15);
   tuple<int, float> values{1, one};
   const auto [whole, fraction] = values;

@@ -18,6 +18,12 @@ __global__ void giveUp() { __assertfail("expected", "here", 1, "giveUp", 1); }
 
 #define OK(call) assert((call) == 0)
 
+size_t freeBytes() {
+  size_t bytes = 0;
+  OK(cudaMemGetInfo(&bytes, nullptr));
+  return bytes;
+}
+
 void useVirtualMemory(CUfunction kernel) {
   CUmemAllocationProp properties = {};
   properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
@@ -29,6 +35,7 @@ void useVirtualMemory(CUfunction kernel) {
   assert(base % (4 * granule) == 0);
 
   // Two pieces side by side, and the second once more after a gap.
+  const size_t freeAtFirst = freeBytes();
   CUmemGenericAllocationHandle pieces[2];
   const CUmemAccessDesc access = {properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   for (int i = 0; i < 2; ++i) {
@@ -42,6 +49,7 @@ void useVirtualMemory(CUfunction kernel) {
   OK(cuMemSetAccess(base, 2 * granule, &access, 1));
   OK(cuMemSetAccess(base + 3 * granule, granule, &access, 1));
   OK(cuMemRelease(pieces[0]) || cuMemRelease(pieces[1]));
+  assert(freeBytes() == freeAtFirst - 2 * granule); // The mappings still hold the memory.
 
   // A kernel and a copy run across the border between the pieces.
   CUdeviceptr start = base + granule - 32 * sizeof(int);
@@ -65,6 +73,7 @@ void useVirtualMemory(CUfunction kernel) {
   OK(cuMemUnmap(base, 2 * granule) || cuMemUnmap(base + 3 * granule, granule));
   assert(cuPointerGetAttribute(&bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE, start) != CUDA_SUCCESS);
   OK(cuMemAddressFree(base, 8 * granule));
+  assert(freeBytes() == freeAtFirst);
 }
 
 void giveHints() {

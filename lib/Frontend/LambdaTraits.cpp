@@ -1,0 +1,94 @@
+#include "Frontend/LambdaTraits.h"
+
+#include "Frontend/Qualifiers.h"
+#include "Frontend/UnusedTemplates.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+class TraitWatcher : public PPCallbacks {
+public:
+  TraitWatcher(const SourceManager &sources, TraitUses &uses) : sources_(sources), uses_(uses) {}
+
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (!name.getIdentifierInfo()->getName().starts_with("__nv_is_extended_"))
+      return;
+    const SourceLocation at = sources_.getSpellingLoc(name.getLocation());
+    const auto [file, offset] = sources_.getDecomposedLoc(at);
+    const StringRef before = sources_.getBufferData(file).take_front(offset);
+    const StringRef statement = before.substr(before.rfind(';') + 1);
+    if (sources_.isInSystemHeader(at) && statement.contains("static_assert"))
+      uses_.guards.push_back(
+          CharSourceRange::getCharRange(at, at.getLocWithOffset(int(name.getLength()))));
+    else
+      uses_.hasOthers = true;
+  }
+
+private:
+  const SourceManager &sources_;
+  TraitUses &uses_;
+};
+
+/// As in nvcc, that is a trailing return type that names no parameter.
+bool hasResultForHost(const FunctionDecl &call) {
+  const QualType result = call.getDeclaredReturnType();
+  return !result->getContainedAutoType() &&
+         llvm::none_of(call.parameters(), [&](const ParmVarDecl *parameter) {
+           const std::string name = llvm::Regex::escape(parameter->getName());
+           return !name.empty() && llvm::Regex("(^|[^[:alnum:]_])" + name + "([^[:alnum:]_]|$)")
+                                       .match(result.getAsString());
+         });
+}
+
+/// Invalid if one macro has the start of the lambda in its middle, and another text has the end.
+CharSourceRange textOf(const CXXRecordDecl &closure, const Stmt &body) {
+  const SourceManager &sources = closure.getASTContext().getSourceManager();
+  const auto inFile = [&](SourceLocation first, SourceLocation last) {
+    return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(first, last), sources,
+                                    closure.getLangOpts());
+  };
+  const SourceLocation first = closure.getLocation(), last = body.getEndLoc();
+  const CharSourceRange whole = inFile(first, last);
+  return whole.isValid() ? whole
+                         : inFile(sources.getSpellingLoc(first), sources.getSpellingLoc(last));
+}
+
+void addLambdasOf(const FunctionDecl &function, std::vector<ExtendedLambda> &found) {
+  if (isDeviceOnly(&function))
+    return;
+  for (const Decl *decl : function.decls()) {
+    const auto *closure = dyn_cast<CXXRecordDecl>(decl);
+    const FunctionDecl *call = closure ? closure->getLambdaCallOperator() : nullptr;
+    if (!call || !call->getBody())
+      continue;
+    if (!isAnnotated(*call, "device"))
+      addLambdasOf(*call, found);
+    else if (const CharSourceRange text = textOf(*closure, *call->getBody()); text.isValid())
+      found.push_back({text, isAnnotated(*call, "host") ? "HostDevice"
+                             : hasResultForHost(*call)  ? "DeviceWithResult"
+                                                        : "Device"});
+  }
+}
+
+} // namespace
+
+void watchLambdaTraits(Preprocessor &preprocessor, TraitUses &uses) {
+  preprocessor.addPPCallbacks(
+      std::make_unique<TraitWatcher>(preprocessor.getSourceManager(), uses));
+}
+
+std::vector<ExtendedLambda> findExtendedLambdas(const ASTContext &context) {
+  std::vector<ExtendedLambda> found;
+  forEachFunction(*context.getTranslationUnitDecl(),
+                  [&](const FunctionDecl &function) { addLambdasOf(function, found); });
+  return found;
+}
+
+} // namespace cu2cpp
