@@ -29,6 +29,9 @@ struct DeviceContext {
   Flushing flushing = {};
   /// The variables that device code reaches through cu2cpp::ownCopy, by canonical declaration.
   std::set<const clang::VarDecl *> ownCopies = {};
+  /// By the places of their closures: the host's lambdas whose captures a kernel can read,
+  /// and those that a kernel can recognise by markOf().
+  std::set<clang::SourceLocation> openLambdas = {}, markedLambdas = {};
   /// Whether some `new` could not be given the device's heap.
   bool usesHostHeap = false;
   /// Whether the edits may call cu2cpp/readable.h.

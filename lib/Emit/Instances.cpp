@@ -2,6 +2,8 @@
 
 #include "Lift/Names.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -74,21 +76,39 @@ Spelling testFor(const NamedDecl &parameter, const TemplateArgument &argument,
          *expected + '>';
 }
 
-std::vector<std::string> testsFor(const FunctionDecl &instance) {
+std::vector<std::string> testsFor(const FunctionDecl &instance,
+                                  const std::set<SourceLocation> &markedLambdas) {
   std::vector<std::string> tests;
-  for (const auto &[parameter, argument] : templateBindings(instance))
-    if (Spelling test = testFor(*parameter, argument, instance))
+  for (const auto &[parameter, argument] : templateBindings(instance)) {
+    const CXXRecordDecl *record = closureIn(argument);
+    if (record && !parameter->isImplicit() && markedLambdas.contains(record->getLocation()))
+      tests.push_back("cu2cpp::markOf<" + parameterName(*parameter) +
+                      "> == " + std::to_string(markOf(*record)));
+    else if (Spelling test = testFor(*parameter, argument, instance))
       tests.push_back(std::move(*test));
+  }
   return tests;
 }
 
 } // namespace
 
-std::vector<InstanceGroup> groupInstances(const std::vector<const FunctionDecl *> &instances) {
+const CXXRecordDecl *closureIn(const TemplateArgument &argument) {
+  const CXXRecordDecl *record = argument.getKind() == TemplateArgument::Type
+                                    ? argument.getAsType()->getAsCXXRecordDecl()
+                                    : nullptr;
+  return record && record->isLambda() ? record : nullptr;
+}
+
+unsigned markOf(const CXXRecordDecl &closure) {
+  return closure.getASTContext().getSourceManager().getExpansionLineNumber(closure.getLocation());
+}
+
+std::vector<InstanceGroup> groupInstances(const std::vector<const FunctionDecl *> &instances,
+                                          const std::set<SourceLocation> &markedLambdas) {
   // An instantiation can pass another's tests only if it has more of its own, so those go first.
   std::map<std::pair<int, std::string>, std::vector<const FunctionDecl *>> byTests;
   for (const FunctionDecl *instance : instances) {
-    const std::vector<std::string> tests = testsFor(*instance);
+    const std::vector<std::string> tests = testsFor(*instance, markedLambdas);
     byTests[{-int(tests.size()), llvm::join(tests, " && ")}].push_back(instance);
   }
   std::vector<InstanceGroup> result;

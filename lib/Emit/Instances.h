@@ -3,6 +3,7 @@
 
 #include "clang/AST/Decl.h"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,16 @@ struct InstanceGroup {
   std::vector<const clang::FunctionDecl *> instances;
 };
 
-/// In the order in which the conditions must be tried.
+/// Null unless the argument is the type of a lambda.
+const clang::CXXRecordDecl *closureIn(const clang::TemplateArgument &argument);
+
+/// The number by which a kernel can recognise a marked lambda: its line.
+unsigned markOf(const clang::CXXRecordDecl &closure);
+
+/// In the order in which the conditions must be tried. `markedLambdas` is DeviceContext's.
 std::vector<InstanceGroup>
-groupInstances(const std::vector<const clang::FunctionDecl *> &instances);
+groupInstances(const std::vector<const clang::FunctionDecl *> &instances,
+               const std::set<clang::SourceLocation> &markedLambdas = {});
 
 /// Groups, or runs of groups, that get the same text.
 struct Choice {

@@ -216,7 +216,7 @@ std::string kernelBody(const FunctionText &kernel, const std::string &threadBody
                        const TranslateOptions &options) {
   if (kernel.instances.empty())
     return threadBody;
-  const std::vector<InstanceGroup> groups = groupInstances(kernel.instances);
+  const std::vector<InstanceGroup> groups = groupInstances(kernel.instances, context.markedLambdas);
   const std::string parameters = formParameters(kernel, *stub.written);
   const std::vector<std::string> arguments = argumentsOf(*stub.written, stubLog, stubEdits);
   std::vector<std::string> types;

@@ -45,6 +45,7 @@ public:
       : kernel_(kernel), launches_(launches), context_(context), options_(options),
         opener_(context.probes), lifting_{context.effects, summaries, context.unlikeHost, opener_} {
     lifting_.ownCopies = &context.ownCopies;
+    lifting_.openLambdas = &context.openLambdas;
     if (!context.flushing.kernelsInMode.contains(&kernel))
       lifting_.flushed = &context.flushing.points;
   }

@@ -10,6 +10,7 @@
 #include "Emit/Differences.h"
 #include "Emit/Flushing.h"
 #include "Emit/Format.h"
+#include "Emit/HostLambdas.h"
 #include "Emit/HostShadows.h"
 #include "Emit/Initialisers.h"
 #include "Emit/Kernels.h"
@@ -128,6 +129,8 @@ public:
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
     atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
     atEnd += planOwnCopies(device_.inventory, side_.has_value(), context_);
+    if (side_ || !options_.fibersOnly)
+      prepareHostLambdas(views_, side_.has_value(), hostEdits_, context_);
     const std::set<const FunctionDecl *> tagged = tagAsOwn(plan.fileTag, includes);
     for (const auto &[start, function] : device_.inventory.functions)
       if (spaceOf(*function.written) != FunctionSpace::Host)

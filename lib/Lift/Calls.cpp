@@ -314,7 +314,9 @@ Lifter::Value Lifter::inlined(const CallExpr &source, const FunctionDecl &callee
                               "self");
     if (const auto captured = closures_.find(self.variable); captured != closures_.end())
       inner = captured->second;
-    else if (!cast<CXXMethodDecl>(callee).getParent()->isLambda())
+    else if (const auto &method = cast<CXXMethodDecl>(callee); method.getParent()->isLambda())
+      inner = capturesOf(method, self);
+    else
       inner.self = self;
   }
   for (const auto &[parameter, given] : llvm::zip(callee.parameters(), arguments))

@@ -19,7 +19,8 @@ void liftKernel(const FunctionDecl &kernel, const LiftContext &context, plan::Pl
 
 Lifter::Lifter(const FunctionDecl &kernel, const LiftContext &context, plan::Plan &plan)
     : kernel_(kernel), ast_(kernel.getASTContext()), context_(context), plan_(plan),
-      names_(kernel, &context.opener), types_(ast_, names_, plan), out_(&plan.body) {}
+      names_(kernel, &context.opener, context.openLambdas), types_(ast_, names_, plan),
+      out_(&plan.body) {}
 
 void Lifter::run() {
   plan_.site = site_ = siteOf(kernel_.getLocation());

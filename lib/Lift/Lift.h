@@ -19,6 +19,9 @@ struct LiftContext {
   const FlushPoints *flushed = nullptr;
   /// The variables of which each device has its own copy, by canonical declaration.
   const std::set<const clang::VarDecl *> *ownCopies = nullptr;
+  /// The places of the closures whose captures lie in the output as they do in the tree, and have
+  /// their types recorded there.
+  const std::set<clang::SourceLocation> *openLambdas = nullptr;
 };
 
 /// Fills in `plan`, or throws plan::Declined.

@@ -162,6 +162,10 @@ private:
   Value closure(const clang::LambdaExpr &source);
   void assembly(const clang::GCCAsmStmt &stmt);
 
+  // Captures.cpp
+  /// For a call of a lambda that was made outside the kernel.
+  Frame capturesOf(const clang::CXXMethodDecl &call, const Place &object);
+
   // KeptCalls.cpp
   struct Operand;
   /// An overloaded assignment works out its right side first, as the built-in one does.

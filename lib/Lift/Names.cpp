@@ -101,8 +101,10 @@ std::string localName(const NamedDecl &variable, const std::string &ifUnnamed) {
   return isUsable ? name.str() : "v_" + name.str();
 }
 
-Names::Names(const FunctionDecl &kernel, Opener *opener)
-    : context_(kernel.getASTContext()), kernel_(&kernel), opener_(opener) {
+Names::Names(const FunctionDecl &kernel, Opener *opener,
+             const std::set<SourceLocation> *openLambdas)
+    : context_(kernel.getASTContext()), kernel_(&kernel), opener_(opener),
+      openLambdas_(openLambdas) {
   if (opener)
     bindings_ = templateBindings(kernel);
 }
@@ -198,15 +200,27 @@ Spelling Names::memberAliasFor(QualType type) {
     for (const auto &[parameter, argument] : bindings_)
       if (argument.getKind() == TemplateArgument::Type)
         pending.emplace_back(argument.getAsType()->getAsCXXRecordDecl(), parameterName(*parameter));
+    const auto add = [&](const TagDecl *tag, const std::string &path) {
+      if (tag && memberAliases_->try_emplace(tag->getCanonicalDecl(), path).second)
+        pending.emplace_back(dyn_cast<CXXRecordDecl>(tag), path);
+    };
     // Breadth first, so that each type gets its shortest name.
-    for (memberAliases_.emplace(); !pending.empty(); pending.pop_front())
-      if (const auto &[record, path] = pending.front(); record && record->hasDefinition())
-        for (const Decl *member : record->getDefinition()->decls())
-          if (const TagDecl *tag = tagNamedBy(*member, context_))
-            if (const auto [entry, isNew] = memberAliases_->try_emplace(
-                    tag, path + "::" + cast<NamedDecl>(member)->getName().str());
-                isNew)
-              pending.emplace_back(dyn_cast<CXXRecordDecl>(tag), entry->second);
+    for (memberAliases_.emplace(); !pending.empty(); pending.pop_front()) {
+      const auto &[record, path] = pending.front();
+      if (!record || !record->hasDefinition())
+        continue;
+      for (const Decl *member : record->getDefinition()->decls())
+        if (const TagDecl *tag = tagNamedBy(*member, context_))
+          add(tag, path + "::" + cast<NamedDecl>(member)->getName().str());
+      if (!openLambdas_ || !openLambdas_->contains(record->getLocation()))
+        continue;
+      const std::string closure = (StringRef(path).contains("::") ? "typename " : "") + path;
+      for (const auto &[capture, member] : llvm::zip(record->captures(), record->fields()))
+        if (!capture.capturesVariable() || !capture.getCapturedVar()->isInitCapture())
+          add(member->getType()->getPointeeOrArrayElementType()->getAsTagDecl(),
+              "cu2cpp::Captured<" + closure + ", " + std::to_string(member->getFieldIndex()) +
+                  ">::type");
+    }
   }
   const TagDecl *tag = type->getAsTagDecl();
   const auto found = memberAliases_->find(tag ? tag->getCanonicalDecl() : nullptr);

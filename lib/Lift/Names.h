@@ -9,6 +9,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,10 @@ public:
   /// For the end of the file, where everything has been declared.
   explicit Names(const clang::ASTContext &context) : context_(context) {}
   /// Lowered code passes `opener`. It may name private members, and spell a type as the template
-  /// parameter that stands for it.
-  explicit Names(const clang::FunctionDecl &kernel, Opener *opener = nullptr);
+  /// parameter that stands for it, or as the type of a capture of one of LiftContext's
+  /// `openLambdas`.
+  explicit Names(const clang::FunctionDecl &kernel, Opener *opener = nullptr,
+                 const std::set<clang::SourceLocation> *openLambdas = nullptr);
 
   /// A form that a variable's name can follow.
   Spelling of(clang::QualType type);
@@ -73,6 +76,7 @@ private:
   const clang::ASTContext &context_;
   const clang::FunctionDecl *kernel_ = nullptr;
   Opener *opener_ = nullptr;
+  const std::set<clang::SourceLocation> *openLambdas_ = nullptr;
   std::vector<std::pair<const clang::NamedDecl *, clang::TemplateArgument>> bindings_;
   std::map<const clang::RecordDecl *, std::string> localRecords_;
   std::optional<std::map<const clang::TagDecl *, std::string>> memberAliases_;

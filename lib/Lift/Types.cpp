@@ -124,6 +124,17 @@ const plan::Field &TypeTable::fieldFor(const FieldDecl &field) {
   return *known;
 }
 
+const plan::Field &TypeTable::captureFor(const FieldDecl &member) {
+  const plan::Field *&known = fields_[{&member, nullptr}];
+  const size_t bitOffset = ast_.getFieldOffset(&member);
+  if (!known)
+    known = &plan_.fields.emplace_back(plan::Field{
+        plan::Text("cu2cpp::captured<" + of(member.getType())->spelling.forPrinting() + ", " +
+                   std::to_string(bitOffset / ast_.getCharWidth()) + ">(" + plan::kValueHole + ')'),
+        bitOffset, 0, false});
+  return *known;
+}
+
 const plan::Field &TypeTable::baseOf(const CXXRecordDecl &derived, QualType base) {
   const CXXRecordDecl *record = base->getAsCXXRecordDecl();
   const plan::Field *&known = fields_[{&derived, record}];

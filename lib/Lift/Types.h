@@ -15,6 +15,8 @@ public:
   plan::Type pointerTo(clang::QualType type);
 
   const plan::Field &fieldFor(const clang::FieldDecl &field);
+  /// For a member of a closure, whose type must have a spelling.
+  const plan::Field &captureFor(const clang::FieldDecl &member);
   /// For a direct base that is not virtual.
   const plan::Field &baseOf(const clang::CXXRecordDecl &derived, clang::QualType base);
 

@@ -227,6 +227,9 @@ ExprPrinter::Piece ExprPrinter::ofField(const Expr &place) {
   const Expr *whole = &place.base();
   while (whole->field && !whole->field->spelling)
     whole = &whole->base();
+  // A lambda's capture has no name, and is spelt as a call.
+  if (const size_t hole = name.find(kValueHole); hole != std::string::npos)
+    return {name.substr(0, hole) + print(*whole) + name.substr(hole + 1), kPrimary};
   if (place.field->isBase)
     return {'(' + name + ')' + atLeast(*whole, kPrefix), kPrefix};
   if (whole->op == Op::Deref)

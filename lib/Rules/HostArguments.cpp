@@ -109,8 +109,11 @@ private:
     else if (!object->getType()->isArrayType())
       object = nullptr;
     const VarDecl *variable = object ? Values::variableHolding(object) : nullptr;
-    const std::optional<Origin> origin = argument.isLValue() ? values_.originOfObject(&argument)
-                                                             : values_.originOfPointer(&argument);
+    // Only here can a string literal be told from one of device code, which a kernel may read.
+    const std::optional<Origin> origin = isa_and_nonnull<StringLiteral>(object)
+                                             ? Origin{false, object->getExprLoc()}
+                                         : argument.isLValue() ? values_.originOfObject(&argument)
+                                                               : values_.originOfPointer(&argument);
     if (variable && (spaceOf(*variable) == VariableSpace::Device ||
                      spaceOf(*variable) == VariableSpace::Constant)) {
       survey_.report(argument.getBeginLoc(), Diag::SymbolArgument) << variable;

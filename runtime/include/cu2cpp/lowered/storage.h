@@ -36,6 +36,13 @@ CU2CPP_INLINE auto &nth(First &first, Rest &...rest) {
     return nth<Index - 1>(rest...);
 }
 
+/// A capture of a lambda, which has no name outside the lambda.
+template <class T, size_t Offset, class Closure>
+CU2CPP_INLINE const T &captured(const Closure &closure) {
+  static_assert(Offset + sizeof(T) <= sizeof(Closure), "this compiler lays out lambdas otherwise");
+  return *reinterpret_cast<const T *>(reinterpret_cast<const char *>(&closure) + Offset);
+}
+
 /// Small structs, with an array for each of their words, so that a loop over them vectorises.
 template <class T, int Count> class Words {
   // float4 is aligned to 16 bytes and has words of 4; double2 does as well with those.
