@@ -129,7 +129,7 @@ public:
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
     atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
     atEnd += planOwnCopies(device_.inventory, side_.has_value(), context_);
-    if (side_ || !options_.fibersOnly)
+    if (side_ || !(options_.fibersOnly || options_.readable))
       prepareHostLambdas(views_, side_.has_value(), hostEdits_, context_);
     const std::set<const FunctionDecl *> tagged = tagAsOwn(plan.fileTag, includes);
     for (const auto &[start, function] : device_.inventory.functions)
