@@ -133,6 +133,10 @@ PtxTranslation translatePtx(std::string_view text, const std::vector<PtxOperand>
   PtxTranslation translation;
   const ptx::Parsed parsed = ptx::parse(text);
   translation.error = parsed.error;
+  for (const PtxOperand &operand : operands)
+    if (operand.constraint.find_first_of("0123456789[") != std::string::npos)
+      translation.error = "the matching constraint '" + operand.constraint +
+                          "' is not supported, by nvcc either; mark the output with '+' instead";
   if (translation.error.empty())
     ptx::Writer(operands, translation).write(parsed.statements);
   if (translation.error.empty())

@@ -20,6 +20,12 @@ bool has(std::string_view text, std::string_view effect) {
   return std::ranges::count(translation.effects, effect) == 1;
 }
 
+TEST_CASE("an input that is tied to an output is refused") {
+  const PtxTranslation translation =
+      translatePtx("add.s32 %0, %0, 1;", {{"=r", "out"}, {"0", "in"}});
+  CHECK(translation.error.find("matching constraint '0'") != std::string::npos);
+}
+
 TEST_CASE("an error names what is wrong") {
   const std::array<std::pair<std::string, std::string>, 20> cases{{
       {"wgmma.fence.sync.aligned;", "'wgmma.fence.sync.aligned' is not supported"},
