@@ -2,6 +2,7 @@
 #include "Descriptors.h"
 #include "blas/Cblas.h"
 
+#include <algorithm>
 #include <span>
 
 struct cublasLtContext {};
