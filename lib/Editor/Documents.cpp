@@ -121,6 +121,8 @@ Translation Documents::translate(const std::string &path, const TranslateOptions
 
 Translation Documents::translate(const std::string &path) const {
   TranslateOptions how = translation_;
+  how.readable = true;
+  how.sanitize.clear();
   return translate(path, how);
 }
 
@@ -129,6 +131,7 @@ const std::vector<Message> &Documents::explain(const std::string &path) {
   if (!std::exchange(document.areRemarksStale, false))
     return document.remarks;
   TranslateOptions how = translation_;
+  how.readable = false;
   how.explain = how.explicitVectors = true;
   std::vector<Message> messages =
       hasErrors(document.diagnostics) ? document.diagnostics : translate(path, how).messages;

@@ -76,7 +76,7 @@ void test('remarks and the translation are those of the unsaved text', () =>
     const [lens] = await lenses();
     assert.equal(lens?.range.start.line, 1);
     assert.match(lens.command?.title ?? '', /^kernel 'fill' runs /);
-    assert.match(await translation(), /4711/);
+    assert.match(await translation(), /--readable.*4711/s);
 
     await session.change(textDocument.uri, `int x = oops;\r\n\r\n${kernel}`);
     assert.equal((await lenses())[0]?.range.start.line, 2);
