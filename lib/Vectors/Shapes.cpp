@@ -228,7 +228,7 @@ Shape Shapes::ofAddress(const GetElementPtrInst &address) const {
 KnownBits Shapes::baseOf(const Instruction &instruction) const {
   const unsigned bits = layout_.getTypeSizeInBits(instruction.getType());
   const auto operand = [&](unsigned index) { return of(instruction.getOperand(index)).base; };
-  switch (isSum(instruction) ? Instruction::Add : instruction.getOpcode()) {
+  switch (isSum(instruction) ? unsigned(Instruction::Add) : instruction.getOpcode()) {
   case Instruction::Add:
   case Instruction::Sub:
     return KnownBits::computeForAddSub(isSum(instruction), false, false, operand(0), operand(1));
@@ -264,7 +264,7 @@ Offsets Shapes::linearOffsets(const Instruction &instruction) const {
   const auto *constant =
       instruction.isBinaryOp() ? dyn_cast<ConstantInt>(instruction.getOperand(1)) : nullptr;
   const Offsets none(width_);
-  switch (isSum(instruction) ? Instruction::Add : instruction.getOpcode()) {
+  switch (isSum(instruction) ? unsigned(Instruction::Add) : instruction.getOpcode()) {
   case Instruction::Add:
   case Instruction::Sub:
     return combined(operand(0).offsets, operand(1).offsets, isSum(instruction) ? 1 : -1);

@@ -23,6 +23,9 @@
   }                                                                                                \
   }
 
+// g++ does not give a definition the visibility of a declaration in another namespace.
+#pragma GCC visibility push(default)
+
 #define CHOOSE(s, d, c, z) s
 BEGIN_PRECISION
 #include ROUTINES
@@ -46,3 +49,5 @@ BEGIN_PRECISION
 #include ROUTINES
 END_PRECISION
 #undef CHOOSE
+
+#pragma GCC visibility pop
