@@ -113,6 +113,11 @@ private:
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
     if (!callee || (method && method->isVirtual()))
       return escape();
+    // A closure that holds only references has no part whose address its body could take.
+    if (method && parts.object == &argument && method->getParent()->isLambda() &&
+        llvm::all_of(method->getParent()->captures(),
+                     [](const LambdaCapture &one) { return one.getCaptureKind() == LCK_ByRef; }))
+      return nullptr;
     const CallSummary &summary = summaries_.of(*callee);
     if (parts.object == &argument)
       return lend(summary.self, *parent);

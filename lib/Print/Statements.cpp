@@ -415,10 +415,19 @@ void StmtPrinter::printLanes(const Stmt &stmt) {
 }
 
 void StmtPrinter::printWithCopies(const Stmt &loop) {
+  std::function<void()> rest = [&] { print(loop.body); };
   for (Variable *variable : loop.loads) {
     const std::string &all = names_.ofStorage(*variable), slot = exprs_.slotOf(*variable);
-    const bool inPlace = variable->storage == Variable::InPlace;
-    if (!inPlace && isOverwritten(variable, loop.body)) {
+    if (variable->storage == Variable::InPlace) {
+      // Its construction names only its place in the array.
+      rest = [this, variable, inner = std::move(rest), place = all + '[' + slot + ']'] {
+        const std::string &name = names_.of(*variable);
+        out_.declareIfUsed(name, "auto &" + name + " = " + place + ';', inner);
+      };
+      declared_.insert(variable);
+      continue;
+    }
+    if (isOverwritten(variable, loop.body)) {
       undeclared_.insert(variable);
       declared_.insert(variable);
       continue;
@@ -428,11 +437,11 @@ void StmtPrinter::printWithCopies(const Stmt &loop) {
                 slot + ");");
       continue;
     }
-    out_.line((inPlace ? "auto &" + names_.of(*variable) : declarator(*variable)) + " = " + all +
+    out_.line(declarator(*variable) + " = " + all +
               (variable->storage == Variable::Words ? ".load(" + slot + ");" : '[' + slot + "];"));
     declared_.insert(variable);
   }
-  print(loop.body);
+  rest();
   for (const Variable *variable : loop.loads)
     declared_.erase(variable);
   for (const Variable *variable : loop.stores) {

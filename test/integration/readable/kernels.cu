@@ -118,6 +118,10 @@ KERNEL(cut_lambdas_and_groups) {
   const cg::thread_block block = cg::this_thread_block();
   const int t = block.thread_rank();
   tile[t] = [] { return threadIdx.x; }() + [&] { return n; }();
+  int own = t;
+  const auto add = [&](int more) { own += more; };
+  add(2);
+  tile[t] += own;
   block.sync();
   MINE = tile[63 - t];
   cg::sync(block);
