@@ -169,11 +169,13 @@ private:
     std::string body = repeatIndices(loop) + loop.body;
     if (const auto label = labels_.find(number); label != labels_.end())
       body = "{\n" + body + "}\n" + label->second + ":;\n";
+    // A variable of the kernel's may have the name of the type.
+    const char *indexType = taken_.contains("uint3") ? "const ::uint3 " : "const uint3 ";
     const bool retires = retiring_.contains(number);
     return loop.ahead + loop.blank + "for (" +
-           (loop.namesThread || retires ? "" : "[[maybe_unused]] ") + "const uint3 " + thread_ +
-           " : " + (running_.empty() ? "cu2cpp::blockThreads()" : running_) + ") {\n" + body +
-           "}\n" + (retires ? "if (" + running_ + ".empty())\nreturn;\n" : "");
+           (loop.namesThread || retires ? "" : "[[maybe_unused]] ") + indexType + thread_ + " : " +
+           (running_.empty() ? "cu2cpp::blockThreads()" : running_) + ") {\n" + body + "}\n" +
+           (retires ? "if (" + running_ + ".empty())\nreturn;\n" : "");
   }
 
   static void append(Loop &loop, const Gap &before, const std::string &line) {
