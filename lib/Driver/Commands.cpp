@@ -239,6 +239,9 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
                      "-fpch-instantiate-templates"});
   else if (!request_.precompiledHeader.empty())
     append(command, startFrom(request_.precompiledHeader, compiler.program == installation_.clang));
+  // The translated file defines this too, but only after a precompiled header has been read.
+  if (sanitizes() && (precompiles || !request_.precompiledHeader.empty()))
+    command.emplace_back("-DCU2CPP_CHECKED=");
   if (compiler.isClang) {
     append(command, kClangLikeGcc);
     append(command, {"-idirafter", installation_.gccInclude()});
