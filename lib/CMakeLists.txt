@@ -45,8 +45,8 @@ if(CU2CPP_BUILD_TRANSLATOR)
 
   # The plugins that cu2cc has Clang load: the first under --sanitize, and the others always.
   add_library(cu2cpp_instrument MODULE Instrument/Calls.cpp Instrument/Marks.cpp
-                                       Instrument/Plugin.cpp Instrument/UnsetLocals.cpp
-                                       Instrument/WrappedIndices.cpp)
+                                       Instrument/Plugin.cpp Instrument/Undoable.cpp
+                                       Instrument/UnsetLocals.cpp Instrument/WrappedIndices.cpp)
   add_library(cu2cpp_alignment MODULE Instrument/Alignment.cpp)
   file(GLOB vector_sources CONFIGURE_DEPENDS Vectors/*.cpp)
   add_library(cu2cpp_vectors MODULE ${vector_sources})

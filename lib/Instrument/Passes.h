@@ -26,6 +26,10 @@ void numberMarks(llvm::Module &module);
 /// any.
 bool dropPrivateMarks(llvm::Function &function);
 
+/// Tells the checker which kernels it may run speculatively, and puts a mark in each of their
+/// loops.
+void markUndoableKernels(llvm::Module &module);
+
 /// Inlines the marks.
 void expandMarks(llvm::Module &module);
 

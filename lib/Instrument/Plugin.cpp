@@ -48,8 +48,10 @@ void registerSteps(PassBuilder &builder) {
   });
   builder.registerPeepholeEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(FreeLocals()); });
-  builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &passes, auto...) { passes.addPass(Step<expandMarks>()); });
+  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, auto...) {
+    passes.addPass(Step<markUndoableKernels>());
+    passes.addPass(Step<expandMarks>());
+  });
 }
 
 } // namespace

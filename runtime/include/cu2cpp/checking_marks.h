@@ -37,6 +37,11 @@ CU2CPP_INLINE size_t windowIndex(size_t size, bool writes, unsigned site) {
 /// Whether a graph holds the address of any of the host's own memory.
 extern CU2CPP_API bool watchesHostMemory;
 
+/// The plugin puts this just before the thread's entry of a kernel whose effects can all be undone.
+constexpr uint64_t kUndoablePrefix = 0x6f646e7570706332;
+/// Whether a speculative run of such a kernel has failed, so that its loops must stop.
+extern CU2CPP_API volatile bool stopsLoops;
+
 /// A place where a local variable is read that may not have been set.
 struct UnsetRead {
   const char *name, *file;
@@ -59,6 +64,7 @@ CU2CPP_CHECK void reportWrappedIndex(long long exact, long long used) noexcept;
 /// `storedTo` is 0 unless the use is a store.
 CU2CPP_CHECK void reportUnsetLocal(const UnsetRead *read, uintptr_t storedTo) noexcept;
 CU2CPP_CHECK void noteLocalEnded(const void *start, size_t bytes) noexcept;
+CU2CPP_CHECK void stopLoop() noexcept;
 #undef CU2CPP_CHECK
 
 #ifdef CU2CPP_MARKS
@@ -131,6 +137,14 @@ CU2CPP_MARK void cu2cpp_mark_end(CU2CPP_MARKED local, size_t size, unsigned) noe
   if (__builtin_expect(watchesHostMemory, 0))
     noteLocalEnded(local, size);
 }
+
+CU2CPP_MARK void cu2cpp_mark_loop() noexcept {
+  if (__builtin_expect(stopsLoops, 0))
+    stopLoop();
+}
+
+// Gives the plugin the value.
+extern "C" __attribute__((weak)) const uint64_t cu2cpp_undoable_prefix = kUndoablePrefix;
 
 // The plugin calls these under conditions of its own, and always inlines them.
 #define CU2CPP_REPORT                                                                              \

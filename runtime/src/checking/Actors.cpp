@@ -2,6 +2,7 @@
 #include "checking/Actors.h"
 
 #include "execution/Failure.h"
+#include "execution/Grid.h"
 #include "memory/Symbols.h"
 #include "system/Immortal.h"
 
@@ -23,6 +24,24 @@ uint3 indexIn(dim3 size, uint64_t linear) {
 }
 
 } // namespace
+
+Actor actorFor(const Grid &grid, const Operation &operation) {
+  const Launch &launch = grid.launch();
+  const LaunchShape &shape = launch.shape();
+  return {.moment = operation.moment,
+          .clock = operation.clock,
+          .order = operation.order,
+          .title = {},
+          .kernel = &launch.kernel(),
+          .shape = shape,
+          .launchedAt = shape.site.file != nullptr && !isInLibrary(shape.site)
+                            ? lineIdOf(shape.site)
+                            : operation.calls.userLine(),
+          .scriptLine = operation.calls.scriptLine(),
+          .idCount = uint32_t(std::min<uint64_t>(shape.blockCount(), INT32_MAX)),
+          .branches = operation.branches,
+          .device = grid.owner().device};
+}
 
 Actor actorFor(const Operation &operation, std::string title) {
   return {.moment = operation.moment,
@@ -98,6 +117,8 @@ ActorRun::ActorRun(Actor actor) : actor_(std::make_shared<Actor>(std::move(actor
   refresh();
 }
 
+void ActorRun::withdraw() { std::erase(immortal<Actors>().recent, actor_); }
+
 uint64_t ActorRun::count() { return immortal<Actors>().count; }
 
 void ActorRun::refresh() {
@@ -115,6 +136,14 @@ void ActorRun::refresh() {
 const Actor *ActorRun::findConcurrent(ActorId id) const {
   const auto after = std::ranges::upper_bound(concurrent_, id, {}, &Actor::firstId);
   return after != concurrent_.begin() && after[-1]->owns(id) ? after[-1].get() : nullptr;
+}
+
+bool ActorRun::isRepeat(const Record &record, Region::Cell cell, const Record &access) const {
+  const Record &first = cell.earlier;
+  const Actor *grid = &record == &cell.latest ? findConcurrent(record.actor) : nullptr;
+  return grid != nullptr && grid->kernel != nullptr && grid->owns(first.actor) &&
+         first.isWrite >= record.isWrite && first.manner == record.manner &&
+         (first.bytes & access.bytes) != 0;
 }
 
 void ActorRun::meet(const Record &access, const Record &other, const Region &region,

@@ -6,6 +6,10 @@
 #include "checking/Timelines.h"
 #include "execution/Launch.h"
 
+namespace cu2cpp::runtime {
+class Grid;
+} // namespace cu2cpp::runtime
+
 namespace cu2cpp::runtime::checker {
 
 /// A grid, a copy, a callback, or the host between two calls. A grid has an id for each block.
@@ -36,6 +40,7 @@ struct Actor {
   void addContext(Finding &finding, ActorId id, unsigned thread) const;
 };
 
+Actor actorFor(const Grid &grid, const Operation &operation);
 /// An actor that is not a grid.
 Actor actorFor(const Operation &operation, std::string title);
 
@@ -49,6 +54,9 @@ class ActorRun {
 public:
   /// Gives the actor its ids.
   explicit ActorRun(Actor actor);
+
+  /// Makes its records count as ordered before everything. No later actor may have started.
+  void withdraw();
 
   /// How many there have been.
   static uint64_t count();
@@ -73,6 +81,10 @@ public:
   /// or, between volatile or atomic accesses, a signal that orders the two actors.
   void meet(const Record &access, const Record &other, const Region &region, uintptr_t address,
             size_t size);
+
+  /// Whether the record is a concurrent grid's later read or atomic, beside its first. Only the
+  /// first is the same however the blocks were spread over cores, so it stands for both.
+  bool isRepeat(const Record &record, Region::Cell cell, const Record &access) const;
 
 private:
   const Actor *findConcurrent(ActorId id) const;

@@ -6,7 +6,8 @@ namespace cu2cpp::runtime::checker {
 void GridChecker::retimeCopy(const AsyncCopy &copy, uint32_t from, uint32_t to) {
   const ActorId block = stateOf(*runningThread->block).order.id;
   Region *region = regionHolding(copy.start, copy.bytes);
-  if (region == nullptr || !region->hasCellsFor(copy.start, copy.bytes))
+  if (region == nullptr || (region->kind != Region::Kind::Shared && failSpeculation()) ||
+      !region->hasCellsFor(copy.start, copy.bytes))
     return;
   region->forEachCell(copy.start, copy.bytes, [&](Region::Cell cell, unsigned) {
     if (cell.write.actor == block && cell.write.thread == copy.thread && cell.write.time == from)

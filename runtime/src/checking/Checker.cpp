@@ -68,10 +68,13 @@ template <auto Method, class... Arguments> void tellGrid(Arguments &&...argument
 }
 
 class Checker final : public Observer {
+  bool speculate(Grid &grid, void (*runOnAllCores)(Grid &)) override {
+    return checker::speculate(grid, runOnAllCores);
+  }
   void gridStarted(const Grid &grid) override {
     const Inside inside;
     reportOnSignals();
-    GridChecker::active = new GridChecker(grid, *runningOperation);
+    GridChecker::active = new GridChecker(grid);
   }
   void gridEnded() override {
     const Inside inside;

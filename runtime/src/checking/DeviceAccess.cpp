@@ -14,6 +14,7 @@ namespace {
 
 /// How far from a variable an access may be and still count as running off it.
 constexpr size_t kNearby = 4096;
+constexpr size_t kSmallestPage = 4096;
 
 /// Whether the loader has made the address read-only: literals, tables and virtual tables.
 bool isConstant(uintptr_t address) {
@@ -49,6 +50,12 @@ bool isStaticLocal(const DataSymbol &symbol) {
 void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller caller,
                          SiteId site) {
   WorldLock::pauseIfSeized();
+  checkAccess(address, size, kind, caller, site);
+  stopIfSpeculationFailed();
+}
+
+void GridChecker::checkAccess(uintptr_t address, size_t size, AccessKind kind, Caller caller,
+                              SiteId site) {
   const Thread &thread = *runningThread;
   if (localArrayCount_ != 0 && isOnOwnStack(address))
     return checkLocalArrays(address, size, kind, caller);
@@ -57,14 +64,25 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
     settleOverwrite();
 
   const CodePoint &point = codePoint(caller.pc);
-  Region *region = point.region;
-  if (point.regionStamp != Regions::stamp || !region->holds(address, size)) [[unlikely]]
+  auto &recent = recentRegions_[site % recentRegions_.size()];
+  Region *region = recent.first;
+  if (recent.second != Regions::stamp || !region->holds(address, size)) [[unlikely]] {
     if ((region = locate(address, size, kind, caller, site)) == nullptr)
       return;
-  if (region->kind == Region::Kind::Unchecked)
-    return openWindow(*region, size, kind.writes, site);
+    recent = {region, Regions::stamp};
+  }
+  if (region->kind == Region::Kind::Unchecked) {
+    if (!kind.writes || !failSpeculation())
+      openWindow(*region, size, kind.writes, site);
+    return;
+  }
 
   const auto userLine = [&] { return point.userLine != 0 ? point.userLine : lineOf(caller); };
+  const bool isShared = region->kind == Region::Kind::Shared;
+  RegionView *view = nullptr;
+  if (worker_ && !isShared &&
+      (view = worker_->prepare(*region, address, size, kind, userLine())) == nullptr)
+    return;
   BlockState &block = stateOf(*thread.block);
   if (kind.reads && region->isUnwritten(address, size)) [[unlikely]]
     if (Finding &finding = report(Check::Uninitialized, userLine()); finding.needsText()) {
@@ -82,7 +100,6 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
       reportAbsentRead(userLine());
   }
 
-  const bool isShared = region->kind == Region::Kind::Shared;
   // A block's shared memory is seen by that block alone.
   if (isShared && kind.manner == Manner::BlockAtomic)
     kind.manner = Manner::Atomic;
@@ -95,7 +112,7 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
     checkRaces(*region, address, size,
                {ordering_.now(), block.order.id, userLine(), thread.rank, 0, kind.writes,
                 uint32_t(kind.manner)},
-               block);
+               block, view);
   if (kind.manner != Manner::Plain && kind.writes)
     ordering_.release(block.order, thread.rank, address);
 
@@ -108,7 +125,7 @@ void GridChecker::access(uintptr_t address, size_t size, AccessKind kind, Caller
     return;
   if (!recordsShared_ && !recordsGlobal_ && !isOn(Check::WarpMask))
     openWindow(*region, size, kind.writes, site);
-  openShortcut(point, *region, size, kind.manner);
+  openShortcut(point, *region, size, kind, view);
 }
 
 Region &GridChecker::nearestShared(uintptr_t address) {
@@ -143,19 +160,20 @@ Region *GridChecker::regionHolding(uintptr_t address, size_t size) {
 [[gnu::noinline]] Region *GridChecker::locate(uintptr_t address, size_t size, AccessKind kind,
                                               Caller caller, SiteId site) {
   auto &regions = immortal<Regions>();
-  CodePoint &point = codePoint(caller.pc);
   const bool isShared = isInOwnShared(address);
   Region *region = isShared ? &nearestShared(address) : regions.find(address);
-  if (region != nullptr && !admitUse(*region, run_, lineOf(caller)))
+  // A speculation admits its uses once it stands.
+  if (region != nullptr && !worker_ && !admitUse(*region, run_, lineOf(caller)))
     return nullptr;
   if (region != nullptr && region->holds(address, size) && !region->isFreed) {
-    point.region = region;
-    point.regionStamp = Regions::stamp;
     usualRegions_[site] = {region, Regions::stamp};
     return region;
   }
-  if (region != nullptr && region->kind == Region::Kind::Unchecked)
+  if (region != nullptr && region->kind == Region::Kind::Unchecked) {
+    if (kind.writes)
+      failSpeculation();
     return nullptr;
+  }
 
   // A stray access most likely belongs to what the same site touched before.
   const auto [touched, stamp] = usualRegions_[site];
@@ -187,9 +205,17 @@ Region *GridChecker::regionHolding(uintptr_t address, size_t size) {
 
 void GridChecker::checkUnknownMemory(uintptr_t address, size_t size, AccessKind kind,
                                      Caller caller) {
+  const uintptr_t page = address / kSmallestPage;
+  if (kind.writes ? failSpeculation() : constantPages_.contains(page))
+    return;
   const bool mapped = isMapped(address);
   const LineId line = lineOf(caller);
   if (mapped && (line == 0 || codePoint(caller.pc).origin == CodePoint::Origin::Tables))
+    return;
+  // The workers of a speculation cannot add regions.
+  if (worker_ && isConstant(address))
+    return void(constantPages_.insert(page));
+  if (failSpeculation())
     return;
   if (mapped && checkOthersMemory(address, kind, line))
     return;

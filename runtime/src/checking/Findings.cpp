@@ -3,6 +3,7 @@
 
 #include "checking/Ending.h"
 #include "checking/Reports.h"
+#include "checking/Speculation.h"
 #include "checking/Suppressions.h"
 #include "errors/Errors.h"
 #include "system/Immortal.h"
@@ -109,6 +110,14 @@ bool writeReport(const char *variable, std::string (*render)(const Reported &)) 
 } // namespace
 
 Finding &recordFinding(Check check, uint64_t order, LineId line, LineId otherLine) {
+  // The run on one core that follows will find it again, in its proper order.
+  if (SpeculativeWorker *worker = SpeculativeWorker::active) {
+    worker->fail();
+    thread_local Finding discarded;
+    discarded = {check, line, otherLine, order, {}, {}, {}};
+    discarded.isHidden = true;
+    return discarded;
+  }
   auto &findings = immortal<Findings>();
   const auto [low, high] = std::minmax(line, otherLine);
   Finding *&finding = findings.byKey[uint64_t(check) << 32 | uint64_t(low) << 16 | high];

@@ -2,6 +2,8 @@
 #include "checking/GridChecker.h"
 
 #include "checking/Ending.h"
+#include "checking/Entry.h"
+#include "checking/Operations.h"
 #include "checking/Regions.h"
 #include "execution/Failure.h"
 #include "execution/Grid.h"
@@ -12,32 +14,14 @@
 #include <cstdlib>
 
 namespace cu2cpp::runtime::checker {
-namespace {
 
-Actor actorFor(const Grid &grid, const Operation &operation) {
-  const Launch &launch = grid.launch();
-  const LaunchShape &shape = launch.shape();
-  return {.moment = operation.moment,
-          .clock = operation.clock,
-          .order = operation.order,
-          .title = {},
-          .kernel = &launch.kernel(),
-          .shape = shape,
-          .launchedAt = shape.site.file != nullptr && !isInLibrary(shape.site)
-                            ? lineIdOf(shape.site)
-                            : operation.calls.userLine(),
-          .scriptLine = operation.calls.scriptLine(),
-          .idCount = uint32_t(std::min<uint64_t>(shape.blockCount(), INT32_MAX)),
-          .branches = operation.branches,
-          .device = grid.owner().device};
-}
-
-} // namespace
-
-GridChecker::GridChecker(const Grid &grid, const Operation &operation)
-    : arguments_(reinterpret_cast<uintptr_t>(grid.launch().arguments())),
+GridChecker::GridChecker(const Grid &grid)
+    : lock_(grid.isSpeculative() ? std::nullopt : std::make_optional<WorldLock>()),
+      arguments_(reinterpret_cast<uintptr_t>(grid.launch().arguments())),
       argumentBytes_(grid.launch().kernel().argumentBytes), launch_(grid.launch()),
-      run_(actorFor(grid, operation)), startStamp_(stampOf(run_.actor().firstId, 0)),
+      run_(grid.isSpeculative() ? Speculation::current->run()
+                                : ActorRun(actorFor(grid, *runningOperation))),
+      startStamp_(stampOf(run_.actor().firstId, 0)),
       signals_(ordering_, launch_.kernel().mayWaitForBlocks, launch_.shape().blockCount()),
       shortcuts_(threadOwned<Shortcuts>()), recordsShared_(isOn(Check::SharedRace)),
       recordsGlobal_(isOn(Check::GlobalRace) || isOn(Check::StreamRace)),
@@ -48,16 +32,38 @@ GridChecker::GridChecker(const Grid &grid, const Operation &operation)
                                           reinterpret_cast<uintptr_t>(&builtin::gridDim)});
   builtins_ = first;
   builtinBytes_ = last + sizeof(uint3) - first;
-  ++Regions::stamp;
+  if (grid.isSpeculative()) {
+    worker_.emplace(*Speculation::current);
+    std::fegetenv(&floatingPoint_);
+  }
 }
 
 GridChecker::~GridChecker() {
-  setAtWork(false);
-  settleOverwrite();
+  // A failure has taken the block's shared memory with it.
+  if (!worker_ || !worker_->hasFailed())
+    settleOverwrite();
   for (auto &[block, state] : blocks_)
     state.profile.flush();
   shortcuts_.closeAll();
-  ++Regions::stamp;
+  // A thread that was stopped has not put these back.
+  atomicTraits = 0;
+  if (worker_)
+    std::fesetenv(&floatingPoint_);
+  worker_.reset();
+  setAtWork(false);
+}
+
+bool GridChecker::failSpeculation() {
+  if (worker_)
+    worker_->fail();
+  return worker_.has_value();
+}
+
+void GridChecker::stopIfSpeculationFailed() {
+  if (!worker_ || !worker_->hasFailed())
+    return;
+  Inside::now = false;
+  failLaunch("the speculation has failed", "speculation", {});
 }
 
 void GridChecker::setAtWork(bool isAtWork) {
@@ -84,6 +90,9 @@ Finding &GridChecker::report(Check check, LineId line, LineId otherLine) {
 }
 
 void GridChecker::threadFailed(const Failure &failure) {
+  if (failSpeculation())
+    return;
+  settleOverwrite();
   // A fault usually follows a finding that names its cause.
   if (hasFindings_ && failure.condition == nullptr)
     return;
@@ -101,6 +110,8 @@ void GridChecker::threadFailed(const Failure &failure) {
 }
 
 void GridChecker::stalled() {
+  if (failSpeculation())
+    return;
   setAtWork(false);
   settleOverwrite();
   shortcuts_.closeAll();
@@ -112,12 +123,16 @@ void GridChecker::stalled() {
 void GridChecker::blockStarted(const Block &block, uint64_t linearIndex) {
   settleOverwrite();
   // The first block shows whether the kernel orders threads by any means but block barriers.
-  settlesReads_ = maySettleReads_ && linearIndex != 0;
+  settlesReads_ = std::exchange(hasStartedBlock_, true) && maySettleReads_;
+  if (worker_)
+    worker_->blockStarted(linearIndex);
   setAtWork(true);
   shortcuts_.endBlock();
   BlockState &state = stateOf(block);
-  if (blocks_.size() > 1)
+  if (blocks_.size() > 1) {
     stopSettlingReads();
+    failSpeculation();
+  }
   const auto threads = unsigned(block.threads().size());
   ordering_.startBlock(state.order, run_.actor().firstId + ActorId(linearIndex), threads);
   if (state.hasAbsentReads || state.threadsNeedClearing)
@@ -156,6 +171,7 @@ void GridChecker::groupMet(const Block &block) {
 }
 
 void GridChecker::fence(Scope scope) {
+  failSpeculation();
   stopSettlingReads();
   if (!ordering_.hasFences())
     shortcuts_.closeAll();

@@ -9,11 +9,13 @@
 #include "checking/Profile.h"
 #include "checking/Shortcuts.h"
 #include "checking/Signals.h"
+#include "checking/Speculation.h"
 #include "checking/World.h"
 #include "execution/Block.h"
 
 #include <cu2cpp/checking_hints.h>
 
+#include <cfenv>
 #include <optional>
 
 namespace cu2cpp::runtime {
@@ -24,7 +26,8 @@ namespace cu2cpp::runtime::checker {
 
 class GridChecker {
 public:
-  GridChecker(const Grid &grid, const Operation &operation);
+  /// For the calling thread's part of the grid, which is all of it unless the run is speculative.
+  explicit GridChecker(const Grid &grid);
   ~GridChecker();
   GridChecker(const GridChecker &) = delete;
   GridChecker &operator=(const GridChecker &) = delete;
@@ -70,6 +73,8 @@ public:
   void locking(uintptr_t address);
   void atomicOnLocal(Caller caller);
   void virtualCall(uintptr_t object, Caller caller);
+  /// Does not return if it has.
+  void stopIfSpeculationFailed();
 
   // As in checking_hints.h.
   void asyncCopy(uintptr_t to, size_t bytes, uintptr_t owner, uint64_t phase);
@@ -201,21 +206,27 @@ private:
   /// The user's line that led to the caller, or else that of the launch.
   LineId lineOf(Caller caller) const;
   void setAtWork(bool isAtWork);
+  /// For what only a run on one core can check. Returns whether the run is speculative.
+  bool failSpeculation();
 
   /// Null unless the bytes lie in one live region.
   Region *regionHolding(uintptr_t address, size_t size);
+  void checkAccess(uintptr_t address, size_t size, AccessKind kind, Caller caller, SiteId site);
   Region *locate(uintptr_t address, size_t size, AccessKind kind, Caller caller, SiteId site);
   void openWindow(Region &region, size_t size, bool writes, SiteId site);
-  void openShortcut(const CodePoint &point, Region &region, size_t size, Manner manner);
+  void openShortcut(const CodePoint &point, Region &region, size_t size, AccessKind kind,
+                    RegionView *view);
   /// For when that which makes settleReads() right no longer holds.
   void stopSettlingReads();
   bool isPast(const Record &record, const Shortcut &shortcut, unsigned thread) const;
   template <AccessKind Kind>
-  Outcome enterQuickly(const Shortcut &shortcut, size_t index, unsigned bytes, unsigned thread);
+  Outcome enterQuickly(const Shortcut &shortcut, Region::Cell cell, unsigned bytes,
+                       unsigned thread);
   Region &nearestShared(uintptr_t address);
   void checkLocalArrays(uintptr_t address, size_t size, AccessKind kind, Caller caller);
   void checkUnknownMemory(uintptr_t address, size_t size, AccessKind kind, Caller caller);
-  void checkRaces(Region &region, uintptr_t address, size_t size, Record access, BlockState &block);
+  void checkRaces(Region &region, uintptr_t address, size_t size, Record access, BlockState &block,
+                  const RegionView *view);
   void onOverlap(const Record &access, const Record &other, Region &region, uintptr_t address,
                  size_t size);
   Advice adviceFor(const Record &access, const Record &other);
@@ -231,7 +242,9 @@ private:
   void reportDivergence(const BlockState &block);
   void reportAbsentRead(LineId storeLine);
 
-  WorldLock lock_;
+  // It has exactly one of these.
+  std::optional<WorldLock> lock_;
+  std::optional<SpeculativeWorker> worker_;
   uintptr_t builtins_, arguments_;
   size_t builtinBytes_, argumentBytes_;
   size_t localArrayCount_ = 0;
@@ -244,7 +257,7 @@ private:
   bool recordsShared_, recordsGlobal_;
   bool isAlgorithm_; ///< The kernel is one of CUB's or Thrust's.
   bool isAtWork_ = false, hasFindings_ = false;
-  bool settlesReads_ = false, maySettleReads_ = true;
+  bool settlesReads_ = false, maySettleReads_ = true, hasStartedBlock_ = false;
   uint64_t gridArrivals_ = 0;
   std::map<const Block *, BlockState> blocks_;
   const Block *lastBlock_ = nullptr;
@@ -252,6 +265,10 @@ private:
   std::optional<Overwrite> overwrite_;
   /// What each site touched last, and the Regions::stamp of that time.
   std::unordered_map<SiteId, std::pair<Region *, uint64_t>> usualRegions_;
+  /// The same for some sites, at less cost.
+  std::array<std::pair<Region *, uint64_t>, 256> recentRegions_ = {};
+  std::unordered_set<uintptr_t> constantPages_; ///< That a speculative run has read.
+  std::fenv_t floatingPoint_ = {};              ///< As it was before the grid.
 };
 
 /// "read" or "write".

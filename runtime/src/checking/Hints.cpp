@@ -31,6 +31,8 @@ void noteLocalEnded(const void *start, size_t bytes) noexcept {
   noteHostMemoryEnded(start, bytes, CALLER);
 }
 
+void stopLoop() noexcept { tellRunningGrid<&GridChecker::stopIfSpeculationFailed>(); }
+
 void countBranch(bool taken) {
   const Caller caller = CALLER;
   tellRunningGrid<&GridChecker::branch>(taken, caller, SiteId(caller.pc));

@@ -121,7 +121,8 @@ void checkStreamRaces(ActorRun &run, Region &region, uintptr_t address, size_t s
   region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
     access.bytes = bytes;
     forEachConflict(cell, access, isOrdered, [&](const Record &other) {
-      run.meet(access, other, region, reportedSize == size ? address : at, reportedSize);
+      if (!run.isRepeat(other, cell, access))
+        run.meet(access, other, region, reportedSize == size ? address : at, reportedSize);
     });
     keepAccess(cell, access, isOrdered);
     at += unsigned(std::popcount(bytes));

@@ -12,6 +12,7 @@
 
 #include <filesystem>
 #include <map>
+#include <mutex>
 #include <unordered_map>
 
 namespace cu2cpp::runtime::checker {
@@ -40,6 +41,7 @@ struct Places {
     return state;
   }
 
+  std::recursive_mutex mutex; ///< For the workers of a speculation.
   backtrace_state *state = nullptr;
   unsigned long long librariesLoaded = 0;
   std::string workingDirectory = [] {
@@ -121,6 +123,7 @@ LineId lineIdOf(Site site) {
   if (site.file == nullptr)
     return 0;
   auto &places = immortal<Places>();
+  const std::lock_guard lock(places.mutex);
   std::string file = std::filesystem::path(site.file).lexically_normal();
   if (file.starts_with(places.workingDirectory))
     file.erase(0, places.workingDirectory.size());
@@ -141,10 +144,10 @@ std::string placeText(LineId id) {
   return id == 0 ? place.file : place.file + ':' + std::to_string(place.line);
 }
 
-CodePoint &lookUpCodePoint(uintptr_t pc) {
+const CodePoint &lookUpCodePoint(uintptr_t pc) {
   auto &places = immortal<Places>();
-  const auto [entry, isNew] = places.codePoints.try_emplace(pc);
-  entry->second.pc = pc;
+  const std::lock_guard lock(places.mutex);
+  const auto [entry, isNew] = places.codePoints.try_emplace(pc, CodePoint{pc});
   if (isNew && !isInOurLibraries(pc))
     backtrace_pcinfo(places.debugInfo(), pc - 1, &noteInlinedFunction, &ignoreError,
                      &entry->second);

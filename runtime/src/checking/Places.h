@@ -1,17 +1,16 @@
 // Finds the line of the user's source for a piece of running code, from its debug information.
-// Everything here but the constructors of CallStack and NearCalls needs the WorldLock.
+// sourceLine(), placeText() and dataSymbolAt() need the WorldLock, and no speculation in progress.
 #pragma once
 
 #include <cu2cpp/abi.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace cu2cpp::runtime::checker {
-
-struct Region;
 
 /// Stands for a file and a line; 0 if they are not known.
 using LineId = uint16_t;
@@ -58,20 +57,18 @@ struct CodePoint {
   uintptr_t pc = 0;
   Origin origin = Origin::NoSource;
   LineId userLine = 0; ///< The innermost of the user's lines that it was inlined into.
-  /// The memory that it touched last, valid while the stamp is Regions::stamp.
-  Region *region = nullptr;
-  uint64_t regionStamp = 0;
 };
 
-CodePoint &lookUpCodePoint(uintptr_t pc);
+const CodePoint &lookUpCodePoint(uintptr_t pc);
 
-inline std::array<CodePoint *, 8192> recentCodePoints;
+inline std::array<std::atomic<const CodePoint *>, 8192> recentCodePoints;
 
-inline CodePoint &codePoint(uintptr_t pc) {
-  CodePoint *&recent = recentCodePoints[pc / 4 % recentCodePoints.size()];
-  if (recent == nullptr || recent->pc != pc) [[unlikely]]
-    recent = &lookUpCodePoint(pc);
-  return *recent;
+inline const CodePoint &codePoint(uintptr_t pc) {
+  auto &recent = recentCodePoints[pc / 4 % recentCodePoints.size()];
+  const CodePoint *point = recent.load(std::memory_order_acquire);
+  if (point == nullptr || point->pc != pc) [[unlikely]]
+    recent.store(point = &lookUpCodePoint(pc), std::memory_order_release);
+  return *point;
 }
 
 /// The user's line that led to the caller, through any library functions.

@@ -29,7 +29,9 @@ void GridChecker::openWindow(Region &region, size_t size, bool writes, SiteId si
       writes, site);
 }
 
-void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t size, Manner manner) {
+void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t size, AccessKind kind,
+                               RegionView *view) {
+  const Manner manner = kind.manner;
   const BlockState &block = stateOf(*runningThread->block);
   const bool isShared = region.kind == Region::Kind::Shared;
   const bool records = isShared ? recordsShared_ : recordsGlobal_;
@@ -52,6 +54,9 @@ void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t si
                    .written = region.written(),
                    .records = records ? region.records() : nullptr,
                    .cellCount = region.cellCount(),
+                   .view = view,
+                   .chunks = view != nullptr ? view->chunks() : nullptr,
+                   .dirty = view != nullptr && kind.writes ? view->dirtyWords() : nullptr,
                    .order = &block.order,
                    .pastBefore = isShared ? &block.order.barrierStamp : &startStamp_,
                    .region = &region,
@@ -69,8 +74,8 @@ void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteI
   const bool isShared = region.kind == Region::Kind::Shared;
   const size_t first = (address - shortcut.start) / 4, end = first + shortcut.size / 4;
   for (size_t word = first; word < end; ++word) {
-    const Record &write = shortcut.records[word], &latest = (&write)[shortcut.cellCount],
-                 &earlier = (&latest)[shortcut.cellCount];
+    const ChunkRecords records = shortcut.recordsAt<Shortcut::Form::WordCells>(4 * word);
+    const auto [write, latest, earlier] = Region::Cell::at(records.first, records.stride);
     // Shared flags last until the next barrier, which would order two readers of one block.
     const bool areApart =
         isShared ? earlier.thread != latest.thread : earlier.actor != latest.actor;
@@ -82,7 +87,7 @@ void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteI
   if (first == end || shortcut.size > kLargestWindowAccess)
     return;
   const Inside inside;
-  uint8_t *flags = region.settledFlags();
+  uint8_t *flags = shortcut.view != nullptr ? shortcut.view->settledFlags() : region.settledFlags();
   for (size_t word = first; word < end; ++word)
     shortcuts_.settle(flags[word], isShared);
   shortcuts_.openWindow({region.start, 0, windowLimit(region, shortcut.size), flags}, shortcut.size,
@@ -91,8 +96,11 @@ void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteI
 
 void GridChecker::stopSettlingReads() {
   maySettleReads_ = false;
-  if (std::exchange(settlesReads_, false))
-    shortcuts_.closeAll();
+  if (!std::exchange(settlesReads_, false))
+    return;
+  shortcuts_.closeAll();
+  // Which reads went unrecorded would depend on the blocks that this worker happened to get.
+  failSpeculation();
 }
 
 } // namespace cu2cpp::runtime::checker

@@ -18,10 +18,10 @@ GridChecker::isPast(const Record &record, const Shortcut &shortcut, unsigned thr
 
 template <AccessKind Kind>
 [[gnu::always_inline]] inline GridChecker::Outcome
-GridChecker::enterQuickly(const Shortcut &shortcut, size_t index, unsigned bytes, unsigned thread) {
+GridChecker::enterQuickly(const Shortcut &shortcut, Region::Cell cell, unsigned bytes,
+                          unsigned thread) {
   constexpr bool kIsAtomic = Kind.manner == Manner::Atomic;
-  Record &write = shortcut.records[index], &latest = (&write)[shortcut.cellCount],
-         &earlier = (&latest)[shortcut.cellCount];
+  Record &write = cell.write, &latest = cell.latest, &earlier = cell.earlier;
   // The next threads will most likely want the next cells, but jump about too much for the
   // processor to see it.
   constexpr size_t kAhead = 16;
@@ -73,23 +73,35 @@ GridChecker::accessQuickly(const Shortcut &shortcut, uintptr_t address) {
       (isPartOfWord ? offset % 4 + size > 4 : offset % 4 != 0)) [[unlikely]]
     return Outcome::Refused;
   const unsigned bytes = isPartOfWord ? ((1U << size) - 1) << offset % 4 : 0xF;
+  const bool hasRecords = shortcut.records != nullptr;
+  const ChunkRecords records = hasRecords ? shortcut.recordsAt<Form>(offset) : ChunkRecords();
+  if (shortcut.chunks != nullptr) {
+    if (records.first == nullptr ||
+        (Kind.writes && (records.isSaved == 0 || shortcut.dirty == nullptr)) ||
+        (Form != Shortcut::Form::OneWord && offset % kChunkBytes + size > kChunkBytes)) [[unlikely]]
+      return Outcome::Refused;
+    for (size_t at = offset; Kind.writes && at < offset + size; at += 4)
+      shortcut.dirty[at / 4] = 1;
+  }
   if (uint8_t *written = shortcut.written) {
     if (Kind.reads && (written[offset / 4] & bytes) == 0) [[unlikely]]
       return Outcome::Refused;
     for (size_t at = offset; Kind.writes && at < offset + size; at += 4)
       written[at / 4] = isPartOfWord ? written[at / 4] | bytes : bytes;
   }
-  if (shortcut.records == nullptr)
+  if (!hasRecords)
     return Outcome::Entered;
 
   Outcome outcome = Outcome::Entered;
   if constexpr (Form == Shortcut::Form::ByteCells) {
     for (size_t at = 0; at < size && outcome != Outcome::Refused; ++at)
-      outcome = enterQuickly<Kind>(shortcut, offset + at, 1, thread.rank);
+      outcome = enterQuickly<Kind>(shortcut, Region::Cell::at(records.first + at, records.stride),
+                                   1, thread.rank);
     return outcome == Outcome::Refused ? outcome : Outcome::Entered;
   }
   for (size_t at = 0; at < size && outcome != Outcome::Refused; at += 4)
-    outcome = enterQuickly<Kind>(shortcut, (offset + at) / 4, bytes, thread.rank);
+    outcome = enterQuickly<Kind>(shortcut, Region::Cell::at(records.first + at / 4, records.stride),
+                                 bytes, thread.rank);
   return outcome;
 }
 

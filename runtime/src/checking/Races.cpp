@@ -6,7 +6,7 @@
 namespace cu2cpp::runtime::checker {
 
 void GridChecker::checkRaces(Region &region, uintptr_t address, size_t size, Record access,
-                             BlockState &block) {
+                             BlockState &block, const RegionView *view) {
   const bool isShared = region.kind == Region::Kind::Shared;
   const Actor &grid = run_.actor();
   const auto isOrdered = [&](const Record &other) {
@@ -18,12 +18,18 @@ void GridChecker::checkRaces(Region &region, uintptr_t address, size_t size, Rec
   };
   if (region.records() != nullptr && !region.hasCellsFor(address, size))
     shortcuts_.closeAll();
-  region.forEachCell(address, size, [&](Region::Cell cell, unsigned bytes) {
+  const auto checkCell = [&](Region::Cell cell, unsigned bytes) {
     access.bytes = bytes;
-    forEachConflict(cell, access, isOrdered,
-                    [&](const Record &other) { onOverlap(access, other, region, address, size); });
+    forEachConflict(cell, access, isOrdered, [&](const Record &other) {
+      if (!run_.isRepeat(other, cell, access))
+        onOverlap(access, other, region, address, size);
+    });
     keepAccess(cell, access, isOrdered);
-  });
+  };
+  if (view != nullptr)
+    view->forEachCell(address, size, checkCell);
+  else
+    region.forEachCell(address, size, checkCell);
 }
 
 void GridChecker::onOverlap(const Record &access, const Record &other, Region &region,

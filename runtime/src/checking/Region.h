@@ -165,18 +165,28 @@ struct Region {
   /// The records of a cell: its latest plain write, and two of the other accesses since then.
   struct Cell {
     Record &write, &latest, &earlier;
+
+    /// The three lie in planes of their own, `stride` records apart.
+    static Cell at(Record *write, size_t stride) {
+      return {*write, write[stride], write[2 * stride]};
+    }
   };
   /// Calls `visit(cell, bytes)` on each cell that the range touches. Cells are words, until part of
   /// a word is touched in a region small enough to afford a cell for each byte.
   template <class Visit> void forEachCell(uintptr_t address, size_t size, Visit visit) {
-    if (!hasCellsFor(address, size)) [[unlikely]]
-      arrangeCells(!isWords(address, size));
-    forEachPart(address - start, size, cellShift_, [&](size_t cell, unsigned touched) {
-      visit(Cell{records_[cell], records_[cellCount_ + cell], records_[2 * cellCount_ + cell]},
-            touched);
+    prepareCells(address, size);
+    forEachCellIndex(address, size, [&](size_t cell, unsigned touched) {
+      visit(Cell::at(&records_[cell], cellCount_), touched);
     });
   }
-  /// If not, forEachCell() will move the records.
+  template <class Visit> void forEachCellIndex(uintptr_t address, size_t size, Visit visit) const {
+    forEachPart(address - start, size, cellShift_, visit);
+  }
+  void prepareCells(uintptr_t address, size_t size) {
+    if (!hasCellsFor(address, size)) [[unlikely]]
+      arrangeCells(!isWords(address, size));
+  }
+  /// If not, prepareCells() will move the records.
   bool hasCellsFor(uintptr_t address, size_t size) const {
     return records_.data() != nullptr && (isWords(address, size) || !canSplitCells());
   }

@@ -21,7 +21,8 @@ void Shortcuts::open(const Shortcut &shortcut, bool endsWithBlock) {
   Shortcut &slot = shortcuts_[indexOf(shortcut.pc)];
   if (slot.pc == 0)
     openShortcuts_.push_back(&slot);
-  if (endsWithBlock && (slot.pc != shortcut.pc || slot.block == nullptr))
+  if (endsWithBlock &&
+      (slot.pc != shortcut.pc || slot.region != shortcut.region || slot.block == nullptr))
     shortcutsOfBlock_.push_back(&slot);
   slot = shortcut;
 }

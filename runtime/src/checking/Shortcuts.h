@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checking/Ordering.h"
+#include "checking/RegionView.h"
 
 #include <cu2cpp/checking_marks.h>
 
@@ -18,6 +19,10 @@ struct Shortcut {
   uint8_t *written = nullptr;
   Record *records = nullptr; ///< Null if races in the region are not sought.
   size_t cellCount = 0;
+  /// For global memory in a speculation, this worker's view and copies of what it gives.
+  RegionView *view = nullptr;
+  const ChunkRecords *chunks = nullptr;
+  uint8_t *dirty = nullptr;
   const BlockOrder *order = nullptr;
   /// Records with a lower stamp precede all that the block does.
   const uint64_t *pastBefore = nullptr;
@@ -26,6 +31,17 @@ struct Shortcut {
   uint8_t size = 0; ///< Less than a word, or whole words.
   Form form = Form::OneWord;
   bool isIntrinsic = false;
+
+  /// Where the records of the cell at this offset lie. `first` is null if the view has none yet.
+  template <Form Cells> [[gnu::always_inline]] ChunkRecords recordsAt(size_t offset) const {
+    constexpr size_t kCellBytes = Cells == Form::ByteCells ? 1 : 4;
+    if (chunks == nullptr)
+      return {records + offset / kCellBytes, cellCount, 1};
+    ChunkRecords chunk = chunks[offset / kChunkBytes];
+    if (chunk.first != nullptr)
+      chunk.first += offset % kChunkBytes / kCellBytes;
+    return chunk;
+  }
 };
 
 /// One OS thread's shortcuts and windows. They must be closed whenever a region may be freed, or

@@ -130,6 +130,7 @@ void GridChecker::reportAbsentRead(LineId storeLine) {
 }
 
 void GridChecker::blockDeadlocked(const Block &block) {
+  settleOverwrite(); // While the block still has its shared memory.
   for (const Warp &warp : block.warps()) {
     if (warp.requesting == 0)
       continue;

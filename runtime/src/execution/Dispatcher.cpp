@@ -159,16 +159,16 @@ private:
 
 void runGrid(Grid &grid) {
   const CountedGrid counted;
-  if (grid.blockCount() > 1 && observer == nullptr && usableWorkerCount() > 1)
-    return immortal<Dispatcher>().run(grid);
-  grid.divide(1, false);
+  const auto runOnAllCores = [](Grid &whole) { immortal<Dispatcher>().run(whole); };
+  const bool canSpread = grid.blockCount() > 1 && usableWorkerCount() > 1;
+  if (canSpread && observer == nullptr)
+    return runOnAllCores(grid);
   // Before the checker's lock, which a grid that waits for its turn must not hold.
   const Turn turn(grid.owner().context);
-  if (observer != nullptr)
-    observer->gridStarted(grid);
+  if (canSpread && observer->speculate(grid, runOnAllCores))
+    return;
+  grid.divide(1, false);
   work(grid, 0);
-  if (observer != nullptr)
-    observer->gridEnded();
 }
 
 } // namespace cu2cpp::runtime

@@ -45,7 +45,7 @@ void Grid::divide(unsigned workers, bool inShares) {
         std::min(largestClaim_, std::max(blockCount_ / kFewestSteps, kFewestBlocksInStep));
     smallestClaim_ = std::min(smallestClaim_, largestClaim_);
   }
-  const unsigned count = inShares && !inOrder ? workers : 1;
+  const unsigned count = inShares && !inOrder && !isSpeculative() ? workers : 1;
   shares_.resize(count, boost::container::default_init);
   uint64_t next = 0;
   for (unsigned i = 0; i < count; ++i) {
@@ -59,7 +59,9 @@ BlockRange Grid::claimFrom(Share &share) const {
   uint64_t first = next.load(std::memory_order_relaxed);
   while (first < share.end) {
     const uint64_t left = share.end - first;
-    const uint64_t count = std::min(std::clamp(left / 3, smallestClaim_, largestClaim_), left);
+    const uint64_t wanted = isSpeculative() ? speculativeClaim_.load()
+                                            : std::clamp(left / 3, smallestClaim_, largestClaim_);
+    const uint64_t count = std::min(wanted, left);
     if (next.compare_exchange_weak(first, first + count, std::memory_order_relaxed))
       return {first, count};
   }
@@ -100,7 +102,7 @@ bool Grid::barrierCanNeverOpen(uint64_t phase) const {
 
 void Grid::fail(cudaError_t status, std::string_view message) {
   cudaError_t expected = cudaSuccess;
-  if (status_.compare_exchange_strong(expected, status))
+  if (status_.compare_exchange_strong(expected, status) && !isSpeculative())
     std::fwrite(message.data(), 1, message.size(), stderr);
 }
 

@@ -50,6 +50,17 @@ public:
   void fail(cudaError_t status, std::string_view message);
   cudaError_t status() const { return status_.load(std::memory_order_relaxed); }
 
+  /// Has the blocks given out in order, so many at a time, for a run that the observer may undo. A
+  /// failure of such a run prints nothing.
+  void speculate(uint64_t blocksInClaim) { speculativeClaim_ = blocksInClaim; }
+  bool isSpeculative() const { return speculativeClaim_.load(std::memory_order_relaxed) != 0; }
+  void stopSpeculating() { status_ = cudaErrorLaunchFailure; }
+  /// Forgets a speculative run, once its workers have gone.
+  void startOver() {
+    speculativeClaim_ = finishedBlocks_ = 0;
+    status_ = cudaSuccess;
+  }
+
   cudaError_t enqueueChild(TaskPtr task, cudaStream_t stream) override;
   cudaError_t waitForChildren() override;
   Children &children() { return children_; }
@@ -67,6 +78,7 @@ private:
   uint64_t blockCount_;
   unsigned workers_ = 1;
   uint64_t smallestClaim_ = 1, largestClaim_ = 1;
+  std::atomic<uint64_t> speculativeClaim_ = 0;
   std::atomic<cudaError_t> status_ = cudaSuccess;
   boost::container::small_vector<Share, 1> shares_;
   std::atomic<uint64_t> arrivals_ = 0, finishedBlocks_ = 0;

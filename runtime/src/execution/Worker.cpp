@@ -287,7 +287,14 @@ private:
 
 } // namespace
 
-uint64_t work(Grid &grid, unsigned seat) { return Worker::current().run(grid, seat); }
+uint64_t work(Grid &grid, unsigned seat) {
+  if (observer == nullptr) [[likely]]
+    return Worker::current().run(grid, seat);
+  observer->gridStarted(grid);
+  const uint64_t blocksRun = Worker::current().run(grid, seat);
+  observer->gridEnded();
+  return blocksRun;
+}
 
 void abandonWork(const Failure &failure) { Worker::current().abandon(failure); }
 

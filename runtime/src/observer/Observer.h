@@ -42,7 +42,12 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
-  // While there is an observer, each grid runs on fibers on one OS thread, which makes these calls.
+  /// Offers the observer a grid that could use several cores. Returns whether it has run the grid.
+  /// If not, one OS thread runs it.
+  virtual bool speculate(Grid &grid, void (*runOnAllCores)(Grid &)) = 0;
+
+  // While there is an observer, grids run on fibers. Each OS thread that runs one makes these
+  // calls.
 
   virtual void gridStarted(const Grid &grid) = 0;
   virtual void gridEnded() = 0;
