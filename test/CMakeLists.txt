@@ -37,6 +37,7 @@ add_subdirectory(fuzz/parsers)
 
 cu2cpp_cases(schedules programs/*/*.cu programs/*/*/*.cu)
 cu2cpp_cases(readable programs/*/*.cu programs/*/*/*.cu)
+cu2cpp_cases(checked programs/*/*.cu programs/*/*/*.cu)
 cu2cpp_cases(rules rules/*.cu)
 cu2cpp_cases(bug bugs/*.cu)
 cu2cpp_cases(sample ../samples/*.cu)

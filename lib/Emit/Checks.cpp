@@ -135,8 +135,8 @@ private:
       return volatileAccess(node);
     const auto *call = dyn_cast<CallExpr>(&node);
     const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-    // A conversion has no text of its own.
-    return callee && !isa<CXXConversionDecl>(callee) &&
+    // A conversion has no text of its own, nor have the calls at the colon of a range-based loop.
+    return callee && !isa<CXXConversionDecl>(callee) && call->getBeginLoc() != call->getEndLoc() &&
                    (effects_.of(*callee) & (effect::kAtomic | effect::kVolatile))
                ? call
                : nullptr;

@@ -2,6 +2,7 @@
 #include "Instrument/Code.h"
 #include "Instrument/Passes.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -60,13 +61,35 @@ bool isConstant(const Value *pointer) {
   return variable && variable->isConstant();
 }
 
+/// Whether it loads the first guess of a compare-and-swap loop. CUDA's guide reads that with a
+/// plain load, since a stale value only costs another round.
+bool isGuessForSwap(const Instruction &access) {
+  SmallSetVector<const Value *, 8> copies;
+  if (isa<LoadInst>(access))
+    copies.insert(&access);
+  for (size_t next = 0; next < copies.size(); ++next)
+    for (const Use &use : copies[next]->uses()) {
+      const auto &user = *cast<Instruction>(use.getUser());
+      if (calls(user, {"_Z9atomicCAS", "_Z15atomicCAS_block", "_Z16atomicCAS_system"})) {
+        if (use.getOperandNo() == 1)
+          return true;
+      } else if (isa<PHINode, CastInst>(user) ||
+                 calls(user,
+                       {"_Z14__float_as_int", "_Z15__float_as_uint", "_Z22__double_as_longlong"})) {
+        copies.insert(&user);
+      }
+    }
+  return false;
+}
+
 void markAccess(Instruction &access, Privacy &privacy) {
   Module &module = *access.getModule();
   IRBuilder<> builder(&access);
   const auto mark = [&](Value *pointer, Value *size, bool writes) {
     if (privacy.isPrivate(pointer) || (!writes && isConstant(pointer)))
       return;
-    const bool isVolatile = access.isVolatile() && !isa<MemIntrinsic>(access);
+    const bool isVolatile =
+        (access.isVolatile() && !isa<MemIntrinsic>(access)) || isGuessForSwap(access);
     Function *callee = module.getFunction(
         (kMarkPrefix + (isVolatile ? "volatile_" : "") + (writes ? "write" : "read")).str());
     CallInst *call = builder.CreateCall(

@@ -1,3 +1,4 @@
+// findings: shared-race
 // lowered: all
 // C++ that the lowering must take apart and put together again. Every kernel here is lowered.
 #include "harness.h"

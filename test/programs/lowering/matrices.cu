@@ -1,3 +1,4 @@
+// findings: global-race
 // lowered: all
 // wmma and PTX's matrix instructions, done once for each warp, give a GPU's results. All the numbers
 // are small integers, so that no rounding differs.

@@ -49,6 +49,7 @@ __global__ void leaderLocks(unsigned *lock, volatile unsigned *count, unsigned *
   __shared__ unsigned turn;
   if (block.thread_rank() == 0) {
     while (atomicCAS(lock, 0, 1) != 0) {}
+    __threadfence();
     turn = *count;
   }
   block.sync();

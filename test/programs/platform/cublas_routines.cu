@@ -115,6 +115,7 @@ void matmul(const char *what, cudaDataType inType, cudaDataType outType, cublasL
   for (auto layout : layouts)
     cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_ORDER, &order, sizeof order);
   Out *bias = mixed<Out>(n, 7), *auxiliary = mixed<Out>(m * n, 8), *d = room<Out>(m * n);
+  cudaMemset(d, 0, m * n * sizeof(Out)); // A refused call leaves it as it is.
   const auto set = [&](cublasLtMatmulDescAttributes_t attribute, auto value) { cublasLtMatmulDescSetAttribute(operation, attribute, &value, sizeof value); };
   set(CUBLASLT_MATMUL_DESC_TRANSA, T);
   set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);

@@ -14,7 +14,7 @@ struct Generator {
   Generator(const char *what, curandRngType_t type) {
     printf("%d, %s:", type, what);
     curandCreateGenerator(&handle, type);
-    curandSetPseudoRandomGeneratorSeed(handle, 7);
+    if (type < CURAND_RNG_QUASI_DEFAULT) curandSetPseudoRandomGeneratorSeed(handle, 7);
   }
   ~Generator() { curandDestroyGenerator(handle), puts(""); }
 

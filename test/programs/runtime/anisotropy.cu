@@ -1,4 +1,4 @@
-// checker: skip
+// findings: failed-kernel
 // A fetch that needs anisotropic filtering is an error, and any other from that texture works.
 #undef NDEBUG
 #include <cassert>

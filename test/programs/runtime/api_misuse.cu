@@ -1,4 +1,4 @@
-// checker: skip
+// findings: out-of-bounds use-after-free
 // The status that each misuse of memory, streams, events, pools and arrays gets.
 #include <cstdio>
 

@@ -1,4 +1,3 @@
-// checker: skip
 // Calls at the edge of what their arguments may be.
 #include "scenario.h"
 

@@ -1,4 +1,3 @@
-// checker: skip
 // flags: -lcuda
 // The status of each call in each situation that may forbid it: a row for each call, and a column
 // for each situation. -1 stands for a call that is not made.

@@ -1,4 +1,3 @@
-// checker: skip
 // flags: -lcuda
 // The life of driver contexts, of what they own, and of the devices that a process sees.
 #include "scenario.h"

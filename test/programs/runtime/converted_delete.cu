@@ -1,4 +1,3 @@
-// checker: skip
 // `delete` of an object that converts to a pointer gives the memory back to the device's heap. It
 // checks itself.
 struct Handle {

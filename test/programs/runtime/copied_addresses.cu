@@ -1,4 +1,3 @@
-// checker: skip
 // A variable's address names its own device's copy, by whatever way device code hands it on. It
 // checks itself.
 #include <cuda/atomic>
@@ -24,6 +23,7 @@ __global__ void publish(int **out) {
   int *last = &variable<3>;
   out[3] = (__threadfence(), last);
   int *swapped = &variable<4>;
+  out[4] = nullptr;
   cuda::std::swap(swapped, out[4]);
   int *moved = &variable<5>;
   out[5] = cuda::std::move(moved);

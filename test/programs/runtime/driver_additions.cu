@@ -1,3 +1,4 @@
+// findings: failed-kernel
 // The driver API's virtual memory, launches and entry points; NVML; and what is only declared.
 // flags: -lcuda -lnvidia-ml -Xcu2cpp -Wno-unsupported-call
 #include <cassert>

@@ -1,3 +1,4 @@
+// findings: use-after-free
 // flags: -lcuda
 // The driver API shares its memory and streams with the runtime API, but not its last error. NVTX
 // and profiler calls are accepted.

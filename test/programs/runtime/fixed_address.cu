@@ -1,4 +1,3 @@
-// checker: skip
 // A stored address that a constant expression ties to one copy keeps kernels off a second device.
 #undef NDEBUG
 #include <cassert>

@@ -1,4 +1,3 @@
-// checker: skip
 // What captures, graphs with memory nodes and updates of executable graphs accept and refuse.
 #include "scenario.h"
 

@@ -1,4 +1,3 @@
-// checker: skip
 // What capture refuses; and updates, child graphs, memory nodes and conditional nodes.
 #include <cstdio>
 

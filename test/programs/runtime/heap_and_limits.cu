@@ -1,4 +1,3 @@
-// checker: skip
 // flags: -lcuda
 // `new` in device code draws on the device's heap, and limits belong to a context.
 #include "scenario.h"

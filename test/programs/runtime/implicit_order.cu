@@ -1,4 +1,5 @@
-// checker: skip
+// findings: stream-race
+// checked output: differs
 // Which calls wait for a running kernel, and which calls in the null stream order other streams.
 #include "scenario.h"
 

@@ -1,4 +1,4 @@
-// checker: skip
+// findings: stream-race unfinished-kernel
 // flags: -lcuda --default-stream per-thread
 // Work at the end of a process, calls inside callbacks, and the driver API's per-thread stream.
 #include "scenario.h"

@@ -1,4 +1,4 @@
-// checker: skip
+// findings: out-of-bounds use-after-free failed-kernel
 // cudaDeviceReset gives a fresh device. After a fault, calls that need the device keep failing.
 #include <cstdio>
 

@@ -1,4 +1,3 @@
-// checker: skip
 // An address that device code takes names its own device's copy, wherever it is used. It checks
 // itself.
 #undef NDEBUG

@@ -1,4 +1,3 @@
-// checker: skip
 // Texture fetches agree with a GPU's bit for bit: the rounding of coordinates and of weights, each
 // address mode, shape and format. Texels are small integers, so that every blend is exact.
 #include <cstdio>

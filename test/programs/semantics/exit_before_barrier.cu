@@ -1,3 +1,4 @@
+// findings: shared-race
 // A store that a thread makes before it returns comes before the others pass their barrier, in either arm.
 #include <cstdio>
 __global__ void inElse(int *out) {

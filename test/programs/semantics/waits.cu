@@ -1,3 +1,4 @@
+// findings: global-race
 // A loop that waits for another thread lets that thread run, however it polls. In each kernel the
 // first thread waits for a thread of the second warp, which has yet to start.
 #include <cstdio>

@@ -1,3 +1,4 @@
+// findings: global-race
 // What a warp wrote before a fence is there for the one lane that then tells others of it.
 #include <cstdio>
 

@@ -1,3 +1,4 @@
+// findings: shared-race
 // When all lanes of a warp store and then a few store to some of the same places, the later store
 // holds. CUDA does not promise that without __syncwarp, but a GPU does it and programs rely on it.
 __device__ void publish(int value, int *values, int2 *header) {

@@ -1,3 +1,4 @@
+// findings: warp-mask
 // Lanes that run a shuffle together take part in it, even those that its mask leaves out.
 #include <cstdio>
 

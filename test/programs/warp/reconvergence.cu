@@ -1,4 +1,4 @@
-// checker: skip
+// findings: shared-race
 // Which lanes count as together, and what lanes that have returned contribute. The values expected
 // of __activemask and of shuffles from returned lanes are those that an H100 gives.
 #include <cassert>

@@ -1,3 +1,4 @@
+// findings: shared-race
 // A block of one warp may skip __syncthreads and count on its lanes being together. CUDA does not
 // promise that without __syncwarp, but a GPU does it and programs rely on it.
 template <int warps> __global__ void reverseTwice(int *wrong) {
