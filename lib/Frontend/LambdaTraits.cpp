@@ -1,6 +1,6 @@
 #include "Frontend/LambdaTraits.h"
 
-#include "Frontend/Qualifiers.h"
+#include "Analysis/Spaces.h"
 #include "Frontend/UnusedTemplates.h"
 
 #include "clang/AST/ASTContext.h"
@@ -61,19 +61,19 @@ CharSourceRange textOf(const CXXRecordDecl &closure, const Stmt &body) {
 }
 
 void addLambdasOf(const FunctionDecl &function, std::vector<ExtendedLambda> &found) {
-  if (isDeviceOnly(&function))
+  if (isInDeviceOnlyCode(&function))
     return;
   for (const Decl *decl : function.decls()) {
     const auto *closure = dyn_cast<CXXRecordDecl>(decl);
     const FunctionDecl *call = closure ? closure->getLambdaCallOperator() : nullptr;
     if (!call || !call->getBody())
       continue;
-    if (!isAnnotated(*call, "device"))
+    if (!findQualifier(*call, "device"))
       addLambdasOf(*call, found);
     else if (const CharSourceRange text = textOf(*closure, *call->getBody()); text.isValid())
-      found.push_back({text, isAnnotated(*call, "host") ? "HostDevice"
-                             : hasResultForHost(*call)  ? "DeviceWithResult"
-                                                        : "Device"});
+      found.push_back({text, findQualifier(*call, "host") ? "HostDevice"
+                             : hasResultForHost(*call)    ? "DeviceWithResult"
+                                                          : "Device"});
   }
 }
 

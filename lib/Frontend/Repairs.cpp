@@ -1,6 +1,6 @@
 #include "Frontend/Repairs.h"
 
-#include "Frontend/Qualifiers.h"
+#include "Analysis/Spaces.h"
 
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -155,7 +155,7 @@ void Repairer::consider(const Diagnostic &diagnostic) {
     dropUnrollPragma(at);
   } else if (id == diag::err_redefinition) {
     renameWarpSize(at);
-  } else if (isDeviceOnly(sema_->CurContext)) {
+  } else if (isInDeviceOnlyCode(sema_->CurContext)) {
     considerInDeviceCode(diagnostic);
   }
 }
