@@ -1,5 +1,7 @@
 #include "Vectors/Bundles.h"
 
+#include "llvm/IR/DataLayout.h"
+
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 
 using namespace llvm;
