@@ -1,8 +1,7 @@
 #include "Vectors/Bundles.h"
 
-#include "llvm/IR/DataLayout.h"
-
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/DataLayout.h"
 
 using namespace llvm;
 
