@@ -318,11 +318,12 @@ Words Commands::link(const Words &objects) const {
     command.emplace_back("-shared");
   for (const std::string &folder : request_.libraryFolders)
     command.push_back("-L" + folder);
-  for (const std::string &flag : request_.linkerFlags)
-    append(command, {"-Xlinker", flag});
   // In a group the order of libraries does not matter, which makefiles for nvcc rely on.
   command.emplace_back("-Wl,--start-group");
   append(command, objects);
+  // After the objects, as nvcc has them, since a flag may name a library that the objects need.
+  for (const std::string &flag : request_.linkerFlags)
+    append(command, {"-Xlinker", flag});
   append(command, request_.hostFlags);
   // NVIDIA's name for a library makes the program remember our library's full path, which CMake
   // needs: it copies these names into link commands that have no run path. Our own name does not.

@@ -83,3 +83,9 @@ TEST_CASE("inputs that do not fit the goal are refused") {
   CAPTURE(line);
   CHECK_THROWS_AS(plan(line), UsageError);
 }
+
+TEST_CASE("a library that is given to the linker comes after the objects that need it") {
+  const Words link = plan("-Xlinker libx.a a.o").commands.at(0);
+  CHECK(has(link, "libx.a"));
+  CHECK(std::ranges::find(link, "a.o") < std::ranges::find(link, "libx.a"));
+}
