@@ -62,6 +62,15 @@ bool mayCaptureMore(const FunctionDecl *call) {
   return may && closure.getLambdaCaptureDefault() != LCD_None;
 }
 
+/// Clang keeps a typedef's alignment in a type that it deduces, and g++ drops it.
+bool hasDoubtfulLayout(const FunctionDecl *call) {
+  const ASTContext &ast = call->getASTContext();
+  return llvm::any_of(closureOf(*call).fields(), [&](const FieldDecl *one) {
+    return !one->getType()->isDependentType() &&
+           ast.getTypeAlign(one->getType()) != ast.getTypeAlign(one->getType().getCanonicalType());
+  });
+}
+
 /// Statements that use the implicit captures in the order of the closure's members. Compilers lay
 /// them out in the order of their first uses, which our edits to the body could change.
 std::string firstUses(const CXXRecordDecl &closure) {
@@ -136,7 +145,8 @@ void prepareHostLambdas(const ViewPair &views, bool hasTwoSides, Rewrite &hostEd
       ordered.insert(place);
       if (const FunctionText *onHost = views.onHost(*lambda);
           onHost && views.agree(*onHost, *lambda) &&
-          llvm::none_of(lambda->instances, mayCaptureMore))
+          llvm::none_of(lambda->instances, mayCaptureMore) &&
+          llvm::none_of(lambda->instances, hasDoubtfulLayout))
         ofKnownSize.insert(place);
     }
 
@@ -144,6 +154,7 @@ void prepareHostLambdas(const ViewPair &views, bool hasTwoSides, Rewrite &hostEd
   for (const auto &[place, lambda] : lambdas) {
     const CXXRecordDecl &closure = closureOf(*lambda->instances.front());
     const bool opens = inlined.contains(place) && ordered.contains(place) &&
+                       llvm::none_of(lambda->instances, hasDoubtfulLayout) &&
                        llvm::set_is_subset(lambdasIn(*lambda), ofKnownSize);
     // One without captures may be inlined too, and so give the kernel another text than its rivals.
     const bool needsMark =

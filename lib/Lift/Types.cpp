@@ -130,7 +130,10 @@ const plan::Field &TypeTable::captureFor(const FieldDecl &member) {
   if (!known)
     known = &plan_.fields.emplace_back(plan::Field{
         plan::Text("cu2cpp::captured<" + of(member.getType())->spelling.forPrinting() + ", " +
-                   std::to_string(bitOffset / ast_.getCharWidth()) + ">(" + plan::kValueHole + ')'),
+                   std::to_string(bitOffset / ast_.getCharWidth()) + ", " +
+                   std::to_string(
+                       ast_.getASTRecordLayout(member.getParent()).getAlignment().getQuantity()) +
+                   ">(" + plan::kValueHole + ')'),
         bitOffset, 0, false});
   return *known;
 }

@@ -42,14 +42,17 @@ struct Recorded<T, Fact, decltype(void(answer(Question<T, Fact>())))>
 
 template <unsigned Mark, class... Captures> struct Marked : Constant<unsigned, Mark> {};
 
+template <class T> struct Pointee : std::remove_pointer<T> {};
+template <class T> struct Pointee<T *__restrict__> : Pointee<T *> {};
+
 template <unsigned Index, class Description> struct CaptureAt;
 template <unsigned Index, unsigned Mark, class First, class... Rest>
 struct CaptureAt<Index, Marked<Mark, First, Rest...>>
     : CaptureAt<Index - 1, Marked<Mark, Rest...>> {};
 template <unsigned Mark, class First, class... Rest>
 struct CaptureAt<0, Marked<Mark, First, Rest...>>
-    : std::remove_cv<
-          std::remove_pointer_t<std::remove_all_extents_t<std::remove_reference_t<First>>>> {};
+    : std::remove_cv<typename Pointee<
+          std::remove_cv_t<std::remove_all_extents_t<std::remove_reference_t<First>>>>::type> {};
 
 template <class T> constexpr LambdaKind kindOf = Recorded<std::remove_cv_t<T>, LambdaKind>::value;
 template <class T> constexpr bool isHostDevice = kindOf<T> == LambdaKind::HostDevice;

@@ -81,6 +81,18 @@ int main() {
   scaler->pointed(2);
   assert(first(out) == 157);
 
+  Triple *triples;
+  cudaMallocManaged(&triples, 2 * sizeof(Triple));
+  triples[0] = {1, 2, 3};
+  const Triple *__restrict__ from = triples;
+  Triple *__restrict__ to = triples + 1;
+  run<<<1, 1>>>([=] __device__ {
+    to[threadIdx.x] = from[threadIdx.x];
+    __syncthreads();
+    *out = to->sum();
+  });
+  assert(first(out) == 6);
+
   // Each of these gives the kernel another text.
   run<<<1, 32>>>([] __device__ { results[threadIdx.x] = 1; });
   assert(first(out) == 1);

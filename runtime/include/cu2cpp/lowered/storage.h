@@ -37,9 +37,11 @@ CU2CPP_INLINE auto &nth(First &first, Rest &...rest) {
 }
 
 /// A capture of a lambda, which has no name outside the lambda.
-template <class T, size_t Offset, class Closure>
+template <class T, size_t Offset, size_t Alignment, class Closure>
 CU2CPP_INLINE const T &captured(const Closure &closure) {
-  static_assert(Offset + sizeof(T) <= sizeof(Closure), "this compiler lays out lambdas otherwise");
+  // Under `#pragma pack`, g++ packs a closure and Clang does not.
+  static_assert(Offset + sizeof(T) <= sizeof(Closure) && alignof(Closure) >= Alignment,
+                "this compiler lays out lambdas otherwise");
   return *reinterpret_cast<const T *>(reinterpret_cast<const char *>(&closure) + Offset);
 }
 
