@@ -183,6 +183,10 @@ private:
   }
 
   void declaration(CutStatement &result, const DeclStmt &declared) const {
+    // Its variable has no name, and so would seem to belong to no thread.
+    for (const Decl *decl : declared.decls())
+      if (isa<VarDecl>(decl) && decl->isImplicit())
+        throw CannotCut{"it has an anonymous union", declared.getBeginLoc()};
     const auto isThreads = [&](const Decl *decl) {
       const Local *local = isa<VarDecl>(decl) ? locals_.at(indexOf(decl->getLocation())) : nullptr;
       return local && !local->isStatic();

@@ -30,6 +30,12 @@ void findEndOfType(Declarator &one, const SourceLog &log) {
   const tok::TokenKind next = log.tokens[end].kind;
   one.isPlain = !one.hasInitialiser() || next == tok::equal || next == tok::l_brace ||
                 (next == tok::l_paren && log.tokens[end - 1].kind != tok::r_paren);
+  // Without its name, `int (z)` is another type. g++ takes `{"ab"}` for an array only in a
+  // declaration.
+  const unsigned start = end + (next == tok::equal);
+  if (log.tokens[one.name + 1].kind == tok::r_paren ||
+      (log.tokens[start].kind == tok::l_brace && tok::isStringLiteral(log.tokens[start + 1].kind)))
+    one.isPlain = false;
   for (const TokenRange part : {one.specifiers, TokenRange{one.tokens.first, end - 1}})
     for (unsigned i = part.first; i <= part.last; ++i)
       if (const LoggedToken &token = log.tokens[i];

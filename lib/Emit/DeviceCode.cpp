@@ -420,6 +420,7 @@ void rewriteDeviceCode(const FunctionText &function, DeviceContext &context) {
 
 std::set<std::string> unstableMacrosIn(const FunctionText &function, const DeviceContext &context) {
   std::set<std::string> names = context.unstableMacros;
+  names.insert("__COUNTER__");
   for (const Directive &one : context.log.directivesIn(function.body))
     if (one.kind == Directive::Kind::Definition)
       names.insert(one.name);

@@ -11,8 +11,8 @@ namespace {
 
 using Kind = CutStatement::Kind;
 
-/// A block has 32 MiB of stack, and up to 1024 threads.
-constexpr int64_t kMostKeptBytes = 16 << 10;
+/// A launch enters the kernel's frame on the host's stack, and a block has up to 1024 threads.
+constexpr int64_t kMostKeptBytes = 1 << 10;
 
 /// The tokens of a Control that are not in its scopes.
 std::vector<TokenRange> headsOf(const CutStatement &control) {
@@ -156,6 +156,10 @@ private:
   bool staysUniform(const Local &local) const {
     if (local.isStatic())
       return true;
+    // Each thread runs the destructor.
+    if (llvm::any_of(local.instances,
+                     [](const VarDecl *one) { return one->getType().isDestructedType(); }))
+      return false;
     if (!local.initialiser.isUniform() || local.initialiser.updates || !mayGoFirst(local) ||
         !isUniform(sourcesOf(local)))
       return false;
@@ -328,7 +332,8 @@ private:
     const std::string lives = isParameter ? "is changed by each thread" : "lives across a barrier";
     const bool hasOddType = llvm::any_of(local.instances, [](const VarDecl *one) {
       return one->hasAttrs() || one->getType()->isFunctionPointerType() ||
-             one->getType()->isVariablyModifiedType();
+             one->getType()->isVariablyModifiedType() ||
+             one->isUsableInConstantExpressions(one->getASTContext());
     });
     const auto isInOwnInitialiser = [&](unsigned token) {
       return declarator && token <= declarator->tokens.last;
@@ -364,8 +369,11 @@ private:
         uses[log_.tokens[i].spelling].push_back(i);
     std::vector<const Decl *> declared;
     for (const Local *local : outer_)
-      if (!isWhole || cut_.homeOf(*local) != Home::Loop)
+      if (!isWhole || cut_.homeOf(*local) != Home::Loop) {
         declared.push_back(local->written);
+        if (const auto *parts = dyn_cast<DecompositionDecl>(local->written))
+          llvm::append_range(declared, parts->bindings());
+      }
     for (const CutStatement *statement : statements_)
       if (statement->kind == Kind::Ahead)
         llvm::copy_if(cast<DeclStmt>(statement->node)->decls(), std::back_inserter(declared),

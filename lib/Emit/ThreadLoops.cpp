@@ -170,7 +170,10 @@ private:
     if (const auto label = labels_.find(number); label != labels_.end())
       body = "{\n" + body + "}\n" + label->second + ":;\n";
     // A variable of the kernel's may have the name of the type.
-    const char *indexType = taken_.contains("uint3") ? "const ::uint3 " : "const uint3 ";
+    const bool mayBeHidden =
+        taken_.contains("uint3") ||
+        !kernel_.written->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    const char *indexType = mayBeHidden ? "const ::uint3 " : "const uint3 ";
     const bool retires = retiring_.contains(number);
     return loop.ahead + loop.blank + "for (" +
            (loop.namesThread || retires ? "" : "[[maybe_unused]] ") + indexType + thread_ + " : " +

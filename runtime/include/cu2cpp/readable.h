@@ -128,9 +128,19 @@ private:
   unsigned left_ = detail::threadsInBlock();
 };
 
-/// A variable that each thread of the block keeps from one loop over threads to the next. `Value`
+/// A variable that each thread of the block keeps from one loop over threads to the next. Its type
 /// must be trivially copyable.
-template <class Value> class PerThread {
+template <class Declared> class PerThread {
+  template <class T> struct Unrestricted {
+    using Type = T;
+  };
+  template <class T> struct Unrestricted<T *__restrict__> {
+    using Type = T *;
+  };
+  template <class T> struct Unrestricted<T *const __restrict__> {
+    using Type = T *const;
+  };
+  using Value = typename Unrestricted<Declared>::Type;
   using Given = std::remove_volatile_t<Value>;
 
 public:
