@@ -9,7 +9,7 @@ namespace cu2cpp {
 const FunctionDecl &behindInvoker(const FunctionDecl &function) {
   const auto *method = dyn_cast<CXXMethodDecl>(&function);
   if (!method || !method->isLambdaStaticInvoker())
-    return function;
+    return function; // NOLINT(bugprone-return-const-ref-from-parameter): the tree owns it.
   const FunctionDecl &call = *method->getParent()->getLambdaCallOperator();
   FunctionTemplateDecl *generic = call.getDescribedFunctionTemplate();
   const TemplateArgumentList *arguments = method->getTemplateSpecializationArgs();

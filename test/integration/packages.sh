@@ -11,8 +11,8 @@ expect 0 'g\+\+.*libclang-cpp.*libtbb' dpkg-deb --field cu2cpp*.deb Depends
 cp "$CU2CPP_SOURCE_DIR"/samples/{vector_add.cu,check.h} .
 expect 0 ' 0 are wrong' deb/usr/bin/cu2cc vector_add.cu --run -MD -MF read
 {
-  cat read
-  readelf --dynamic a.out deb/usr/bin/* deb/usr/lib/cu2cpp/lib64/libcu2cpp*.so
+  cat read deb/usr/bin/cu2python
+  readelf --dynamic a.out deb/usr/bin/{cu2cc,cu2cpp} deb/usr/lib/cu2cpp/lib64/libcu2cpp*.so
   find deb -type l -printf '%l\n'
 } >paths
 expect 1 '' grep -F -e "$CU2CPP_BUILD_DIR" -e "$CU2CPP_SOURCE_DIR" paths

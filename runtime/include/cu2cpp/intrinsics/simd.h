@@ -47,8 +47,9 @@ CU2CPP_PURE int distance(int a, int b) { return a > b ? a - b : b - a; }
 #define CU2CPP_BINARY(name, sign, value) CU2CPP_BINARY_SUM(name, sign, place<Part>(value, i))
 #define CU2CPP_BOTH_SIGNS(name, value)                                                             \
   CU2CPP_BINARY(name##s, int, value) CU2CPP_BINARY(name##u, uint, value)
-// Processors have one instruction for these, which Clang gives a name.
-#if __has_builtin(__builtin_elementwise_add_sat) && !defined(CU2CPP_PARSING)
+// Processors have one instruction for these, which our plugin for vectors can use. A compiler's
+// own vectoriser would give up on a loop that already holds vectors.
+#ifdef CU2CPP_EXPLICIT_VECTORS
 #define CU2CPP_ON_VECTORS(name, Part, operation)                                                   \
   CU2CPP_DEVICE_PURE unsigned name(unsigned x, unsigned y) {                                       \
     typedef Part Parts __attribute__((vector_size(4)));                                            \
