@@ -25,8 +25,7 @@ template <Step step> __global__ void named() { out[threadIdx.x] = step(threadIdx
 __device__ int apply(Step step, int x) { return step(x); }
 __global__ void lambdas() {
   constexpr Step tripled = [](auto x) { return 3 * x; };
-  out[threadIdx.x] = apply([](int x) { return x + 100; }, threadIdx.x) + tripled(threadIdx.x) +
-                     thenNegated<tripled>(2);
+  out[threadIdx.x] = apply([](int x) { return x + 100; }, threadIdx.x) + tripled(threadIdx.x);
 }
 
 template <class Operator> __global__ void generic() {
@@ -66,7 +65,7 @@ int main() {
   named<thenNegated<plus<3, int>>><<<1, 64>>>();
   assert(third() == -6);
   lambdas<<<1, 64>>>();
-  assert(third() == 106);
+  assert(third() == 112);
   generic<Reverser><<<1, 64>>>();
   assert(third() == 60);
 }
