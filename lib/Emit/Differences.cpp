@@ -34,6 +34,21 @@ bool declaresNothing(const Decl &decl) {
              FriendDecl>(unwrapped(decl));
 }
 
+/// Whether it changes the meaning of code that does not name it: a friend class may see more
+/// members, and a function's using-directive decides what the names in its lambdas find.
+bool actsUnnamed(const Decl &decl) {
+  return isa<FriendDecl>(unwrapped(decl)) ||
+         (isa<UsingDirectiveDecl>(decl) && decl.getLexicalDeclContext()->isFunctionOrMethod());
+}
+
+/// Whether it can take effect where no call of it is written, as in an implicit copy.
+bool mattersWithoutCall(const CXXMethodDecl &method) {
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(&method);
+  return method.isVirtual() || isa<CXXDestructorDecl>(method) ||
+         (constructor && constructor->isCopyOrMoveConstructor()) ||
+         method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator();
+}
+
 const FunctionText *textOf(const Decl &decl, View view) {
   const auto *function = dyn_cast<FunctionDecl>(&unwrapped(decl));
   if (!function || !function->doesThisDeclarationHaveABody() || !function->getBody())
@@ -296,6 +311,8 @@ private:
                   : device_.log.spellings(headOf(onDevice, device_)) !=
                         host_.log.spellings(headOf(onHost, host_)))) {
       result_.onlyInBodies = false;
+      if (actsUnnamed(onDevice))
+        conflict(onDevice, onDevice.getLocation(), onDevice);
       if (!views_.replaces(onDevice))
         markOnDevice(onDevice, onDevice);
       else if (onDevice.getDeclContext()->isRecord())
@@ -304,10 +321,19 @@ private:
     const FunctionText *text = textOf(onDevice, device_), *hostText = textOf(onHost, host_);
     if (text && hostText && function->isConstexpr() && !views_.agree(*hostText, *text))
       markConstexprBody(*function, onDevice);
+    // Device code can ask for the result's type, which the body decides.
+    if (text && hostText && spaceOf(*function) == FunctionSpace::Host &&
+        function->getDeclaredReturnType()->getContainedAutoType() &&
+        !views_.agree(*hostText, *text)) {
+      result_.onlyInBodies = false;
+      markOnDevice(onDevice, onDevice);
+    }
   }
 
   /// `other` is the view that lacks the declaration, and `marks` are that side's.
   void noteOneSided(const Decl &decl, View other, Marks &marks) {
+    if (actsUnnamed(decl))
+      conflict(decl, decl.getLocation(), decl);
     if (declaresNothing(decl))
       return;
     const auto *named = dyn_cast<NamedDecl>(&unwrapped(decl));
@@ -318,7 +344,7 @@ private:
     result_.onlyInBodies = false;
     const auto *function = dyn_cast_or_null<FunctionDecl>(named);
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(named);
-    if (!function || (method && method->isVirtual()) || isa<CXXDestructorDecl>(function))
+    if (!function || (method && mattersWithoutCall(*method)))
       marks.add(decl, decl);
     else
       oneSidedFunctions_.insert(function);

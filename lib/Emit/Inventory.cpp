@@ -83,9 +83,9 @@ void addLambdaContext(Inventory &inventory) {
                       return spaceOf(*inner.second.written) != FunctionSpace::Host;
                     }))
       for (const Decl *decl : outer->second.written->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(decl);
-            variable ? !isa<ParmVarDecl>(decl) && variable->getType().isConstQualified()
-                     : isa<TypeDecl>(decl) && !decl->isImplicit())
+        // Even a variable that is no constant lends its type to `sizeof` and `decltype`.
+        if (isa<VarDecl, TypeDecl, UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(decl) &&
+            !isa<ParmVarDecl>(decl) && !decl->isImplicit())
           inventory.lambdaContext.push_back(decl);
 }
 
