@@ -27,7 +27,7 @@ struct Inventory {
   std::multimap<const clang::FunctionDecl *, const clang::CUDAKernelCallExpr *> launchesOf;
   /// As written in namespaces and classes.
   std::vector<const clang::Decl *> declarations;
-  /// The types and constants that host functions declare, if they hold device code.
+  /// The names that host functions declare, if they hold device code.
   std::vector<const clang::Decl *> lambdaContext;
 };
 
