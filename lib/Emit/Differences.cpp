@@ -49,6 +49,12 @@ bool mattersWithoutCall(const CXXMethodDecl &method) {
          method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator();
 }
 
+/// Device code can ask for the result's type of such a function, which the body decides.
+bool hasDeducedHostResult(const FunctionDecl &function) {
+  return spaceOf(function) == FunctionSpace::Host &&
+         function.getDeclaredReturnType()->getContainedAutoType();
+}
+
 const FunctionText *textOf(const Decl &decl, View view) {
   const auto *function = dyn_cast<FunctionDecl>(&unwrapped(decl));
   if (!function || !function->doesThisDeclarationHaveABody() || !function->getBody())
@@ -146,6 +152,23 @@ llvm::StringSet<> instanceNames(const FunctionText &function) {
   return names;
 }
 
+/// Whether an instantiation that both views have has a different result type in each.
+bool deduceOtherResults(const FunctionText &onHost, const FunctionText &onDevice) {
+  const auto withoutType = [](const FunctionDecl &function) {
+    const std::string name = fullName(function);
+    return name.substr(0, name.size() - function.getType().getCanonicalType().getAsString().size());
+  };
+  if (!onDevice.written->getDeclaredReturnType()->getContainedAutoType())
+    return false;
+  llvm::StringMap<std::string> names;
+  for (const FunctionDecl *instance : onHost.instances)
+    names[withoutType(*instance)] = fullName(*instance);
+  return llvm::any_of(onDevice.instances, [&](const FunctionDecl *instance) {
+    const auto found = names.find(withoutType(*instance));
+    return found != names.end() && found->second != fullName(*instance);
+  });
+}
+
 bool mayRun(const FunctionText &function) {
   return llvm::any_of(function.instances, [](const FunctionDecl *one) {
     return one->isUsed() || spaceOf(*one) == FunctionSpace::Kernel ||
@@ -167,21 +190,61 @@ llvm::StringSet<> localNames(const FunctionDecl &function) {
   return names;
 }
 
+/// Whether the tokens around a name allow it to be that of a method, or else of a free function.
+bool mayNameFunction(unsigned token, bool isMethod, const SourceLog &log) {
+  const auto is = [&](unsigned index, tok::TokenKind kind) {
+    return index < log.tokens.size() && log.tokens[index].kind == kind;
+  };
+  const bool isCalled = is(token + 1, tok::l_paren) || is(token + 1, tok::less);
+  const bool isQualified = is(token - 1, tok::coloncolon);
+  return isMethod ? isCalled || isQualified
+                  : isCalled && !(isQualified && is(token - 2, tok::greater));
+}
+
+/// Whether the token stands where a call is not made at run time: in the operand of `decltype` and
+/// its kin, in a requirement, or in a statement with `constexpr`.
+bool isCompileTime(unsigned token, const SourceLog &log) {
+  int closed = 0; // Parentheses that end before the token.
+  for (unsigned i = token; i-- > 1 && log.tokens[i].kind != tok::semi;) {
+    const tok::TokenKind kind = log.tokens[i].kind, before = log.tokens[i - 1].kind;
+    if (kind == tok::l_brace || kind == tok::r_brace)
+      return kind == tok::l_brace && before == tok::kw_requires;
+    if (kind == tok::r_paren)
+      ++closed;
+    else if (kind == tok::l_paren && closed > 0)
+      closed -= 1;
+    else if (kind == tok::l_paren
+                 ? llvm::is_contained(
+                       {tok::kw_decltype, tok::kw_sizeof, tok::kw_noexcept, tok::kw_constexpr},
+                       before)
+                 : kind == tok::kw_constexpr && log.tokens[i + 1].kind != tok::l_paren)
+      return true;
+  }
+  return false;
+}
+
 /// The names that do not have their own side's meaning in the merged view.
 class Marks {
 public:
+  /// Which mentions get the other side's meaning. Each includes those before it.
+  enum class Reach : uint8_t {
+    /// A function that one view lacks. Calls at run time are compared one by one instead.
+    Overload,
+    /// A constexpr function with two bodies, of which a constant expression takes the host's.
+    Constants,
+    All
+  };
   struct Mark {
     const Decl *cause;
     bool isMember;
-    /// A constexpr function with two bodies, of which a constant expression takes the host's.
-    bool onlyInConstants;
+    Reach reach;
   };
   struct Mention {
     unsigned token;
     Mark mark;
   };
 
-  void add(const Decl &declaration, const Decl &cause, bool onlyInConstants = false) {
+  void add(const Decl &declaration, const Decl &cause, Reach reach = Reach::All) {
     const Decl &decl = unwrapped(declaration);
     const auto *named = dyn_cast<NamedDecl>(&decl);
     const auto *method = dyn_cast<CXXMethodDecl>(&decl);
@@ -190,31 +253,34 @@ public:
       for (const EnumConstantDecl *value : values->enumerators())
         add(*value, cause);
     } else if (named) {
-      const Mark mark{&cause, owner != nullptr, onlyInConstants};
-      Mark &known = marks_.try_emplace(named->getNameAsString(), mark).first->second;
-      known.isMember = known.isMember || mark.isMember;
-      known.onlyInConstants = known.onlyInConstants && onlyInConstants;
+      const Mark mark{&cause, owner != nullptr, reach};
+      const auto [entry, isNew] = marks_.try_emplace(named->getNameAsString(), mark);
+      Mark &known = entry->second;
+      changes_ += isNew || reach > known.reach || (mark.isMember && !known.isMember);
+      known = {reach > known.reach ? &cause : known.cause, known.isMember || mark.isMember,
+               std::max(known.reach, reach)};
     }
     if (const auto *guide = dyn_cast<CXXDeductionGuideDecl>(&decl))
       add(*guide->getDeducedTemplate(), cause);
     // These take effect wherever the class is used, without being named.
     if (owner && (isa<FieldDecl>(decl) || (isa<RecordDecl>(decl) && !named->getIdentifier()) ||
                   (method && (method->isVirtual() || !method->getIdentifier()))))
-      add(*owner, cause, onlyInConstants);
+      add(*owner, cause, reach);
     if (const auto *tag = dyn_cast<TagDecl>(&decl); tag && tag->getTypedefNameForAnonDecl())
-      add(*tag->getTypedefNameForAnonDecl(), cause, onlyInConstants);
+      add(*tag->getTypedefNameForAnonDecl(), cause, reach);
   }
 
-  size_t size() const { return marks_.size(); }
+  size_t changes() const { return changes_; }
 
   const Mark *find(StringRef name) const {
     const auto found = marks_.find(name);
     return found == marks_.end() ? nullptr : &found->second;
   }
 
-  /// `scope` is the function that the range belongs to, or null.
-  std::vector<Mention> mentionsIn(TokenRange range, const SourceLog &log,
-                                  const FunctionDecl *scope) const {
+  /// `scope` is the function that the range belongs to, or null. With `isCode`, the range is that
+  /// function's code and no head.
+  std::vector<Mention> mentionsIn(TokenRange range, const SourceLog &log, const FunctionDecl *scope,
+                                  bool isCode) const {
     std::vector<Mention> result;
     const llvm::StringSet<> locals = scope ? localNames(*scope) : llvm::StringSet<>();
     for (unsigned i = range.first; i <= range.last; ++i) {
@@ -222,6 +288,9 @@ public:
       if (!mark)
         continue;
       const tok::TokenKind before = i > 0 ? log.tokens[i - 1].kind : tok::unknown;
+      if (mark->reach == Reach::Overload &&
+          (!mayNameFunction(i, mark->isMember, log) || (isCode && !isCompileTime(i, log))))
+        continue;
       if (before == tok::period || before == tok::arrow
               ? mark->isMember
               : before == tok::coloncolon || !locals.contains(log.tokens[i].spelling))
@@ -232,6 +301,7 @@ public:
 
 private:
   llvm::StringMap<Mark> marks_;
+  size_t changes_ = 0;
 };
 
 class Comparison {
@@ -292,6 +362,9 @@ private:
       const auto initialisers = [](const FunctionText &one, const SourceLog &log) {
         return log.spellings({codeOf(one, log).first, one.body.first});
       };
+      // The two bodies of one function cannot give it two types.
+      if (space == FunctionSpace::HostDevice && deduceOtherResults(*onHost, function))
+        conflict(*function.written, function.written->getLocation(), *function.written);
       if (sharesHead && (parameterNames(function) != parameterNames(*onHost) ||
                          initialisers(function, device_.log) != initialisers(*onHost, host_.log)))
         conflict(*function.written, function.written->getLocation(), *function.written);
@@ -313,6 +386,8 @@ private:
       result_.onlyInBodies = false;
       if (actsUnnamed(onDevice))
         conflict(onDevice, onDevice.getLocation(), onDevice);
+      markNominated(onHost, host_, onDevice_);
+      markNominated(onDevice, device_, onDevice_);
       if (!views_.replaces(onDevice))
         markOnDevice(onDevice, onDevice);
       else if (onDevice.getDeclContext()->isRecord())
@@ -321,10 +396,7 @@ private:
     const FunctionText *text = textOf(onDevice, device_), *hostText = textOf(onHost, host_);
     if (text && hostText && function->isConstexpr() && !views_.agree(*hostText, *text))
       markConstexprBody(*function, onDevice);
-    // Device code can ask for the result's type, which the body decides.
-    if (text && hostText && spaceOf(*function) == FunctionSpace::Host &&
-        function->getDeclaredReturnType()->getContainedAutoType() &&
-        !views_.agree(*hostText, *text)) {
+    if (text && hostText && hasDeducedHostResult(*function) && !views_.agree(*hostText, *text)) {
       result_.onlyInBodies = false;
       markOnDevice(onDevice, onDevice);
     }
@@ -344,10 +416,21 @@ private:
     result_.onlyInBodies = false;
     const auto *function = dyn_cast_or_null<FunctionDecl>(named);
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(named);
+    markNominated(decl, &other.log == &host_.log ? device_ : host_, marks);
     if (!function || (method && mattersWithoutCall(*method)))
-      marks.add(decl, decl);
-    else
-      oneSidedFunctions_.insert(function);
+      return marks.add(decl, decl);
+    oneSidedFunctions_.insert(function);
+    if (function->getIdentifier())
+      marks.add(decl, decl, Marks::Reach::Overload);
+  }
+
+  /// If `decl` is a using-directive of `view`, marks the names that it brings in.
+  static void markNominated(const Decl &decl, View view, Marks &marks) {
+    if (const auto *directive = dyn_cast<UsingDirectiveDecl>(&decl))
+      for (const Decl *member : view.inventory.declarations)
+        if (directive->getNominatedNamespace()->InEnclosingNamespaceSetOf(
+                member->getDeclContext()->getRedeclContext()))
+          marks.add(*member, decl);
   }
 
   void markOnDevice(const Decl &decl, const Decl &cause) {
@@ -369,41 +452,56 @@ private:
     if (spaceOf(function) == FunctionSpace::Device)
       onHost_.add(function, cause);
     else
-      onDevice_.add(function, cause, spaceOf(function) == FunctionSpace::HostDevice);
+      onDevice_.add(function, cause,
+                    spaceOf(function) == FunctionSpace::HostDevice ? Marks::Reach::Constants
+                                                                   : Marks::Reach::All);
   }
 
   /// The first mention in `range` of a marked name other than the declaration's own.
-  const Decl *causeIn(TokenRange range, const Decl &decl, View view, const Marks &marks) const {
+  static const Decl *causeIn(TokenRange range, const Decl &decl, View view, const Marks &marks) {
     const Decl &inner = unwrapped(decl);
     for (const auto &[token, mark] :
-         marks.mentionsIn(range, view.log, dyn_cast<FunctionDecl>(&inner)))
+         marks.mentionsIn(range, view.log, dyn_cast<FunctionDecl>(&inner), false))
       if (view.log.tokens[token].location != inner.getLocation())
         return mark.cause;
     return nullptr;
   }
 
   void spreadMarks() {
-    for (size_t known = 0; known != onDevice_.size() + onHost_.size();) {
-      known = onDevice_.size() + onHost_.size();
+    for (size_t known = 0; known != onDevice_.changes() + onHost_.changes();) {
+      known = onDevice_.changes() + onHost_.changes();
       for (const auto *list : {&device_.inventory.declarations, &device_.inventory.lambdaContext})
         for (const Decl *decl : *list)
           if (!declaresNothing(*decl))
             spreadOnDevice(*decl);
       for (const Decl *decl : host_.inventory.declarations)
-        if (const auto *variable = dyn_cast<VarDecl>(decl);
-            !declaresNothing(*decl) && !isa<FunctionDecl>(unwrapped(*decl)) &&
-            (!variable || spaceOf(*variable) == VariableSpace::Host))
-          if (const Decl *cause = causeIn(headOf(*decl, host_), *decl, host_, onHost_))
-            onHost_.add(*decl, *cause);
+        if (!declaresNothing(*decl))
+          spreadOnHost(*decl);
     }
+  }
+
+  void spreadOnHost(const Decl &decl) {
+    const auto *variable = dyn_cast<VarDecl>(&decl);
+    const auto *function = dyn_cast<FunctionDecl>(&unwrapped(decl));
+    if (variable ? spaceOf(*variable) != VariableSpace::Host
+                 : function && isDeviceOnly(spaceOf(*function)))
+      return;
+    if (const Decl *cause = causeIn(headOf(decl, host_), decl, host_, onHost_))
+      onHost_.add(decl, *cause);
   }
 
   void spreadOnDevice(const Decl &decl) {
     if (const Decl *cause = causeIn(headOf(decl, device_), decl, device_, onDevice_))
-      markOnDevice(decl, *cause);
-    else if (const FunctionText *text = textOf(decl, device_); text && text->written->isConstexpr())
-      if (const Decl *inBody = causeIn(text->body, decl, device_, onDevice_))
-        markConstexprBody(*text->written, *inBody);
+      return markOnDevice(decl, *cause);
+    const FunctionText *text = textOf(decl, device_);
+    if (!text || !(text->written->isConstexpr() || hasDeducedHostResult(*text->written)))
+      return;
+    if (const Decl *cause = causeIn(text->body, decl, device_, onDevice_)) {
+      if (text->written->isConstexpr())
+        markConstexprBody(*text->written, *cause);
+      else
+        markOnDevice(decl, *cause);
+    }
   }
 
   /// Whether the emitter gives this mention the device's meaning all the same.
@@ -415,7 +513,7 @@ private:
         mended = result_.unlikeHost.contains(name->getDecl()) &&
                  Names(function.written->getASTContext()).literalFor(*name);
     });
-    if (mention.mark.onlyInConstants)
+    if (mention.mark.reach == Marks::Reach::Constants)
       for (const FunctionDecl *instance : function.instances)
         forEachEvaluated(*instance, [&](const Stmt &node) {
           if (const auto *call = dyn_cast<CallExpr>(&node))
@@ -432,8 +530,8 @@ private:
       const TokenRange code = codeOf(function, device_.log);
       const unsigned name = device_.log.indexOf(written.getLocation()).value_or(code.first);
       const bool onlyBodyIsDoubled = spaceOf(written) == FunctionSpace::HostDevice;
-      for (const Marks::Mention &mention :
-           onDevice_.mentionsIn({std::min(name + 1, code.first), code.last}, device_.log, &written))
+      for (const Marks::Mention &mention : onDevice_.mentionsIn(
+               {std::min(name + 1, code.first), code.last}, device_.log, &written, true))
         if (mention.token < (onlyBodyIsDoubled ? start : code.first) ||
             !isMended(mention, function))
           conflict(written, device_.log.tokens[mention.token].location, *mention.mark.cause);
@@ -445,7 +543,7 @@ private:
   /// Template arguments and operators bring in declarations that the text does not name.
   void checkUnspeltUses(const FunctionDecl &instance) {
     const auto check = [&](StringRef name, SourceLocation location) {
-      if (const Marks::Mark *mark = onDevice_.find(name); mark && !mark->onlyInConstants)
+      if (const Marks::Mark *mark = onDevice_.find(name); mark && mark->reach == Marks::Reach::All)
         conflict(instance, location, *mark->cause);
     };
     const std::string name = fullName(instance);
@@ -460,7 +558,7 @@ private:
     for (const auto &[start, function] : host_.inventory.functions)
       if (!isDeviceOnly(spaceOf(*function.written)) && mayRun(function))
         for (const auto &[token, mark] :
-             onHost_.mentionsIn(codeOf(function, host_.log), host_.log, function.written))
+             onHost_.mentionsIn(codeOf(function, host_.log), host_.log, function.written, true))
           conflict(*function.written, host_.log.tokens[token].location, *mark.cause);
   }
 

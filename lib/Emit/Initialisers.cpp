@@ -28,7 +28,7 @@ public:
       forEachEvaluated(initialiser, [&](const Stmt &node) { consider(node, onDevice, context); });
     };
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function);
-        constructor && !hasOwnConstructors_ && spaceOf(function) == FunctionSpace::HostDevice)
+        constructor && !hasOwnConstructors_ && !isDeviceOnly(spaceOf(function)))
       for (const CXXCtorInitializer *initialiser : constructor->inits())
         note(initialiser->getInit());
     forEachEvaluated(function, [&](const Stmt &node) {
@@ -96,11 +96,18 @@ private:
 
 } // namespace
 
-void guardInitialisers(View view, bool hasOwnConstructors, Rewrite &edits) {
+void guardInitialisers(const ViewPair &views, bool hasOwnConstructors, Rewrite &edits) {
+  const View view = views.host();
+  // A macro may give a function its qualifiers only where __CUDA_ARCH__ is defined.
+  std::set<const FunctionText *> qualified;
+  for (const auto &[start, function] : views.device().inventory.functions)
+    if (spaceOf(*function.written) != FunctionSpace::Host)
+      qualified.insert(views.onHost(function));
   Guards guards(view.log, hasOwnConstructors);
   for (const bool onDevice : {true, false}) {
     for (const auto &[start, function] : view.inventory.functions)
-      if ((spaceOf(*function.written) != FunctionSpace::Host) == onDevice)
+      if ((spaceOf(*function.written) != FunctionSpace::Host || qualified.contains(&function)) ==
+          onDevice)
         for (const FunctionDecl *instance : function.instances)
           guards.survey(*instance, onDevice);
     if (guards.empty())

@@ -9,6 +9,6 @@ namespace cu2cpp {
 
 /// Host code shares these expressions, so each edit leaves a result that C++ defines as it is.
 /// `hasOwnConstructors` says that the device has a copy of each constructor to itself.
-void guardInitialisers(View view, bool hasOwnConstructors, Rewrite &edits);
+void guardInitialisers(const ViewPair &views, bool hasOwnConstructors, Rewrite &edits);
 
 } // namespace cu2cpp

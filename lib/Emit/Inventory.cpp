@@ -4,6 +4,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecursiveASTVisitor.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -77,16 +78,20 @@ void dropNestedFunctions(Inventory &inventory) {
 }
 
 void addLambdaContext(Inventory &inventory) {
-  for (auto outer = inventory.functions.begin(); outer != inventory.functions.end(); ++outer)
-    if (std::any_of(std::next(outer), inventory.functions.lower_bound(outer->second.body.last),
-                    [](const auto &inner) {
-                      return spaceOf(*inner.second.written) != FunctionSpace::Host;
-                    }))
-      for (const Decl *decl : outer->second.written->decls())
-        // Even a variable that is no constant lends its type to `sizeof` and `decltype`.
-        if (isa<VarDecl, TypeDecl, UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(decl) &&
-            !isa<ParmVarDecl>(decl) && !decl->isImplicit())
-          inventory.lambdaContext.push_back(decl);
+  // A function whose body is a try block is in no inventory, and may still hold lambdas.
+  llvm::SetVector<const DeclContext *> owners;
+  for (const auto &[start, function] : inventory.functions)
+    if (spaceOf(*function.written) != FunctionSpace::Host)
+      for (const DeclContext *scope = function.written->getParent(); scope;
+           scope = scope->getParent())
+        if (scope->isFunctionOrMethod())
+          owners.insert(scope);
+  for (const DeclContext *owner : owners)
+    for (const Decl *decl : owner->decls())
+      // Even a variable that is no constant lends its type to `sizeof` and `decltype`.
+      if (isa<VarDecl, TypeDecl, UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(decl) &&
+          !isa<ParmVarDecl>(decl) && !decl->isImplicit())
+        inventory.lambdaContext.push_back(decl);
 }
 
 bool isInstantiation(const Decl &decl) {

@@ -254,6 +254,17 @@ void SourceLog::takeInDifferences(SourceLog &other) {
       takenIn_.insert(file);
       other.takenIn_.insert(found->second.first);
     }
+  // A library's header that one side alone includes differs too. Includers come first in the list.
+  for (const auto &[log, rest] : {std::pair(this, &other), std::pair(&other, this)}) {
+    std::set<StringRef> shared;
+    for (const auto &[file, name] : rest->identities_)
+      shared.insert(name);
+    for (const Directive &one : log->directives)
+      if (one.kind == Kind::Enter && log->takenIn_.contains(one.span.file) &&
+          !isOfTheSystem(log->identity(one.included)) &&
+          !shared.contains(log->identity(one.included)))
+        log->takenIn_.insert(one.included);
+  }
 }
 
 bool SourceLog::takeIn(FileID file, SourceLog &other) {

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <mutex>
+#include <vector>
 
 namespace cu2cpp {
 namespace {
@@ -56,6 +57,47 @@ std::string gccValue(StringRef macro, StringRef version) {
       .str();
 }
 
+/// Calls `visit` with the text of each token.
+void forEachToken(StringRef text, llvm::function_ref<void(StringRef)> visit) {
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
+  language.LineComment = language.RawStringLiterals = true;
+  clang::Lexer lexer({}, language, text.begin(), text.begin(), text.end());
+  clang::Token token;
+  for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token))
+    // A token includes the line continuations before it.
+    visit(StringRef(lexer.getBufferLocation() - token.getLength(), token.getLength())
+              .ltrim("\\\r\n"));
+}
+
+/// The innermost blocks of statements around each __PRETTY_FUNCTION__. Code that takes a type's
+/// name out of that string asks for the compiler to learn its format, and needs the true answer.
+std::vector<StringRef> blocksWithPrettyFunction(StringRef text) {
+  struct Braces {
+    const char *begin;
+    bool hasStatement = false, hasName = false;
+  };
+  std::vector<Braces> open;
+  std::vector<StringRef> blocks;
+  forEachToken(text, [&](StringRef word) {
+    if (word == "{")
+      open.push_back({word.begin()});
+    if (open.empty())
+      return;
+    open.back().hasStatement |= word == ";";
+    open.back().hasName |= word == "__PRETTY_FUNCTION__";
+    if (word != "}")
+      return;
+    const Braces closed = open.back();
+    open.pop_back();
+    if (closed.hasName && closed.hasStatement)
+      blocks.emplace_back(closed.begin, word.end() - closed.begin);
+    else if (closed.hasName && !open.empty()) // The braces of an initialiser.
+      open.back().hasName = true;
+  });
+  return blocks;
+}
+
 } // namespace
 
 std::optional<std::string> adoptCompilerIdentity(StringRef text, const std::string &hostCompiler) {
@@ -66,24 +108,21 @@ std::optional<std::string> adoptCompilerIdentity(StringRef text, const std::stri
   if (version.empty())
     return std::nullopt;
 
-  clang::LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
-  language.LineComment = language.RawStringLiterals = true;
-  clang::Lexer lexer({}, language, text.begin(), text.begin(), text.end());
+  const std::vector<StringRef> exempt = blocksWithPrettyFunction(text);
+  const auto isHiddenMacro = [&](StringRef word) {
+    return llvm::is_contained(kClangMacros, word) && llvm::none_of(exempt, [&](StringRef block) {
+             return block.begin() < word.begin() && word.end() < block.end();
+           });
+  };
   std::string result;
   const char *copied = text.begin();
   StringRef previous;
-  clang::Token token;
-  do {
-    lexer.LexFromRawLexer(token);
-    // A token includes the line continuations before it.
-    const StringRef word =
-        StringRef(lexer.getBufferLocation() - token.getLength(), token.getLength()).ltrim("\\\r\n");
+  forEachToken(text, [&](StringRef word) {
     const bool needsName = llvm::is_contained(
         std::array{"defined", "ifdef", "ifndef", "elifdef", "elifndef", "define", "undef"},
         previous);
     const std::string value = needsName ? "" : gccValue(word, version);
-    if (!value.empty() || llvm::is_contained(kClangMacros, word)) {
+    if (!value.empty() || isHiddenMacro(word)) {
       const std::string marked = (kIdentityMark + word.drop_front(2)).str();
       result.append(copied, word.begin())
           .append(value.empty() ? marked : value + "/*" + marked + "*/");
@@ -91,7 +130,7 @@ std::optional<std::string> adoptCompilerIdentity(StringRef text, const std::stri
     }
     if (word != "(" || previous != "defined")
       previous = word;
-  } while (token.isNot(clang::tok::eof));
+  });
   if (result.empty())
     return std::nullopt;
   return result.append(copied, text.end());

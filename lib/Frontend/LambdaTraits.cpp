@@ -4,8 +4,10 @@
 #include "Frontend/UnusedTemplates.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -36,15 +38,33 @@ private:
   TraitUses &uses_;
 };
 
-/// As in nvcc, that is a trailing return type that names no parameter.
-bool hasResultForHost(const FunctionDecl &call) {
-  const QualType result = call.getDeclaredReturnType();
-  return !result->getContainedAutoType() &&
-         llvm::none_of(call.parameters(), [&](const ParmVarDecl *parameter) {
-           const std::string name = llvm::Regex::escape(parameter->getName());
-           return !name.empty() && llvm::Regex("(^|[^[:alnum:]_])" + name + "([^[:alnum:]_]|$)")
-                                       .match(result.getAsString());
-         });
+/// Its traversal stops, and gives false, at the first use of a parameter.
+struct ParameterFinder : RecursiveASTVisitor<ParameterFinder> {
+  // NOLINTNEXTLINE(readability-identifier-naming): the base class chooses the name.
+  static bool VisitDeclRefExpr(const DeclRefExpr *name) {
+    const auto *parameter = dyn_cast<ParmVarDecl>(name->getDecl());
+    return !parameter || name->refersToEnclosingVariableOrCapture() ||
+           !isLambdaCallOperator(parameter->getDeclContext());
+  }
+};
+
+const LambdaExpr *findLambda(const Stmt *root, const CXXRecordDecl &closure) {
+  if (!root)
+    return nullptr;
+  if (const auto *lambda = dyn_cast<LambdaExpr>(root);
+      lambda && lambda->getLambdaClass() == &closure)
+    return lambda;
+  for (const Stmt *child : root->children())
+    if (const LambdaExpr *found = findLambda(child, closure))
+      return found;
+  return nullptr;
+}
+
+/// As in nvcc, that is a trailing return type, even `auto`, that depends on no parameter.
+bool hasResultForHost(const CXXRecordDecl &closure, const FunctionDecl &owner) {
+  const LambdaExpr *lambda = findLambda(owner.getBody(), closure);
+  return lambda && lambda->hasExplicitResultType() &&
+         ParameterFinder().TraverseType(lambda->getCallOperator()->getDeclaredReturnType());
 }
 
 /// Invalid if one macro has the start of the lambda in its middle, and another text has the end.
@@ -71,9 +91,9 @@ void addLambdasOf(const FunctionDecl &function, std::vector<ExtendedLambda> &fou
     if (!findQualifier(*call, "device"))
       addLambdasOf(*call, found);
     else if (const CharSourceRange text = textOf(*closure, *call->getBody()); text.isValid())
-      found.push_back({text, findQualifier(*call, "host") ? "HostDevice"
-                             : hasResultForHost(*call)    ? "DeviceWithResult"
-                                                          : "Device"});
+      found.push_back({text, findQualifier(*call, "host")           ? "HostDevice"
+                             : hasResultForHost(*closure, function) ? "DeviceWithResult"
+                                                                    : "Device"});
   }
 }
 

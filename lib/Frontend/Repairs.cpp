@@ -335,13 +335,14 @@ void Repairer::dropBody(const FunctionDecl &function) {
   if (tokens.empty())
     return;
   // The error hid an instantiation if this fires. A local class of a template is a dependent type.
-  edit(function.getBody()->getBeginLoc(), 1,
-       "{ struct cu2cpp_local; static_assert(cu2cpp::same<cu2cpp_local, void>, \"this template has "
-       "an error where __CUDA_ARCH__ is defined\");");
+  editAnyLibrary(
+      function.getBody()->getBeginLoc(), 1,
+      "{ struct cu2cpp_local; static_assert(cu2cpp::same<cu2cpp_local, void>, \"this template has "
+      "an error where __CUDA_ARCH__ is defined\");");
   for (const Token &token : tokens) {
     const StringRef text(sema_->getSourceManager().getCharacterData(token.getLocation()),
                          token.getLength());
-    edit(token.getLocation(), text.size(), std::string(text.count('\n'), '\n'));
+    editAnyLibrary(token.getLocation(), text.size(), std::string(text.count('\n'), '\n'));
   }
 }
 
@@ -362,9 +363,13 @@ void Repairer::recordExtendedLambdas() {
 }
 
 void Repairer::edit(SourceLocation at, unsigned removed, std::string inserted) {
+  if (!isOfTheSystem(compiler_->getSourceManager().getFilename(at)))
+    editAnyLibrary(at, removed, std::move(inserted));
+}
+
+void Repairer::editAnyLibrary(SourceLocation at, unsigned removed, std::string inserted) {
   const SourceManager &sources = compiler_->getSourceManager();
-  if (at.isInvalid() || at.isMacroID() || isOfTheSystem(sources.getFilename(at)) ||
-      sources.getFilename(at).starts_with(toolkit_))
+  if (at.isInvalid() || at.isMacroID() || sources.getFilename(at).starts_with(toolkit_))
     return;
   const auto [id, offset] = sources.getDecomposedLoc(at);
   if (const OptionalFileEntryRef entry = sources.getFileEntryRefForID(id)) {

@@ -86,7 +86,9 @@ private:
   void renameWarpSize(clang::SourceLocation name);
   void dropBody(const clang::FunctionDecl &function);
   void recordExtendedLambdas();
+  /// Leaves the system's headers alone, where an error mostly comes of a mistake in the caller.
   void edit(clang::SourceLocation at, unsigned removed, std::string inserted);
+  void editAnyLibrary(clang::SourceLocation at, unsigned removed, std::string inserted);
 
   clang::DiagnosticConsumer &next_;
   std::string toolkit_;

@@ -97,7 +97,9 @@ private:
   }
 
   uint64_t threadLimitOf(const FunctionDecl *kernel) const {
-    const uint64_t limit = kernel ? launchBound(*kernel) : 0;
+    // The bound that counts is the device's, which the host's view may not show.
+    const bool viewsMayDiffer = context_.Idents.find("__CUDA_ARCH__") != context_.Idents.end();
+    const uint64_t limit = kernel && !viewsMayDiffer ? launchBound(*kernel) : 0;
     return limit == 0 ? kMaxThreads : std::min(limit, kMaxThreads);
   }
 

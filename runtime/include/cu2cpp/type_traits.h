@@ -2,6 +2,8 @@
 // answers as std's does, but with a constant of cuda::std. The rest only name types, and are std's.
 #pragma once
 
+#include "qualifiers.h"
+
 #include <cstddef>
 #include <type_traits>
 
@@ -17,6 +19,44 @@ template <bool Value> using bool_constant = integral_constant<bool, Value>;
 using true_type = bool_constant<true>;
 using false_type = bool_constant<false>;
 
+namespace detail {
+
+/// The 128-bit integers are integers here even under -std=c++17, where std's traits deny that.
+/// A trait of kinds therefore asks std about `Like`, a narrower integer of the same sign.
+template <class T> struct Width {
+  using Like = T;
+  static constexpr bool kIsWide = false;
+};
+template <class Narrow> struct WideLike {
+  using Like = Narrow;
+  static constexpr bool kIsWide = true;
+};
+template <> struct Width<__int128_t> : WideLike<long> {};
+template <> struct Width<__uint128_t> : WideLike<unsigned long> {};
+
+template <class From, class To> struct WithQualifiersOf {
+  using Plain = conditional_t<::std::is_const<From>::value, const To, To>;
+  using type = conditional_t<::std::is_volatile<From>::value, volatile Plain, Plain>;
+};
+
+} // namespace detail
+
+template <class T>
+struct make_signed : conditional_t<detail::Width<remove_cv_t<T>>::kIsWide,
+                                   detail::WithQualifiersOf<T, __int128_t>, ::std::make_signed<T>> {
+};
+template <class T> using make_signed_t = typename make_signed<T>::type;
+template <class T>
+struct make_unsigned
+    : conditional_t<detail::Width<remove_cv_t<T>>::kIsWide,
+                    detail::WithQualifiersOf<T, __uint128_t>, ::std::make_unsigned<T>> {};
+template <class T> using make_unsigned_t = typename make_unsigned<T>::type;
+
+#define CU2CPP_KIND(name)                                                                          \
+  template <class T>                                                                               \
+  struct name : bool_constant<::std::name<typename detail::Width<remove_cv_t<T>>::Like>::value> {  \
+  };                                                                                               \
+  template <class T> constexpr bool name##_v = name<T>::value;
 #define CU2CPP_TRAIT(name)                                                                         \
   template <class T> struct name : bool_constant<::std::name<T>::value> {};                        \
   template <class T> constexpr bool name##_v = name<T>::value;
@@ -35,7 +75,7 @@ using false_type = bool_constant<false>;
 
 CU2CPP_TRAIT(is_void)
 CU2CPP_TRAIT(is_null_pointer)
-CU2CPP_TRAIT(is_integral)
+CU2CPP_KIND(is_integral)
 CU2CPP_TRAIT(is_floating_point)
 CU2CPP_TRAIT(is_array)
 CU2CPP_TRAIT(is_enum)
@@ -47,11 +87,11 @@ CU2CPP_TRAIT(is_lvalue_reference)
 CU2CPP_TRAIT(is_rvalue_reference)
 CU2CPP_TRAIT(is_member_object_pointer)
 CU2CPP_TRAIT(is_member_function_pointer)
-CU2CPP_TRAIT(is_fundamental)
-CU2CPP_TRAIT(is_arithmetic)
-CU2CPP_TRAIT(is_scalar)
+CU2CPP_KIND(is_fundamental)
+CU2CPP_KIND(is_arithmetic)
+CU2CPP_KIND(is_scalar)
 CU2CPP_TRAIT(is_object)
-CU2CPP_TRAIT(is_compound)
+CU2CPP_KIND(is_compound)
 CU2CPP_TRAIT(is_reference)
 CU2CPP_TRAIT(is_member_pointer)
 CU2CPP_TRAIT(is_const)
@@ -62,8 +102,8 @@ CU2CPP_TRAIT(is_empty)
 CU2CPP_TRAIT(is_polymorphic)
 CU2CPP_TRAIT(is_abstract)
 CU2CPP_TRAIT(is_final)
-CU2CPP_TRAIT(is_signed)
-CU2CPP_TRAIT(is_unsigned)
+CU2CPP_KIND(is_signed)
+CU2CPP_KIND(is_unsigned)
 CU2CPP_TRAIT(is_trivial)
 CU2CPP_TRAIT(has_virtual_destructor)
 CU2CPP_WITH_VARIANTS(CU2CPP_TRAIT, default_constructible)
@@ -91,12 +131,8 @@ CU2CPP_CALL_TRAIT(is_invocable_r)
 CU2CPP_CALL_TRAIT(is_nothrow_invocable)
 CU2CPP_CALL_TRAIT(is_nothrow_invocable_r)
 #endif
-#if __cplusplus >= 202002L
-CU2CPP_TRAIT(is_bounded_array)
-CU2CPP_TRAIT(is_unbounded_array)
-CU2CPP_RELATION(is_nothrow_convertible)
-#endif
 
+#undef CU2CPP_KIND
 #undef CU2CPP_TRAIT
 #undef CU2CPP_RELATION
 #undef CU2CPP_CALL_TRAIT
@@ -107,6 +143,30 @@ template <class T, unsigned Dimension = 0>
 struct extent : integral_constant<::std::size_t, ::std::extent<T, Dimension>::value> {};
 template <class T, unsigned Dimension = 0>
 constexpr ::std::size_t extent_v = extent<T, Dimension>::value;
+
+// These come from later standards, and libcu++ has them under every one.
+namespace detail {
+
+template <class T> void convertTo(T) noexcept;
+template <class From, class To, class = void> struct ConvertsSafely : is_void<From> {};
+template <class From, class To>
+struct ConvertsSafely<From, To, decltype(detail::convertTo<To>(declval<From>()))>
+    : bool_constant<noexcept(detail::convertTo<To>(declval<From>()))> {};
+
+} // namespace detail
+
+template <class From, class To>
+struct is_nothrow_convertible
+    : bool_constant<is_convertible_v<From, To> && detail::ConvertsSafely<From, To>::value> {};
+template <class From, class To>
+constexpr bool is_nothrow_convertible_v = is_nothrow_convertible<From, To>::value;
+template <class T> struct is_bounded_array : bool_constant<extent_v<T> != 0> {};
+template <class T> constexpr bool is_bounded_array_v = is_bounded_array<T>::value;
+template <class T> struct is_unbounded_array : bool_constant<is_array_v<T> && extent_v<T> == 0> {};
+template <class T> constexpr bool is_unbounded_array_v = is_unbounded_array<T>::value;
+template <class T>
+struct is_scoped_enum : bool_constant<is_enum_v<T> && !is_convertible_v<T, int>> {};
+template <class T> constexpr bool is_scoped_enum_v = is_scoped_enum<T>::value;
 
 template <class...> struct conjunction : true_type {};
 template <class First, class... Rest>
@@ -148,6 +208,9 @@ template <class T> struct type_identity {
   using type = T;
 };
 template <class T> using type_identity_t = typename type_identity<T>::type;
+__host__ __device__ constexpr bool is_constant_evaluated() noexcept {
+  return __builtin_is_constant_evaluated();
+}
 #endif
 
 } // namespace std
