@@ -6,6 +6,7 @@
 #include "Analysis/Spaces.h"
 #include "Emit/Allocations.h"
 #include "Emit/Launches.h"
+#include "Emit/StandardAlgorithms.h"
 #include "Emit/Variables.h"
 #include "Lift/Names.h"
 #include "Rules/Diagnostics.h"
@@ -54,6 +55,7 @@ public:
     }
     finishConversions();
     finishNarrowings();
+    flushInAlgorithms(function_, context_);
     for (const auto &[range, name] : callees_)
       if (!name.empty())
         edits_.replace(range, name);

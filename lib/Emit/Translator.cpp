@@ -24,6 +24,7 @@
 #include "Emit/OwnSymbols.h"
 #include "Emit/PlainHeaders.h"
 #include "Emit/Sides.h"
+#include "Emit/StandardAlgorithms.h"
 #include "Emit/StaticLocals.h"
 #include "Emit/Unchecked.h"
 #include "Emit/Variables.h"
@@ -154,7 +155,9 @@ public:
     if (side_ != Side::Host && context_.flushing.algorithmsInMode)
       includes += "#define CU2CPP_FLUSH_IN_ALGORITHMS\n";
     if (side_ != Side::Host && !context_.flushing.inLibraries.empty())
-      includes += "#define CU2CPP_FLUSH_IN_LIBRARIES\n#include <cu2cpp/standard_flushing.h>\n";
+      includes += "#define CU2CPP_FLUSH_IN_LIBRARIES\n";
+    if (side_ != Side::Host && flushesInTemplates(context_.flushing))
+      includes += "#include <cu2cpp/standard_flushing.h>\n";
     for (const std::string &header : headers_) {
       const std::string line = "#include <" + header + ">\n";
       includes += header.starts_with("cu2cpp/lowered")

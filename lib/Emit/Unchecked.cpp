@@ -75,11 +75,16 @@ public:
   bool hasMarked() const { return hasMarked_; }
 
 private:
-  void markDiscarded(const Expr &discarded, const ASTContext &context) {
+  /// An arm of `?:` must keep its type, which the other arm shares.
+  void markDiscarded(const Expr &discarded, const ASTContext &context, bool isArm = false) {
     const Expr *value = discarded.IgnoreImplicit()->IgnoreParens();
     if (const auto *comma = dyn_cast<BinaryOperator>(value); comma && comma->isCommaOp()) {
       markDiscarded(*comma->getLHS(), context);
-      return markDiscarded(*comma->getRHS(), context);
+      return markDiscarded(*comma->getRHS(), context, isArm);
+    }
+    if (const auto *choice = dyn_cast<ConditionalOperator>(value)) {
+      markDiscarded(*choice->getTrueExpr(), context, true);
+      return markDiscarded(*choice->getFalseExpr(), context, true);
     }
     const auto *call = dyn_cast<CallExpr>(value);
     const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
@@ -89,7 +94,8 @@ private:
     if (const std::optional<TokenRange> range = log_.rangeOf(call->getSourceRange())) {
       StringRef name = callee->getName();
       name.consume_back("_v2"); // The program spells it without.
-      edits_.wrap(*range, "cu2cpp::Unchecked(\"" + name.str() + "\") = ", "");
+      const std::string mark = "cu2cpp::Unchecked(\"" + name.str() + "\")";
+      edits_.wrap(*range, mark + (isArm ? ".passOn(" : " = "), isArm ? ")" : "");
       hasMarked_ = true;
     }
   }

@@ -13,6 +13,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -86,6 +87,26 @@ const FunctionDecl *constantFunction(const Expr &source, const ASTContext &ast) 
              : nullptr;
 }
 
+/// An algorithm or a comparison of the standard library or Thrust, or a part of one. A function of
+/// numbers alone is a math function, whose operands and result its caller flushes.
+bool isGenericLibraryCode(const FunctionDecl &function) {
+  static const llvm::Regex kName("^(std|__gnu_cxx)::|^thrust::(operator[=!<>]|min$|max$|detail::)");
+  const auto isNumber = [](const ParmVarDecl *one) { return one->getType()->isArithmeticType(); };
+  return function.isTemplateInstantiation() && !llvm::all_of(function.parameters(), isNumber) &&
+         kName.match(function.getQualifiedNameAsString());
+}
+
+/// Whether a call that stayed a call would miss what --ftz asks of the callee.
+bool flushesOnlyInlined(const FunctionDecl &callee, const LiftContext &context) {
+  if (!context.flushed || context.flushed->count() == 0 || !isGenericLibraryCode(callee))
+    return false;
+  FlushPoints points;
+  for (const FunctionDecl *body : context.effects.bodiesRunBy(callee))
+    if (isGenericLibraryCode(*body))
+      points.addFrom(*body, context.effects);
+  return points.count() != 0;
+}
+
 } // namespace
 
 Lifter::Value Lifter::call(const CallExpr &source, Want want) {
@@ -132,7 +153,7 @@ Lifter::Value Lifter::call(const CallExpr &source, Want want) {
                         !(effects & effect::kRecursive) && !(method && method->isVirtual()) &&
                         !callee->isVariadic() && !callee->isTrivial();
   if ((effects & effect::kCooperates) || isLocalClosure(parts.object) ||
-      llvm::any_of(parts.arguments, isLocalClosure)) {
+      llvm::any_of(parts.arguments, isLocalClosure) || flushesOnlyInlined(*callee, context_)) {
     if (!definition)
       decline("it calls a function whose body is not known here");
     if (!possible)

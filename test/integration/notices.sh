@@ -31,7 +31,7 @@ unread reversed 'cudaMemcpy failed.*cudaMemcpyHostToDevice.* reversed'
 unread address 'cudaMalloc failed.* &p'
 unread long '4000 bytes, and the destination has 64'
 unread fork "kernel 'fill'"
-for how in argument macro both; do
+for how in argument macro arm both; do
   unread $how 'cudaFree failed'
 done
 says library library 'error: cublasSscal failed.*CUBLAS_STATUS_NOT_INITIALIZED \[unchecked-error\]$'

@@ -28,3 +28,12 @@ CU2CPP_INLINE constexpr T operator,(FlushOnDevice, T x) {
 #endif
 
 #define CU2CPP_FLUSHING(a, op, b) CU2CPP_FLUSHED(CU2CPP_FLUSHED(a) op CU2CPP_FLUSHED(b))
+
+#define CU2CPP_EACH_COMPARISON(define)                                                             \
+  define(==) define(!=) define(<) define(<=) define(>) define(>=)
+
+/// The types of operands for which a library's templates are made to flush.
+#define CU2CPP_EACH_FLOAT_PAIRING(define, ...)                                                     \
+  define(__VA_ARGS__, float, float) define(__VA_ARGS__, float, int)                                \
+      define(__VA_ARGS__, int, float) define(__VA_ARGS__, float, double)                           \
+          define(__VA_ARGS__, double, float)

@@ -27,6 +27,12 @@ public:
       noteDiscardedStatus(status, !std::is_same<Status, cudaError_t>::value, call_, site_);
   }
 
+  /// For an arm of a `?:` whose result is thrown away.
+  template <class Status> Status passOn(Status status) const {
+    *this = status;
+    return status;
+  }
+
 private:
   const char *call_;
   Site site_;

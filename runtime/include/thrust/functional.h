@@ -6,7 +6,7 @@
 #include <thrust/version.h>
 
 #if THRUST_MAJOR_VERSION == 1 && defined(CU2CPP_FLUSH_IN_LIBRARIES)
-#include "../cu2cpp/standard_flushing.h"
+#include "../cu2cpp/flushing/functors.h"
 
 THRUST_NAMESPACE_BEGIN
 
@@ -15,6 +15,24 @@ CU2CPP_FLUSH_FUNCTORS
 template <> constexpr float square<float>::operator()(const float &x) const {
   return CU2CPP_FLUSHING(x, *, x);
 }
+
+#define CU2CPP_TRANSPARENT_EXTREME(name, takesLess, A, B)                                          \
+  template <>                                                                                      \
+  constexpr auto name<void>::operator()<A, B>(std::add_rvalue_reference_t<A> a,                    \
+                                              std::add_rvalue_reference_t<B> b) const noexcept     \
+      -> decltype(true ? std::declval<A>() : std::declval<B>()) {                                  \
+    return CU2CPP_FLUSHING(a, <, b) == takesLess ? static_cast<decltype(a)>(a)                     \
+                                                 : static_cast<decltype(b)>(b);                    \
+  }
+#define CU2CPP_EXTREME(name, takesLess)                                                            \
+  template <> constexpr float name<float>::operator()(const float &a, const float &b) const {      \
+    return CU2CPP_FLUSHING(a, <, b) == takesLess ? a : b;                                          \
+  }                                                                                                \
+  CU2CPP_EACH_PASSING(CU2CPP_TRANSPARENT_EXTREME, name, takesLess, float, float)
+CU2CPP_EXTREME(minimum, true)
+CU2CPP_EXTREME(maximum, false)
+#undef CU2CPP_EXTREME
+#undef CU2CPP_TRANSPARENT_EXTREME
 
 #define CU2CPP_UPDATE_BY(name, op, B)                                                              \
   template <>                                                                                      \

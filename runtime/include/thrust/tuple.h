@@ -1,5 +1,5 @@
 // Lets Thrust 1's tuples be taken apart as later ones are: by a structured binding or
-// cuda::std::get.
+// cuda::std::get. Also makes their comparisons follow --ftz.
 #pragma once
 
 #include_next <thrust/tuple.h>
@@ -39,4 +39,28 @@ CU2CPP_THRUST_TUPLE(detail::tuple_of_iterator_references)
 #undef CU2CPP_THRUST_TUPLE
 
 } // namespace std
+
+#ifdef CU2CPP_FLUSH_IN_LIBRARIES
+#include "../cu2cpp/flushing/comparisons.h"
+
+THRUST_NAMESPACE_BEGIN
+namespace detail {
+
+/// The unused places of a tuple have null_type.
+template <class T>
+using Compared =
+    std::conditional_t<std::is_same<T, null_type>::value, T, cu2cpp::flushing::Compared<T>>;
+
+} // namespace detail
+
+// Thrust's own take a base class, and so give way to these.
+#define CU2CPP_COMPARE(op)                                                                         \
+  template <class... A, class... B, cu2cpp::flushing::IfAnyFloat<A..., B...> = 0>                  \
+  bool operator op(const tuple<A...> &a, const tuple<B...> &b) {                                   \
+    return tuple<detail::Compared<A>...>(a) op tuple<detail::Compared<B>...>(b);                   \
+  }
+CU2CPP_EACH_COMPARISON(CU2CPP_COMPARE)
+#undef CU2CPP_COMPARE
+THRUST_NAMESPACE_END
+#endif
 #endif

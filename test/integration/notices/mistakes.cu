@@ -67,6 +67,8 @@ void beRefused(const std::string &how) {
     CHECK(cudaFree(host)); // @argument
   if (how == "macro")
     RELEASE(host); // @macro
+  if (how == "arm")
+    host ? cudaFree(host) : cudaSuccess; // @arm
   if (how == "both")
     release(host);
   if (how == "library")

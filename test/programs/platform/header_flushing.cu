@@ -1,6 +1,8 @@
-// flags: --ftz=true
+// flags: --ftz=true --expt-relaxed-constexpr -std=c++20
 // Libraries flush subnormal floats in kernels that also keep subnormal doubles, and not on the
 // host. It checks itself.
+#include "standard_flushing.h"
+
 #include <thrust/complex.h>
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
@@ -50,6 +52,8 @@ __global__ void besideDoubles(Numbers *numbers) {
   numbers->wide = (thrust::complex<double>(numbers->wide) * 2.0).real();
 }
 
+__global__ void standard(float tiny, double wide) { checkStandardLibrary(tiny, wide, true); }
+
 // A GPU does these in PTX without `.ftz`.
 __global__ void roundUp(Numbers *numbers) {
   numbers->kept[0] = __half_as_ushort(__float2half_ru(numbers->tiny));
@@ -66,6 +70,8 @@ int main() {
   cudaMallocManaged(&numbers, sizeof *numbers);
   *numbers = Numbers();
   besideDoubles<<<1, 1>>>(numbers);
+  standard<<<1, 1>>>(1e-40f, 1e-310);
+  checkStandardLibrary(1e-40f, 1e-310, false);
   roundUp<<<1, 1>>>(numbers);
   addAtomically<<<1, 1>>>(numbers);
   EXPECT(cudaDeviceSynchronize() == cudaSuccess);

@@ -95,8 +95,8 @@ namespace cooperative_groups {
   };
 // NOLINTEND(bugprone-macro-parentheses)
 CU2CPP_OPERATOR(plus, CU2CPP_FLUSHING(a, +, b))
-CU2CPP_OPERATOR(less, b < a ? b : a)
-CU2CPP_OPERATOR(greater, a < b ? b : a)
+CU2CPP_OPERATOR(less, CU2CPP_FLUSHING(b, <, a) ? b : a)
+CU2CPP_OPERATOR(greater, CU2CPP_FLUSHING(a, <, b) ? b : a)
 CU2CPP_OPERATOR(bit_and, a &b)
 CU2CPP_OPERATOR(bit_or, a | b)
 CU2CPP_OPERATOR(bit_xor, a ^ b)

@@ -1,6 +1,7 @@
 // Device-wide histograms of one channel. Samples outside the levels are not counted.
 #pragma once
 
+#include "../../cu2cpp/library_flushing.h"
 #include "../detail/device.cuh"
 
 namespace cub {
@@ -12,7 +13,7 @@ struct DeviceHistogram {
                                    cudaStream_t stream = nullptr) {
     using T = std::common_type_t<Level, detail::ValueOf<In>>;
     return countSamples(storage, bytes, bins, levels - 1, count, stream, [=](ptrdiff_t index) {
-      const T sample = detail::ValueOf<In>(in[index]);
+      const T sample = CU2CPP_FLUSHED(detail::ValueOf<In>(in[index]));
       if (!(sample >= T(lower) && sample < T(upper)))
         return -1;
       if constexpr (std::is_integral<T>::value)
@@ -34,7 +35,7 @@ struct DeviceHistogram {
       int low = 0, high = levels;
       while (low < high) {
         const int middle = (low + high) / 2;
-        if (sample < bounds[middle])
+        if (CU2CPP_FLUSHING(sample, <, bounds[middle]))
           high = middle;
         else
           low = middle + 1;

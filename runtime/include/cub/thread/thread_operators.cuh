@@ -24,27 +24,31 @@ CU2CPP_CUB_OPERATOR(Inequality, !=)
 struct Max {
   template <class A, class B>
   __host__ __device__ std::common_type_t<A, B> operator()(const A &a, const B &b) const {
-    return a < b ? b : a;
+    return CU2CPP_FLUSHING(a, <, b) ? b : a;
   }
 };
 
 struct Min {
   template <class A, class B>
   __host__ __device__ std::common_type_t<A, B> operator()(const A &a, const B &b) const {
-    return b < a ? b : a;
+    return CU2CPP_FLUSHING(b, <, a) ? b : a;
   }
 };
 
 /// Of equal values, ArgMax and ArgMin take the one with the lower key.
 struct ArgMax {
   template <class Pair> __host__ __device__ Pair operator()(const Pair &a, const Pair &b) const {
-    return b.value > a.value || (a.value == b.value && b.key < a.key) ? b : a;
+    return CU2CPP_FLUSHING(b.value, >, a.value) || (Equality()(a.value, b.value) && b.key < a.key)
+               ? b
+               : a;
   }
 };
 
 struct ArgMin {
   template <class Pair> __host__ __device__ Pair operator()(const Pair &a, const Pair &b) const {
-    return b.value < a.value || (a.value == b.value && b.key < a.key) ? b : a;
+    return CU2CPP_FLUSHING(b.value, <, a.value) || (Equality()(a.value, b.value) && b.key < a.key)
+               ? b
+               : a;
   }
 };
 
@@ -71,7 +75,7 @@ template <class Op> struct ReduceBySegmentOp {
 template <class Op> struct ReduceByKeyOp {
   __host__ __device__ ReduceByKeyOp(Op op = Op()) : op(op) {}
   template <class Pair> __host__ __device__ Pair operator()(const Pair &a, const Pair &b) {
-    return a.key == b.key ? Pair(b.key, op(a.value, b.value)) : b;
+    return Equality()(a.key, b.key) ? Pair(b.key, op(a.value, b.value)) : b;
   }
 
   Op op;

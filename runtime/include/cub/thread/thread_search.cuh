@@ -1,6 +1,7 @@
 // Binary searches by one thread.
 #pragma once
 
+#include "../../cu2cpp/library_flushing.h"
 #include "../util_type.cuh"
 
 namespace cub {
@@ -22,10 +23,12 @@ template <class Index, class Holds> __device__ Index countLeading(Index count, H
 } // namespace detail
 
 template <class In, class Index, class T> __device__ Index LowerBound(In in, Index count, T value) {
-  return detail::countLeading(count, [&](Index index) { return in[index] < value; });
+  return detail::countLeading(count,
+                              [&](Index index) { return CU2CPP_FLUSHING(in[index], <, value); });
 }
 template <class In, class Index, class T> __device__ Index UpperBound(In in, Index count, T value) {
-  return detail::countLeading(count, [&](Index index) { return !(value < in[index]); });
+  return detail::countLeading(count,
+                              [&](Index index) { return !CU2CPP_FLUSHING(value, <, in[index]); });
 }
 
 } // namespace cub
