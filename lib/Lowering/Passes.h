@@ -81,6 +81,9 @@ void dropCommonMasks(Plan &plan);
 /// or a warp operation. Where it waits for other blocks, lets the rest of its own catch up first.
 void placeWaits(Plan &plan);
 
+/// Where threads take places from one counter, makes one atomic addition for the whole block.
+void reserveForBlocks(Plan &plan);
+
 /// Ends the scope of each object with a Release, so that its storage lasts until then.
 void markLifetimes(Plan &plan);
 

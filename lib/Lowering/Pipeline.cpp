@@ -44,8 +44,9 @@ constexpr Pass kPasses[] = {
     {"meetings", checkMeetings, Required},
     {"deadlocks", detectDeadlocks, Required},
     {"masks", dropCommonMasks, Required},
-    // The barriers that it adds would mislead the three before it.
+    // The barriers that these two add would mislead the three before them.
     {"waits", placeWaits, Required},
+    {"reserve", reserveForBlocks, Optional},
     // No later pass moves a statement from one scope to another.
     {"lifetimes", markLifetimes, Required},
     {"barriers", splitAtBarriers, Required},

@@ -46,6 +46,10 @@ std::optional<Intrinsic> atomicBehind(Intrinsic plain) {
              : std::nullopt;
 }
 
+bool servesBlock(Intrinsic intrinsic) {
+  return intrinsic == Intrinsic::GridSync || intrinsic == Intrinsic::Reserve;
+}
+
 bool isShuffle(Intrinsic intrinsic) {
   return isFirstOfPair(intrinsic, Intrinsic::ShuffleIndex, Intrinsic::ShuffleXor);
 }

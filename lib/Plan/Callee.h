@@ -62,6 +62,9 @@ bool isAtomic(Intrinsic intrinsic);
 Intrinsic plainFormOf(Intrinsic atomic);
 std::optional<Intrinsic> atomicBehind(Intrinsic plain);
 
+/// Whether it stands between two barriers, and runs once for the block.
+bool servesBlock(Intrinsic intrinsic);
+
 bool isShuffle(Intrinsic intrinsic);
 /// Between a shuffle for one lane and its form for all lanes.
 Intrinsic allLanesFormOf(Intrinsic shuffle);

@@ -287,7 +287,7 @@ ExprPrinter::Piece ExprPrinter::ofArgument(const Expr &operand, bool pointee) {
 }
 
 /// The form of a call that makes the given one for one lane at a time.
-std::string ExprPrinter::inTurn(const std::string &form) {
+std::string ExprPrinter::inTurn(const Expr &call, const std::string &form) {
   std::string parameters, inner, holes;
   for (const char one : form) {
     if (one != kValueHole && one != kPointeeHole) {
@@ -299,7 +299,11 @@ std::string ExprPrinter::inTurn(const std::string &form) {
     inner += one == kPointeeHole ? "(*" + name + ')' : name;
     holes += std::string(", ") + kValueHole;
   }
-  return "cu2cpp::inTurn([&](" + parameters + ") { return " + inner + "; }" + holes + ')';
+  const bool adds =
+      call.type.isInteger() && call.operands[1].type == call.type &&
+      atomicBehind(call.intrinsic()).value_or(call.intrinsic()) == Intrinsic::AtomicAdd;
+  return std::string(adds ? "cu2cpp::addInTurn" : "cu2cpp::inTurn") + "([&](" + parameters +
+         ") { return " + inner + "; }" + holes + ')';
 }
 
 ExprPrinter::Piece ExprPrinter::ofCall(const Expr &value) {
@@ -315,7 +319,7 @@ ExprPrinter::Piece ExprPrinter::ofCall(const Expr &value) {
     form += ')';
   }
   if (inStep && takesTurns(callee))
-    form = inTurn(form);
+    form = inTurn(value, form);
   std::string result;
   for (size_t i = 0; i < form.size(); ++i) {
     if (form[i] != kValueHole && form[i] != kPointeeHole) {

@@ -43,7 +43,7 @@ private:
   Piece ofConversion(const Expr &value);
   Piece ofAffine(const Expr &value);
   Piece ofCall(const Expr &value);
-  std::string inTurn(const std::string &form);
+  std::string inTurn(const Expr &call, const std::string &form);
   Piece ofArgument(const Expr &operand, bool pointee);
   std::string ofBuiltin(Builtin builtin) const;
   std::string allLanes(const Variable &variable);

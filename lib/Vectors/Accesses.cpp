@@ -1,5 +1,8 @@
 #include "Vectors/Memory.h"
 
+#include "Vectors/Chunk.h"
+#include "Vectors/Processor.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -60,6 +63,21 @@ bool Accesses::isContiguous(const Instruction &access) const {
   return equal(elementsOf(access), seq<int64_t>(shapes_.width()));
 }
 
+Instruction *Accesses::indexInList(const StoreInst &store) const {
+  const auto *address = dyn_cast<GetElementPtrInst>(store.getPointerOperand());
+  if (!address || address->getNumIndices() != 1 || !shapeOf(store).varies() ||
+      bytesOf(store) != 4 || layout_.getTypeAllocSize(address->getSourceElementType()) != 4 ||
+      !shapes_.of(address->getPointerOperand()).isUniform() ||
+      !runsMasked(*store.getParent(), shapes_.flow()) ||
+      !canCompress(*store.getFunction(), shapes_.width()))
+    return nullptr;
+  auto *widened = dyn_cast<Instruction>(address->getOperand(1));
+  return isa_and_nonnull<SExtInst, ZExtInst>(widened) &&
+                 widened->getOperand(0)->getType()->isIntegerTy(32)
+             ? widened
+             : nullptr;
+}
+
 std::optional<int64_t> Accesses::distance(const Instruction &access,
                                           const Instruction &other) const {
   const std::optional<int64_t> bytes = bytesBetween(access, other, evolution_);
@@ -72,21 +90,20 @@ int64_t Accesses::distanceToNextTile(const Instruction &access) const {
   constexpr int64_t kLineBytes = 64, kLongestStretch = 256, kPageBytes = 4096;
   const int64_t stretch = bytesOf(access) * rowWidth_;
   const Value *object = shapes_.round().objectOf(access);
-  const bool fillsTile = any_of(*access.getParent(), [&](const Instruction &other) {
-    return isa<StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other));
-  });
+  bool usesShared = false, fillsTile = false;
+  for (const Instruction &other : *access.getParent())
+    if (isa<LoadInst, StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other))) {
+      usesShared = true;
+      fillsTile = fillsTile || isa<StoreInst>(other);
+    }
   // Any other inner loop most often reads what is in the cache already.
   if (!isContiguous(access) || isSharedMemory(object) || isa<AllocaInst, GlobalValue>(object) ||
       (!fillsTile && shapes_.flow().loops().getLoopFor(access.getParent())))
     return 0;
   // A block that stages its stretch in shared memory then works without touching the rest of
   // memory, so the processor stops fetching ahead.
-  const auto isShared = [&](const Instruction &other) {
-    return isa<LoadInst, StoreInst>(other) && isSharedMemory(shapes_.round().objectOf(other));
-  };
   if (stretch > kLongestStretch && stretch < kPageBytes &&
-      shapes_.of(shapes_.round().lane()).knownLowBits() != 0 &&
-      any_of(*access.getParent(), isShared))
+      shapes_.of(shapes_.round().lane()).knownLowBits() != 0 && usesShared)
     return stretch;
   // The rows of a tile may be shorter than those of the block that fills it.
   return stretch <= kLongestStretch || fillsTile ? std::clamp(stretch, kLineBytes, kLongestStretch)

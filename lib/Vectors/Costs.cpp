@@ -13,6 +13,8 @@ namespace cu2cpp::vectors {
 namespace {
 
 constexpr double kRoundsOfLoop = 10, kCall = 30, kDivision = 12, kGatherPerLane = 3.5;
+/// Scalar code takes each of the eight bytes apart, where vectors have instructions for the whole.
+constexpr double kScalarDotProduct = 15, kVectorDotProduct = 3;
 /// A branch on data is often mispredicted, where one on the thread's index has a pattern.
 constexpr double kBranchOnData = 10, kBranchOnIndex = 2;
 /// The share of the lanes that are active under a mask.
@@ -32,6 +34,8 @@ double scalarCostOf(const Instruction &instruction) {
   if (instruction.getOpcode() == Instruction::FDiv ||
       (call && call->getIntrinsicID() == Intrinsic::sqrt))
     return kDivision;
+  if (call && isDotProduct(call->getCalledFunction()))
+    return kScalarDotProduct;
   return call && !isa<IntrinsicInst>(call) && !isPacked(call->getCalledFunction()) ? kCall : 1;
 }
 
@@ -51,6 +55,10 @@ public:
     if (const Shape shape = shapes_.of(&instruction);
         !shape.varies() && !(call && call->getType()->isVoidTy()))
       return scalarCostOf(instruction) + (shapes_.guessOf(instruction) != Guess::None ? 2 : 0);
+    if (call && addsAtOneAddress(*call, shapes_))
+      return kCall;
+    if (call && isDotProduct(call->getCalledFunction()))
+      return kVectorDotProduct * registersFor(32);
     if (call && !hasVectorForm(*call, shapes_))
       return (kCall + kGatherPerLane) * width_ * (masked ? kActiveShare : 1);
 
@@ -85,7 +93,7 @@ private:
       return 1 +
              (shape.isExact() && !masked ? 2 * width_ : gather) / double(bundle->members.size());
     if (shape.varies())
-      return gather;
+      return !load && accesses_.indexInList(cast<StoreInst>(access)) ? gather / 2 : gather;
     const double registers = registersFor(bitsOf(type));
     double cost = 1.5 * width_;
     if (shape.isFlat())

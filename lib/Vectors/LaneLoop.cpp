@@ -33,7 +33,12 @@ CallInst *asLaneMark(Instruction &instruction) {
 }
 
 bool takesTurns(const Function *function) {
-  return function && function->getName().starts_with("_ZN6cu2cpp2v16inTurnI");
+  return addsInTurn(function) ||
+         (function && function->getName().starts_with("_ZN6cu2cpp2v16inTurnI"));
+}
+
+bool addsInTurn(const Function *function) {
+  return function && function->getName().starts_with("_ZN6cu2cpp2v19addInTurnI");
 }
 
 const Value *storageMarkedBy(const Instruction &instruction) {

@@ -44,6 +44,8 @@ const Value *storageMarkedBy(const Instruction &instruction);
 
 /// Whether it is an instance of cu2cpp::inTurn, which stays a call until vectors have been made.
 bool takesTurns(const Function *function);
+/// Whether it is one of cu2cpp::addInTurn, which takes turns too.
+bool addsInTurn(const Function *function);
 
 /// The loop around a mark, which must be in LLVM's simplified form. Throws Declined.
 LaneLoop loopAround(CallInst &mark, const LoopInfo &loops);

@@ -1,5 +1,7 @@
 #include "Vectors/Memory.h"
 
+#include "Vectors/Processor.h"
+
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace cu2cpp::vectors {
@@ -175,6 +177,37 @@ void Memory::scatter(StoreInst &store) {
                                kAnywhere, isNative ? values_.mask() : nullptr);
 }
 
+/// Tests whether the places of the active lanes follow each other, and scatters if they do not.
+void Memory::appendToList(StoreInst &store, Instruction &index) {
+  Value *mask = values_.mask();
+  Value *places = compress(values_.vector(index.getOperand(0)), mask, builder_);
+  Value *first = builder_.CreateExtractElement(places, uint64_t(0));
+  Value *steps = builder_.CreateStepVector(places->getType());
+  Value *count = builder_.CreateUnaryIntrinsic(
+      Intrinsic::ctpop, builder_.CreateZExt(values_.bitsOf(mask), builder_.getInt32Ty()));
+  Value *front = builder_.CreateICmpSLT(steps, values_.splat(count));
+  Value *strays = builder_.CreateICmpNE(places, builder_.CreateAdd(values_.splat(first), steps));
+  // From there on, the index wraps neither as a signed number nor as an unsigned one.
+  Value *hasRoom =
+      builder_.CreateICmpULE(first, builder_.getInt32(INT32_MAX - values_.shapes.width()));
+  values_.choose(
+      builder_.CreateAnd(hasRoom,
+                         builder_.CreateNot(values_.any(builder_.CreateAnd(front, strays)))),
+      [&]() -> Value * {
+        Value *list = values_.base(cast<Instruction>(store.getPointerOperand())->getOperand(0));
+        Value *words =
+            builder_.CreateBitCast(values_.vector(store.getValueOperand()), places->getType());
+        Value *address = builder_.CreateGEP(first->getType(), list, first);
+        builder_.CreateMaskedStore(compress(words, mask, builder_), address, kAnywhere, front);
+        return nullptr;
+      },
+      [&]() -> Value * {
+        scatter(store);
+        return nullptr;
+      },
+      false);
+}
+
 void Memory::storeRun(const Run &run) {
   StoreInst &last = *run.stores.back();
   // The fields of a struct may be of different types.
@@ -255,6 +288,8 @@ void Memory::storeAtOffsets(StoreInst &store) {
 
 void Memory::store(StoreInst &store) {
   const Shape shape = accesses_.shapeOf(store);
+  if (Instruction *index = accesses_.indexInList(store))
+    return appendToList(store, *index);
   if (shape.varies())
     return scatter(store);
   const Run *run = accesses_.runOf(store);

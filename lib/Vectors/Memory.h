@@ -46,6 +46,9 @@ public:
   /// For a block that takes a short stretch of each of many rows, how many bytes further on the
   /// next block's starts. Else 0.
   int64_t distanceToNextTile(const Instruction &access) const;
+  /// For a store of words that only some lanes make, at places that may well follow each other as
+  /// in a list that is being filled, the widening of its 32-bit index. Else null.
+  Instruction *indexInList(const StoreInst &store) const;
   /// Whether each lane's element follows the one before.
   bool isContiguous(const Instruction &access) const;
 
@@ -88,6 +91,7 @@ private:
   void storeAtOffsets(StoreInst &store);
   void storeRun(const Run &run);
   void scatter(StoreInst &store);
+  void appendToList(StoreInst &store, Instruction &index);
   /// The addresses, with one that is harmless for each lane that is not active.
   Value *harmlessAddresses(Value *addresses);
   Value *rearranged(SmallVector<Value *> parts, ArrayRef<int> choices);

@@ -1,5 +1,8 @@
 #include "Vectors/Packed.h"
 
+#include "Vectors/Processor.h"
+
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -10,6 +13,8 @@ namespace cu2cpp::vectors {
 namespace {
 
 constexpr char kPrefix[] = "cu2cpp.packed.";
+/// cu2cpp::detail::dotOfBytes. The codes of its two types follow: i for int, j for unsigned.
+constexpr StringRef kDotPrefix = "_ZN6cu2cpp2v16detail10dotOfBytesI";
 constexpr unsigned kWordBits = 32;
 
 /// `left` and `right` are words, or vectors of them.
@@ -98,10 +103,26 @@ void shiftPackedParts(Function &round) {
 }
 
 bool isPacked(const Function *function) {
-  return function && function->getName().starts_with(kPrefix);
+  return isDotProduct(function) || (function && function->getName().starts_with(kPrefix));
 }
 
-Value *applyPacked(const Function &packed, Value *left, Value *right, IRBuilderBase &builder) {
+bool isDotProduct(const Function *function) {
+  return function && function->getName().starts_with(kDotPrefix);
+}
+
+Value *applyPacked(const CallBase &call, Value *left, Value *right, IRBuilderBase &builder) {
+  const Function &packed = *call.getCalledFunction();
+  if (StringRef types = packed.getName(); types.consume_front(kDotPrefix)) {
+    const auto bytesOf = [&](unsigned index, Value *words) {
+      const APInt signs = APInt::getSplat(kWordBits, APInt::getSignMask(8));
+      const bool areSmall =
+          MaskedValueIsZero(call.getArgOperand(index), signs, call.getDataLayout());
+      return Bytes{words, areSmall              ? Bytes::Small
+                          : types[index] == 'i' ? Bytes::Signed
+                                                : Bytes::Unsigned};
+    };
+    return dotProducts(bytesOf(0, left), bytesOf(1, right), builder);
+  }
   const auto operation = find_if(packed.getEntryBlock(), IsaPred<IntrinsicInst>);
   return applyToParts(cast<IntrinsicInst>(*operation), left, right, builder);
 }

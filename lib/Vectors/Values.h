@@ -95,6 +95,8 @@ private:
 Value *widen(Instruction &instruction, Values &values);
 /// Whether a call has a form for vectors. Any other is made for one lane after another.
 bool hasVectorForm(const CallBase &call, const Shapes &shapes);
+/// Whether it is an atomic addition of integers, for which one call can serve all lanes.
+bool addsAtOneAddress(const CallBase &call, const Shapes &shapes);
 /// Whether widen() or the code for memory can deal with an instruction that is not uniform.
 bool canWiden(const Instruction &instruction);
 

@@ -37,7 +37,7 @@ Value *divide(Instruction &division, Values &values) {
 
 Value *callOnVectors(CallInst &call, Values &values) {
   if (isPacked(call.getCalledFunction()))
-    return applyPacked(*call.getCalledFunction(), values.vector(call.getArgOperand(0)),
+    return applyPacked(call, values.vector(call.getArgOperand(0)),
                        values.vector(call.getArgOperand(1)), values.builder);
   const Intrinsic::ID intrinsic = call.getIntrinsicID();
   SmallVector<Type *> overloads;
@@ -52,6 +52,25 @@ Value *callOnVectors(CallInst &call, Values &values) {
       overloads.push_back(arguments.back()->getType());
   }
   return values.builder.CreateIntrinsic(intrinsic, overloads, arguments);
+}
+
+/// One addition of what all lanes bring. Each gets the old value plus what those before it bring.
+Value *addTogether(CallInst &call, Values &values) {
+  IRBuilder<> &builder = values.builder;
+  const int width = int(values.shapes.width());
+  Value *amount = call.getArgOperand(call.arg_size() - 1);
+  Value *own = values.vector(amount), *zero = Constant::getNullValue(own->getType());
+  if (values.mask())
+    own = builder.CreateSelect(values.mask(), own, zero);
+  Value *sums = own;
+  for (int distance = 1; distance < width; distance *= 2)
+    sums = builder.CreateAdd(
+        sums,
+        builder.CreateShuffleVector(zero, sums, createSequentialMask(width - distance, width, 0)));
+  Value *total = builder.CreateExtractElement(sums, width - 1);
+  Value *old = values.copy(
+      call, [&](Value *operand) { return operand == amount ? total : values.base(operand); });
+  return builder.CreateAdd(values.splat(old), builder.CreateSub(sums, own));
 }
 
 /// A loop over the active lanes, with the operands and results in arrays.
@@ -126,6 +145,12 @@ bool hasVectorForm(const CallBase &call, const Shapes &shapes) {
          });
 }
 
+bool addsAtOneAddress(const CallBase &call, const Shapes &shapes) {
+  return addsInTurn(call.getCalledFunction()) &&
+         call.getType() == call.getArgOperand(call.arg_size() - 1)->getType() &&
+         all_of(drop_end(call.args()), [&](Value *one) { return shapes.of(one).isUniform(); });
+}
+
 bool canWiden(const Instruction &instruction) {
   const auto allTypes = [&](const auto &test) {
     return (instruction.getType()->isVoidTy() || test(instruction.getType())) &&
@@ -145,8 +170,9 @@ Value *widen(Instruction &instruction, Values &values) {
   if (instruction.isIntDivRem())
     return divide(instruction, values);
   if (auto *call = dyn_cast<CallInst>(&instruction))
-    return hasVectorForm(*call, values.shapes) ? callOnVectors(*call, values)
-                                               : callForEachLane(*call, values);
+    return hasVectorForm(*call, values.shapes)      ? callOnVectors(*call, values)
+           : addsAtOneAddress(*call, values.shapes) ? addTogether(*call, values)
+                                                    : callForEachLane(*call, values);
   // An address keeps its scalar parts, since the processor's gathers have a scalar base.
   Instruction *result = values.copy(instruction, [&](Value *operand) {
     return isa<GetElementPtrInst>(instruction) && values.shapes.of(operand).isUniform()

@@ -74,7 +74,7 @@ public:
 
 private:
   void place(Stmt stmt, const Guard &guard, Output &out) override {
-    if (stmt.kind == Kind::Call && stmt.value().intrinsic() == Intrinsic::GridSync)
+    if (stmt.kind == Kind::Call && servesBlock(stmt.value().intrinsic()))
       out.addOuter(std::move(stmt));
     else
       Splitter::place(std::move(stmt), guard, out);

@@ -14,7 +14,7 @@ Level ownLevelOf(const Expr &node) {
            : node.builtin.axis == Builtin::X       ? Level::Lane
                                                    : Level::Strip;
   case Op::Call:
-    if (node.intrinsic() == Intrinsic::GridSync)
+    if (servesBlock(node.intrinsic()))
       return Level::Block;
     if (node.callee->effects & effect::kPerStrip)
       return Level::Strip;

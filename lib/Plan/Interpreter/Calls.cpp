@@ -198,6 +198,13 @@ uint64_t Machine::helper(const Expr &node) {
     }
     return 0;
   }
+  case Intrinsic::Reserve: {
+    const Type type = node.operands[1].type;
+    if (plan_.stage < Stage::Strips)
+      throw Stop{"a statement for the whole block in one thread's code"};
+    const uint64_t first = atomic(Intrinsic::AtomicAdd, operand(0), type, operand(1), 0, true);
+    return atomic(Intrinsic::AtomicExch, operand(2), type, first, 0, false);
+  }
   case Intrinsic::GridSync:
     throw Stop{"a barrier of the grid"};
   case Intrinsic::WarpMatrix:

@@ -86,6 +86,8 @@ template <class T> CU2CPP_DEVICE_PURE T insertField(T field, T x, unsigned start
 
 /// Adds the products of `a`'s `count` parts with `b`'s bytes from `first` on.
 template <int count, class A, class B> CU2CPP_DEVICE_PURE uint32_t dot(A a, B b, int first) {
+  if constexpr (count == 4)
+    return detail::dotOfBytes(a, b);
   uint32_t sum = 0;
 #pragma GCC unroll 4
   for (int i = 0; i < count; ++i)

@@ -229,6 +229,13 @@ Feature atomics() {
                "atomicXor(&total[3075], $x));",
                kInKernel},
               {"atomicAdd(&total[3076 + $r % 4], $(1u | $x));", kInKernel},
+              // In any order, the places that threads take fit together, and so do these terms.
+              {"$( | if ($t) ){ const unsigned @size = $(1u | $x), @at = atomicAdd(total + 3080, "
+               "@size); "
+               "atomicAdd(total + 3072, (@at + @size) * (@at + @size) - @at * @at); }",
+               kInKernel},
+              {"$v += __dp4a($(int($x), int($x), 1 | unsigned($x), unsigned($x), 2u | "
+               "int($x & 0x0f0f0f0f), int($x), 3));"},
               {"atomic$(Add | Max | Or | Exch)(&$own, $x);"},
               {"atomicAdd(&${M:$own}, $x); $v += $(${M} | $own | peek(&${M}));"},
               {"$v += atomic$(Add | Min | Exch | Inc)(&$own, $x);"},

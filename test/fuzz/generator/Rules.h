@@ -6,15 +6,17 @@
 //   $(a | b)          One of these. An "or" in C++ is written without spaces, or as ||.
 //   ${T:...}, ${T}    Gives a name to a part, and repeats it.
 //   @name             An identifier that is new in this use of the pattern.
-//   $x, $r, $b        An unsigned value with no side effect: any, of reach R, the same in the
-//   block. $l, $k            The same without operators: of reach R, the same in the block. $t, $c
-//   A condition: any, of reach R. $i                A thread's index, of any integer type, below
-//   kMostThreads. $own              A word of global memory that only this thread uses. $v, $w Two
-//   unsigned lvalues of the thread, perhaps one object; fixed within a use. $p, $f            An
-//   unsigned lvalue of any width that may take `$r`; a float or double one. $body Statements that
-//   the threads of reach R run together. $loop(i)          The same as the body of a loop with this
-//   counter, perhaps with jumps. $callee(x)        The same as the body of a lambda with this
-//   parameter. $word(e), $integer(e), $real(e), $known(e)
+//   $x, $r, $b        An unsigned value with no side effect: any, of reach R, the block's.
+//   $l, $k            The same without operators: of reach R, the block's.
+//   $t, $c            A condition: any, of reach R.
+//   $i                A thread's index, of any integer type, below kMostThreads.
+//   $own              A word of global memory that only this thread uses.
+//   $v, $w            Two unsigned lvalues of the thread, perhaps one object; fixed within a use.
+//   $p, $f            An unsigned lvalue of any width that may take `$r`; a float or double one.
+//   $body             Statements that the threads of reach R run together.
+//   $loop(i)          The same as the body of a loop with this counter, perhaps with jumps.
+//   $callee(x)        The same as the body of a lambda with this parameter.
+//   $word(e), $integer(e), $real(e), $known(e)
 //                     Let later statements use `e` as `$v`, `$p` or `$f`, or only read it.
 //
 // Every pattern must be valid whatever fills its blanks: no race, no signed overflow, no unset
@@ -73,9 +75,9 @@ extern const std::string_view kLibrary;
 //   Bytes           Elements                          Use
 //       0 -  4095   in[0] to in[1023]                 Only read
 //    4096 - 12287   out[1024 + 4 * gid + 0 to 3]      The thread's own, as are those of `alias`
-//   12288 - 12319   total[3072] to total[3079]        One kind of atomic each, whose result is
-//   unused 14336 - 16383   out[3584 + gid]                   The thread's own 16384 - 20479
-//   cells[2048 + gid]                 The thread's own, as is that of `seen`
+//   12288 - 12323   total[3072] to total[3080]        One kind of atomic each, in any order
+//   14336 - 16383   out[3584 + gid]                   The thread's own
+//   16384 - 20479   cells[2048 + gid]                 The thread's own, as is that of `seen`
 constexpr unsigned kMostThreads = 512, kBufferWords = 5120;
 
 } // namespace fuzz

@@ -184,6 +184,38 @@ __global__ void pointedWindow(const unsigned *in, const unsigned *end, unsigned 
   out[ID] = sum;
 }
 
+KERNEL(dotProducts) {
+  const unsigned x = in[ID] * 2654435761U, y = ID % 9 ? in[ID + 1] * 40503U : 0x80808080, small = x & 0x7f7f7f7f; // vectors whole
+  unsigned mixed;
+  asm("dp4a.s32.u32 %0, %1, %2, %3;" : "=r"(mixed) : "r"(y), "r"(x), "r"(n));
+  out[ID] = __dp4a(int(x), int(y), n) + 3 * __dp4a(x, y, 1U) + 5 * __dp4a(int(y), int(small), 0) +
+            7 * __dp4a(small, ~y, 0U) + 9 * __dp4a(small, small >> 8, 0U) + 11 * mixed;
+}
+
+// In the first list the places follow each other, and in the second only some do.
+KERNEL(lists) {
+  const unsigned x = in[ID], votes = __ballot_sync(~0U, x % 3 == 0);
+  const int place = ID / 32 * 32 + __popc(votes & ((1U << threadIdx.x % 32) - 1));
+  if (x % 3 == 0 && ID < n)
+    out[place] = x;
+  if (x % 3 == 0 && x % 17 != 0)
+    ((float *)out)[1000 + place] = x;
+}
+
+// In any order the places fit together, and so do the differences of their squares.
+KERNEL(sharedCounter) {
+  __shared__ unsigned next, sum;
+  if (threadIdx.x == 0)
+    next = n, sum = 0;
+  __syncthreads();
+  if (const unsigned size = in[ID]; size % 4 != 0) {
+    const unsigned first = atomicAdd(&next, size);
+    atomicAdd(&sum, (first + size) * (first + size) - first * first);
+  }
+  __syncthreads();
+  out[ID] = next ^ sum;
+}
+
 // The array ends with its page, so no vector may read or write past the last thread's element.
 __global__ void atEdge(unsigned char *bytes, int n) {
   if (ID < n && ID % 5 != 1)
@@ -218,7 +250,8 @@ int main() {
   for (const int n : {320, 301, 259, 11}) {
     RUN(fields, n) RUN(mixedFields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
     RUN(network, n) RUN(narrowTypes, n) RUN(totals, n) RUN(histogram, n)
-    RUN(bundles, n) RUN(ownRows, n) RUN(borders, n) RUN(packedWords, n)
+    RUN(bundles, n) RUN(ownRows, n) RUN(borders, n) RUN(packedWords, n) RUN(dotProducts, n) RUN(lists, n)
+    RUN(sharedCounter, n)
     pointedWindow<<<5, 64>>>(in, in + 3, out, n);
     show("pointedWindow", out, kWords);
 

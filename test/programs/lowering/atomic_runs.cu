@@ -51,4 +51,43 @@ bool longRowsAddUp() {
   return right;
 }
 
-int main() { return !(longRowsAddUp() & addsUp<float>() & addsUp<double>() & addsUp<int>() & addsUp<unsigned long long>()); }
+// Threads take places from one counter, singly or through a leader in each warp.
+template <class T> __global__ void append(T *count, int *list, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+    if (i % 7 < 3 || i / 300 == 2) continue;
+    const T first = atomicAdd(count, T(i % 2 + 1));
+    for (int k = 0; k <= i % 2; ++k) list[first + k] = i;
+  }
+}
+
+template <class T> __global__ void appendByWarps(T *count, int *list, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, lane = threadIdx.x % 32;
+  const bool kept = i < n && i % 7 >= 3 && i / 300 != 2;
+  const unsigned votes = __ballot_sync(~0U, kept);
+  if (votes == 0) return;
+  T first = 0;
+  if (lane == __ffs(votes) - 1) first = atomicAdd(count, T(__popc(votes)));
+  first = __shfl_sync(~0U, first, __ffs(votes) - 1);
+  if (kept) list[first + __popc(votes & ((1U << lane) - 1))] = i;
+}
+
+template <class T> bool fillsList() {
+  constexpr int kItems = 20011;
+  T *count;
+  int *list;
+  cudaMallocManaged(&count, sizeof(T));
+  cudaMallocManaged(&list, 3 * kItems * sizeof(int));
+  *count = 0;
+  cudaStream_t first, second;
+  cudaStreamCreate(&first), cudaStreamCreate(&second);
+  append<<<9, 100, 0, first>>>(count, list, kItems);
+  appendByWarps<<<kItems / 96 + 1, 96, 0, second>>>(count, list, kItems);
+  bool right = cudaDeviceSynchronize() == cudaSuccess;
+  int times[kItems] = {};
+  for (T i = 0; i < *count; ++i) ++times[list[i]];
+  for (int i = 0; i < kItems; ++i) right = right && times[i] == (i % 7 < 3 || i / 300 == 2 ? 0 : i % 2 + 2);
+  if (!right) printf("wrong list for %zu bytes\n", sizeof(T));
+  return right;
+}
+
+int main() { return !(fillsList<int>() & fillsList<unsigned long long>() & longRowsAddUp() & addsUp<float>() & addsUp<double>() & addsUp<int>() & addsUp<unsigned long long>()); }

@@ -86,9 +86,35 @@ CU2CPP_DEVICE_PURE unsigned __sad(int a, int b, unsigned sum) {
   return __usad(a ^ 0x80000000, b ^ 0x80000000, sum);
 }
 
+namespace cu2cpp {
+inline namespace v1 {
+namespace detail {
+
+/// The sum of the products of two words' bytes, each of which has the signedness of its word. Our
+/// plugin for vectors gives the calls a processor's own instruction, and inlines those that remain.
+template <class A, class B>
+#ifdef CU2CPP_EXPLICIT_VECTORS
+__device__ CU2CPP_EFFECT("pure") __attribute__((const, noinline))
+#else
+CU2CPP_DEVICE_PURE
+#endif
+unsigned dotOfBytes(A a, B b) noexcept {
+  const auto product = [&](int above) {
+    return unsigned(A(unsigned(a) << above) >> 24) * unsigned(B(unsigned(b) << above) >> 24);
+  };
+  return product(0) + product(8) + product(16) + product(24);
+}
+
+} // namespace detail
+} // namespace v1
+} // namespace cu2cpp
+
 #define CU2CPP_DOT_PRODUCTS(T, Bytes, Halves)                                                      \
+  CU2CPP_DEVICE_PURE T __dp4a(T a, T b, T sum) {                                                   \
+    return T(unsigned(sum) + cu2cpp::detail::dotOfBytes(a, b));                                    \
+  }                                                                                                \
   CU2CPP_DEVICE_PURE T __dp4a(Bytes a, Bytes b, T sum) {                                           \
-    return T(unsigned(sum) + (a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));                     \
+    return __dp4a(cu2cpp::detail::bitCast<T>(a), cu2cpp::detail::bitCast<T>(b), sum);              \
   }                                                                                                \
   CU2CPP_DEVICE_PURE T __dp2a_lo(Halves a, Bytes b, T sum) {                                       \
     return T(unsigned(sum) + (a.x * b.x + a.y * b.y));                                             \
@@ -96,7 +122,6 @@ CU2CPP_DEVICE_PURE unsigned __sad(int a, int b, unsigned sum) {
   CU2CPP_DEVICE_PURE T __dp2a_hi(Halves a, Bytes b, T sum) {                                       \
     return T(unsigned(sum) + (a.x * b.z + a.y * b.w));                                             \
   }                                                                                                \
-  CU2CPP_PACKED_DOT_PRODUCT(__dp4a, T, Bytes, Bytes)                                               \
   CU2CPP_PACKED_DOT_PRODUCT(__dp2a_lo, T, Halves, Bytes)                                           \
   CU2CPP_PACKED_DOT_PRODUCT(__dp2a_hi, T, Halves, Bytes)
 #define CU2CPP_PACKED_DOT_PRODUCT(name, T, A, B)                                                   \

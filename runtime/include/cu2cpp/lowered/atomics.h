@@ -18,7 +18,10 @@ template <class T> CU2CPP_INLINE T sum(T old, T value) {
     if (detail::areTiny(old, value))
       return detail::addTinyFloats(old, value, /*flushes=*/false);
 #endif
-  return old + value;
+  if constexpr (std::is_integral<T>::value)
+    return T(std::make_unsigned_t<T>(old) + value); // As an atomic's sum does, it wraps.
+  else
+    return old + value;
 }
 
 #define CU2CPP_PLAIN_ATOMIC(name, result)                                                          \
@@ -47,6 +50,11 @@ template <class T, class E, class V> CU2CPP_INLINE T atomicCAS(T *address, E exp
 }
 
 } // namespace plain
+
+/// Takes what all of a block's threads ask of a counter, and starts the block's own counter there.
+template <class T> CU2CPP_INLINE void reserve(T *counter, T amount, T *next) {
+  *next = __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST);
+}
 
 /// A sum of integers, which wraps.
 template <class T, bool = std::is_integral<T>::value> class Sum {

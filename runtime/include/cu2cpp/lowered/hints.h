@@ -96,6 +96,12 @@ template <class Call, class... Operands>
 CU2CPP_IN_TURN auto inTurn(Call call, Operands... operands) {
   return call(operands...);
 }
+/// The same for `atomicAdd(address, amount)` on an integer. If the lanes have one address, the
+/// plugin makes one call for them all.
+template <class Call, class Address, class Amount>
+CU2CPP_IN_TURN auto addInTurn(Call call, Address address, Amount amount) {
+  return call(address, amount);
+}
 
 } // namespace v1
 } // namespace cu2cpp
