@@ -191,12 +191,40 @@ std::vector<const Decl *> ViewPair::additions() const {
   return result;
 }
 
+const Decl *ViewPair::findLateOnHost() const {
+  struct Places {
+    const Decl *decl;
+    unsigned onHost, onDevice;
+  };
+  std::map<std::string, Places, std::less<>> moved;
+  for (const auto &[onHost, onDevice] : declarations_.pairs) {
+    const auto *named = dyn_cast<NamedDecl>(onDevice);
+    const std::optional<unsigned> first = host_.log.indexOf(onHost->getLocation()),
+                                  second = device_.log.indexOf(onDevice->getLocation());
+    // If the host has the same text and skipped it here, then it skipped the #include.
+    if (named && !isa<NamespaceDecl>(named) && first && second &&
+        inactiveOnHost(device_.log.spanOf(*second)) &&
+        placeKey(*onHost, host_.log) == placeKey(*onDevice, device_.log))
+      moved.try_emplace(named->getNameAsString(), Places{onDevice, *first, *second});
+  }
+  if (moved.empty())
+    return nullptr;
+  for (const auto &[start, function] : device_.inventory.functions)
+    if (const FunctionText *hostText = onHost(function))
+      for (unsigned i = function.body.first; i <= function.body.last; ++i)
+        if (const auto found = moved.find(std::string_view(device_.log.tokens[i].spelling));
+            found != moved.end() && found->second.onDevice < i &&
+            hostText->body.last < found->second.onHost)
+          return found->second.decl;
+  return nullptr;
+}
+
 const Decl *ViewPair::findUnplaceable() const {
   for (const Decl *decl : additions())
     if (isa<FieldDecl>(decl) ||
         !inactiveOnHost(device_.log.spanOf(extentOf(*decl, device_.log).first)))
       return decl;
-  return nullptr;
+  return findLateOnHost();
 }
 
 void ViewPair::merge(Rewrite &hostEdits, const Rewrite &deviceEdits) const {

@@ -52,7 +52,8 @@ public:
   const std::set<std::string> &unstableMacros() const { return unstableMacros_; }
   /// Whether merge() puts this declaration of the device's in the place of the host's.
   bool replaces(const clang::Decl &onDevice) const { return replaced_.count(&onDevice) != 0; }
-  /// A declaration that only the device sees, and that merge() has no place for; or null.
+  /// A declaration that the device needs where the host lacks it, and that merge() has no place
+  /// for; or null.
   const clang::Decl *findUnplaceable() const;
 
   /// Adds to the host's view what only the device sees, as `deviceEdits` has rewritten it, and
@@ -64,6 +65,8 @@ private:
   void matchDeclarations();
   /// The outermost of the declarations that only the device sees.
   std::vector<const clang::Decl *> additions() const;
+  /// One in a header that the host includes only after a function that uses it on the device.
+  const clang::Decl *findLateOnHost() const;
   const Directive *inactiveOnHost(const Span &deviceSpan) const;
 
   View host_, device_;

@@ -39,6 +39,21 @@ struct S {\n#if ARCH\nvirtual\n#endif\n__host__ __device__ int f() { return 1; }
 __host__ __device__ auto f(int n) { const int m = 6 / n; return [=] { return m; }; }|f(*p)()
 END
 
+# The device's view may include a header, and use it, before the host's view does.
+printf '#pragma once\nnamespace early { inline __device__ int five() { return 5; } }\n' >early.h
+cat >early.cu <<'END'
+#ifdef __CUDA_ARCH__
+#include "early.h"
+#define FIVE early::five()
+#else
+#define FIVE 0
+#endif
+__global__ void show() { printf("%d\n", FIVE); }
+#include "early.h"
+int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }
+END
+expect 0 '^5$' cu2cc early.cu --run
+
 # A system header is translated if it has CUDA or depends on the side, and finds its siblings.
 mkdir -p system/lib
 echo 'using Word = WORD;' >system/word.h

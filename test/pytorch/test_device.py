@@ -4,6 +4,7 @@ import copy
 import io
 import os
 import pickle
+import re
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ import threading
 import pytest
 import torch
 from torch import nn
+from torch.nn import functional as F
 from torch.testing import assert_close
 
 MODELS = {
@@ -115,6 +117,88 @@ def test_half_kernels_that_the_cpu_lacks():
     assert_close(pooled, nn.functional.avg_pool3d(cube.float(), 2).half())
 
 
+ZEROS = {"dtype": torch.long, "device": "cuda"}
+SUMMING = {
+    "embedding": (lambda table: F.embedding(torch.zeros(4096, **ZEROS), table), [(2, 2)]),
+    "bag": (lambda table: F.embedding_bag(torch.zeros(2, 4096, **ZEROS), table), [(2, 2)]),
+    "index": (lambda table: table[torch.zeros(4096, **ZEROS)], [(2, 2)]),
+    "layer norm": (lambda x, *rest: F.layer_norm(x, [4], *rest), [(4096, 4), (4,), (4,)]),
+    "batch norm": (
+        lambda x, *rest: F.batch_norm(x, None, None, *rest, training=True),
+        [(4096, 4), (4,)],
+    ),
+    "convolution": (F.conv2d, [(1024, 2, 4, 4), (2, 2, 3, 3), (2,)]),
+    "pool": (lambda x: F.adaptive_avg_pool3d(x, 2), [(1, 2, 32, 32, 32)]),
+    "fold": (lambda x: F.fold(x, 63, 32), [(1, 1024, 1024)]),
+    "product": (F.linear, [(32, 64), (16, 64), (16,)]),
+}
+
+
+@pytest.mark.parametrize("dtype", [torch.half, torch.bfloat16])
+@pytest.mark.parametrize("kind", SUMMING)
+def test_sums_of_16_bit_floats_are_rounded_once(kind, dtype):
+    def run(working):
+        torch.manual_seed(0)
+
+        def draw(shape):
+            return (torch.rand(shape, device="cuda") + 0.5).to(dtype).to(working)
+
+        inputs = [draw(shape).requires_grad_() for shape in shapes]
+        result = function(*inputs)
+        return result, *torch.autograd.grad(result, inputs, draw(result.shape))
+
+    function, shapes = SUMMING[kind]
+    assert_close(run(dtype), [one.to(dtype) for one in run(torch.float)], rtol=0, atol=0)
+
+
+def test_computing_in_32_bits_keeps_types_and_effects():
+    x = torch.arange(8.0, device="cuda").view(4, 2).half()
+    for dtype in (torch.half, torch.float):
+        norm = nn.BatchNorm1d(2, momentum=1, device="cuda", dtype=dtype)
+        assert (norm(x).dtype, norm.running_mean.tolist()) == (torch.half, [3, 4])
+    assert torch.native_layer_norm(x, [2], None, None, 1e-5)[1].dtype == torch.float
+    spectrum = torch.fft.rfft(x)
+    assert spectrum.dtype == torch.chalf
+    assert_close(torch.fft.irfft(spectrum), x)
+    with pytest.raises(RuntimeError, match="type"):
+        nn.Conv1d(4, 1, 1).cuda()(x)
+
+
+def test_an_encoder_infers_with_a_padding_mask():
+    layer = nn.TransformerEncoderLayer(8, 2, 16, batch_first=True)
+    model, batch = nn.TransformerEncoder(layer, 2).eval(), torch.randn(2, 3, 8)
+    padding = torch.tensor([[False, False, True], [False, False, False]])
+    with torch.no_grad():
+        expected = model(batch, src_key_padding_mask=padding)
+        result = model.cuda()(batch.cuda(), src_key_padding_mask=padding.cuda())
+    assert_close(result, expected.cuda())
+    assert not result[0, 2].any()  # As only the path through nested tensors gives it.
+
+
+def test_nested_tensors():
+    def run(device):
+        nested = torch.nested.nested_tensor(parts).to(device).requires_grad_()
+        matrix = weight.to(device)
+        result = F.layer_norm(F.linear(nested, matrix).relu_(), [4], *matrix[:2]) * nested
+        padded = result.to_padded_tensor(0)
+        padded.sin().sum().backward()
+        assert nested._nested_tensor_size().is_cpu
+        assert result.cpu().is_cpu
+        return padded, *nested.grad.unbind()
+
+    parts, weight = [torch.randn(2, 4), torch.randn(3, 4)], torch.randn(4, 4)
+    assert_close(run("cuda"), [one.cuda() for one in run("cpu")])
+
+
+def test_deterministic_algorithms_fill_empty_tensors():
+    torch.use_deterministic_algorithms(True)
+    floats = torch.empty(3, device="cuda")
+    integers = torch.empty_strided([2], [1], dtype=torch.int8, device="cuda")
+    torch.use_deterministic_algorithms(False)
+    assert floats.isnan().all()
+    assert integers.tolist() == [127, 127]
+
+
 def test_a_histogram_of_integers():
     counts = torch.tensor([0, 2, 2], dtype=torch.int, device="cuda").histc(3, 0, 2)
     assert (counts.dtype, counts.tolist()) == (torch.int, [1, 0, 2])
@@ -131,6 +215,38 @@ print(torch.cuda.device_count(), model.weight.grad.tolist())"""
     assert subprocess.check_output([sys.executable, "-c", program], env=two) == b"2 [[6.0, 9.0]]\n"
 
 
+def test_distributed_training_with_gloo(tmp_path):
+    """Its workers are forked after the devices were counted, which must not start CUDA."""
+    program = """import sys, torch, torch.distributed as dist
+def work(rank):
+    dist.init_process_group("gloo", "file://" + sys.argv[1], rank=rank, world_size=2)
+    torch.cuda.set_device(rank)
+    model = torch.nn.Linear(1, 1).cuda()
+    parallel = torch.nn.parallel.DistributedDataParallel(model, gradient_as_bucket_view=True)
+    parallel(torch.full((1,), rank + 1.0, device="cuda")).backward()
+    assert (model.weight.grad.item(), model.weight.grad.device.index) == (1.5, rank)
+    part = torch.empty(1, device="cuda")
+    dist.reduce_scatter(part, list(torch.tensor([[1.0], [2.0]]).cuda()), async_op=True).wait()
+    assert part.item() == 2 * (rank + 1)
+    dist.barrier()
+    dist.destroy_process_group()
+assert torch.cuda.device_count() == 2
+torch.multiprocessing.start_processes(work, nprocs=2, start_method="fork")"""
+    variables = os.environ | {"CU2CPP_DEVICES": "2", "GLOO_SOCKET_IFNAME": "lo"}
+    subprocess.run([sys.executable, "-c", program, tmp_path / "store"], env=variables, check=True)
+
+
+def test_a_forked_worker_is_told_why_it_has_no_device():
+    loader = torch.utils.data.DataLoader(
+        torch.ones(1, device="cuda"),
+        num_workers=1,
+        collate_fn=lambda batch: batch[0] + 1,
+        multiprocessing_context="fork",
+    )
+    with pytest.raises(RuntimeError, match="spawn"):
+        list(loader)
+
+
 def test_compiled_functions_run_forward_and_backward():
     x = torch.arange(3.0, device="cuda", requires_grad=True)
     total = torch.compile(lambda x: (x * x + 1).sum(), fullgraph=True)(x)
@@ -141,9 +257,10 @@ def test_compiled_functions_run_forward_and_backward():
 
 def test_the_profiler_records_events(capfd):
     x, kinds = torch.ones(4, device="cuda"), torch.profiler.ProfilerActivity
-    with torch.profiler.profile(activities=[kinds.CPU, kinds.CUDA]) as profile:
-        x.neg()
+    with torch.profiler.profile(activities=[kinds.CPU, kinds.CUDA], profile_memory=True) as profile:
+        x = x.repeat(256).neg()
     assert "aten::neg" in profile.key_averages().table()
+    assert {one.key: one.device_memory_usage for one in profile.key_averages()}["aten::neg"] == 4096
     assert "Failed to record" not in capfd.readouterr().err
 
 
@@ -219,7 +336,7 @@ def test_storages_and_old_types():
     values = torch.cuda.FloatTensor([1, 2, 3])
     assert isinstance(values, torch.cuda.FloatTensor)
     assert not isinstance(values.cpu(), torch.cuda.FloatTensor)
-    assert torch.cuda.LongTensor(2, 3).shape == (2, 3)
+    assert torch.cuda.LongTensor(2, 3).shape == torch.cuda.LongTensor(size=(2, 3)).shape == (2, 3)
     assert torch.ones(1).type(torch.cuda.IntTensor).type() == "torch.cuda.IntTensor"
     values.untyped_storage().resize_(4000)
     assert (values.untyped_storage().nbytes(), values.tolist()) == (4000, [1, 2, 3])
@@ -227,9 +344,10 @@ def test_storages_and_old_types():
 
 def test_the_default_type():
     torch.set_default_tensor_type("torch.cuda.DoubleTensor")
-    made = torch.ones(1)
+    made = torch.ones(1), torch.Tensor([1]), torch.Tensor(2, 3)
     torch.set_default_tensor_type(torch.FloatTensor)
-    assert (made.type(), torch.ones(1).type()) == ("torch.cuda.DoubleTensor", "torch.FloatTensor")
+    assert {one.type() for one in made} == {"torch.cuda.DoubleTensor"}
+    assert torch.ones(1).type() == torch.Tensor([1]).type() == "torch.FloatTensor"
 
 
 def test_pinned_memory_and_loader_workers():
@@ -238,6 +356,7 @@ def test_pinned_memory_and_loader_workers():
     batches = list(loader)
     assert all(batch.is_pinned() for batch in batches)
     assert not torch.ones(1).is_pinned()
+    torch.accelerator.empty_host_cache()
     assert torch.cat([one.cuda(non_blocking=True) for one in batches]).tolist() == [0, 1, 2, 3]
 
 
@@ -261,6 +380,10 @@ def test_queries():
     assert torch.cuda.is_available()
     assert torch.accelerator.current_accelerator().type == "cuda"
     assert (torch.cuda.device_count(), torch.cuda.get_device_capability()) == (1, (9, 0))
+    uuid = torch.cuda.get_device_properties().uuid
+    assert re.fullmatch(r"\w{8}(-\w{4}){3}-\w{12}", str(uuid))
+    torch.backends.cuda.cufft_plan_cache.clear()
+    assert torch.backends.cuda.cufft_plan_cache.size == 0
     with torch.cuda.nvtx.range("a range"):
         assert torch.cuda.is_bf16_supported()
     with pytest.raises(RuntimeError, match="invalid device"):

@@ -94,6 +94,12 @@ def test_the_handle_of_cublas():
     assert torch.ops.example.dot(x, x).item() == 14
 
 
+@pytest.mark.usefixtures("example")
+def test_pytorch_s_kernel_for_strided_elements():
+    x = torch.arange(6.0, device="cuda").view(2, 3).t()
+    assert torch.equal(torch.ops.example.doubled(x), 2 * x)
+
+
 def test_the_next_operator_raises_a_kernel_s_error(example):
     too_long = torch.zeros(2000, dtype=torch.int, device="cuda")
     torch.ops.example.fill_carelessly(too_long, 1)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from types import ModuleType, SimpleNamespace
 from typing import Any
+from uuid import UUID
 
 import torch
 import torch.version
@@ -56,8 +57,10 @@ def _start() -> None:
     devices = range(_runtime.device_count())
     with _C._DisableTorchDispatch():  # The first use of the device may be under a tracer.
         torch.cuda.default_generators = tuple(map(torch.ops.cu2cpp.default_generator, devices))
-        found = map(torch.ops.cu2cpp.device_properties, devices)
-        properties = [DeviceProperties(name=name, gcnArchName=name, **rest) for name, rest in found]
+        properties = [
+            DeviceProperties(name=name, gcnArchName=name, uuid=UUID(bytes=bytes(uuid)), **rest)
+            for name, uuid, rest in map(torch.ops.cu2cpp.device_properties, devices)
+        ]
     torch.cuda._get_device_properties = properties.__getitem__
 
 
@@ -115,6 +118,7 @@ def _functions() -> dict[str, Callable[..., Any]]:
         "setStream": _set_stream,
         "isCurrentStreamCapturing": lambda: False,  # Only a CUDAGraph could begin a capture.
         "ipc_collect": lambda: None,  # No tensor can have been sent to another process.
+        "clearCublasWorkspaces": lambda: None,  # Our cuBLAS has none.
         "emptyCache": _accelerator("emptyCache"),
         "memoryStats": _accelerator("getDeviceStats"),
         "resetAccumulatedMemoryStats": _accelerator("resetAccumulatedStats"),
@@ -123,6 +127,19 @@ def _functions() -> dict[str, Callable[..., Any]]:
         "getMemoryFraction": lambda _device: 1.0,
         "cudaCachingAllocator_is_enabled": lambda: True,
     }
+
+
+def _count_without_starting() -> int:
+    """The devices before CUDA_VISIBLE_DEVICES hides any. A negative count leaves it to CUDA."""
+    count = os.environ.get("CU2CPP_DEVICES", "1")
+    return int(count) if count.isdecimal() else -1
+
+
+def replace_nvml(module: ModuleType) -> None:
+    """torch.cuda counts with NVML, so that a program may still fork or hide devices afterwards."""
+    vars(module).update(
+        _raw_device_count_nvml=_count_without_starting, _raw_device_uuid_nvml=lambda: None
+    )
 
 
 def add_to(bindings: ModuleType) -> None:
@@ -142,6 +159,7 @@ def add_to(bindings: ModuleType) -> None:
         _broadcast_coalesced=_parallel.broadcast_coalesced,
         _scatter=_parallel.scatter,
         _gather=_parallel.gather,
+        _host_emptyCache=lambda: None,  # Pinned memory is not kept for reuse.
         _CUDAGraph=_Graph,
         # torch.compiler.reset() imports these, and turns off a cache that only graphs fill.
         _cuda_CUDAAllocator_AllocatorState=object,

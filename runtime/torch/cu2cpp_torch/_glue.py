@@ -24,7 +24,7 @@ def include_folders() -> list[Path]:
 
 def compile_flags() -> list[str]:
     folders = [*include_folders(), *pytorch().include_folders]
-    return ["-std=c++20", *(f"-isystem{folder}" for folder in folders)]
+    return ["-std=c++20", "-DAT_PER_OPERATOR_HEADERS", *(f"-isystem{folder}" for folder in folders)]
 
 
 def whole_source() -> str:

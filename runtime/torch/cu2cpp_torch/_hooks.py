@@ -28,9 +28,11 @@ def _add_bindings(module: ModuleType) -> None:
     _bindings.add_to(module)
 
 
-def _complete_torch(_module: ModuleType) -> None:
-    from . import _operators, _storage
+def _complete_torch(module: ModuleType) -> None:
+    from . import _bindings, _collectives, _operators, _storage
 
+    _bindings.replace_nvml(module.cuda)
+    _collectives.register()
     _operators.register()
     _storage.patch()
 

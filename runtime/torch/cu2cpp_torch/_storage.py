@@ -36,22 +36,32 @@ class _TensorType(type):
 
     dtype: Any
 
-    def __call__(cls, *arguments: Any, device: Any = "cuda") -> Any:
+    def __call__(cls, *arguments: Any, device: Any = "cuda", **keywords: Any) -> Any:
         if len(arguments) == 1 and isinstance(arguments[0], cls):
             return arguments[0].view_as(arguments[0])
-        return torch.empty(0, dtype=cls.dtype, device=device).new(*arguments)
+        return torch.empty(0, dtype=cls.dtype, device=device).new(*arguments, **keywords)
 
     def __instancecheck__(cls, value: object) -> bool:
         return isinstance(value, torch.Tensor) and value.is_cuda and value.dtype == cls.dtype
+
+
+def _new_tensor(cls: Any, *arguments: Any, **keywords: Any) -> Any:
+    """torch.Tensor(...) follows the default type, and not the default device."""
+    made = torch._C.TensorBase.__new__(cls, *arguments, **keywords)
+    is_alias = bool(arguments) and isinstance(arguments[0], torch.Tensor)
+    return made if is_alias or keywords.get("device") is not None else made.cuda()
 
 
 def _set_default_type(kind: Any) -> None:
     if isinstance(kind, _TensorType):
         torch.set_default_dtype(kind.dtype)
         torch.set_default_device("cuda")
+        torch.Tensor.__new__ = _new_tensor
     else:
         _set_default_host_type(kind)
-        torch.set_default_device(None)
+        if torch.Tensor.__new__ is _new_tensor:
+            torch.set_default_device(None)
+            del torch.Tensor.__new__
 
 
 def patch() -> None:

@@ -1,10 +1,14 @@
 // Operators that use what extensions commonly do of PyTorch's C++ interface.
 #include <torch/extension.h>
 
-#include <ATen/cuda/Atomic.cuh>
+#include <ATen/cuda/CUDAApplyUtils.cuh>
 #include <ATen/cuda/CUDAContext.h>
+#include <ATen/cuda/CUDADataType.h>
 #include <ATen/cuda/CUDAGeneratorImpl.h>
+#include <ATen/cuda/EmptyTensor.h>
 #include <ATen/cuda/PhiloxUtils.cuh>
+#include <THC/THCAtomics.cuh>
+#include <THC/THCDeviceUtils.cuh>
 #include <c10/cuda/CUDAGuard.h>
 #include <curand_kernel.h>
 
@@ -59,11 +63,22 @@ at::Tensor dot(const at::Tensor &a, const at::Tensor &b) {
   return at::scalar_tensor(result);
 }
 
+struct Double {
+  __device__ void operator()(float &to, float from) const { to = 2 * from; }
+};
+
+at::Tensor doubled(const at::Tensor &in) {
+  const at::Tensor out = at::detail::empty_cuda(in.sizes(), in.options());
+  at::cuda::CUDA_tensor_apply2<float, float>(out, in, Double{});
+  return out;
+}
+
 TORCH_LIBRARY(example, library) {
   library.def("column_sums(Tensor matrix) -> Tensor");
   library.def("uniform", &uniform);
   library.def("fill_carelessly", &fillCarelessly);
   library.def("dot", &dot);
+  library.def("doubled", &doubled);
 }
 
 TORCH_LIBRARY_IMPL(example, CUDA, library) { library.impl("column_sums", &columnSums); }

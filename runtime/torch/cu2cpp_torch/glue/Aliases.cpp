@@ -2,6 +2,7 @@
 
 #include "Allocators.h"
 
+#include <ATen/NestedTensorImpl.h>
 #include <c10/core/CPUAllocator.h>
 #include <c10/cuda/CUDAStream.h>
 
@@ -67,6 +68,13 @@ at::Tensor Aliases::toHost(const at::Tensor &tensor, bool isWritten) {
   }
   if (!tensor.is_cuda())
     return tensors_.add({tensor, tensor, false}).alias;
+  if (const auto *nested = at::native::get_nested_tensor_impl_or_null(tensor)) {
+    // Its shapes are host tensors on any device, and no kernel changes them.
+    at::Tensor alias = at::detail::make_tensor<at::native::NestedTensorImpl>(
+        toHost(nested->get_unsafe_storage_as_tensor(), false), nested->get_nested_sizes(),
+        nested->get_nested_strides(), nested->get_storage_offsets());
+    return tensors_.add({tensor, std::move(alias), false}).alias;
+  }
   const c10::TensorImpl &original = *tensor.unsafeGetTensorImpl();
   auto alias = c10::make_intrusive<c10::TensorImpl>(toHost(original.storage()),
                                                     c10::DispatchKeySet(c10::DispatchKey::CPU) |
@@ -97,7 +105,7 @@ void Aliases::writeBack(c10::Device device) {
       original.set_nbytes(alias.nbytes());
     }
   for (const auto &[original, alias, isWritten] : tensors_.all) {
-    if (!isWritten || original.is_same(alias))
+    if (!isWritten || original.is_same(alias) || original.is_nested())
       continue;
     c10::TensorImpl &target = *original.unsafeGetTensorImpl();
     if (c10::Storage storage = toDevice(alias.storage(), device);

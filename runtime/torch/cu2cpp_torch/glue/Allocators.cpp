@@ -3,6 +3,7 @@
 #include "Blocks.h"
 #include "Checking.h"
 
+#include <ATen/core/CachingHostAllocator.h>
 #include <ATen/cuda/CUDAContextLight.h>
 #include <c10/core/CPUAllocator.h>
 #include <c10/cuda/CUDACachingAllocator.h>
@@ -97,9 +98,7 @@ public:
                  std::shared_ptr<caching::AllocatorState>)
 };
 
-#undef CU2CPP_LACKING
-
-class PinnedAllocator final : public c10::Allocator {
+class PinnedAllocator final : public at::HostAllocator {
 public:
   c10::DataPtr allocate(size_t bytes) override {
     void *start = nullptr;
@@ -112,10 +111,20 @@ public:
     default_copy_data(to, from, bytes);
   }
 
+  // It keeps nothing for reuse, so it need not know which streams use the memory.
+  bool record_event(void *, void *, c10::Stream) override { return true; }
+  void empty_cache() override {}
+
+  CU2CPP_LACKING(at::HostStats, get_stats, void)
+  CU2CPP_LACKING(void, reset_accumulated_stats, void)
+  CU2CPP_LACKING(void, reset_peak_stats, void)
+
 private:
   /// It waits for the device, so no queued work uses the memory.
   static void release(void *start) { C10_CUDA_IGNORE_ERROR(cudaFreeHost(start)); }
 };
+
+#undef CU2CPP_LACKING
 
 class HostAllocator final : public c10::Allocator {
 public:
@@ -144,10 +153,7 @@ public:
 
 c10::Allocator *deviceAllocator() { return caching::get(); }
 
-c10::Allocator *pinnedAllocator() {
-  static auto *const allocator = new PinnedAllocator;
-  return allocator;
-}
+c10::Allocator *pinnedAllocator() { return at::getHostAllocator(c10::kCUDA); }
 
 bool isDeviceMemory(const c10::DataPtr &data) { return data.get_deleter() == &giveBackBlock; }
 
@@ -158,6 +164,7 @@ HostTensorsOnDevice::~HostTensorsOnDevice() { hostTensorsOnDevice = before_; }
 void installAllocators() {
   caching::allocator = new DeviceAllocator;
   c10::SetAllocator(c10::kCUDA, caching::get());
+  at::setHostAllocator(c10::kCUDA, new PinnedAllocator);
   c10::SetCPUAllocator(new HostAllocator, 1);
 }
 

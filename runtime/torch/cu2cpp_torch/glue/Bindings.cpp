@@ -25,8 +25,9 @@ at::Generator defaultGenerator(int64_t device) {
   return at::cuda::detail::getDefaultCUDAGenerator(c10::DeviceIndex(device));
 }
 
-/// The name, and the numbers under the names that torch.cuda gives them.
-std::tuple<std::string, c10::Dict<std::string, int64_t>> deviceProperties(int64_t device) {
+/// The name, the bytes of the UUID, and the numbers under the names that torch.cuda gives them.
+std::tuple<std::string, std::vector<int64_t>, c10::Dict<std::string, int64_t>>
+deviceProperties(int64_t device) {
   const cudaDeviceProp &all = *at::cuda::getDeviceProperties(c10::DeviceIndex(device));
   c10::Dict<std::string, int64_t> numbers;
   for (const auto &[name, value] : std::initializer_list<std::pair<const char *, size_t>>{
@@ -51,7 +52,8 @@ std::tuple<std::string, c10::Dict<std::string, int64_t>> deviceProperties(int64_
            {"pci_device_id", all.pciDeviceID},
            {"pci_domain_id", all.pciDomainID}})
     numbers.insert(name, int64_t(value));
-  return {all.name, numbers};
+  const auto *uuid = reinterpret_cast<const uint8_t *>(all.uuid.bytes);
+  return {all.name, std::vector<int64_t>(uuid, uuid + sizeof all.uuid.bytes), numbers};
 }
 
 } // namespace

@@ -72,6 +72,12 @@ void Blocks::returnToRuntime(void *start, const Kind &kind) {
   }
 }
 
+void Blocks::tellProfiler(void *start, int64_t change, c10::DeviceIndex device) const {
+  const Account &account = accounts_[device];
+  c10::reportMemoryUsageToProfiler(start, change, account.bytes.current, account.reserved.current,
+                                   {c10::kCUDA, device});
+}
+
 void *Blocks::take(size_t bytes, cudaStream_t stream) {
   if (bytes == 0)
     return nullptr;
@@ -94,6 +100,7 @@ void *Blocks::take(size_t bytes, cudaStream_t stream) {
   account.blocks.increase(1);
   account.bytes.increase(kind.bytes);
   account.requested.increase(bytes);
+  tellProfiler(start, int64_t(kind.bytes), kind.device);
   return start;
 }
 
@@ -108,6 +115,7 @@ bool Blocks::giveBack(void *start) {
   account.blocks.decrease(1);
   account.bytes.decrease(block.kind.bytes);
   account.requested.decrease(block.requested);
+  tellProfiler(start, -int64_t(block.kind.bytes), block.kind.device);
   if (block.users.empty() && block.kind.bytes <= kLargestSpare && !isChecking()) {
     spare_[block.kind].push_back(start);
     const bool isFull = (spareBytes_ += block.kind.bytes) > kMostSpareBytes;

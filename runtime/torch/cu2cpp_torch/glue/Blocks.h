@@ -55,6 +55,7 @@ private:
   Blocks();
   void *takeFromRuntime(const Kind &kind);
   static void returnToRuntime(void *start, const Kind &kind);
+  void tellProfiler(void *start, int64_t change, c10::DeviceIndex device) const;
 
   std::mutex mutex_; ///< Guards the rest, and is never held during a call of the runtime.
   ska::flat_hash_map<void *, Block> taken_;

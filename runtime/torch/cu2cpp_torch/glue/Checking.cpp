@@ -1,5 +1,6 @@
 #include "Checking.h"
 
+#include <ATen/NestedTensorImpl.h>
 #include <ATen/record_function.h>
 #include <c10/cuda/CUDAStream.h>
 #include <cu2cpp/accesses.h>
@@ -82,7 +83,9 @@ void noteTensorMemory(const void *start) {
 }
 
 void Accesses::add(const at::Tensor &tensor, bool isWritten) {
-  if (tensor.is_cuda())
+  if (const auto *nested = at::native::get_nested_tensor_impl_or_null(tensor))
+    add(nested->get_unsafe_storage_as_tensor(), isWritten);
+  else if (tensor.is_cuda())
     tensors_.emplace_back(tensor, isWritten);
   else
     involvesHost_ = involvesHost_ || isWritten || tensor.dim() != 0;

@@ -75,8 +75,12 @@ void c10_cuda_check_implementation(const int32_t status, const char *file, const
   if (status == cudaSuccess)
     return;
   C10_CUDA_CLEAR_ERROR();
+  const char *advice = status == cudaErrorInitializationError
+                           ? ". A process that was forked after CUDA had started cannot use it; "
+                             "use the 'spawn' start method."
+                           : "";
   throw AcceleratorError({function, file, line}, status,
-                         str("CUDA error: ", cudaGetErrorString(cudaError_t(status))));
+                         str("CUDA error: ", cudaGetErrorString(cudaError_t(status)), advice));
 }
 
 } // namespace c10::cuda

@@ -26,6 +26,11 @@ struct CUDAHooks final : CUDAHooksInterface {
   std::string showConfig() const override { return "  - CUDA on the CPU, by cu2cpp\n"; }
   /// PyTorch asks even though there is no cuDNN.
   double batchnormMinEpsilonCuDNN() const override { return 0; }
+  // The CPU's FFTs keep no plans.
+  int64_t cuFFTGetPlanCacheSize(DeviceIndex) const override { return 0; }
+  int64_t cuFFTGetPlanCacheMaxSize(DeviceIndex) const override { return 0; }
+  void cuFFTSetPlanCacheMaxSize(DeviceIndex, int64_t) const override {}
+  void cuFFTClearPlanCache(DeviceIndex) const override {}
 
   DeviceIndex deviceCount() const override { return c10::cuda::device_count(); }
   int getNumGPUs() const override { return deviceCount(); }

@@ -41,8 +41,10 @@ HostKernel::HostKernel(const c10::FunctionSchema &schema)
     const bool isIndices = *argument.type() == *c10::ListType::ofOptionalTensors();
     const bool isLengths =
         schema.name().starts_with("aten::_ctc_loss") && argument.name().ends_with("_lengths");
+    const bool isShapes = argument.name() == "cpu_nested_shape_example";
     parameters_.push_back({argument.alias_info() && argument.alias_info()->isWrite(),
-                           argument.name() == "generator", isCopy_ || isIndices || isLengths});
+                           argument.name() == "generator",
+                           isCopy_ || isIndices || isLengths || isShapes});
   }
 }
 
@@ -115,8 +117,8 @@ void HostKernel::operator()(const c10::OperatorHandle &op, c10::DispatchKeySet,
   for (size_t i = 0; i < results_; ++i)
     replaceTensors((*stack)[first + i], [&](const at::Tensor &tensor) {
       TORCH_CHECK_NOT_IMPLEMENTED(
-          tensor.layout() == c10::kStrided && !tensor.is_quantized() && !tensor.is_nested(),
-          "cu2cpp does not support sparse, quantized or nested tensors on the device, which ",
+          tensor.layout() == c10::kStrided && !tensor.is_quantized(),
+          "cu2cpp does not support sparse or quantized tensors on the device, which ",
           op.operator_name(), " makes");
       at::Tensor result = aliases.toDevice(tensor, device);
       if (accesses)

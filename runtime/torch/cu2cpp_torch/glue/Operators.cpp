@@ -6,50 +6,38 @@
 #include "Checking.h"
 #include "HostKernel.h"
 
-#include <ATen/EmptyTensor.h>
+#include <ATen/Context.h>
 #include <ATen/cuda/EmptyTensor.h>
+#include <ATen/native/TensorFactories.h>
 #include <ATen/ops/empty_like.h>
 #include <ATen/ops/histc.h>
 #include <ATen/ops/ones_like.h>
 #include <c10/cuda/CUDACachingAllocator.h>
-#include <c10/cuda/CUDAGuard.h>
 #include <torch/library.h>
 
 #include <set>
 
-namespace at::detail {
-
-TensorBase empty_cuda(IntArrayRef sizes, ScalarType type, std::optional<Device> device,
-                      std::optional<MemoryFormat> format) {
-  const c10::cuda::OptionalCUDAGuard guard(device);
-  return empty_generic(sizes, cu2cpp::pytorch::deviceAllocator(), DispatchKeySet(DispatchKey::CUDA),
-                       type, format);
-}
-
-TensorBase empty_strided_cuda(IntArrayRef sizes, IntArrayRef strides, ScalarType type,
-                              std::optional<Device> device) {
-  const c10::cuda::OptionalCUDAGuard guard(device);
-  return empty_strided_generic(sizes, strides, cu2cpp::pytorch::deviceAllocator(),
-                               DispatchKeySet(DispatchKey::CUDA), type);
-}
-
-} // namespace at::detail
-
 namespace cu2cpp::pytorch {
 namespace {
 
+at::Tensor fillIfDeterministic(at::Tensor tensor) {
+  const at::Context &context = at::globalContext();
+  if (context.deterministicAlgorithms() && context.deterministicFillUninitializedMemory())
+    at::native::fill_empty_deterministic_(tensor);
+  return tensor;
+}
+
 at::Tensor empty(c10::IntArrayRef sizes, std::optional<c10::ScalarType> type,
-                 std::optional<c10::Layout>, std::optional<c10::Device> device,
+                 std::optional<c10::Layout> layout, std::optional<c10::Device> device,
                  std::optional<bool> pinned, std::optional<c10::MemoryFormat> format) {
-  TORCH_CHECK(!pinned.value_or(false), "Only dense CPU tensors can be pinned");
-  return at::detail::empty_cuda(sizes, c10::dtype_or_default(type), device, format);
+  return fillIfDeterministic(at::detail::empty_cuda(sizes, type, layout, device, pinned, format));
 }
 
 at::Tensor emptyStrided(c10::IntArrayRef sizes, c10::IntArrayRef strides,
-                        std::optional<c10::ScalarType> type, std::optional<c10::Layout>,
+                        std::optional<c10::ScalarType> type, std::optional<c10::Layout> layout,
                         std::optional<c10::Device> device, std::optional<bool> pinned) {
-  TORCH_CHECK(!pinned.value_or(false), "Only dense CPU tensors can be pinned");
-  return at::detail::empty_strided_cuda(sizes, strides, c10::dtype_or_default(type), device);
+  return fillIfDeterministic(
+      at::detail::empty_strided_cuda(sizes, strides, type, layout, device, pinned));
 }
 
 /// It takes no generator, so its CPU kernel would draw from the host's.
@@ -75,9 +63,21 @@ void recordStream(at::Tensor &tensor, c10::Stream stream) {
                                                 c10::cuda::CUDAStream(stream));
 }
 
-/// A view touches no element, so its CPU kernel serves any device.
-void makeView(const c10::OperatorHandle &op, c10::Stack *stack) {
-  op.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), stack);
+/// For a CPU kernel that serves any device, as a view's does, since it touches no element.
+template <c10::DispatchKey HostKey> void forward(const c10::OperatorHandle &op, c10::Stack *stack) {
+  op.redispatchBoxed(c10::DispatchKeySet(HostKey), stack);
+}
+
+template <c10::DispatchKey HostKey>
+torch::CppFunction kernelFor(const c10::FunctionSchema &schema, bool servesAnyDevice) {
+  return servesAnyDevice
+             ? torch::CppFunction::makeFromBoxedFunction<&forward<HostKey>>()
+             : torch::CppFunction::makeFromBoxedFunctor(std::make_unique<HostKernel>(schema));
+}
+
+/// Never destroyed: taking the kernels out again would only slow the exit down.
+torch::Library &newLibrary(c10::DispatchKey key) {
+  return *new torch::Library(torch::Library::IMPL, "aten", key, __FILE__, __LINE__);
 }
 
 bool isView(const c10::FunctionSchema &schema) {
@@ -86,10 +86,8 @@ bool isView(const c10::FunctionSchema &schema) {
   return alias && !alias->isWrite();
 }
 
-void registerKernels() {
-  // Never destroyed: taking the kernels out again would only slow the exit down.
-  auto &library =
-      *new torch::Library(torch::Library::IMPL, "aten", c10::DispatchKey::CUDA, __FILE__, __LINE__);
+void registerDenseKernels() {
+  torch::Library &library = newLibrary(c10::DispatchKey::CUDA);
   library.impl("empty.memory_format", TORCH_FN(empty));
   library.impl("empty_strided", TORCH_FN(emptyStrided));
   library.impl("native_dropout", TORCH_FN(dropout));
@@ -108,9 +106,26 @@ void registerKernels() {
           (runWhole.contains(name.name) && name.overload_name.empty())))
       continue;
     library.impl(c10::toString(name).c_str(),
-                 isView(op->schema()) ? torch::CppFunction::makeFromBoxedFunction<&makeView>()
-                                      : torch::CppFunction::makeFromBoxedFunctor(
-                                            std::make_unique<HostKernel>(op->schema())));
+                 kernelFor<c10::DispatchKey::CPU>(op->schema(), isView(op->schema())));
+  }
+}
+
+void registerNestedKernels() {
+  torch::Library &library = newLibrary(c10::DispatchKey::NestedTensorCUDA);
+  const std::set<std::string> giveHostTensors{"aten::_nested_tensor_size",
+                                              "aten::_nested_tensor_strides",
+                                              "aten::_nested_tensor_storage_offsets"};
+  c10::Dispatcher &dispatcher = c10::Dispatcher::singleton();
+  for (const c10::OperatorName &name : dispatcher.getAllOpNames()) {
+    const auto op = dispatcher.findSchema(name);
+    if (!op || name.getNamespace() != "aten" ||
+        !op->hasKernelForDispatchKey(c10::DispatchKey::NestedTensorCPU))
+      continue;
+    // Those that are told a device leave the elements to other operators.
+    const bool servesAnyDevice = isView(op->schema()) || giveHostTensors.contains(name.name) ||
+                                 op->schema().argumentIndexWithName("device");
+    library.impl(c10::toString(name).c_str(),
+                 kernelFor<c10::DispatchKey::NestedTensorCPU>(op->schema(), servesAnyDevice));
   }
 }
 
@@ -118,7 +133,8 @@ void registerKernels() {
 
 extern "C" void cu2cppInstallDevice() {
   installAllocators();
-  registerKernels();
+  registerDenseKernels();
+  registerNestedKernels();
   if (isChecking())
     startChecking();
 }
