@@ -61,19 +61,35 @@ bool isConstant(const Value *pointer) {
   return variable && variable->isConstant();
 }
 
+bool isSwap(const Instruction &instruction) {
+  return calls(instruction, {"_Z9atomicCAS", "_Z15atomicCAS_block", "_Z16atomicCAS_system"});
+}
+
+bool isLocalAddress(const Value &value) {
+  return value.getType()->isPointerTy() && isa<AllocaInst>(getUnderlyingObject(&value));
+}
+
 /// Whether it loads the first guess of a compare-and-swap loop. CUDA's guide reads that with a
 /// plain load, since a stale value only costs another round.
 bool isGuessForSwap(const Instruction &access) {
   SmallSetVector<const Value *, 8> copies;
-  if (isa<LoadInst>(access))
+  if (isa<LoadInst>(access) && !access.getType()->isPointerTy())
     copies.insert(&access);
   for (size_t next = 0; next < copies.size(); ++next)
     for (const Use &use : copies[next]->uses()) {
       const auto &user = *cast<Instruction>(use.getUser());
-      if (calls(user, {"_Z9atomicCAS", "_Z15atomicCAS_block", "_Z16atomicCAS_system"})) {
+      if (isSwap(user)) {
         if (use.getOperandNo() == 1)
           return true;
+      } else if (const auto *store = dyn_cast<StoreInst>(&user)) {
+        // A local through which the value is read as another type, by a cast or a union.
+        if (use.getOperandNo() == 0 && isLocalAddress(*store->getPointerOperand()))
+          copies.insert(getUnderlyingObject(store->getPointerOperand()));
+      } else if (const auto *copy = dyn_cast<MemTransferInst>(&user)) {
+        if (isLocalAddress(*use) && isLocalAddress(*copy->getRawDest()))
+          copies.insert(getUnderlyingObject(copy->getRawDest()));
       } else if (isa<PHINode, CastInst>(user) ||
+                 (isa<LoadInst, GetElementPtrInst>(user) && isLocalAddress(*use)) ||
                  calls(user,
                        {"_Z14__float_as_int", "_Z15__float_as_uint", "_Z22__double_as_longlong"})) {
         copies.insert(&user);
@@ -82,14 +98,14 @@ bool isGuessForSwap(const Instruction &access) {
   return false;
 }
 
-void markAccess(Instruction &access, Privacy &privacy) {
+void markAccess(Instruction &access, Privacy &privacy, bool maySwap) {
   Module &module = *access.getModule();
   IRBuilder<> builder(&access);
   const auto mark = [&](Value *pointer, Value *size, bool writes) {
     if (privacy.isPrivate(pointer) || (!writes && isConstant(pointer)))
       return;
     const bool isVolatile =
-        (access.isVolatile() && !isa<MemIntrinsic>(access)) || isGuessForSwap(access);
+        (access.isVolatile() && !isa<MemIntrinsic>(access)) || (maySwap && isGuessForSwap(access));
     Function *callee = module.getFunction(
         (kMarkPrefix + (isVolatile ? "volatile_" : "") + (writes ? "write" : "read")).str());
     CallInst *call = builder.CreateCall(
@@ -162,9 +178,10 @@ void markAccesses(Module &module) {
     const bool isUsers = isUsersCode(function);
     function.removeFnAttr(Attribute::SanitizeThread);
     Privacy privacy;
+    const bool maySwap = any_of(instructions(function), isSwap);
     for (Instruction &instruction : instructions(function)) {
       if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))
-        markAccess(instruction, privacy);
+        markAccess(instruction, privacy, maySwap);
       if (isUsers)
         markEnd(instruction, privacy);
     }

@@ -3,13 +3,18 @@
 // Reading one is harmless in itself: threads with nothing to do often compute on whatever is there,
 // and throw the result away. So each value gets a taint, which names the read that it stems from,
 // and the report comes when a tainted value is stored, decides a branch or forms an address.
+//
+// The exception is an accumulator that no earlier statement can have set. It is unset in every
+// thread, so it is reported at once, wherever they go.
 #include "Instrument/Code.h"
 #include "Instrument/Passes.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -30,6 +35,11 @@ bool startsLifetime(const User *user) {
   return marker && marker->getIntrinsicID() == Intrinsic::lifetime_start;
 }
 
+/// Whether it is a check that the translator has added, which takes an address and returns it.
+bool checksAlignment(const Instruction &instruction) {
+  return calls(instruction, {"_ZN6cu2cpp2v18checking5whole"});
+}
+
 /// Whether this function makes every access through the pointer itself.
 bool isOnlyAccessed(const Value &pointer) {
   return all_of(pointer.users(), [&](const User *user) {
@@ -38,6 +48,9 @@ bool isOnlyAccessed(const Value &pointer) {
     // The check of alignment looks at the address.
     if (const auto *number = dyn_cast<PtrToIntInst>(user))
       return number->hasMetadata(LLVMContext::MD_nosanitize);
+    if (const auto &call = *cast<Instruction>(user);
+        checksAlignment(call) || calls(call, {"_ZN6cu2cpp2v18checking10LocalArrayC"}))
+      return true;
     return isa<GetElementPtrInst>(user) ? isOnlyAccessed(*user)
                                         : isa<LoadInst, MemIntrinsic, LifetimeIntrinsic>(user);
   });
@@ -71,6 +84,74 @@ bool passesTaint(const Instruction &instruction) {
          isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, GetElementPtrInst>(instruction);
 }
 
+/// The reads of the variable from which a stored value is computed, as in `+=` and `|=`. A shift
+/// is left out, since it may push the unset bits away.
+SmallVector<LoadInst *> readsBehind(StoreInst &store, const AllocaInst &local) {
+  const auto isRead = [&](const Value *value) {
+    const auto *load = dyn_cast<LoadInst>(value);
+    return load && getUnderlyingObject(load->getPointerOperand(), 0) == &local;
+  };
+  SmallVector<LoadInst *> reads;
+  SetVector<Value *> parts;
+  parts.insert(store.getValueOperand());
+  for (size_t next = 0; next < parts.size(); ++next) {
+    auto *part = dyn_cast<Instruction>(parts[next]);
+    if (!part)
+      continue;
+    if (next != 0 && isRead(part))
+      reads.push_back(cast<LoadInst>(part));
+    else if (passesTaint(*part) && !part->isShift())
+      parts.insert(part->value_op_begin(), part->value_op_end());
+    else if (next == 0 && part->getOpcode() == Instruction::Or && isRead(part->getOperand(0)))
+      parts.insert(part->getOperand(0));
+  }
+  return reads;
+}
+
+/// Whether the read may follow the write within one lifetime, which starts in the block `start`.
+bool mayFollow(const Instruction &read, const Instruction &write, const BasicBlock *start) {
+  if (read.getParent() == write.getParent() && write.comesBefore(&read))
+    return true;
+  SetVector<const BasicBlock *> reached(succ_begin(write.getParent()), succ_end(write.getParent()));
+  for (size_t next = 0; next < reached.size(); ++next)
+    if (reached[next] != start)
+      reached.insert(succ_begin(reached[next]), succ_end(reached[next]));
+  return read.getParent() != start && reached.contains(read.getParent());
+}
+
+/// The reads that update a variable and can follow no write but other updates. A variable that is
+/// only ever updated has none, since its value does not matter.
+SetVector<LoadInst *> updatesOfNeverSet(AllocaInst &local) {
+  SetVector<LoadInst *> updates;
+  SmallVector<Instruction *> settings;
+  size_t readCount = 0;
+  for (SmallVector<Value *> pointers = {&local}; !pointers.empty();) {
+    Value *pointer = pointers.pop_back_val();
+    for (User *user : pointer->users()) {
+      if (isa<GetElementPtrInst>(user)) {
+        pointers.push_back(user);
+      } else if (auto *store = dyn_cast<StoreInst>(user)) {
+        const SmallVector<LoadInst *> reads = readsBehind(*store, local);
+        updates.insert(reads.begin(), reads.end());
+        if (reads.empty())
+          settings.push_back(store);
+      } else if (auto *fill = dyn_cast<MemIntrinsic>(user); fill && fill->getRawDest() == pointer) {
+        settings.push_back(fill);
+      } else if (isa<LoadInst, MemTransferInst>(user)) {
+        ++readCount;
+      }
+    }
+  }
+  if (readCount == updates.size())
+    return {};
+  const BasicBlock *start = cast<Instruction>(*find_if(local.users(), startsLifetime))->getParent();
+  updates.remove_if([&](const LoadInst *read) {
+    return any_of(settings,
+                  [&](const Instruction *write) { return mayFollow(*read, *write, start); });
+  });
+  return updates;
+}
+
 class TaintTracker {
 public:
   explicit TaintTracker(Function &function)
@@ -78,6 +159,10 @@ public:
         builder_(function.getContext()) {}
 
   void run() {
+    for (Instruction &instruction : instructions(function_))
+      if (checksAlignment(instruction) &&
+          isa<AllocaInst>(getUnderlyingObject(instruction.getOperand(0), 0)))
+        instruction.replaceAllUsesWith(instruction.getOperand(0));
     DominatorTree dominators(function_);
     SmallVector<AllocaInst *> others;
     for (Instruction &instruction : function_.getEntryBlock())
@@ -87,6 +172,10 @@ public:
     if (shadows_.empty())
       return;
     PromoteMemToReg(others, dominators);
+    SetVector<LoadInst *> unsetUpdates;
+    for (Instruction &instruction : function_.getEntryBlock())
+      if (shadows_.contains(&instruction))
+        unsetUpdates.set_union(updatesOfNeverSet(cast<AllocaInst>(instruction)));
 
     SmallVector<Instruction *> inOrder;
     for (BasicBlock *block : ReversePostOrderTraversal(&function_))
@@ -107,6 +196,8 @@ public:
                                 ConstantArray::get(type, reads_));
     for (Instruction *instruction : inOrder)
       checkUses(*instruction);
+    for (LoadInst *read : unsetUpdates)
+      check(*read, read);
   }
 
 private:

@@ -53,20 +53,18 @@ public:
       : function_(function), dominators_(function), builder_(function.getContext()) {}
 
   void run() {
-    SmallVector<std::pair<Instruction *, CastInst *>> checks;
-    for (Instruction &instruction : instructions(function_)) {
-      SetVector<Value *> parts;
+    SmallVector<std::pair<Instruction *, Value *>> accesses;
+    for (Instruction &instruction : instructions(function_))
       for (Value *pointer : accessedPointers(instruction))
         if (!isa<AllocaInst>(getUnderlyingObject(pointer, 0)))
-          parts.insert(pointer);
-      for (size_t next = 0; next < parts.size(); ++next)
-        if (isWidenedResult(*parts[next]))
-          checks.emplace_back(&instruction, cast<CastInst>(parts[next]));
-        else
-          addParts(*parts[next], parts);
-    }
-    for (const auto &[access, index] : checks) {
-      Value *exact = exactValueOf(index->getOperand(0));
+          accesses.emplace_back(&instruction, pointer);
+    // The checks split blocks, which would put the dominators out of date.
+    SmallVector<std::pair<Instruction *, Index>> checks;
+    for (const auto &[access, pointer] : accesses)
+      for (const Index &index : indicesIn(pointer))
+        checks.emplace_back(access, index);
+    for (const auto &[access, values] : checks) {
+      const auto [exact, index] = values;
       builder_.SetInsertPoint(access);
       // Each operand counts as signed, as an unsigned -1 is meant. If it is really a large number,
       // that makes the exact value too small, and so only one that is too large is sure.
@@ -77,6 +75,57 @@ public:
   }
 
 private:
+  struct Index {
+    Value *exact, *used;
+  };
+
+  /// The indices that an address, or a part of one, is made of.
+  SmallVector<Index> indicesIn(Value *address) {
+    SmallVector<Index> indices;
+    SetVector<Value *> parts;
+    parts.insert(address);
+    for (size_t next = 0; next < parts.size(); ++next) {
+      Value *part = parts[next];
+      if (isWidenedResult(*part))
+        indices.push_back({exactValueOf(cast<CastInst>(part)->getOperand(0)), part});
+      else if (auto *join = dyn_cast<PHINode>(part))
+        append_range(indices, indicesChosenBy(*join));
+      else
+        addParts(*part, parts);
+    }
+    return indices;
+  }
+
+  /// Those of each branch, or of where a loop starts from. They are 0 if another way was taken.
+  SmallVector<Index> indicesChosenBy(PHINode &join) {
+    if (const auto [known, isNew] = chosen_.try_emplace(&join); !isNew)
+      return known->second;
+    const auto isLatch = [&](BasicBlock *from) {
+      return dominators_.dominates(join.getParent(), from);
+    };
+    SmallVector<Index> indices;
+    for (BasicBlock *from : join.blocks()) {
+      if (isLatch(from))
+        continue;
+      const auto choose = [&](Value *value) {
+        builder_.SetInsertPoint(&join);
+        PHINode *chosen = builder_.CreatePHI(builder_.getInt64Ty(), join.getNumIncomingValues());
+        for (BasicBlock *way : join.blocks())
+          chosen->addIncoming(way == from    ? value
+                              : isLatch(way) ? static_cast<Value *>(chosen)
+                                             : builder_.getInt64(0),
+                              way);
+        return chosen;
+      };
+      // A long chain of branches could otherwise double the number at each one.
+      constexpr size_t kMostIndices = 8;
+      for (const auto &[exact, used] : indicesIn(join.getIncomingValueForBlock(from)))
+        if (indices.size() < kMostIndices)
+          indices.push_back({choose(exact), choose(used)});
+    }
+    return chosen_[&join] = indices;
+  }
+
   static SmallVector<Value *, 2> accessedPointers(Instruction &instruction) {
     if (Value *pointer = getLoadStorePointerOperand(&instruction))
       return {pointer};
@@ -99,7 +148,7 @@ private:
   }
 
   /// Adds the pointers and 64-bit offsets that an address, or a part of one, is made of.
-  void addParts(Value &part, SetVector<Value *> &parts) const {
+  static void addParts(Value &part, SetVector<Value *> &parts) {
     auto *instruction = dyn_cast<Instruction>(&part);
     if (!instruction)
       return;
@@ -107,11 +156,6 @@ private:
       parts.insert(instruction->value_op_begin(), instruction->value_op_end());
     } else if (calls(*instruction, {"_ZN6cu2cpp2v18checking5whole", "_ZN6cu2cpp2v16inStep"})) {
       parts.insert(instruction->getOperand(0));
-    } else if (isa<PHINode>(part)) { // Where a loop starts from.
-      for (Value *incoming : instruction->operand_values())
-        if (auto *start = dyn_cast<Instruction>(incoming);
-            start && dominators_.properlyDominates(start->getParent(), instruction->getParent()))
-          parts.insert(start);
     }
   }
 
@@ -158,6 +202,7 @@ private:
   DominatorTree dominators_;
   IRBuilder<> builder_;
   DenseMap<const Value *, Value *> exact_;
+  DenseMap<const PHINode *, SmallVector<Index>> chosen_;
 };
 
 } // namespace

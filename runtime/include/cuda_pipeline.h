@@ -12,6 +12,7 @@ __device__ CU2CPP_INLINE void __pipeline_memcpy_async(void *to, const void *from
   __builtin_memcpy(to, from, size - zeros);
   __builtin_memset(static_cast<char *>(to) + (size - zeros), 0, zeros);
   CU2CPP_HINT(cu2cpp::checking::noteAsyncCopy(to, size);)
+  CU2CPP_HINT(cu2cpp::checking::noteAsyncSource(from, size - zeros);)
 }
 __device__ CU2CPP_INLINE void __pipeline_commit() { CU2CPP_HINT(cu2cpp::checking::commitCopies();) }
 __device__ CU2CPP_INLINE void __pipeline_wait_prior(__attribute__((unused)) size_t groupsLeft) {

@@ -14,6 +14,7 @@ __device__ inline void memcpy_async(const Group &group, T *to, const T *from, co
   if (group.thread_rank() == 0) {
     __builtin_memcpy(static_cast<void *>(to), from, static_cast<size_t>(bytes));
     CU2CPP_HINT(cu2cpp::checking::noteAsyncCopy(to, static_cast<size_t>(bytes));)
+    CU2CPP_HINT(cu2cpp::checking::noteAsyncSource(from, static_cast<size_t>(bytes));)
   }
   CU2CPP_HINT(cu2cpp::checking::commitCopies();)
 }

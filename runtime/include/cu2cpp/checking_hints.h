@@ -55,6 +55,9 @@ private:
 /// Follows the copy. `owner` is null for the thread's own groups.
 CU2CPP_API void noteAsyncCopy(const void *to, size_t bytes, const volatile void *owner = nullptr,
                               uint64_t phase = 0) noexcept;
+/// The same for the bytes that it has read, which nothing may write until then.
+CU2CPP_API void noteAsyncSource(const void *from, size_t bytes,
+                                const volatile void *owner = nullptr, uint64_t phase = 0) noexcept;
 /// Precedes a copy by the hardware, from global to shared memory, of `bytes` aligned bytes.
 /// `from` is null if it reads nothing.
 CU2CPP_API void checkHardwareCopy(const void *to, const void *from, size_t bytes) noexcept;

@@ -224,6 +224,7 @@ __device__ CU2CPP_INLINE void copy(void *to, const void *from, uint32_t size, ui
     __builtin_memcpy(to, from, available);
   __builtin_memset(static_cast<char *>(to) + available, 0, size - available);
   CU2CPP_HINT(checking::noteAsyncCopy(to, size);)
+  CU2CPP_HINT(checking::noteAsyncSource(from, available);)
 }
 
 // Threads and the machine.

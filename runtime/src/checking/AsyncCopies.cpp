@@ -1,4 +1,5 @@
-// Keeps the write of an asynchronous copy unordered with everything, until a wait completes it.
+// Keeps the read and write of an asynchronous copy unordered with everything, until a wait
+// completes it.
 #include "checking/GridChecker.h"
 
 namespace cu2cpp::runtime::checker {
@@ -6,19 +7,34 @@ namespace cu2cpp::runtime::checker {
 void GridChecker::retimeCopy(const AsyncCopy &copy, uint32_t from, uint32_t to) {
   const ActorId block = stateOf(*runningThread->block).order.id;
   Region *region = regionHolding(copy.start, copy.bytes);
-  if (region == nullptr || (region->kind != Region::Kind::Shared && failSpeculation()) ||
-      !region->hasCellsFor(copy.start, copy.bytes))
+  if (region == nullptr || !region->hasCellsFor(copy.start, copy.bytes))
     return;
-  region->forEachCell(copy.start, copy.bytes, [&](Region::Cell cell, unsigned) {
-    if (cell.write.actor == block && cell.write.thread == copy.thread && cell.write.time == from)
-      cell.write.time = to;
-  });
+  const auto retime = [&](Record &record) {
+    if (record.actor == block && record.thread == copy.thread && record.time == from)
+      record.time = to;
+  };
+  const auto retimeCell = [&](Region::Cell cell, unsigned bytes) {
+    if (!copy.isSource)
+      return retime(cell.write);
+    // A record with more bytes also stands for the thread's own reads beside the source.
+    for (Record *read : {&cell.latest, &cell.earlier})
+      if (read->isWrite == 0 && read->is(Manner::Plain) && read->bytes == bytes)
+        retime(*read);
+  };
+  if (!worker_ || region->kind == Region::Kind::Shared)
+    region->forEachCell(copy.start, copy.bytes, retimeCell);
+  else if (const RegionView *view = worker_->prepare(*region, copy.start, copy.bytes, kRead, 0))
+    view->forEachCell(copy.start, copy.bytes, retimeCell);
 }
 
-void GridChecker::asyncCopy(uintptr_t to, size_t bytes, uintptr_t owner, uint64_t phase) {
+void GridChecker::asyncCopy(uintptr_t start, size_t bytes, bool isSource, uintptr_t owner,
+                            uint64_t phase) {
+  if (bytes == 0)
+    return;
   ThreadState &state = stateOf(*runningThread);
-  const AsyncCopy copy = {to, bytes, runningThread->rank, ordering_.now(),
-                          owner != 0 ? phase : state.committedGroups};
+  const AsyncCopy copy = {start,           bytes,
+                          isSource,        runningThread->rank,
+                          ordering_.now(), owner != 0 ? phase : state.committedGroups};
   retimeCopy(copy, copy.issuedAt, Record::kPending);
   BlockState &block = stateOf(*runningThread->block);
   block.threadsNeedClearing = true;

@@ -83,6 +83,7 @@ void GridChecker::checkAccess(uintptr_t address, size_t size, AccessKind kind, C
   if (worker_ && !isShared &&
       (view = worker_->prepare(*region, address, size, kind, userLine())) == nullptr)
     return;
+  const bool isOneWay = !isShared && recordsGlobal_ && staysOneWay(*region, kind);
   BlockState &block = stateOf(*thread.block);
   if (kind.reads && region->isUnwritten(address, size)) [[unlikely]]
     if (Finding &finding = report(Check::Uninitialized, userLine()); finding.needsText()) {
@@ -125,7 +126,7 @@ void GridChecker::checkAccess(uintptr_t address, size_t size, AccessKind kind, C
     return;
   if (!recordsShared_ && !recordsGlobal_ && !isOn(Check::WarpMask))
     openWindow(*region, size, kind.writes, site);
-  openShortcut(point, *region, size, kind, view);
+  openShortcut(point, *region, size, kind, view, isOneWay);
 }
 
 Region &GridChecker::nearestShared(uintptr_t address) {

@@ -51,11 +51,11 @@ public:
   Shortcuts &shortcuts() const { return shortcuts_; }
   enum class Outcome { Refused, Entered, EnteredBesideOther };
   /// Does all that access() would, or refuses and leaves it to access().
-  template <AccessKind Kind, Shortcut::Form Form>
+  template <AccessKind Kind, Shortcut::Form Form, bool IsOneWay>
   Outcome accessQuickly(const Shortcut &shortcut, uintptr_t address);
   /// After a read that was entered beside another. Once two reads of a word are such that any
   /// write would race with one of them, further reads need not be recorded.
-  void settleReads(const Shortcut &shortcut, uintptr_t address, SiteId site);
+  void settleReads(const Shortcut &shortcut, uintptr_t address, SiteId site) noexcept;
   bool settlesReads() const { return settlesReads_; }
 
   // What the running thread does.
@@ -77,7 +77,7 @@ public:
   void stopIfSpeculationFailed();
 
   // As in checking_hints.h.
-  void asyncCopy(uintptr_t to, size_t bytes, uintptr_t owner, uint64_t phase);
+  void asyncCopy(uintptr_t start, size_t bytes, bool isSource, uintptr_t owner, uint64_t phase);
   void hardwareCopy(uintptr_t to, uintptr_t from, size_t bytes, Caller caller);
   void commitCopies();
   void awaitCopies(size_t groupsLeft);
@@ -120,9 +120,11 @@ private:
     uint16_t reader = 0, sourceLane = 0;
   };
 
+  /// The source or the destination of one.
   struct AsyncCopy {
     uintptr_t start;
     size_t bytes;
+    bool isSource;
     uint16_t thread;
     uint32_t issuedAt;
     uint64_t phase; ///< Or the number of the thread's group.
@@ -173,6 +175,7 @@ private:
     WarpSync = 1,
     Barrier,
     Separate,
+    BarrierBeforeSignal,
     Fence,
     FenceAfterLock,
     WiderScope,
@@ -214,12 +217,14 @@ private:
   void checkAccess(uintptr_t address, size_t size, AccessKind kind, Caller caller, SiteId site);
   Region *locate(uintptr_t address, size_t size, AccessKind kind, Caller caller, SiteId site);
   void openWindow(Region &region, size_t size, bool writes, SiteId site);
+  /// Notes an access to global memory, and returns the value of Shortcut::isOneWay.
+  bool staysOneWay(const Region &region, AccessKind kind);
   void openShortcut(const CodePoint &point, Region &region, size_t size, AccessKind kind,
-                    RegionView *view);
+                    RegionView *view, bool isOneWay);
   /// For when that which makes settleReads() right no longer holds.
   void stopSettlingReads();
   bool isPast(const Record &record, const Shortcut &shortcut, unsigned thread) const;
-  template <AccessKind Kind>
+  template <AccessKind Kind, bool IsOneWay>
   Outcome enterQuickly(const Shortcut &shortcut, Region::Cell cell, unsigned bytes,
                        unsigned thread);
   Region &nearestShared(uintptr_t address);
@@ -267,6 +272,8 @@ private:
   std::unordered_map<SiteId, std::pair<Region *, uint64_t>> usualRegions_;
   /// The same for some sites, at less cost.
   std::array<std::pair<Region *, uint64_t>, 256> recentRegions_ = {};
+  enum class Traffic { Reads, Writes, Mixed };
+  std::unordered_map<const Region *, Traffic> traffic_;
   std::unordered_set<uintptr_t> constantPages_; ///< That a speculative run has read.
   std::fenv_t floatingPoint_ = {};              ///< As it was before the grid.
 };

@@ -65,7 +65,12 @@ unsigned exchangeAtomicTraits(unsigned kept, unsigned added) noexcept {
 
 void noteAsyncCopy(const void *to, size_t bytes, const volatile void *owner,
                    uint64_t phase) noexcept {
-  tellRunningGrid<&GridChecker::asyncCopy>(addressOf(to), bytes, addressOf(owner), phase);
+  tellRunningGrid<&GridChecker::asyncCopy>(addressOf(to), bytes, false, addressOf(owner), phase);
+}
+
+void noteAsyncSource(const void *from, size_t bytes, const volatile void *owner,
+                     uint64_t phase) noexcept {
+  tellRunningGrid<&GridChecker::asyncCopy>(addressOf(from), bytes, true, addressOf(owner), phase);
 }
 
 void checkHardwareCopy(const void *to, const void *from, size_t bytes) noexcept {

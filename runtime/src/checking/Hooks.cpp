@@ -31,17 +31,18 @@ namespace {
 
 template <AccessKind Kind>
 [[gnu::noinline]] void checkUnlessPrivate(uintptr_t address, size_t size, Caller caller,
-                                          SiteId site) {
+                                          SiteId site) noexcept {
   if (!GridChecker::active->isPrivate(address))
     check(address, size, Kind, caller, site);
 }
 
-/// A function for each case, so that each has only its own work.
-template <AccessKind Kind, Shortcut::Form Form>
+/// A function for each case, so that each has only its own work. Since none throws, a hook
+/// can end by jumping to it.
+template <AccessKind Kind, Shortcut::Form Form, bool IsOneWay = false>
 [[gnu::noinline]] void checkByShortcut(uintptr_t address, const Shortcut &shortcut, SiteId site,
-                                       const Frame *frame, GridChecker &grid) {
+                                       const Frame *frame, GridChecker &grid) noexcept {
   using Outcome = GridChecker::Outcome;
-  const Outcome outcome = grid.accessQuickly<Kind, Form>(shortcut, address);
+  const Outcome outcome = grid.accessQuickly<Kind, Form, IsOneWay>(shortcut, address);
   if (outcome == Outcome::Refused)
     return checkUnlessPrivate<Kind>(address, shortcut.size, {shortcut.pc, frame}, site);
   if (!Kind.writes && Kind.manner == Manner::Plain && outcome == Outcome::EnteredBesideOther &&
@@ -53,6 +54,7 @@ template <AccessKind Kind>
 [[gnu::always_inline]] inline void touch(uintptr_t address, size_t size, const void *frame,
                                          SiteId site = 0) {
   using enum Shortcut::Form;
+  constexpr bool kIsPlain = Kind.manner == Manner::Plain;
   const Caller caller = Caller::of(frame);
   if (runningThread == nullptr) {
     if (Regions::mayHold(address)) [[unlikely]]
@@ -63,6 +65,10 @@ template <AccessKind Kind>
   const Shortcut &shortcut = grid.shortcuts().at(caller.pc);
   if (shortcut.pc != caller.pc || shortcut.size != size)
     checkUnlessPrivate<Kind>(address, size, caller, site);
+  else if (kIsPlain && shortcut.isOneWay && shortcut.form == OneWord)
+    checkByShortcut<Kind, OneWord, kIsPlain>(address, shortcut, site, caller.frame, grid);
+  else if (kIsPlain && shortcut.isOneWay && shortcut.form == WordCells)
+    checkByShortcut<Kind, WordCells, kIsPlain>(address, shortcut, site, caller.frame, grid);
   else if (shortcut.form == OneWord)
     checkByShortcut<Kind, OneWord>(address, shortcut, site, caller.frame, grid);
   else if (shortcut.form == WordCells)

@@ -29,8 +29,20 @@ void GridChecker::openWindow(Region &region, size_t size, bool writes, SiteId si
       writes, site);
 }
 
+bool GridChecker::staysOneWay(const Region &region, AccessKind kind) {
+  const Traffic own = kind.manner != Manner::Plain ? Traffic::Mixed
+                      : kind.writes                ? Traffic::Writes
+                                                   : Traffic::Reads;
+  Traffic &traffic = traffic_.try_emplace(&region, own).first->second;
+  if (traffic != own && traffic != Traffic::Mixed) {
+    traffic = Traffic::Mixed;
+    shortcuts_.endOneWay(region);
+  }
+  return traffic != Traffic::Mixed;
+}
+
 void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t size, AccessKind kind,
-                               RegionView *view) {
+                               RegionView *view, bool isOneWay) {
   const Manner manner = kind.manner;
   const BlockState &block = stateOf(*runningThread->block);
   const bool isShared = region.kind == Region::Kind::Shared;
@@ -65,11 +77,12 @@ void GridChecker::openShortcut(const CodePoint &point, Region &region, size_t si
                    .form = region.hasByteCells() ? ByteCells
                            : size == 4           ? OneWord
                                                  : WordCells,
-                   .isIntrinsic = point.origin == CodePoint::Origin::Intrinsic},
+                   .isIntrinsic = point.origin == CodePoint::Origin::Intrinsic,
+                   .isOneWay = isOneWay},
                   manner != Manner::Plain && !isShared);
 }
 
-void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteId site) {
+void GridChecker::settleReads(const Shortcut &shortcut, uintptr_t address, SiteId site) noexcept {
   Region &region = *shortcut.region;
   const bool isShared = region.kind == Region::Kind::Shared;
   const size_t first = (address - shortcut.start) / 4, end = first + shortcut.size / 4;

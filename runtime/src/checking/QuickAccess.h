@@ -16,7 +16,7 @@ GridChecker::isPast(const Record &record, const Shortcut &shortcut, unsigned thr
              : ordering_.precedesGridBarrier(record);
 }
 
-template <AccessKind Kind>
+template <AccessKind Kind, bool IsOneWay>
 [[gnu::always_inline]] inline GridChecker::Outcome
 GridChecker::enterQuickly(const Shortcut &shortcut, Region::Cell cell, unsigned bytes,
                           unsigned thread) {
@@ -25,8 +25,11 @@ GridChecker::enterQuickly(const Shortcut &shortcut, Region::Cell cell, unsigned 
   // The next threads will most likely want the next cells, but jump about too much for the
   // processor to see it.
   constexpr size_t kAhead = 16;
-  for (const Record *plane : {&write, &latest, &earlier})
-    __builtin_prefetch(plane + kAhead);
+  if constexpr (IsOneWay)
+    __builtin_prefetch((Kind.writes ? &write : &latest) + kAhead);
+  else
+    for (const Record *plane : {&write, &latest, &earlier})
+      __builtin_prefetch(plane + kAhead);
   const auto conflicts = [&](const Record &other) __attribute__((always_inline)) {
     return !isPast(other, shortcut, thread) && (other.bytes & bytes) != 0;
   };
@@ -38,17 +41,17 @@ GridChecker::enterQuickly(const Shortcut &shortcut, Region::Cell cell, unsigned 
     slot = access;
   };
 
-  if (conflicts(write)) [[unlikely]]
+  if ((Kind.writes || !IsOneWay) && conflicts(write)) [[unlikely]]
     return Outcome::Refused;
   if constexpr (Kind.writes && Kind.manner == Manner::Plain) {
-    if (conflicts(latest) || conflicts(earlier)) [[unlikely]]
+    if (!IsOneWay && (conflicts(latest) || conflicts(earlier))) [[unlikely]]
       return Outcome::Refused;
     keepIn(write);
     return Outcome::Entered;
   }
   if (((latest.isWrite != Kind.writes || !latest.is(Kind.manner)) && latest.actor != 0) ||
-      ((Kind.writes || earlier.isWrite != 0) && !(kIsAtomic && earlier.is(Manner::Atomic)) &&
-       conflicts(earlier))) [[unlikely]]
+      (!IsOneWay && (Kind.writes || earlier.isWrite != 0) &&
+       !(kIsAtomic && earlier.is(Manner::Atomic)) && conflicts(earlier))) [[unlikely]]
     return Outcome::Refused;
   if (isPast(latest, shortcut, thread)) {
     keepIn(latest);
@@ -56,13 +59,19 @@ GridChecker::enterQuickly(const Shortcut &shortcut, Region::Cell cell, unsigned 
   }
   if (Kind.writes && !kIsAtomic)
     return Outcome::Refused;
+  if constexpr (IsOneWay)
+    __builtin_prefetch(&earlier + kAhead);
   if (Kind.writes > earlier.isWrite || isPast(earlier, shortcut, thread))
     earlier = latest;
   keepIn(latest);
-  return Outcome::EnteredBesideOther;
+  // Reads of global memory are settled only by those of two blocks.
+  const bool isShared = shortcut.pastBefore != &startStamp_;
+  return (!IsOneWay && isShared) || earlier.actor != shortcut.order->id
+             ? Outcome::EnteredBesideOther
+             : Outcome::Entered;
 }
 
-template <AccessKind Kind, Shortcut::Form Form>
+template <AccessKind Kind, Shortcut::Form Form, bool IsOneWay>
 [[gnu::always_inline]] inline GridChecker::Outcome
 GridChecker::accessQuickly(const Shortcut &shortcut, uintptr_t address) {
   const size_t size = Form == Shortcut::Form::OneWord ? 4 : shortcut.size;
@@ -95,13 +104,13 @@ GridChecker::accessQuickly(const Shortcut &shortcut, uintptr_t address) {
   Outcome outcome = Outcome::Entered;
   if constexpr (Form == Shortcut::Form::ByteCells) {
     for (size_t at = 0; at < size && outcome != Outcome::Refused; ++at)
-      outcome = enterQuickly<Kind>(shortcut, Region::Cell::at(records.first + at, records.stride),
-                                   1, thread.rank);
+      outcome = enterQuickly<Kind, IsOneWay>(
+          shortcut, Region::Cell::at(records.first + at, records.stride), 1, thread.rank);
     return outcome == Outcome::Refused ? outcome : Outcome::Entered;
   }
   for (size_t at = 0; at < size && outcome != Outcome::Refused; at += 4)
-    outcome = enterQuickly<Kind>(shortcut, Region::Cell::at(records.first + at / 4, records.stride),
-                                 bytes, thread.rank);
+    outcome = enterQuickly<Kind, IsOneWay>(
+        shortcut, Region::Cell::at(records.first + at / 4, records.stride), bytes, thread.rank);
   return outcome;
 }
 

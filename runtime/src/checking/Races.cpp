@@ -71,6 +71,8 @@ GridChecker::Advice GridChecker::adviceFor(const Record &access, const Record &o
       (access.isWrite == 0 && !isSameBlock &&
        signals_.lacksReleaseFence(other, accessor(), &Sightings::latest)))
     return Advice::Fence;
+  if (signals_.lacksBarrierBeforeSignal(other, accessor()))
+    return Advice::BarrierBeforeSignal;
   // No barrier can come between two runs of one statement that both write.
   if (!isSameBlock || (access.line == other.line && access.isWrite == other.isWrite))
     return Advice::Separate;
@@ -95,12 +97,15 @@ void GridChecker::reportRace(const Record &access, const Record &other, const Re
       "put __syncwarp() between the accesses",
       "put __syncthreads() between the accesses",
       "use an atomic, or give each thread its own element; only the end of a kernel orders blocks",
+      "put __syncthreads() before the fence and the atomic or flag by which one thread announces "
+      "the work of its whole block",
       "put __threadfence() between the earlier access and the atomic or flag that announces it; "
       "neither volatile nor, across blocks, __threadfence_block() does that",
       "put __threadfence() right after taking the lock, as well as before releasing it",
       "use atomics of device scope, such as atomicAdd, where several blocks share the variable",
       "wait for the copy first, as with cp.async.wait_group or consumer_wait(), and then pass a "
-      "barrier before using what other threads have copied"};
+      "barrier before using what other threads have copied; a buffer that is filled again also "
+      "needs a barrier between its last use and the next copy"};
   finding.advise(unsigned(advice), kFixes.at(size_t(advice) - 1));
   const auto rankOf = [&](const Record &record) {
     return uint64_t(record.actor - grid.firstId) * grid.shape.threadsPerBlock() + record.thread;

@@ -34,6 +34,12 @@ void Shortcuts::endBlock() {
   clearSharedFlags();
 }
 
+void Shortcuts::endOneWay(const Region &region) {
+  for (Shortcut *shortcut : openShortcuts_)
+    if (shortcut->region == &region)
+      shortcut->isOneWay = false;
+}
+
 void Shortcuts::openWindow(const checking::Window &window, size_t size, bool writes, SiteId site) {
   checking::Window &slot = windows_[checking::windowIndex(size, writes, site)];
   if (slot.start == 0)

@@ -31,6 +31,9 @@ struct Shortcut {
   uint8_t size = 0; ///< Less than a word, or whole words.
   Form form = Form::OneWord;
   bool isIntrinsic = false;
+  /// The worker's part of the grid has made only plain reads of the region, or only plain writes.
+  /// So no record of another kind can conflict, and those need not be fetched.
+  bool isOneWay = false;
 
   /// Where the records of the cell at this offset lie. `first` is null if the view has none yet.
   template <Form Cells> [[gnu::always_inline]] ChunkRecords recordsAt(size_t offset) const {
@@ -60,6 +63,8 @@ public:
   /// With `endsWithBlock`, it serves only until the next call of endBlock().
   void open(const Shortcut &shortcut, bool endsWithBlock);
   void endBlock();
+  /// Must precede the first access that goes against the region's one way.
+  void endOneWay(const Region &region);
   void openWindow(const checking::Window &window, size_t size, bool writes, SiteId site);
   /// Lets reads of a word through the windows of its region, until the flags are cleared.
   void settle(uint8_t &flag, bool isShared);

@@ -61,6 +61,9 @@ Manner Signals::noteStrongAccess(Accessor by, uintptr_t address, size_t size, Ac
 void Signals::noteLocking(Accessor by, uintptr_t address) {
   if (!mayWait_)
     return;
+  // One fence may serve several locks. Only the latest is followed, so the others count as fenced.
+  if (Tenure *outer = tenureOf(by))
+    outer->fence(Scope::Device, ordering_.now());
   ThreadSignals &own = by.own();
   own.lock = address;
   // A word that is taken only once is a claim, and has no previous holder to follow.
@@ -68,28 +71,31 @@ void Signals::noteLocking(Accessor by, uintptr_t address) {
 }
 
 void Signals::noteFence(Accessor by, Scope scope) {
-  if (tenures_.empty() || by.own().lock == 0)
-    return;
-  if (Tenure &tenure = tenures_[by.own().lock]; !tenure.hasUsedData)
-    std::fill_n(tenure.isFenced.begin(), size_t(scope) + 1, true);
+  if (Tenure *tenure = tenures_.empty() ? nullptr : tenureOf(by))
+    tenure->fence(scope, ordering_.now());
+}
+
+Tenure *Signals::tenureOf(Accessor by) {
+  ThreadSignals &own = by.own();
+  if (own.lock == 0)
+    return nullptr;
+  if (Tenure &tenure = tenures_[own.lock];
+      tenure.block == by.order.id && tenure.thread == by.thread)
+    return &tenure;
+  own.lock = 0; // Another thread has released it.
+  return nullptr;
 }
 
 void Signals::noteAccessUnderLock(Accessor by, uintptr_t address, AccessKind kind) {
-  ThreadSignals &own = by.own();
-  if (own.lock == 0)
+  Tenure *tenure = tenureOf(by);
+  if (tenure == nullptr)
     return;
-  Tenure &tenure = tenures_[own.lock];
-  const bool isOwn = tenure.block == by.order.id && tenure.thread == by.thread;
-  if (!isOwn || (address == own.lock && kind.writes && tenure.hasUsedData)) {
-    own.lock = 0;
-    return;
-  }
-  if (address == own.lock || tenure.hasUsedData)
-    return;
-  tenure.hasUsedData = true;
+  if (address == by.own().lock && kind.writes && std::exchange(tenure->isTaken, true))
+    by.own().lock = 0;
   // A lock taken for a whole block or warp may be fenced by another of its threads.
-  if (std::max(by.order.lastBarrier, by.order.threads[by.thread].lastWarpSync) > tenure.since)
-    tenure.isFenced = {true, true};
+  if (const uint32_t met = std::max(by.order.lastBarrier, by.order.threads[by.thread].lastWarpSync);
+      met > tenure->since)
+    tenure->fence(Scope::Device, met);
 }
 
 bool Signals::isUnderUnfencedLock(const Record &record, Accessor by) const {
@@ -103,7 +109,8 @@ bool Signals::isUnderUnfencedLock(const Record &record, Accessor by) const {
   if (isSameBlock && Ordering::precedesInBlock(record, by.order, by.thread))
     return false;
   const auto scope = size_t(isSameBlock ? Scope::Block : Scope::Device);
-  return !previous.isFenced[scope] || !tenures_.at(own.lock).isFenced[scope];
+  return record.time < previous.fencedAt[scope] ||
+         ordering_.now() < tenures_.at(own.lock).fencedAt[scope];
 }
 
 bool Signals::isSignalled(const Record &record, Sighting sighting) const {
@@ -119,6 +126,12 @@ bool Signals::lacksReleaseFence(const Record &record, Accessor by,
   const Sighting ofBlock = by.signals.sightings.*which;
   return isSignalled(record, by.own().sightings.*which) ||
          (ofBlock.time < by.order.lastBarrier && isSignalled(record, ofBlock));
+}
+
+bool Signals::lacksBarrierBeforeSignal(const Record &record, Accessor by) const {
+  const uintptr_t flag = by.signals.sightings.awaited.address;
+  return record.actor != by.order.id && signals_.contains({flag, record.actor, kWholeBlock}) &&
+         !signals_.contains({flag, record.actor, record.thread});
 }
 
 bool Signals::areVolatileData(const Record &access, const Record &other, uintptr_t address) const {

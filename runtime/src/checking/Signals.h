@@ -25,15 +25,21 @@ struct Sightings {
 struct Tenure {
   ActorId block = 0; ///< 0 for none.
   uint32_t thread = 0, since = 0;
-  bool hasUsedData = false;
-  std::array<bool, 2> isFenced = {}; ///< By scope: whether a fence came before that use.
+  bool isTaken = false; ///< The atomic that takes the lock has been made.
+  /// By scope, the time from which the holder's accesses follow a fence.
+  std::array<uint32_t, 2> fencedAt = {UINT32_MAX, UINT32_MAX};
+
+  void fence(Scope scope, uint32_t time) {
+    for (size_t covered = 0; covered <= size_t(scope); ++covered)
+      fencedAt[covered] = std::min(fencedAt[covered], time);
+  }
 };
 
 struct ThreadSignals {
   unsigned pollDepth = 0;
   bool hasReleased = false;
   Sightings sightings;
-  uintptr_t lock = 0; ///< That it holds.
+  uintptr_t lock = 0; ///< The latest that it has taken, while it holds that.
   Tenure previousTenure;
 };
 
@@ -86,6 +92,9 @@ public:
   /// Whether a signal that the thread has seen came after the record, so that a fence between the
   /// two would have ordered it.
   bool lacksReleaseFence(const Record &record, Accessor by, Sighting Sightings::*which) const;
+  /// Whether the thread has waited for a signal from the record's block, which another thread of
+  /// that block gave with no barrier after the record.
+  bool lacksBarrierBeforeSignal(const Record &record, Accessor by) const;
 
 private:
   /// A thread's or a block's latest atomic or volatile write to one address.
@@ -95,6 +104,8 @@ private:
   using SignalKey = std::tuple<uintptr_t, ActorId, unsigned>;
   static constexpr unsigned kWholeBlock = ~0U;
 
+  /// Null unless the thread holds a lock.
+  Tenure *tenureOf(Accessor by);
   void noteAccessUnderLock(Accessor by, uintptr_t address, AccessKind kind);
   bool isUnderUnfencedLock(const Record &record, Accessor by) const;
   bool isSignalled(const Record &record, Sighting sighting) const;

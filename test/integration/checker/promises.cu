@@ -56,6 +56,20 @@ __global__ void piped(const int *in, int *out, bool right) {
   out[threadIdx.x] += tile[1][threadIdx.x]; // copies: shared-race
   out[threadIdx.x] += tile[2][threadIdx.x]; // copies: shared-race
 }
+__global__ void sources(int *data, bool right) {
+  __shared__ int tile[64];
+  __pipeline_memcpy_async(&tile[threadIdx.x], data + threadIdx.x, 4);
+  __pipeline_commit();
+  if (right)
+    __pipeline_wait_prior(0);
+  data[threadIdx.x] = 1; // sources: global-race
+  const auto block = cg::this_thread_block();
+  cg::wait(block);
+  cg::memcpy_async(block, data, tile, 256);
+  right ? cg::wait(block) : block.sync();
+  tile[threadIdx.x] = 2; // sources: shared-race
+  cg::wait(block);
+}
 
 // CUB's storage.
 
@@ -122,6 +136,38 @@ __global__ void lastBlock(volatile int *parts, bool right) {
     parts[32 + threadIdx.x] = parts[threadIdx.x]; // last-block: global-race
   if (isLast && threadIdx.x == 0)
     tickets = 0; // last-block: global-race
+}
+__global__ void announced(int *parts, unsigned *count, bool right) {
+  __shared__ bool isLast;
+  parts[blockIdx.x * 2 + threadIdx.x] = 1;
+  __threadfence();
+  if (right)
+    __syncthreads();
+  if (threadIdx.x == 0)
+    isLast = atomicAdd(count, 1) == gridDim.x - 1;
+  __syncthreads();
+  if (isLast)
+    parts[32 + threadIdx.x] = parts[threadIdx.x]; // early-signal: global-race
+}
+// One fence serves both locks, and need not come before what they do not guard.
+__global__ void transfer(const int *amounts, int *locks, int *balances) {
+  const int from = blockIdx.x % 3;
+  for (int account = from; account < from + 2; ++account)
+    while (atomicCAS(locks + account, 0, 1) != 0) {
+    }
+  const int amount = amounts[blockIdx.x] + 1;
+  __threadfence();
+  balances[from] -= amount;
+  balances[from + 1] += amount;
+  __threadfence();
+  atomicExch(locks + from + 1, 0);
+  atomicExch(locks + from, 0);
+}
+// The first guess reaches atomicCAS through a cast of its address.
+__global__ void largest(float *best) {
+  float own = threadIdx.x, seen = *best;
+  while (seen < own)
+    seen = __uint_as_float(atomicCAS((unsigned *)best, *(unsigned *)&seen, *(unsigned *)&own));
 }
 // Each word holds a value above two bits of status, so it needs no fence.
 __global__ void lookBack(volatile int *status) {
@@ -195,6 +241,30 @@ __global__ void locals(const int *in, int *out, bool right) {
   if (threadIdx.x < 4 || !right)
     out[threadIdx.x] = own + sum + staged[threadIdx.x];
 }
+__device__ float twice(float value) { return 2 * value; }
+template <bool Right> __global__ void accumulators(const int *in, float *out) {
+  __shared__ float staged;
+  float sum, tile[2][4];
+  float4 vector;
+  unsigned bits, shifted;
+  if constexpr (Right) {
+    sum = bits = 0;
+    vector = {};
+    memset(tile, 0, sizeof tile);
+  }
+  for (int i = 0; i < 4; ++i) {
+    sum += in[i];                            // accumulators: uninitialized
+    vector.x += in[i];                       // accumulators: uninitialized
+    tile[0][i] = fmaf(in[i], 2, tile[0][i]); // accumulators: uninitialized
+    bits |= in[i] << i;                      // accumulators: uninitialized
+    shifted = shifted << 8 | in[i];
+  }
+  sum = twice(sum);
+  staged = sum;
+  ((float4 *)out)[0] = vector;
+  ((float4 *)out)[1] = *(float4 *)tile[0];
+  out[8] = staged + bits + shifted;
+}
 __global__ void indices(int *data, int large, int back, bool right) {
   const unsigned hash = (threadIdx.x + large) * 2654435761u * large;
   int sum = data[hash % 8] + data[hash >> 29] + data[threadIdx.x + 1 + back];
@@ -203,6 +273,9 @@ __global__ void indices(int *data, int large, int back, bool right) {
     sum += data[row + 1];       // indices: index-overflow
     sum += data[large * large]; // indices: index-overflow
   }
+  const int *chosen = right ? data : data + large * large;
+  for (int i = 0; i < 2; ++i)
+    sum += *chosen++; // indices: index-overflow
   data[8] = sum;
 }
 
@@ -269,6 +342,8 @@ int main(int, char **arguments) {
   };
   if (runs("copies"))
     stages<<<1, 64>>>(in, data, right), piped<<<1, 64>>>(in, data, right);
+  if (runs("sources"))
+    sources<<<1, 64>>>(data, right);
   if (runs("storage"))
     united<<<1, 64>>>(in, data, right);
   if (runs("scopes"))
@@ -279,6 +354,10 @@ int main(int, char **arguments) {
     locked<<<3, 1>>>(data, right, true);
   if (runs("last-block"))
     lastBlock<<<4, 32>>>(data, right);
+  if (runs("early-signal"))
+    announced<<<4, 2>>>(data, (unsigned *)data + 63, right);
+  if (runs("unguarded"))
+    transfer<<<9, 1>>>(in, data, data + 8), largest<<<2, 8>>>((float *)data + 16);
   if (runs("idioms"))
     lookBack<<<8, 1>>>(data), doubleChecked<<<8, 4>>>(data + 32);
   if (runs("spaces"))
@@ -290,6 +369,8 @@ int main(int, char **arguments) {
     scaler.run(data, right);
   if (runs("locals"))
     locals<<<1, 32>>>(in, data, right);
+  if (runs("accumulators"))
+    (right ? accumulators<true> : accumulators<false>)<<<1, 1>>>(in, (float *)data);
   if (runs("indices"))
     indices<<<1, 1>>>(data, 1 << 16, -1, right);
   if (runs("branches") || scenario == "dead-local")
