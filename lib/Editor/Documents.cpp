@@ -4,6 +4,7 @@
 #include "Editor/Database.h"
 #include "Sarif/Uri.h"
 
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cu2cpp {
@@ -37,6 +38,37 @@ void followLines(std::vector<Message> &remarks, llvm::StringRef text) {
   }
   std::erase_if(remarks, [](const Message &remark) { return remark.place.line == 0; });
 }
+
+/// For each header, the name in the document's #include that first leads to it.
+using Inclusions = std::map<std::string, Place>;
+
+class InclusionWatcher : public clang::PPCallbacks {
+public:
+  InclusionWatcher(const clang::SourceManager &sources, Inclusions &found)
+      : sources_(sources), found_(found) {}
+
+  void FileChanged(clang::SourceLocation start, FileChangeReason reason,
+                   clang::SrcMgr::CharacteristicKind, clang::FileID) override {
+    if (reason != EnterFile)
+      return;
+    clang::SourceLocation name = start;
+    while (name.isValid() && !sources_.isWrittenInMainFile(name))
+      name = sources_.getFileLoc(sources_.getIncludeLoc(sources_.getFileID(name)));
+    if (name.isInvalid())
+      return;
+    const clang::PresumedLoc place = sources_.getPresumedLoc(name, false);
+    const llvm::StringRef line =
+        llvm::StringRef(sources_.getCharacterData(name) - (place.getColumn() - 1))
+            .take_until([](char one) { return one == '\r' || one == '\n'; });
+    found_.try_emplace(sources_.getFilename(start).str(),
+                       Place{place.getFilename(), place.getLine(), place.getColumn(),
+                             unsigned(line.size() + 1), line.str()});
+  }
+
+private:
+  const clang::SourceManager &sources_;
+  Inclusions &found_;
+};
 
 } // namespace
 
@@ -98,7 +130,23 @@ CheckOptions Documents::optionsFor(const std::string &path) const {
 
 std::vector<Message> Documents::check(const std::string &path) const {
   try {
-    return checkFile(optionsFor(path));
+    Inclusions inclusions;
+    std::vector<Message> messages =
+        checkFile(optionsFor(path), [&](Side, clang::Preprocessor &preprocessor) {
+          preprocessor.addPPCallbacks(
+              std::make_unique<InclusionWatcher>(preprocessor.getSourceManager(), inclusions));
+        });
+    // A message about a header is shown on its first note in the document.
+    for (Message &message : messages)
+      if (const auto found = inclusions.find(message.place.file);
+          message.place.file != path && found != inclusions.end())
+        message.notes.push_back({Severity::Note,
+                                 message.name,
+                                 "the header is included from here",
+                                 found->second,
+                                 {},
+                                 {}});
+    return messages;
   } catch (const std::runtime_error &error) {
     return {messageAbout(path, Diag::Database, error.what())};
   }
@@ -137,6 +185,10 @@ const std::vector<Message> &Documents::explain(const std::string &path) {
       hasErrors(document.diagnostics) ? document.diagnostics : translate(path, how).messages;
   if (hasErrors(messages)) {
     followLines(document.remarks, options_.parsing.unsavedFiles.at(path));
+    // Some errors, such as PTX that we lack, are found only by translating.
+    if (!hasErrors(document.diagnostics))
+      llvm::copy_if(messages, std::back_inserter(document.diagnostics),
+                    [](const Message &message) { return message.severity == Severity::Error; });
   } else {
     std::erase_if(messages, [&](const Message &message) {
       return message.severity != Severity::Remark || message.place.file != path;

@@ -280,9 +280,14 @@ private:
 
   Array lensesFor(const std::string &path) {
     Array lenses;
-    if (documents_.isOpen(path))
-      for (const Message &remark : documents_.explain(path))
-        lenses.push_back(Presenter(documents_, path).lens(remark));
+    if (!documents_.isOpen(path))
+      return lenses;
+    const std::vector<Message> &diagnostics = documents_.at(path).diagnostics;
+    const size_t published = diagnostics.size();
+    for (const Message &remark : documents_.explain(path))
+      lenses.push_back(Presenter(documents_, path).lens(remark));
+    if (diagnostics.size() != published) // Translating has found errors that checking cannot.
+      publish(path, diagnostics);
     return lenses;
   }
 

@@ -132,7 +132,8 @@ private:
   }
 
   [[noreturn]] static void refuse(const Local &local, const std::string &why) {
-    throw CannotCut{"'" + local.written->getNameAsString() + "' " + why,
+    // Unlike the plain name, this is not empty for a structured binding.
+    throw CannotCut{"'" + local.written->getQualifiedNameAsString() + "' " + why,
                     local.written->getLocation()};
   }
 

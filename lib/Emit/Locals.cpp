@@ -211,6 +211,32 @@ SmallVector<const Stmt *> headOf(const Stmt &control) {
   return {};
 }
 
+/// Clang keeps only the value of a vector type's size, so no walk of its tree finds these.
+std::vector<unsigned> namesInVectorSizes(const Stmt &body, const SourceLog &log) {
+  std::vector<unsigned> names;
+  const TokenRange range = log.rangeOf(body.getSourceRange()).value_or(TokenRange{});
+  for (unsigned i = range.first; i < range.last; ++i) {
+    if (StringRef(log.tokens[i].spelling).trim('_') != "vector_size" ||
+        log.tokens[i + 1].kind != tok::l_paren)
+      continue;
+    for (const unsigned end = log.closing(++i); i < end; ++i)
+      if (log.tokens[i].kind == tok::identifier &&
+          !llvm::is_contained({tok::period, tok::arrow, tok::coloncolon}, log.tokens[i - 1].kind))
+        names.push_back(i);
+  }
+  return names;
+}
+
+/// The innermost local that is in scope at the token, and has it for a name.
+const VarDecl *lookUp(unsigned token, const std::map<unsigned, Local> &locals,
+                      const SourceLog &log) {
+  for (const auto &[name, local] : llvm::reverse(locals))
+    if (name < token && token < local.endOfScope &&
+        log.tokens[name].spelling == log.tokens[token].spelling)
+      return local.written;
+  return nullptr;
+}
+
 } // namespace
 
 void Inputs::merge(const Inputs &other) {
@@ -310,22 +336,26 @@ void KernelLocals::readText(const FunctionDecl &written) {
         declare(*parameter, *lambda);
     }
   });
+  const auto mention = [&](unsigned token, const ValueDecl &decl) {
+    Local *local = localFor(decl);
+    const bool isInner = llvm::any_of(innerFunctions, [&](TokenRange inner) {
+      return inner.first <= token && token <= inner.last && (!local || local->name < inner.first);
+    });
+    mayHideThreadIdx_ = mayHideThreadIdx_ && !(isInner && isThreadIdx(decl));
+    if (local && byToken_.try_emplace(token, local).second)
+      local->mentions.push_back(token);
+    if (local)
+      local->isCaptured = local->isCaptured || isInner;
+  };
   // This walk also reaches the names in types.
   forEachStatement(written, [&](const Stmt &node) {
     const auto *name = dyn_cast<DeclRefExpr>(&node);
-    const auto token = name ? log_.indexOf(name->getLocation()) : std::nullopt;
-    if (!token)
-      return;
-    Local *local = localFor(*name->getDecl());
-    const bool isInner = llvm::any_of(innerFunctions, [&](TokenRange inner) {
-      return inner.first <= *token && *token <= inner.last && (!local || local->name < inner.first);
-    });
-    mayHideThreadIdx_ = mayHideThreadIdx_ && !(isInner && isThreadIdx(*name->getDecl()));
-    if (local && byToken_.try_emplace(*token, local).second)
-      local->mentions.push_back(*token);
-    if (local)
-      local->isCaptured = local->isCaptured || isInner;
+    if (const auto token = name ? log_.indexOf(name->getLocation()) : std::nullopt)
+      mention(*token, *name->getDecl());
   });
+  for (const unsigned token : namesInVectorSizes(*written.getBody(), log_))
+    if (const VarDecl *variable = lookUp(token, locals_, log_))
+      mention(token, *variable);
 }
 
 void KernelLocals::readInitialiser(const VarDecl &instance) {

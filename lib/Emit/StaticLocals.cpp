@@ -2,10 +2,28 @@
 
 #include "Analysis/Spaces.h"
 
+#include "clang/AST/ASTContext.h"
+
 using namespace clang;
 
 namespace cu2cpp {
 namespace {
+
+/// An anonymous union goes by the name of its largest member.
+std::string nameOfStorage(const VarDecl &variable) {
+  const RecordDecl *record = variable.getType()->getAsRecordDecl();
+  if (!record || !record->isAnonymousStructOrUnion() || record->field_empty())
+    return variable.getName().str();
+  const auto bits = [&](const FieldDecl *member) {
+    return member->getType()->isDependentType()
+               ? 0
+               : variable.getASTContext().getTypeSize(member->getType());
+  };
+  return llvm::max_element(record->fields(), [&](const FieldDecl *a,
+                                                 const FieldDecl *b) { return bits(a) < bits(b); })
+      ->getName()
+      .str();
+}
 
 /// Empty for a variable whose value cannot differ between devices, or that is a block's.
 std::string registrationOf(const Decl *declaration) {
@@ -14,7 +32,7 @@ std::string registrationOf(const Decl *declaration) {
       variable->getType().isConstant(variable->getASTContext()) ||
       spaceOf(*variable) == VariableSpace::Shared || spaceOf(*variable) == VariableSpace::Managed)
     return "";
-  const std::string name = variable->getName().str();
+  const std::string name = nameOfStorage(*variable);
   return " static const cu2cpp::Symbol cu2cpp_symbol_" + name + "(" + name + ", \"" + name +
          "\", cu2cpp::Space::Device);";
 }

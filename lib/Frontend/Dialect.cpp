@@ -29,9 +29,18 @@ public:
   }
 
   AttrHandling handleDeclAttribute(Sema &, Decl *declaration, const ParsedAttr &) const override {
-    if (auto *variable = dyn_cast<VarDecl>(declaration);
-        variable && variable->isLocalVarDecl() && variable->getStorageClass() == SC_None)
+    auto *variable = dyn_cast<VarDecl>(declaration);
+    RecordDecl *record = variable ? variable->getType()->getAsRecordDecl() : nullptr;
+    if (record && variable->getDeclName().isEmpty() &&
+        !isa<DecompositionDecl, ParmVarDecl>(variable)) {
+      // For nvcc an anonymous union declares no variable, so the qualifier is an idle one on a
+      // type.
+      for (AnnotateAttr *qualifier : variable->specific_attrs<AnnotateAttr>())
+        record->addAttr(qualifier);
+      variable->dropAttr<AnnotateAttr>();
+    } else if (variable && variable->isLocalVarDecl() && variable->getStorageClass() == SC_None) {
       variable->setStorageClass(SC_Static);
+    }
     return AttributeApplied;
   }
 };

@@ -53,8 +53,12 @@ std::string tidyLineDirectives(StringRef text) {
         ++*wanted;
         continue;
       }
-      result +=
-          "#line " + std::to_string(*wanted) + (wantedFile == file ? "" : wantedFile.str()) + '\n';
+      // An empty line takes no more room than the directive would.
+      if (wantedFile == file && *wanted == number + 1)
+        result += '\n';
+      else
+        result += "#line " + std::to_string(*wanted) +
+                  (wantedFile == file ? "" : wantedFile.str()) + '\n';
       number = *wanted;
       file = wantedFile;
     }

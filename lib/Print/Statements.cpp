@@ -37,6 +37,16 @@ bool isOverwritten(Variable *variable, const Body &body) {
          first->target().reads(variable) && !variablesIn(first->value()).contains(variable);
 }
 
+/// Whether it only gives a register a constant. No fault, message or profile can name its line.
+bool setsConstant(const Stmt &stmt) {
+  const Expr *value = valueAssigned(stmt);
+  if (!value)
+    return stmt.kind == Kind::Declare && !stmt.hasValue() && stmt.variable->type.isScalar();
+  while (value->op == Op::Convert)
+    value = &value->inner();
+  return value->op == Op::Constant;
+}
+
 std::string hintFor(const Stmt &lanes) {
   constexpr const char *kBySpan[] = {"ANY", "ROW", "WARP", "32"};
   if (lanes.vectors == Vectors::Avoided)
@@ -143,7 +153,8 @@ void StmtPrinter::print(const Stmt &stmt) {
     return out_.line(exprs_.ty + " += " + std::to_string(stmt.label) + ';');
   default:
     if (const std::string text = simple(stmt); !text.empty()) {
-      out_.mark(stmt.site);
+      if (!setsConstant(stmt))
+        out_.mark(stmt.site);
       out_.line(text + ';');
     }
   }
@@ -182,11 +193,13 @@ std::string StmtPrinter::declaration(const Stmt &stmt) {
 }
 
 void StmtPrinter::printIf(const Stmt &stmt) {
-  out_.mark(stmt.site);
-  out_.open(stmt.condition().op == Op::Constant && stmt.condition().constant == 1 &&
-                    stmt.otherwise.empty()
-                ? ""
-                : "if (" + exprs_.printConverted(stmt.condition()) + ')');
+  if (stmt.condition().op == Op::Constant && stmt.condition().constant == 1 &&
+      stmt.otherwise.empty()) {
+    out_.open("");
+  } else {
+    out_.mark(stmt.site);
+    out_.open("if (" + exprs_.printConverted(stmt.condition()) + ')');
+  }
   print(stmt.body);
   if (!stmt.otherwise.empty()) {
     out_.reopen("else");
@@ -204,7 +217,8 @@ std::string StmtPrinter::bound(const Expr &test, const std::string &lanes, const
 }
 
 void StmtPrinter::printLoop(const Stmt &loop) {
-  const bool initInHead = loop.init.size() == 1 && !loop.narrows;
+  const bool initInHead = loop.init.size() == 1 && !loop.narrows && loop.init[0].body.empty() &&
+                          loop.init[0].storage.empty();
   const bool stepInHead = std::ranges::all_of(loop.step, [](const Stmt &one) {
     return one.kind == Kind::Assign && one.storage.empty() && one.target().type.isScalar();
   });
@@ -382,7 +396,9 @@ void StmtPrinter::printLanes(const Stmt &stmt) {
   const std::string &lane = exprs_.lane, &lanes = exprs_.lanes;
   if (stmt.vectors != Vectors::Unmarked)
     out_.line(hintFor(stmt));
-  out_.mark(stmt.site);
+  // The loop stands for no line of the source, but the plugin's remarks about it need one.
+  if (stmt.inStep)
+    out_.mark(stmt.site);
   if (stmt.hasValue()) {
     const std::string base = exprs_.print(stmt.operands[0].base());
     out_.open("for (const int " + lane + " : cu2cpp::multiples<" + nameOf(stmt.operands[0].type) +

@@ -39,7 +39,8 @@ Place placeOfToken(const SourceManager &sources, SourceLocation location) {
                  clang::Lexer::MeasureTokenLength(location, sources, clang::LangOptions()));
 }
 
-/// The fix-its, unless one of them lies in a macro or spans lines.
+/// The fix-its, unless one of them lies in a macro or spans lines. After a #line, an editor would
+/// apply one in the wrong place.
 std::vector<FixIt> fixItsOf(const clang::Diagnostic &diagnostic) {
   std::vector<FixIt> fixes;
   for (const clang::FixItHint &hint : diagnostic.getFixItHints()) {
@@ -51,7 +52,8 @@ std::vector<FixIt> fixItsOf(const clang::Diagnostic &diagnostic) {
     const unsigned length =
         sources.getFileOffset(range.getEnd()) - sources.getFileOffset(range.getBegin());
     Place place = placeOf(sources, range.getBegin(), length);
-    if (place.endColumn - place.column != length)
+    if (place.endColumn - place.column != length ||
+        place.line != sources.getSpellingLineNumber(range.getBegin()))
       return {};
     fixes.push_back({std::move(place), hint.CodeToInsert});
   }
@@ -87,7 +89,9 @@ Message noteAt(Place place, std::string text) {
 } // namespace
 
 bool Collector::isInToolkit(const Place &place) const {
-  return place.file.starts_with(options_.parsing.toolkitInclude) || place.file.starts_with('<');
+  // Clang names its own buffers as we name the standard input, in angle brackets.
+  return place.file.starts_with(options_.parsing.toolkitInclude) ||
+         (place.file.starts_with('<') && place.file != options_.parsing.input);
 }
 
 /// Of the errors in a library that no note traces to the user's code, only the first is of use:

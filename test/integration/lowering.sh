@@ -89,6 +89,37 @@ expect 0 "kernel 'scale' runs on fibers" "${translate[@]}" --schedule=fibers
 expect 0 "^// after barriers" "${translate[@]}" --print-plans
 expect 2 "nonsense" "${translate[@]}" --disable-pass=nonsense
 
+# A lowered form keeps no variable that a pass has left unused, and no #line that serves nothing.
+cat >tidy.cu <<'CUDA'
+__global__ void late(int *data, int n) {
+  int sum = 0;
+  unsigned char offset = 250 + threadIdx.x;
+  for (int i = 0; i < n; ++i) {
+    __syncthreads();
+    sum += data[threadIdx.x + i];
+  }
+  __syncthreads();
+  data[threadIdx.x] = sum + offset;
+}
+__global__ void guarded(volatile int *data) {
+  if (threadIdx.x == 9) *data = 1;
+  __syncthreads();
+  bool odd = threadIdx.x & 1;
+  unsigned char count = 250 + threadIdx.x;
+  __syncthreads();
+  count += 10;
+  odd = !odd;
+  __syncthreads();
+  data[threadIdx.x] = odd ? count : 0;
+}
+CUDA
+cu2cpp tidy.cu -o tidy.cpp
+read -ra headers <<<"$(pkg-config --cflags cu2cpp)"
+# The two macros turn the warnings off.
+sed '/CU2CPP_LOWERED_\(BEGIN\|END\)/d' tidy.cpp >warned.cpp
+quiet g++ -fsyntax-only -Wunused-variable -Wunused-but-set-variable warned.cpp "${headers[@]}"
+expect 1 '' grep -E '// each thread|int sum = 0' <(grep -A1 '^#line' tidy.cpp)
+
 # A template with very many instantiations is lowered only so far.
 cat >table.cu <<'CUDA'
 template <int N> __global__ void step(int *data) {

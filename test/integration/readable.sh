@@ -29,6 +29,7 @@ cu2cpp --readable --explain -w --rules=nvcc --expt-relaxed-constexpr "$kernels" 
   fail "a kernel was not cut: $(grep "'cut_" remarks)"
 [[ $(grep -c "'whole_.*' runs on fibers, because" remarks) == $(grep -c 'KERNEL(whole_' "$kernels") ]] ||
   fail "a kernel was cut: $(grep "'whole_" remarks)"
+expect 0 "because '\[low, high\]' lives across a barrier" cat remarks
 cu2cc -w -G --expt-relaxed-constexpr "$kernels" -o reference
 ./reference >expected
 ! grep -v cudaSuccess expected || fail "these kernels fail on fibers"

@@ -6,21 +6,50 @@
 namespace cu2cpp::plan {
 namespace {
 
-bool isIdle(const Stmt &stmt) {
+/// The variable that the statement sets, if that is all that it does.
+Variable *onlyTargetOf(const Stmt &stmt) {
+  constexpr Effects kHarmless = effect::kReads | effect::kThreadIdx | effect::kBlockIdx;
+  Variable *target = targetOf(stmt);
+  const bool onlySets = (stmt.kind == Kind::Declare || stmt.kind == Kind::Assign) && target &&
+                        !target->isMemory() && !(ownEffectsOf(stmt) & ~kHarmless);
+  return onlySets ? target : nullptr;
+}
+
+/// The variables that serve for nothing but their own next value. A pass that copies or moves code
+/// may leave such a variable behind, long after `simplify` has run.
+Variables findUnread(const Body &body) {
+  Variables set, read;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    Variable *own = onlyTargetOf(stmt);
+    if (own)
+      set.insert(own);
+    forEachOwnAccess(stmt, [&](Variable &variable, Access) {
+      if (&variable != own)
+        read.insert(&variable);
+    });
+  });
+  std::erase_if(set, [&](Variable *one) { return read.contains(one); });
+  return set;
+}
+
+bool isIdle(const Stmt &stmt, const Variables &unread) {
+  if (Variable *target = onlyTargetOf(stmt); target && unread.contains(target))
+    return true;
   if (stmt.kind == Kind::Declare)
     return !stmt.hasValue() && stmt.variable->storage != Variable::None;
   const bool holder = stmt.kind == Kind::Lanes || stmt.kind == Kind::Strips || stmt.isBranch();
   return stmt.kind == Kind::Release || (holder && stmt.body.empty() && stmt.otherwise.empty());
 }
 
-void dropIdle(Body &body) {
+void dropIdle(Body &body, const Variables &unread) {
   Body kept;
   Stmt dropped; // What the next statement takes over.
   for (Stmt &stmt : body) {
     stmt.storage.insert(stmt.storage.begin(), dropped.storage.begin(), dropped.storage.end());
+    std::erase_if(stmt.storage, [&](Variable *one) { return unread.contains(one); });
     stmt.comment.insert(0, dropped.comment);
     dropped = {};
-    (isIdle(stmt) ? dropped : kept.emplace_back()) = std::move(stmt);
+    (isIdle(stmt, unread) ? dropped : kept.emplace_back()) = std::move(stmt);
   }
   body = std::move(kept);
 }
@@ -74,7 +103,12 @@ void chooseSpans(Body &body, const Geometry &geometry, unsigned width, bool whol
 } // namespace
 
 void placeCopies(Plan &plan) {
-  forEachBody(plan.body, dropIdle);
+  // What goes may have been the last reader of another variable.
+  Variables unread = findUnread(plan.body);
+  do {
+    forEachBody(plan.body, [&](Body &body) { dropIdle(body, unread); });
+    unread = findUnread(plan.body);
+  } while (!unread.empty());
   forEachStmt(plan.body, [](Stmt &stmt) {
     if (stmt.kind == Kind::Strips || stmt.kind == Kind::Lanes)
       listCopies(stmt, stmt.kind == Kind::Strips ? Level::Strip : Level::Lane);

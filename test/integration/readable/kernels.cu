@@ -219,6 +219,32 @@ KERNEL(whole_captured) {
   MINE = [=] { return value; }();
 }
 
+// nvcc ignores the qualifier, so each thread has a union of its own.
+KERNEL(whole_anonymous_union) {
+  __shared__ union { int whole; short halves[2]; };
+  static union { char flag; int last[kBlocks]; };
+  whole = RANK;
+  if (RANK == 0) last[blockIdx.x] = n;
+  __syncthreads();
+  MINE = halves[0] + last[blockIdx.x];
+  if (whole != RANK || last[blockIdx.x] != n) __trap();
+}
+
+KERNEL(whole_binding) {
+  auto [low, high] = int2{in[RANK], n};
+  __syncthreads();
+  MINE = low + high;
+}
+
+KERNEL(cut_vector_size) {
+  const int kBytes = 16, kMore = 32;
+  typedef int Four __attribute__((vector_size(kBytes)));
+  MINE = sizeof(Four);
+  __syncthreads();
+  int eight __attribute__((vector_size(kMore)));
+  MINE += sizeof eight;
+}
+
 KERNEL(whole_decltype) {
   int value = in[RANK];
   __syncthreads();
@@ -246,7 +272,7 @@ int main() {
   RUN(whole_divergent); RUN(whole_counter_changed_by_threads); RUN(whole_counter_changed_by_lambda);
   RUN(whole_thread_breaks); RUN(whole_barrier_in_helper); RUN(whole_vote); RUN(whole_hidden_name);
   RUN(whole_destructor); RUN(whole_own_address); RUN(whole_temporary); RUN(whole_captured);
-  RUN(whole_decltype);
+  RUN(whole_decltype); RUN(whole_anonymous_union); RUN(whole_binding); RUN(cut_vector_size);
   // A line that is laid out anew keeps the spacing of what a macro makes a string of.
   cut_template<int,1><<<1, 1>>>(out, in, 0); cudaDeviceSynchronize(); RUN(cut_template<int,1>);
 }

@@ -82,3 +82,29 @@ void test('remarks and the translation are those of the unsaved text', () =>
     assert.equal((await lenses())[0]?.range.start.line, 2);
     await assert.rejects(translation(), { code: lsp.LSPErrorCodes.RequestFailed, message: /oops/ });
   }));
+
+void test('an error in a header is shown on the #include that leads to it', () =>
+  withServer(async (session) => {
+    fs.writeFileSync('inner.cuh', wrong);
+    fs.writeFileSync('outer.cuh', '#include "inner.cuh"\n');
+    const uri = `file://${encodeURI(process.cwd())}/includer.cu`;
+    const { diagnostics } = await session.open(uri, '// One.\n// Two.\n#include "outer.cuh"\n');
+    assert.deepEqual(diagnostics[0]?.range, lsp.Range.create(2, 9, 2, 20));
+  }));
+
+void test('an error that only translating finds is published too', () =>
+  withServer(async (session) => {
+    const textDocument = { uri: 'untitled:assembly' };
+    await session.open(textDocument.uri, '__global__ void k() { asm("wgmma.fence.sync.aligned;"); }\n');
+    const published = session.diagnosticsAfter('$/nothing', {});
+    await session.request('textDocument/codeLens', { textDocument });
+    assert.match((await published).diagnostics[0]?.message ?? '', /wgmma/);
+  }));
+
+void test('no fix is offered where #line has changed the numbers of the lines', () =>
+  withServer(async (session) => {
+    const textDocument = { uri: 'untitled:generated' };
+    const { diagnostics } = await session.open(textDocument.uri, `#line 5\n${wrong}`);
+    assert.equal(diagnostics.length, 1);
+    assert.deepEqual(await session.request('textDocument/codeAction', { textDocument, range }), []);
+  }));
