@@ -7,6 +7,7 @@
 #include "Emit/Allocations.h"
 #include "Emit/Launches.h"
 #include "Emit/StandardAlgorithms.h"
+#include "Emit/StaticLocals.h"
 #include "Emit/Variables.h"
 #include "Lift/Names.h"
 #include "Rules/Diagnostics.h"
@@ -251,8 +252,14 @@ private:
   void reachOwnCopy(const Expr &value) {
     const auto *name = dyn_cast<DeclRefExpr>(&value);
     const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-    if (variable && !name->isNonOdrUse() &&
-        context_.ownCopies.contains(variable->getCanonicalDecl()))
+    if (!variable || name->isNonOdrUse() ||
+        !context_.ownCopies.contains(variable->getCanonicalDecl()))
+      return;
+    const auto alias = aliasOfUnion(*variable);
+    if (const auto member = alias ? log_.indexOf(name->getLocation()) : std::nullopt)
+      edits_.replace({*member, *member},
+                     "cu2cpp::ownCopy(" + *alias + ")." + log_.tokens[*member].spelling);
+    else
       wrap(value, "cu2cpp::ownCopy(", ")", kGetterDepth);
   }
 

@@ -215,8 +215,12 @@ SmallVector<const Stmt *> headOf(const Stmt &control) {
 std::vector<unsigned> namesInVectorSizes(const Stmt &body, const SourceLog &log) {
   std::vector<unsigned> names;
   const TokenRange range = log.rangeOf(body.getSourceRange()).value_or(TokenRange{});
+  unsigned endOfAttributes = 0; // Elsewhere, vector_size may be a function of the user's.
   for (unsigned i = range.first; i < range.last; ++i) {
-    if (StringRef(log.tokens[i].spelling).trim('_') != "vector_size" ||
+    if (log.tokens[i].kind == tok::kw___attribute ||
+        (log.tokens[i].kind == tok::l_square && log.tokens[i + 1].kind == tok::l_square))
+      endOfAttributes = log.closing(i + 1);
+    if (i > endOfAttributes || StringRef(log.tokens[i].spelling).trim('_') != "vector_size" ||
         log.tokens[i + 1].kind != tok::l_paren)
       continue;
     for (const unsigned end = log.closing(++i); i < end; ++i)

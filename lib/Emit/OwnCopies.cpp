@@ -2,6 +2,7 @@
 
 #include "Analysis/Spaces.h"
 #include "Analysis/StoredAddresses.h"
+#include "Emit/StaticLocals.h"
 #include "Lift/Names.h"
 
 #include "clang/AST/ASTContext.h"
@@ -54,10 +55,13 @@ std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceCo
         (isDefinedHereAlone(*variable) || (!isRelocatable && variable->hasDefinition()));
     if (!canCopy && !found.stored.contains(variable))
       continue;
-    const auto place = context.log.indexOf(variable->getLocation());
+    // An anonymous union's place is ahead of the semicolons of its members.
+    const auto place = context.log.indexOf(
+        aliasOfUnion(*variable) ? variable->getType()->getAsRecordDecl()->getBraceRange().getEnd()
+                                : variable->getLocation());
     if (variable->isStaticLocal() && place) {
       const unsigned semicolon = context.log.next(*place, tok::semi);
-      const std::string name = variable->getName().str();
+      const std::string name = nameOfStaticLocal(*variable);
       // Around the whole declarator, so that this follows the variable's own registration.
       context.edits.wrap({*place, semicolon}, "",
                          " __attribute__((unused)) static const bool cu2cpp_stored_" + name +

@@ -3,26 +3,38 @@
 #include "Analysis/Spaces.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace cu2cpp {
 namespace {
 
-/// An anonymous union goes by the name of its largest member.
-std::string nameOfStorage(const VarDecl &variable) {
+bool isStaticAnonymousUnion(const VarDecl &variable) {
   const RecordDecl *record = variable.getType()->getAsRecordDecl();
-  if (!record || !record->isAnonymousStructOrUnion() || record->field_empty())
-    return variable.getName().str();
-  const auto bits = [&](const FieldDecl *member) {
-    return member->getType()->isDependentType()
-               ? 0
-               : variable.getASTContext().getTypeSize(member->getType());
-  };
-  return llvm::max_element(record->fields(), [&](const FieldDecl *a,
-                                                 const FieldDecl *b) { return bits(a) < bits(b); })
-      ->getName()
-      .str();
+  return variable.isStaticLocal() && record && record->isAnonymousStructOrUnion() &&
+         record->findFirstNamedDataMember();
+}
+
+/// The runtime needs the address and size of the whole union, which no member gives: it may be a
+/// bit-field, or its size may depend on a template's arguments. So the union gets a name.
+void nameAnonymousUnions(const Stmt &node, const SourceLog &log, Rewrite &edits) {
+  if (const auto *declarations = dyn_cast<DeclStmt>(&node)) {
+    const auto *variable = dyn_cast<VarDecl>(*std::prev(declarations->decl_end()));
+    if (const auto semicolon = log.indexOf(node.getEndLoc());
+        semicolon && variable && isStaticAnonymousUnion(*variable)) {
+      const std::string name = nameOfStaticLocal(*variable);
+      edits.wrap({*semicolon, *semicolon}, ' ' + name,
+                 " __attribute__((unused)) static auto &" + *aliasOfUnion(*variable) + " = " +
+                     name + ';');
+    }
+  } else if (const auto *use = dyn_cast<DeclRefExpr>(&node)) {
+    // The member's token stands for the union too.
+    const auto *variable = dyn_cast<VarDecl>(use->getDecl());
+    const auto alias = variable ? aliasOfUnion(*variable) : std::nullopt;
+    if (const auto member = alias ? log.indexOf(use->getLocation()) : std::nullopt)
+      edits.replace({*member, *member}, *alias + '.' + log.tokens[*member].spelling);
+  }
 }
 
 /// Empty for a variable whose value cannot differ between devices, or that is a block's.
@@ -32,7 +44,7 @@ std::string registrationOf(const Decl *declaration) {
       variable->getType().isConstant(variable->getASTContext()) ||
       spaceOf(*variable) == VariableSpace::Shared || spaceOf(*variable) == VariableSpace::Managed)
     return "";
-  const std::string name = nameOfStorage(*variable);
+  const std::string name = nameOfStaticLocal(*variable);
   return " static const cu2cpp::Symbol cu2cpp_symbol_" + name + "(" + name + ", \"" + name +
          "\", cu2cpp::Space::Device);";
 }
@@ -42,7 +54,7 @@ bool registerIn(const CompoundStmt &block, const SourceLog &log, Rewrite &edits)
   bool found = false;
   for (const Stmt *statement : block.body()) {
     std::string text;
-    if (const auto *declarations = dyn_cast<DeclStmt>(statement))
+    if (const auto *declarations = dyn_cast<DeclStmt>(statement->stripLabelLikeStatements()))
       for (const Decl *declaration : declarations->decls())
         text += registrationOf(declaration);
     if (const auto semicolon = text.empty() ? std::nullopt : log.indexOf(statement->getEndLoc())) {
@@ -55,6 +67,20 @@ bool registerIn(const CompoundStmt &block, const SourceLog &log, Rewrite &edits)
 
 } // namespace
 
+std::string nameOfStaticLocal(const VarDecl &variable) {
+  return isStaticAnonymousUnion(variable)
+             ? variable.getType()->getAsRecordDecl()->findFirstNamedDataMember()->getNameAsString()
+             : variable.getNameAsString();
+}
+
+std::optional<std::string> aliasOfUnion(const VarDecl &variable) {
+  if (!isStaticAnonymousUnion(variable))
+    return std::nullopt;
+  return "cu2cpp_union_" + nameOfStaticLocal(variable) + '_' +
+         std::to_string(variable.getASTContext().getSourceManager().getExpansionLineNumber(
+             variable.getLocation()));
+}
+
 std::string registerStaticLocals(const Inventory &inventory, const SourceLog &log, Rewrite &edits) {
   bool found = false;
   for (const auto &[start, function] : inventory.functions) {
@@ -62,6 +88,7 @@ std::string registerStaticLocals(const Inventory &inventory, const SourceLog &lo
       forEachStatement(*function.written, [&](const Stmt &statement) {
         if (const auto *block = dyn_cast<CompoundStmt>(&statement))
           found = registerIn(*block, log, edits) || found;
+        nameAnonymousUnions(statement, log, edits);
       });
   }
   return found ? "static char cu2cpp_static_locals;\nstatic const cu2cpp::Symbol "

@@ -11,6 +11,13 @@ namespace cu2cpp {
 /// the file, which tells the runtime from the start that the program has device variables.
 std::string registerStaticLocals(const Inventory &inventory, const SourceLog &log, Rewrite &edits);
 
+/// In the output, an anonymous union is named after its first member, which keeps its symbol.
+std::string nameOfStaticLocal(const clang::VarDecl &variable);
+
+/// For a static anonymous union, the reference through which the output reaches its members. An
+/// inner scope may hide the first member's name, and still use the others.
+std::optional<std::string> aliasOfUnion(const clang::VarDecl &variable);
+
 /// Those that are not constant. Host and device have a copy each of such a variable.
 std::vector<const clang::VarDecl *> staticLocalsOf(const clang::FunctionDecl &function);
 inline bool hasStaticLocal(const clang::FunctionDecl &function) {

@@ -245,6 +245,15 @@ KERNEL(cut_vector_size) {
   MINE += sizeof eight;
 }
 
+// Unlike the attribute, a function of this name may take what only looks like a variable.
+struct Sized { int before, value; };
+__device__ int vector_size(int bytes) { return bytes; }
+KERNEL(cut_vector_size_function) {
+  int value = in[RANK];
+  __syncthreads();
+  MINE = vector_size(offsetof(Sized, value)) + value;
+}
+
 KERNEL(whole_decltype) {
   int value = in[RANK];
   __syncthreads();
@@ -273,6 +282,7 @@ int main() {
   RUN(whole_thread_breaks); RUN(whole_barrier_in_helper); RUN(whole_vote); RUN(whole_hidden_name);
   RUN(whole_destructor); RUN(whole_own_address); RUN(whole_temporary); RUN(whole_captured);
   RUN(whole_decltype); RUN(whole_anonymous_union); RUN(whole_binding); RUN(cut_vector_size);
+  RUN(cut_vector_size_function);
   // A line that is laid out anew keeps the spacing of what a macro makes a string of.
   cut_template<int,1><<<1, 1>>>(out, in, 0); cudaDeviceSynchronize(); RUN(cut_template<int,1>);
 }

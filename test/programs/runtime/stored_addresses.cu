@@ -19,12 +19,26 @@ __device__ Node *head = &last;
 __device__ int *const toInitial = &initial;
 template <class T> __device__ T generic = 6;
 
-constexpr int kWays = 7;
+constexpr int kWays = 8;
 
 __device__ void put(const int **slot, const int *address) { *slot = address; }
 __device__ __noinline__ int *counter() {
-  static int count = 7;
-  return &count;
+  switch (threadIdx.y) {
+  default:
+    static int count = 7;
+    return &count;
+  }
+}
+
+// No member of these has the address and the size of the whole.
+template <class T> __device__ __noinline__ T *inUnion() {
+  static union { unsigned bits : 4; T all[4]; };
+  static union { struct { int visits, unused; }; };
+  {
+    const int bits = 8; // Hides the first member.
+    if (visits++ == 0) all[3] = bits;
+  }
+  return &all[3];
 }
 
 __global__ void publish(const int **out) {
@@ -36,12 +50,13 @@ __global__ void publish(const int **out) {
   out[4] = head->place();
   out[5] = &generic<int>;
   out[6] = counter();
+  out[7] = inUnion<int>();
 }
 
 __global__ void increase(int by) {
   direct += by, table[2] += by, initial += by, last.value += by, generic<int> += by;
 }
-__global__ void increaseCounter(int by) { *counter() += by; }
+__global__ void increaseCounter(int by) { *counter() += by, *inUnion<int>() += by; }
 
 __global__ void compare(const int **addresses, const int *first) {
   assert(head == &last && addresses[0] == &direct && first == &direct && addresses[1] - table == 2);
