@@ -49,7 +49,8 @@ public:
 
   void FileChanged(clang::SourceLocation start, FileChangeReason reason,
                    clang::SrcMgr::CharacteristicKind, clang::FileID) override {
-    if (reason != EnterFile)
+    // Messages use the name that a #line has given to a header.
+    if ((reason != EnterFile && reason != RenameFile) || sources_.isWrittenInMainFile(start))
       return;
     clang::SourceLocation name = start;
     while (name.isValid() && !sources_.isWrittenInMainFile(name))
@@ -60,7 +61,7 @@ public:
     const llvm::StringRef line =
         llvm::StringRef(sources_.getCharacterData(name) - (place.getColumn() - 1))
             .take_until([](char one) { return one == '\r' || one == '\n'; });
-    found_.try_emplace(sources_.getFilename(start).str(),
+    found_.try_emplace(sources_.getPresumedLoc(start).getFilename(),
                        Place{place.getFilename(), place.getLine(), place.getColumn(),
                              unsigned(line.size() + 1), line.str()});
   }
@@ -69,6 +70,31 @@ private:
   const clang::SourceManager &sources_;
   Inclusions &found_;
 };
+
+/// As checkFile(), and gives each message about a header a note on the document's #include, where
+/// the editor can show it.
+std::vector<Message> checkDocument(const CheckOptions &options,
+                                   const ParseObserver &observe = nullptr,
+                                   const std::function<void(const Program &)> &onValid = nullptr) {
+  Inclusions inclusions;
+  const auto watch = [&](Side side, clang::Preprocessor &preprocessor) {
+    if (observe)
+      observe(side, preprocessor);
+    preprocessor.addPPCallbacks(
+        std::make_unique<InclusionWatcher>(preprocessor.getSourceManager(), inclusions));
+  };
+  std::vector<Message> messages = checkFile(options, watch, onValid);
+  for (Message &message : messages)
+    if (const auto found = inclusions.find(message.place.file);
+        message.place.file != options.parsing.input && found != inclusions.end())
+      message.notes.push_back({Severity::Note,
+                               message.name,
+                               "the header is included from here",
+                               found->second,
+                               {},
+                               {}});
+  return messages;
+}
 
 } // namespace
 
@@ -130,23 +156,7 @@ CheckOptions Documents::optionsFor(const std::string &path) const {
 
 std::vector<Message> Documents::check(const std::string &path) const {
   try {
-    Inclusions inclusions;
-    std::vector<Message> messages =
-        checkFile(optionsFor(path), [&](Side, clang::Preprocessor &preprocessor) {
-          preprocessor.addPPCallbacks(
-              std::make_unique<InclusionWatcher>(preprocessor.getSourceManager(), inclusions));
-        });
-    // A message about a header is shown on its first note in the document.
-    for (Message &message : messages)
-      if (const auto found = inclusions.find(message.place.file);
-          message.place.file != path && found != inclusions.end())
-        message.notes.push_back({Severity::Note,
-                                 message.name,
-                                 "the header is included from here",
-                                 found->second,
-                                 {},
-                                 {}});
-    return messages;
+    return checkDocument(optionsFor(path));
   } catch (const std::runtime_error &error) {
     return {messageAbout(path, Diag::Database, error.what())};
   }
@@ -158,7 +168,7 @@ Translation Documents::translate(const std::string &path, const TranslateOptions
     CheckOptions options = optionsFor(path);
     options.parsing.checkOnly = false;
     Translator translator(options.parsing, how);
-    result.messages = checkFile(options, translator.observer(), [&](const Program &program) {
+    result.messages = checkDocument(options, translator.observer(), [&](const Program &program) {
       result.text = translator.translate(program);
     });
   } catch (const std::runtime_error &error) {

@@ -52,8 +52,9 @@ std::vector<FixIt> fixItsOf(const clang::Diagnostic &diagnostic) {
     const unsigned length =
         sources.getFileOffset(range.getEnd()) - sources.getFileOffset(range.getBegin());
     Place place = placeOf(sources, range.getBegin(), length);
-    if (place.endColumn - place.column != length ||
-        place.line != sources.getSpellingLineNumber(range.getBegin()))
+    const clang::PresumedLoc real = sources.getPresumedLoc(range.getBegin(), false);
+    if (place.endColumn - place.column != length || real.isInvalid() ||
+        place.line != real.getLine() || place.file != real.getFilename())
       return {};
     fixes.push_back({std::move(place), hint.CodeToInsert});
   }

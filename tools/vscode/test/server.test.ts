@@ -101,6 +101,24 @@ void test('an error that only translating finds is published too', () =>
     assert.match((await published).diagnostics[0]?.message ?? '', /wgmma/);
   }));
 
+void test('an error that translating finds in a header with #line is shown on the #include', () =>
+  withServer(async (session) => {
+    fs.writeFileSync('assembly.cuh', '#line 9 "made.in"\n__global__ void k() { asm("wgmma.fence.sync.aligned;"); }\n');
+    const textDocument = { uri: `file://${encodeURI(process.cwd())}/assembler.cu` };
+    await session.open(textDocument.uri, '// One.\n#include "assembly.cuh"\n');
+    const published = session.diagnosticsAfter('$/nothing', {});
+    await session.request('textDocument/codeLens', { textDocument });
+    assert.deepEqual((await published).diagnostics[0]?.range, lsp.Range.create(1, 9, 1, 23));
+  }));
+
+void test('no fix is offered where #line has changed only the name of the file', () =>
+  withServer(async (session) => {
+    const textDocument = { uri: 'untitled:renamed' };
+    const { diagnostics } = await session.open(textDocument.uri, `#line 2 "made.in"\n${wrong}`);
+    assert.equal(diagnostics.length, 1);
+    assert.deepEqual(await session.request('textDocument/codeAction', { textDocument, range }), []);
+  }));
+
 void test('no fix is offered where #line has changed the numbers of the lines', () =>
   withServer(async (session) => {
     const textDocument = { uri: 'untitled:generated' };
