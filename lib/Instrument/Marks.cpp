@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CaptureTracking.h"
+#include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -65,36 +66,68 @@ bool isSwap(const Instruction &instruction) {
   return calls(instruction, {"_Z9atomicCAS", "_Z15atomicCAS_block", "_Z16atomicCAS_system"});
 }
 
-bool isLocalAddress(const Value &value) {
-  return value.getType()->isPointerTy() && isa<AllocaInst>(getUnderlyingObject(&value));
+/// Whether it returns the bits of its argument as another type.
+bool reinterprets(const Instruction &instruction) {
+  return calls(instruction,
+               {"_Z14__float_as_int", "_Z15__float_as_uint", "_Z22__double_as_longlong",
+                "_Z15__half_as_short", "_Z16__half_as_ushort", "_Z19__bfloat16_as_short",
+                "_Z20__bfloat16_as_ushort"});
 }
 
-/// Whether it loads the first guess of a compare-and-swap loop. CUDA's guide reads that with a
+/// If the bytes are part of a local, the loads and copies that may read some of them. That is how
+/// a cast of an address, or a union, gives a value another type.
+SmallVector<Instruction *> readersOf(const MemoryLocation &written, const DataLayout &layout) {
+  const auto mayOverlap = [&](const MemoryLocation &read) {
+    const std::optional<int64_t> offset = read.Ptr->getPointerOffsetFrom(written.Ptr, layout);
+    if (!offset)
+      return true;
+    const LocationSize lower = *offset < 0 ? read.Size : written.Size;
+    return !lower.hasValue() || uint64_t(std::abs(*offset)) < lower.getValue();
+  };
+  const Value *local = getUnderlyingObject(written.Ptr);
+  if (!isa<AllocaInst>(local))
+    return {};
+  SmallVector<Instruction *> readers;
+  for (SmallVector<const Value *> pointers = {local}; !pointers.empty();) {
+    const Value *pointer = pointers.pop_back_val();
+    for (const Use &use : pointer->uses()) {
+      auto *user = cast<Instruction>(use.getUser());
+      const auto *load = dyn_cast<LoadInst>(user);
+      const auto *copy = dyn_cast<MemTransferInst>(user);
+      if (isa<GetElementPtrInst>(user))
+        pointers.push_back(user);
+      else if ((load && mayOverlap(MemoryLocation::get(load))) ||
+               (copy && copy->getRawSource() == pointer &&
+                mayOverlap(MemoryLocation::getForSource(copy))))
+        readers.push_back(user);
+    }
+  }
+  return readers;
+}
+
+/// Whether it reads the first guess of a compare-and-swap loop. CUDA's guide reads that with a
 /// plain load, since a stale value only costs another round.
-bool isGuessForSwap(const Instruction &access) {
-  SmallSetVector<const Value *, 8> copies;
-  if (isa<LoadInst>(access) && !access.getType()->isPointerTy())
-    copies.insert(&access);
-  for (size_t next = 0; next < copies.size(); ++next)
+bool isGuessForSwap(const Instruction &read) {
+  const DataLayout &layout = read.getModule()->getDataLayout();
+  SmallSetVector<const Instruction *, 8> copies;
+  copies.insert(&read);
+  const auto followLocal = [&](const MemoryLocation &written) {
+    for (const Instruction *reader : readersOf(written, layout))
+      copies.insert(reader);
+  };
+  for (size_t next = 0; next < copies.size(); ++next) {
+    if (const auto *copy = dyn_cast<MemTransferInst>(copies[next]))
+      followLocal(MemoryLocation::getForDest(copy));
     for (const Use &use : copies[next]->uses()) {
       const auto &user = *cast<Instruction>(use.getUser());
-      if (isSwap(user)) {
-        if (use.getOperandNo() == 1)
-          return true;
-      } else if (const auto *store = dyn_cast<StoreInst>(&user)) {
-        // A local through which the value is read as another type, by a cast or a union.
-        if (use.getOperandNo() == 0 && isLocalAddress(*store->getPointerOperand()))
-          copies.insert(getUnderlyingObject(store->getPointerOperand()));
-      } else if (const auto *copy = dyn_cast<MemTransferInst>(&user)) {
-        if (isLocalAddress(*use) && isLocalAddress(*copy->getRawDest()))
-          copies.insert(getUnderlyingObject(copy->getRawDest()));
-      } else if (isa<PHINode, CastInst>(user) ||
-                 (isa<LoadInst, GetElementPtrInst>(user) && isLocalAddress(*use)) ||
-                 calls(user,
-                       {"_Z14__float_as_int", "_Z15__float_as_uint", "_Z22__double_as_longlong"})) {
+      if (isSwap(user) && use.getOperandNo() == 1)
+        return true;
+      if (const auto *store = dyn_cast<StoreInst>(&user); store && use.getOperandNo() == 0)
+        followLocal(MemoryLocation::get(store));
+      else if (isa<PHINode, CastInst>(user) || reinterprets(user))
         copies.insert(&user);
-      }
     }
+  }
   return false;
 }
 
@@ -104,8 +137,8 @@ void markAccess(Instruction &access, Privacy &privacy, bool maySwap) {
   const auto mark = [&](Value *pointer, Value *size, bool writes) {
     if (privacy.isPrivate(pointer) || (!writes && isConstant(pointer)))
       return;
-    const bool isVolatile =
-        (access.isVolatile() && !isa<MemIntrinsic>(access)) || (maySwap && isGuessForSwap(access));
+    const bool isVolatile = (access.isVolatile() && !isa<MemIntrinsic>(access)) ||
+                            (maySwap && !writes && isGuessForSwap(access));
     Function *callee = module.getFunction(
         (kMarkPrefix + (isVolatile ? "volatile_" : "") + (writes ? "write" : "read")).str());
     CallInst *call = builder.CreateCall(

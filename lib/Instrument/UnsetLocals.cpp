@@ -72,6 +72,18 @@ bool isSetFirst(const AllocaInst &local, uint64_t bytes, const DominatorTree &do
   });
 }
 
+/// The fewest bytes that one store through the pointer sets.
+uint64_t narrowestStore(const Value &pointer, const DataLayout &layout) {
+  uint64_t bytes = kLargestVariable;
+  for (const User *user : pointer.users())
+    if (const auto *store = dyn_cast<StoreInst>(user))
+      bytes =
+          std::min<uint64_t>(bytes, layout.getTypeStoreSize(store->getValueOperand()->getType()));
+    else if (isa<GetElementPtrInst>(user))
+      bytes = std::min(bytes, narrowestStore(*user, layout));
+  return std::max<uint64_t>(bytes, 1);
+}
+
 /// Whether the result is unset if any operand is. A mask may clear what is not set, as it does
 /// beside a bit-field, and a function of the program's may ignore an argument.
 bool passesTaint(const Instruction &instruction) {
@@ -89,7 +101,12 @@ bool passesTaint(const Instruction &instruction) {
 SmallVector<LoadInst *> readsBehind(StoreInst &store, const AllocaInst &local) {
   const auto isRead = [&](const Value *value) {
     const auto *load = dyn_cast<LoadInst>(value);
-    return load && getUnderlyingObject(load->getPointerOperand(), 0) == &local;
+    if (!load || getUnderlyingObject(load->getPointerOperand(), 0) != &local)
+      return false;
+    // A member that is computed from another is no accumulator.
+    const std::optional<int64_t> distance = load->getPointerOperand()->getPointerOffsetFrom(
+        store.getPointerOperand(), store.getModule()->getDataLayout());
+    return distance.value_or(0) == 0;
   };
   SmallVector<LoadInst *> reads;
   SetVector<Value *> parts;
@@ -205,6 +222,7 @@ private:
   struct Shadow {
     Value *pointer;
     const DILocalVariable *variable;
+    uint64_t narrowestStore;
   };
 
   bool track(AllocaInst &local, const DominatorTree &dominators) {
@@ -215,7 +233,8 @@ private:
         bytes > kLargestVariable || !isOnlyAccessed(local) || isSetFirst(local, bytes, dominators))
       return false;
     builder_.SetInsertPoint(&local);
-    shadows_[&local] = {builder_.CreateAlloca(local.getAllocatedType()), variable};
+    shadows_[&local] = {builder_.CreateAlloca(local.getAllocatedType()), variable,
+                        narrowestStore(local, layout_)};
     return true;
   }
 
@@ -257,6 +276,13 @@ private:
     const bool isComputedWith = any_of(
         load.users(), [](const User *user) { return passesTaint(*cast<Instruction>(user)); });
     Value *held = builder_.CreateLoad(builder_.getInt8Ty(), shadow.pointer);
+    // A read counts as set if any part of it is, since the rest may be padding or be masked off.
+    const uint64_t bytes = layout_.getTypeStoreSize(load.getType());
+    for (uint64_t at = shadow.narrowestStore; at < bytes; at += shadow.narrowestStore) {
+      Value *part = builder_.CreateConstGEP1_64(builder_.getInt8Ty(), shadow.pointer, at);
+      held = builder_.CreateBinaryIntrinsic(Intrinsic::umin, held,
+                                            builder_.CreateLoad(builder_.getInt8Ty(), part));
+    }
     return builder_.CreateSelect(
         builder_.CreateICmpEQ(held, builder_.getInt8(kNeverRead)),
         builder_.getInt8(reads_.size() | (isComputedWith ? kComputedWith : 0)), held);
@@ -273,7 +299,7 @@ private:
     if (isa<GetElementPtrInst>(instruction)) {
       Instruction *parallel = builder_.Insert(instruction.clone());
       parallel->setOperand(0, shadow.pointer);
-      shadows_[&instruction] = {parallel, shadow.variable};
+      shadows_[&instruction] = {parallel, shadow.variable, shadow.narrowestStore};
       return false; // Its subscripts may be tainted.
     }
     if (auto *load = dyn_cast<LoadInst>(&instruction)) {

@@ -96,12 +96,17 @@ private:
     return indices;
   }
 
-  /// Those of each branch, or of where a loop starts from. They are 0 if another way was taken.
+  /// Those of each branch, or of where a loop starts from. They are 0 if another way was taken, or
+  /// once the loop has replaced its start by another address.
   SmallVector<Index> indicesChosenBy(PHINode &join) {
     if (const auto [known, isNew] = chosen_.try_emplace(&join); !isNew)
       return known->second;
     const auto isLatch = [&](BasicBlock *from) {
       return dominators_.dominates(join.getParent(), from);
+    };
+    DenseMap<const Value *, bool> stemsFromJoin = {{&join, true}};
+    const auto keepsStart = [&](BasicBlock *from) {
+      return isLatch(from) && stemsFrom(*join.getIncomingValueForBlock(from), stemsFromJoin);
     };
     SmallVector<Index> indices;
     for (BasicBlock *from : join.blocks()) {
@@ -111,9 +116,9 @@ private:
         builder_.SetInsertPoint(&join);
         PHINode *chosen = builder_.CreatePHI(builder_.getInt64Ty(), join.getNumIncomingValues());
         for (BasicBlock *way : join.blocks())
-          chosen->addIncoming(way == from    ? value
-                              : isLatch(way) ? static_cast<Value *>(chosen)
-                                             : builder_.getInt64(0),
+          chosen->addIncoming(way == from       ? value
+                              : keepsStart(way) ? static_cast<Value *>(chosen)
+                                                : builder_.getInt64(0),
                               way);
         return chosen;
       };
@@ -124,6 +129,19 @@ private:
           indices.push_back({choose(exact), choose(used)});
     }
     return chosen_[&join] = indices;
+  }
+
+  /// Whether on every path the address has a part that `known` maps to true. Adds what it learns.
+  static bool stemsFrom(Value &address, DenseMap<const Value *, bool> &known) {
+    // A cycle is decided by the ways into it.
+    if (const auto [entry, isNew] = known.try_emplace(&address, true); !isNew)
+      return entry->second;
+    const auto stems = [&](Value *part) { return stemsFrom(*part, known); };
+    SetVector<Value *> parts;
+    addParts(address, parts);
+    auto *join = dyn_cast<PHINode>(&address);
+    const bool answer = join ? all_of(join->incoming_values(), stems) : any_of(parts, stems);
+    return known[&address] = answer;
   }
 
   static SmallVector<Value *, 2> accessedPointers(Instruction &instruction) {

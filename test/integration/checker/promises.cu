@@ -4,6 +4,7 @@
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cuda/pipeline>
+#include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
 #include <cassert>
@@ -169,6 +170,34 @@ __global__ void largest(float *best) {
   while (seen < own)
     seen = __uint_as_float(atomicCAS((unsigned *)best, *(unsigned *)&seen, *(unsigned *)&own));
 }
+// The first guess may be a pointer, a struct or a half.
+struct alignas(8) Best {
+  float value;
+  int place;
+};
+__global__ void guesses(int **top, Best *best, __half *level, int *items) {
+  using Bits = unsigned long long;
+  for (int *seen = *top, *assumed = items; seen != assumed;) {
+    assumed = seen;
+    seen = (int *)atomicCAS((Bits *)top, (Bits)assumed, (Bits)(items + 1 + threadIdx.x));
+  }
+  Best own = {float(threadIdx.x), int(blockIdx.x)}, seen = *best;
+  while (seen.value < own.value) {
+    const Bits found = atomicCAS((Bits *)best, *(Bits *)&seen, *(Bits *)&own);
+    seen = *(const Best *)&found;
+  }
+  for (unsigned short bits = __half_as_ushort(*level); bits < threadIdx.x;)
+    bits = atomicCAS((unsigned short *)level, bits, (unsigned short)threadIdx.x);
+}
+// Only the member that reaches atomicCAS is a guess.
+__global__ void besideGuess(int *keys, int *count, bool right) {
+  int2 entry;
+  entry.x = keys[0];
+  entry.y = right ? 0 : *count; // beside-guess: global-race
+  atomicCAS(keys, entry.x, entry.y);
+  if (threadIdx.x == 0)
+    atomicAdd(count, 1);
+}
 // Each word holds a value above two bits of status, so it needs no fence.
 __global__ void lookBack(volatile int *status) {
   const int block = atomicInc(&tickets, gridDim.x - 1);
@@ -265,6 +294,16 @@ template <bool Right> __global__ void accumulators(const int *in, float *out) {
   ((float4 *)out)[1] = *(float4 *)tile[0];
   out[8] = staged + bits + shifted;
 }
+// What is unset here is overwritten or shifted out.
+__global__ void discarded(const short *in, unsigned long long *out) {
+  int2 pair;
+  pair.y = pair.x * 2;
+  pair.x = pair.y = in[0];
+  alignas(8) short parts[4];
+  for (int i = 1; i < 4; ++i)
+    parts[i] = in[i];
+  *out = (*(unsigned long long *)parts >> 16) + pair.y;
+}
 __global__ void indices(int *data, int large, int back, bool right) {
   const unsigned hash = (threadIdx.x + large) * 2654435761u * large;
   int sum = data[hash % 8] + data[hash >> 29] + data[threadIdx.x + 1 + back];
@@ -276,6 +315,9 @@ __global__ void indices(int *data, int large, int back, bool right) {
   const int *chosen = right ? data : data + large * large;
   for (int i = 0; i < 2; ++i)
     sum += *chosen++; // indices: index-overflow
+  const int *previous = data + large * large;
+  for (int i = 0; i < 2; previous = data + i++)
+    sum += i == 0 ? 0 : *previous;
   data[8] = sum;
 }
 
@@ -358,6 +400,10 @@ int main(int, char **arguments) {
     announced<<<4, 2>>>(data, (unsigned *)data + 63, right);
   if (runs("unguarded"))
     transfer<<<9, 1>>>(in, data, data + 8), largest<<<2, 8>>>((float *)data + 16);
+  if (runs("guesses"))
+    guesses<<<2, 8>>>((int **)data, (Best *)data + 1, (__half *)(data + 4), data + 8);
+  if (runs("beside-guess"))
+    besideGuess<<<1, 2>>>(data, data + 1, right);
   if (runs("idioms"))
     lookBack<<<8, 1>>>(data), doubleChecked<<<8, 4>>>(data + 32);
   if (runs("spaces"))
@@ -371,6 +417,8 @@ int main(int, char **arguments) {
     locals<<<1, 32>>>(in, data, right);
   if (runs("accumulators"))
     (right ? accumulators<true> : accumulators<false>)<<<1, 1>>>(in, (float *)data);
+  if (runs("discarded"))
+    discarded<<<1, 1>>>((const short *)in, (unsigned long long *)data);
   if (runs("indices"))
     indices<<<1, 1>>>(data, 1 << 16, -1, right);
   if (runs("branches") || scenario == "dead-local")
