@@ -1,5 +1,5 @@
 // with: simplify,split-variables,affine
-// uninterpreted: append,strided,one_arm,no_float,no_own_counter,no_uneven_loop,no_other_arm_waits,no_waits,no_large_locals
+// uninterpreted: append,strided,one_arm,no_float,no_own_counter,no_uneven_loop,no_other_arm_waits,no_other_lanes_wait,no_waits,no_large_locals
 // The order of the places is not fixed, which counts as a race.
 __global__ void append(const int *in, int *count, int *out) {
   int x = in[blockIdx.x * blockDim.x + threadIdx.x];
@@ -35,6 +35,11 @@ __global__ void no_uneven_loop(const int *in, int *count, int *out) {
 
 __global__ void no_other_arm_waits(const int *in, int *count, int *out) {
   if (in[threadIdx.x] > 9) __syncthreads();
+  else out[atomicAdd(count, 1)] = 1;
+}
+
+__global__ void no_other_lanes_wait(const int *in, int *count, int *out) {
+  if (in[threadIdx.x] > 9) __syncwarp();
   else out[atomicAdd(count, 1)] = 1;
 }
 

@@ -47,9 +47,11 @@ public:
 
 private:
   void visitArms(Stmt &branch, const Teams::Facts &facts) {
-    // Of a divergent branch, only one arm may hold barriers.
-    const auto mayWaitBeside = [&](const Body &other) {
-      return controlLevel(branch) == Level::Block || !contains(other, Kind::Barrier);
+    // Of a divergent branch, only one arm may hold barriers, and it runs last. But lanes that wait
+    // for their warp in the other arm must not go on before those in this one have ended.
+    const auto mayWaitBeside = [level = controlLevel(branch)](const Body &other) {
+      return (level == Level::Block || !contains(other, Kind::Barrier)) &&
+             (level != Level::Lane || !contains(other, Kind::WarpSync));
     };
     if (mayWaitBeside(branch.otherwise)) {
       Teams::Facts inside = facts;

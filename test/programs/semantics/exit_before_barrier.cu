@@ -36,6 +36,15 @@ __global__ void inWarp(int *out) {
   s[t] = v;
   if (t == 0) out[0] = v;
 }
+__global__ void afterAtomic(int *out) {
+  __shared__ int s[32];
+  int t = threadIdx.x;
+  s[t] = 0;
+  __syncthreads();
+  if (t % 2) { s[t] = atomicAdd(out, 1); return; }
+  __syncwarp();
+  atomicAdd(out + 1, s[t + 1]);
+}
 int main() {
   int *out, a = 0, b = 0;
   cudaMallocManaged(&out, 128);
@@ -47,6 +56,9 @@ int main() {
   for (int t = 0; t < 32; t++) b += out[t] != 4;
   inWarp<<<1, 32>>>(out), cudaDeviceSynchronize();
   b += out[0] != 32;
+  out[0] = out[1] = 0;
+  afterAtomic<<<1, 32>>>(out), cudaDeviceSynchronize();
+  b += out[1] != 15 * 16 / 2;
   printf("%d and %d wrong\n", a, b);
   return a || b;
 }
