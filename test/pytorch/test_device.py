@@ -129,6 +129,8 @@ SUMMING = {
     ),
     "convolution": (F.conv2d, [(1024, 2, 4, 4), (2, 2, 3, 3), (2,)]),
     "pool": (lambda x: F.adaptive_avg_pool3d(x, 2), [(1, 2, 32, 32, 32)]),
+    "average of windows": (lambda x: F.avg_pool2d(x, 15, 1), [(1, 1, 32, 32)]),
+    "maximum of windows": (lambda x: F.max_pool2d(x, 15, 1), [(1, 1, 32, 32)]),
     "fold": (lambda x: F.fold(x, 63, 32), [(1, 1024, 1024)]),
     "product": (F.linear, [(32, 64), (16, 64), (16,)]),
 }
@@ -160,6 +162,9 @@ def test_computing_in_32_bits_keeps_types_and_effects():
     spectrum = torch.fft.rfft(x)
     assert spectrum.dtype == torch.chalf
     assert_close(torch.fft.irfft(spectrum), x)
+    assert_close(torch.fft.irfft(spectrum.div_(2)), x / 2)
+    factors = torch.tensor([256, 256, 0.5], dtype=torch.half, device="cuda")
+    assert (factors.prod().item(), factors[:2].prod(dtype=torch.float).item()) == (2**15, 2**16)
     with pytest.raises(RuntimeError, match="type"):
         nn.Conv1d(4, 1, 1).cuda()(x)
 
@@ -190,6 +195,15 @@ def test_nested_tensors():
     assert_close(run("cuda"), [one.cuda() for one in run("cpu")])
 
 
+@pytest.mark.parametrize("draw", [F.dropout, torch.randn_like])
+def test_nested_tensors_draw_from_the_device_s_generator(draw):
+    nested = torch.nested.nested_tensor([torch.ones(64).cuda(), torch.ones(1).cuda()])
+    torch.cuda.manual_seed(1)
+    first = draw(nested)
+    torch.cuda.manual_seed(1)
+    assert torch.equal(draw(nested)[0], first[0])
+
+
 def test_deterministic_algorithms_fill_empty_tensors():
     torch.use_deterministic_algorithms(True)
     floats = torch.empty(3, device="cuda")
@@ -217,7 +231,25 @@ print(torch.cuda.device_count(), model.weight.grad.tolist())"""
 
 def test_distributed_training_with_gloo(tmp_path):
     """Its workers are forked after the devices were counted, which must not start CUDA."""
-    program = """import sys, torch, torch.distributed as dist
+    program = """import datetime, sys, torch, torch.distributed as dist
+def train(model, batch):
+    for _ in range(3):
+        model.zero_grad()
+        model(batch).sin().mean().backward()
+    return [one.grad for one in model.parameters()], list(model.buffers())
+def normalise_together(rank):
+    batch = torch.arange(24.0, device="cuda").view(4, 2, 3).cos()
+    together = torch.nn.parallel.DistributedDataParallel(torch.nn.SyncBatchNorm(2).cuda())
+    alone = torch.nn.BatchNorm1d(2).cuda()
+    mine = batch.chunk(2)[rank].clone().requires_grad_()
+    torch.testing.assert_close(train(together, mine), train(alone, batch.requires_grad_()))
+    torch.testing.assert_close(mine.grad / 2, batch.grad.chunk(2)[rank])
+def reduce_in_opposite_orders(rank):
+    values, groups = torch.tensor([1.0, 2.0], device="cuda"), [None, dist.new_group()]
+    works = [dist.all_reduce(values[i], group=groups[i], async_op=True) for i in (rank, 1 - rank)]
+    assert works[0].wait(datetime.timedelta(minutes=1))
+    assert works[1].get_future().wait()[0].is_cuda
+    assert values.tolist() == [2, 4]
 def work(rank):
     dist.init_process_group("gloo", "file://" + sys.argv[1], rank=rank, world_size=2)
     torch.cuda.set_device(rank)
@@ -228,6 +260,8 @@ def work(rank):
     part = torch.empty(1, device="cuda")
     dist.reduce_scatter(part, list(torch.tensor([[1.0], [2.0]]).cuda()), async_op=True).wait()
     assert part.item() == 2 * (rank + 1)
+    normalise_together(rank)
+    reduce_in_opposite_orders(rank)
     dist.barrier()
     dist.destroy_process_group()
 assert torch.cuda.device_count() == 2
@@ -348,6 +382,16 @@ def test_the_default_type():
     torch.set_default_tensor_type(torch.FloatTensor)
     assert {one.type() for one in made} == {"torch.cuda.DoubleTensor"}
     assert torch.ones(1).type() == torch.Tensor([1]).type() == "torch.FloatTensor"
+
+
+def test_an_optimiser_loads_under_the_default_type():
+    program = """import torch
+torch.set_default_tensor_type("torch.cuda.FloatTensor")
+weight = torch.nn.Parameter(torch.Tensor([1]))
+weight.backward()
+torch.optim.SGD([weight], lr=0.25).step()
+print(weight.item(), weight.device)"""
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"0.75 cuda:0\n"
 
 
 def test_pinned_memory_and_loader_workers():

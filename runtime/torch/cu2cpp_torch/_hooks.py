@@ -29,10 +29,9 @@ def _add_bindings(module: ModuleType) -> None:
 
 
 def _complete_torch(module: ModuleType) -> None:
-    from . import _bindings, _collectives, _operators, _storage
+    from . import _bindings, _operators, _storage
 
     _bindings.replace_nvml(module.cuda)
-    _collectives.register()
     _operators.register()
     _storage.patch()
 

@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from . import _batch_norm
+
 _library = torch.library.Library("aten", "IMPL")
 
 
@@ -47,6 +49,8 @@ def register() -> None:
     for key in ("CUDA", "AutogradCUDA"):
         _library.impl("_thnn_fused_lstm_cell", _lstm_cell, key)
         _library.impl("_thnn_fused_gru_cell", _gru_cell, key)
+    for name, kernel in _batch_norm.KERNELS.items():
+        _library.impl(name, kernel, "CUDA")
     for name in ("_use_cudnn_ctc_loss", "_use_cudnn_ctc_loss.Tensor"):
         _library.impl(name, _uses_cudnn, "CUDA")
     for name in ("_use_miopen_ctc_loss", "_use_miopen_ctc_loss.Tensor"):

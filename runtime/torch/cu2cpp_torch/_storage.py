@@ -45,8 +45,12 @@ class _TensorType(type):
         return isinstance(value, torch.Tensor) and value.is_cuda and value.dtype == cls.dtype
 
 
-def _new_tensor(cls: Any, *arguments: Any, **keywords: Any) -> Any:
-    """torch.Tensor(...) follows the default type, and not the default device."""
+def _new_tensor(*class_and_arguments: Any, **keywords: Any) -> Any:
+    """torch.Tensor(...) follows the default type, and not the default device.
+
+    Dynamo, which optimisers import, refuses to load if this names any of its parameters.
+    """
+    cls, *arguments = class_and_arguments
     made = torch._C.TensorBase.__new__(cls, *arguments, **keywords)
     is_alias = bool(arguments) and isinstance(arguments[0], torch.Tensor)
     return made if is_alias or keywords.get("device") is not None else made.cuda()

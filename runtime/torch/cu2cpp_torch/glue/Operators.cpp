@@ -4,6 +4,7 @@
 // and would run an extension's CPU kernel where its CUDA one is missing.
 #include "Allocators.h"
 #include "Checking.h"
+#include "Distributed.h"
 #include "HostKernel.h"
 
 #include <ATen/Context.h>
@@ -121,8 +122,10 @@ void registerNestedKernels() {
     if (!op || name.getNamespace() != "aten" ||
         !op->hasKernelForDispatchKey(c10::DispatchKey::NestedTensorCPU))
       continue;
-    // Those that are told a device leave the elements to other operators.
+    // Those that are told a device leave the elements to other operators. So does dropout, which
+    // takes no generator, and would draw from the host's if it were given host tensors.
     const bool servesAnyDevice = isView(op->schema()) || giveHostTensors.contains(name.name) ||
+                                 name.name == "aten::native_dropout" ||
                                  op->schema().argumentIndexWithName("device");
     library.impl(c10::toString(name).c_str(),
                  kernelFor<c10::DispatchKey::NestedTensorCPU>(op->schema(), servesAnyDevice));
@@ -135,6 +138,7 @@ extern "C" void cu2cppInstallDevice() {
   installAllocators();
   registerDenseKernels();
   registerNestedKernels();
+  installDistributed();
   if (isChecking())
     startChecking();
 }

@@ -96,24 +96,29 @@ std::optional<c10::ScalarType> takeConversion(const c10::OperatorHandle &op, c10
 /// Whether its CPU kernel keeps sums or statistics in 16 bits. A sum of ones in bfloat16 stops
 /// growing at 256, so the gradient of a large batch would be far off.
 bool accumulatesNarrowly(const c10::FunctionSchema &schema, c10::ArrayRef<c10::IValue> arguments) {
-  static const auto &names = *new std::set<std::string_view>{"aten::_adaptive_avg_pool3d",
-                                                             "aten::_batch_norm_with_update",
-                                                             "aten::_convolution",
-                                                             "aten::_embedding_bag_backward",
-                                                             "aten::_embedding_bag_dense_backward",
-                                                             "aten::_native_batch_norm_legit",
-                                                             "aten::batch_norm_backward",
-                                                             "aten::col2im",
-                                                             "aten::convolution",
-                                                             "aten::convolution_backward",
-                                                             "aten::embedding_dense_backward",
-                                                             "aten::native_batch_norm",
-                                                             "aten::native_batch_norm_backward",
-                                                             "aten::native_group_norm_backward",
-                                                             "aten::native_layer_norm",
-                                                             "aten::native_layer_norm_backward"};
+  static const auto &names =
+      *new std::set<std::string_view>{"aten::_adaptive_avg_pool3d",
+                                      "aten::_batch_norm_with_update",
+                                      "aten::_convolution",
+                                      "aten::_embedding_bag_backward",
+                                      "aten::_embedding_bag_dense_backward",
+                                      "aten::_native_batch_norm_legit",
+                                      "aten::avg_pool2d_backward",
+                                      "aten::batch_norm_backward",
+                                      "aten::col2im",
+                                      "aten::convolution",
+                                      "aten::convolution_backward",
+                                      "aten::embedding_dense_backward",
+                                      "aten::max_pool2d_with_indices_backward",
+                                      "aten::native_batch_norm",
+                                      "aten::native_batch_norm_backward",
+                                      "aten::native_group_norm_backward",
+                                      "aten::native_layer_norm",
+                                      "aten::native_layer_norm_backward"};
   if (schema.name() == "aten::_index_put_impl_")
-    return arguments[3].toBool(); // Whether it accumulates.
+    return arguments[3].toBool();    // Whether it accumulates.
+  if (schema.name() == "aten::prod") // A type that is given is that of the products too.
+    return arguments[*schema.argumentIndexWithName("dtype")].isNone();
   return names.contains(schema.name());
 }
 
@@ -147,6 +152,13 @@ bool prefersWide(const c10::FunctionSchema &schema, c10::ArrayRef<c10::IValue> a
                      isLargeProductOfHalves(schema.name(), arguments));
 }
 
+/// Whether a kernel that refuses its types may already have changed an argument.
+bool writesOneByOne(const c10::FunctionSchema &schema) {
+  return std::ranges::any_of(schema.arguments(), [](const c10::Argument &parameter) {
+    return parameter.alias_info() && parameter.type()->kind() == c10::TypeKind::ListType;
+  });
+}
+
 } // namespace
 
 void callCpuKernel(const c10::OperatorHandle &op, c10::Stack &stack, size_t first) {
@@ -160,7 +172,7 @@ void callCpuKernel(const c10::OperatorHandle &op, c10::Stack &stack, size_t firs
     });
   if (narrow && prefersWide(op.schema(), c10::ArrayRef(stack).slice(first), *narrow))
     return callWidened(op, stack, first, *narrow);
-  if (!narrow || op.schema().is_mutable())
+  if (!narrow || writesOneByOne(op.schema()))
     return callAsItIs(op, stack, first);
   c10::Stack again = stack;
   try {

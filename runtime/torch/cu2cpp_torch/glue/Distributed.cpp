@@ -1,0 +1,125 @@
+#include "Distributed.h"
+
+#include "Values.h"
+
+#include <c10/cuda/CUDAGuard.h>
+#include <torch/csrc/distributed/c10d/Work.hpp>
+#include <torch/csrc/distributed/c10d/reducer_timer.hpp>
+#include <torch/library.h>
+
+namespace cu2cpp::pytorch {
+namespace {
+
+/// Operators are synchronous, so the host's clock times them.
+class HostTimer final : public c10d::Timer {
+  std::optional<int64_t> measureDifference(Event start, Event end) override {
+    const std::optional<int64_t> first = getTimestamp(start), last = getTimestamp(end);
+    // An end that comes first is left from an earlier iteration.
+    return first && last && *first <= *last ? std::optional(*last - *first) : std::nullopt;
+  }
+};
+
+/// A reduction of copies on the host. The first call that finds it finished copies the results.
+class Reduction final : public c10d::Work {
+public:
+  Reduction(c10::intrusive_ptr<Work> work, std::vector<at::Tensor> onHost,
+            std::vector<at::Tensor> results)
+      : work_(std::move(work)), onHost_(std::move(onHost)), results_(std::move(results)),
+        stream_(c10::cuda::getCurrentCUDAStream(results_.at(0).device().index())) {}
+
+  bool isCompleted() override {
+    const bool isFinished = work_->isCompleted();
+    if (isFinished)
+      deliver();
+    return isFinished;
+  }
+
+  bool wait(std::chrono::milliseconds timeout) override {
+    const bool isFinished = work_->wait(timeout);
+    if (isFinished)
+      deliver();
+    return isFinished;
+  }
+
+  c10::intrusive_ptr<c10::ivalue::Future> getFuture() override {
+    return work_->getFuture()->then(
+        [self = c10::intrusive_ptr<Reduction>::reclaim_copy(this)](c10::ivalue::Future &reduced) {
+          reduced.waitAndThrow();
+          self->deliver();
+          return c10::IValue(self->results_);
+        },
+        c10::ListType::ofTensors());
+  }
+
+  bool isSuccess() const override { return work_->isSuccess(); }
+  std::exception_ptr exception() const override { return work_->exception(); }
+  std::vector<at::Tensor> result() override { return results_; }
+
+private:
+  void deliver() {
+    std::call_once(delivered_, [this] {
+      const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
+      const c10::cuda::CUDAStreamGuard guard(stream_);
+      for (size_t i = 0; i < results_.size(); ++i)
+        results_[i].copy_(onHost_[i]);
+    });
+  }
+
+  c10::intrusive_ptr<Work> work_;
+  std::vector<at::Tensor> onHost_, results_;
+  c10::cuda::CUDAStream stream_;
+  std::once_flag delivered_;
+};
+
+std::vector<at::Tensor> tensorsIn(const c10::IValue &value) {
+  std::vector<at::Tensor> all;
+  forEachTensor(value, [&](const at::Tensor &tensor) { all.push_back(tensor); });
+  return all;
+}
+
+void moveToHost(c10::IValue &value) {
+  if (value.isList() && !isListOfTensors(value)) { // reduce_scatter takes a list of lists.
+    c10::impl::GenericList lists(value.toList().elementType());
+    for (c10::IValue list : value.toListRef()) {
+      moveToHost(list);
+      lists.push_back(std::move(list));
+    }
+    value = lists;
+  }
+  replaceTensors(value, [](const at::Tensor &tensor) { return tensor.cpu(); });
+}
+
+/// Each puts its results in its first argument, and returns a Work, after those results or alone.
+void reduceOnHost(const c10::OperatorHandle &op, c10::Stack *stack) {
+  const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
+  const size_t first = stack->size() - op.schema().arguments().size();
+  const c10::IValue results = (*stack)[first];
+  for (size_t i = first; i < stack->size(); ++i)
+    moveToHost((*stack)[i]);
+  std::vector<at::Tensor> onHost = tensorsIn((*stack)[first]);
+  op.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), stack);
+  if (op.schema().returns().size() == 2)
+    (*stack)[first] = results;
+  stack->back() = c10::intrusive_ptr<c10d::Work>(c10::make_intrusive<Reduction>(
+      stack->back().toCustomClass<c10d::Work>(), std::move(onHost), tensorsIn(results)));
+}
+
+class Silence final : public c10::WarningHandler {
+  void process(const c10::Warning &) override {}
+};
+
+} // namespace
+
+void installDistributed() {
+  c10d::TimerRegistry()->Register(c10::kCUDA,
+                                  [](c10::Device) { return std::make_unique<HostTimer>(); });
+  Silence silence; // PyTorch warns that a kernel is replaced.
+  const c10::WarningUtils::WarningHandlerGuard guard(&silence);
+  static auto &library =
+      *new torch::Library(torch::Library::IMPL, "c10d", c10::DispatchKey::CUDA, __FILE__, __LINE__);
+  for (const char *name : {"allreduce_", "reduce_scatter_", "_reduce_scatter_base_",
+                           "reduce_scatter_tensor_coalesced_"})
+    library.impl(name, torch::CppFunction::makeFromBoxedFunction<&reduceOnHost>());
+}
+
+} // namespace cu2cpp::pytorch
