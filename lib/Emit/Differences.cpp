@@ -11,6 +11,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -45,7 +46,8 @@ bool actsUnnamed(const Decl &decl) {
 bool mattersWithoutCall(const CXXMethodDecl &method) {
   const auto *constructor = dyn_cast<CXXConstructorDecl>(&method);
   return method.isVirtual() || isa<CXXDestructorDecl>(method) ||
-         (constructor && constructor->isCopyOrMoveConstructor()) ||
+         (constructor &&
+          (constructor->isDefaultConstructor() || constructor->isCopyOrMoveConstructor())) ||
          method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator();
 }
 
@@ -176,6 +178,31 @@ bool mayRun(const FunctionText &function) {
   });
 }
 
+/// Every place where an instantiation of `text` chooses among overloads: its calls, also those in
+/// types, constants and lambdas, and the functions whose address it takes. A function that is
+/// nested in it but has its own entry in the inventory is left out, as it may run on another side.
+std::vector<Call> choicesIn(const FunctionText &text, View view) {
+  std::vector<Call> choices;
+  for (const FunctionDecl *instance : text.instances) {
+    llvm::append_range(choices, callsIn(*instance));
+    forEachStatement(*instance, [&](const Stmt &node) {
+      appendCalls(node, choices);
+      if (const auto *name = dyn_cast<DeclRefExpr>(&node))
+        if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
+          choices.push_back({Call::Kind::Direct, function, name->getLocation()});
+    });
+  }
+  const auto nested = llvm::make_range(view.inventory.functions.upper_bound(text.body.first),
+                                       view.inventory.functions.lower_bound(text.body.last));
+  llvm::erase_if(choices, [&](const Call &choice) {
+    const unsigned token = view.log.indexOf(choice.location).value_or(0);
+    return llvm::any_of(nested, [&](const auto &inner) {
+      return inner.second.body.first < token && token < inner.second.body.last;
+    });
+  });
+  return choices;
+}
+
 /// The parameters and locals of a function, whose names hide others.
 llvm::StringSet<> localNames(const FunctionDecl &function) {
   llvm::StringSet<> names;
@@ -205,7 +232,7 @@ bool mayNameFunction(unsigned token, bool isMethod, const SourceLog &log) {
 /// its kin, in a requirement, or in a statement with `constexpr`.
 bool isCompileTime(unsigned token, const SourceLog &log) {
   int closed = 0; // Parentheses that end before the token.
-  for (unsigned i = token; i-- > 1 && log.tokens[i].kind != tok::semi;) {
+  for (unsigned i = std::max(token, 1U) - 1; i > 0 && log.tokens[i].kind != tok::semi; --i) {
     const tok::TokenKind kind = log.tokens[i].kind, before = log.tokens[i - 1].kind;
     if (kind == tok::l_brace || kind == tok::r_brace)
       return kind == tok::l_brace && before == tok::kw_requires;
@@ -228,7 +255,7 @@ class Marks {
 public:
   /// Which mentions get the other side's meaning. Each includes those before it.
   enum class Reach : uint8_t {
-    /// A function that one view lacks. Calls at run time are compared one by one instead.
+    /// A function that one view lacks. Calls in a body are also compared one by one.
     Overload,
     /// A constexpr function with two bodies, of which a constant expression takes the host's.
     Constants,
@@ -387,7 +414,6 @@ private:
       if (actsUnnamed(onDevice))
         conflict(onDevice, onDevice.getLocation(), onDevice);
       markNominated(onHost, host_, onDevice_);
-      markNominated(onDevice, device_, onDevice_);
       if (!views_.replaces(onDevice))
         markOnDevice(onDevice, onDevice);
       else if (onDevice.getDeclContext()->isRecord())
@@ -424,17 +450,27 @@ private:
       marks.add(decl, decl, Marks::Reach::Overload);
   }
 
-  /// If `decl` is a using-directive of `view`, marks the names that it brings in.
+  /// If `decl` is a using-directive of `view`, marks the names that it brings in, also through
+  /// the using-directives of the namespace that it names.
   static void markNominated(const Decl &decl, View view, Marks &marks) {
+    llvm::SetVector<const UsingDirectiveDecl *> directives;
     if (const auto *directive = dyn_cast<UsingDirectiveDecl>(&decl))
-      for (const Decl *member : view.inventory.declarations)
-        if (directive->getNominatedNamespace()->InEnclosingNamespaceSetOf(
+      directives.insert(directive);
+    for (size_t i = 0; i < directives.size(); ++i)
+      for (const Decl *member : view.inventory.declarations) {
+        if (!directives[i]->getNominatedNamespace()->InEnclosingNamespaceSetOf(
                 member->getDeclContext()->getRedeclContext()))
+          continue;
+        if (const auto *further = dyn_cast<UsingDirectiveDecl>(member))
+          directives.insert(further);
+        else
           marks.add(*member, decl);
+      }
   }
 
   void markOnDevice(const Decl &decl, const Decl &cause) {
     onDevice_.add(decl, cause);
+    markNominated(decl, device_, onDevice_);
     const auto *variable = dyn_cast<VarDecl>(&decl);
     const auto *function = dyn_cast<FunctionDecl>(&unwrapped(decl));
     if (const auto *values = dyn_cast<EnumDecl>(&decl))
@@ -462,7 +498,8 @@ private:
     const Decl &inner = unwrapped(decl);
     for (const auto &[token, mark] :
          marks.mentionsIn(range, view.log, dyn_cast<FunctionDecl>(&inner), false))
-      if (view.log.tokens[token].location != inner.getLocation())
+      // A using-directive has no name of its own: its location is that of the namespace's.
+      if (isa<UsingDirectiveDecl>(inner) || view.log.tokens[token].location != inner.getLocation())
         return mark.cause;
     return nullptr;
   }
@@ -562,9 +599,11 @@ private:
           conflict(*function.written, host_.log.tokens[token].location, *mark.cause);
   }
 
-  /// Looks for a call of a function that only `view` has, at a place that the other side compiles
+  /// Looks for a use of a function that only `view` has, at a place that the other side compiles
   /// too, so that there it means another function. Code of `ownSpace` never runs on the other side.
   void checkOverloads(View view, View other, FunctionSpace ownSpace) {
+    if (oneSidedFunctions_.empty())
+      return;
     llvm::StringSet<> compiled;
     const auto runsOnOther = [&](const FunctionText &function) {
       const FunctionSpace space = spaceOf(*function.written);
@@ -572,15 +611,13 @@ private:
     };
     for (const auto &[start, function] : other.inventory.functions)
       if (runsOnOther(function))
-        for (const FunctionDecl *instance : function.instances)
-          for (const Call &call : callsIn(*instance))
-            compiled.insert(placeOf(call.location, other.log));
+        for (const Call &call : choicesIn(function, other))
+          compiled.insert(placeOf(call.location, other.log));
     for (const auto &[start, function] : view.inventory.functions)
-      for (const FunctionDecl *instance : function.instances)
-        for (const Call &call : callsIn(*instance))
-          if (call.callee && isOneSided(*call.callee) &&
-              compiled.contains(placeOf(call.location, view.log)))
-            conflict(*instance, call.location, *call.callee);
+      for (const Call &call : choicesIn(function, view))
+        if (call.callee && isOneSided(*call.callee) &&
+            compiled.contains(placeOf(call.location, view.log)))
+          conflict(*function.written, call.location, *call.callee);
   }
 
   bool isOneSided(const FunctionDecl &function) const {

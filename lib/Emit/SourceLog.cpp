@@ -259,11 +259,17 @@ void SourceLog::takeInDifferences(SourceLog &other) {
     std::set<StringRef> shared;
     for (const auto &[file, name] : rest->identities_)
       shared.insert(name);
-    for (const Directive &one : log->directives)
-      if (one.kind == Kind::Enter && log->takenIn_.contains(one.span.file) &&
-          !isOfTheSystem(log->identity(one.included)) &&
-          !shared.contains(log->identity(one.included)))
+    for (const Directive &one : log->directives) {
+      if (one.kind != Kind::Enter || isOfTheSystem(log->identity(one.included)) ||
+          shared.contains(log->identity(one.included)))
+        continue;
+      // The header that chooses may have no other difference, or no tokens at all.
+      const FileID includer = one.span.file;
+      if (!log->takenIn_.contains(includer) && !isOfTheSystem(log->identity(includer)))
+        log->takeIn(includer, *rest);
+      if (log->takenIn_.contains(includer))
         log->takenIn_.insert(one.included);
+    }
   }
 }
 

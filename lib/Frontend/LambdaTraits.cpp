@@ -40,12 +40,19 @@ private:
 
 /// Its traversal stops, and gives false, at the first use of a parameter.
 struct ParameterFinder : RecursiveASTVisitor<ParameterFinder> {
-  // NOLINTNEXTLINE(readability-identifier-naming): the base class chooses the name.
+  // NOLINTBEGIN(readability-identifier-naming): the base class chooses these names.
   static bool VisitDeclRefExpr(const DeclRefExpr *name) {
     const auto *parameter = dyn_cast<ParmVarDecl>(name->getDecl());
     return !parameter || name->refersToEnclosingVariableOrCapture() ||
            !isLambdaCallOperator(parameter->getDeclContext());
   }
+
+  /// Of a constant such as `sizeof x`, nvcc keeps only the value.
+  bool TraverseTemplateArgument(const TemplateArgument &argument) {
+    return (argument.getKind() == TemplateArgument::Expression && !argument.isDependent()) ||
+           RecursiveASTVisitor::TraverseTemplateArgument(argument);
+  }
+  // NOLINTEND(readability-identifier-naming)
 };
 
 const LambdaExpr *findLambda(const Stmt *root, const CXXRecordDecl &closure) {

@@ -26,8 +26,11 @@ bool isInLibcudacxx(const FunctionDecl &function) {
   const auto *cuda = context.getTranslationUnitDecl()
                          ->lookup(&context.Idents.get("cuda"))
                          .find_first<NamespaceDecl>();
-  return function.getDeclContext()->getEnclosingNamespaceContext()->isStdNamespace() && cuda &&
-         !cuda->lookup(&context.Idents.get("std")).empty();
+  // Namespaces inside std count too, such as the one behind the results of `<=>`.
+  const DeclContext *scope = function.getDeclContext();
+  while (scope && !scope->isStdNamespace())
+    scope = scope->getParent();
+  return scope && cuda && !cuda->lookup(&context.Idents.get("std")).empty();
 }
 
 bool isInDeviceLibrary(const Survey &survey, const FunctionDecl &function) {

@@ -37,7 +37,31 @@ template <int> __device__ int f() { return 1; } template <> __device__ int f<ARC
 struct S { char c; } __attribute__((aligned(ARCH ? 8 : 4)));|sizeof(S)
 struct S {\n#if ARCH\nvirtual\n#endif\n__host__ __device__ int f() { return 1; } };|S().f()
 __host__ __device__ auto f(int n) { const int m = 6 / n; return [=] { return m; }; }|f(*p)()
+struct V; class S { static const int n = 1;\n#if ARCH\nfriend struct V;\n#endif\n}; struct V { template <class U> static char f(decltype(U::n) *); template <class U> static int f(...); };|sizeof(V::f<S>(0))
+struct S { int n; S() = default;\n#if !ARCH\n__host__ __device__ S(const S &) : n(1) {}\n#endif\n}; struct W { S s; }; __device__ W w;|W(w).s.n
+struct S { int n;\n#if !ARCH\n__host__ __device__ S() : n(2) {}\n#endif\n}; struct W { S s; };|W().s.n + 1
+char f(long);\n#if !ARCH\nint f(int);\n#endif\nusing R = decltype(f(1));|sizeof(R)
+char f(long);\n#if ARCH\nint f(int);\n#endif\nint g(int n = sizeof(f(1))) { return n; }|1|g()
+constexpr __host__ __device__ int f(long) { return 1; }\n#if !ARCH\nconstexpr __host__ __device__ int f(int) { return 2; }\n#endif\ntemplate <int n> __device__ int g() { return n; }|g<f(1)>()
+struct S {}; __host__ __device__ char operator+(S, long);\n#if !ARCH\n__host__ __device__ int operator+(S, int);\n#endif|sizeof(S() + 1)
+__host__ __device__ int f(long) { return 1; }\n#if !ARCH\n__host__ __device__ int f(int) { return 2; }\n#endif|[] { return f(1); }()
+namespace a { using R = char; } namespace b { using R = int; }\n#if ARCH\nusing namespace a;\n#else\nusing namespace b;\n#endif|sizeof(R)
+namespace a { using R = char; } namespace b { using R = int; } namespace c { using namespace a; } namespace d { using namespace b; }\n#if ARCH\nusing namespace c;\n#else\nusing namespace d;\n#endif|sizeof(R)
+namespace a { using R = char; } namespace b { using R = int; }\n#if ARCH\nnamespace c = a;\n#else\nnamespace c = b;\n#endif\nusing namespace c;|sizeof(R)
+template <class T> __host__ __device__ auto f(T n) {\n#if ARCH\nreturn char(n);\n#else\nreturn n;\n#endif\n}|sizeof(f(1))|f(0)
+struct A { char c[ARCH + 1]; }; auto f() { return A(); } using R = decltype(f());|sizeof(R)
 END
+
+# One file serves if an overload that a side lacks is chosen only where that side has no code.
+cat >one.cu <<'END'
+__host__ __device__ int f(long) { return 1; }
+#ifdef __CUDA_ARCH__
+__device__ int f(int) { return 2; }
+#endif
+template <class F> __global__ void k(F g, int *p) { *p = g(); }
+int main() { k<<<1, 1>>>([] __device__ { return f(1); }, nullptr); return f(1L); }
+END
+quiet cu2cpp one.cu -o one.cpp
 
 # The device's view may include a header, and use it, before the host's view does.
 printf '#pragma once\nnamespace early { inline __device__ int five() { return 5; } }\n' >early.h
@@ -85,6 +109,21 @@ END
 expect 1 '^56$' cu2cc -isystem system system.cu --run
 expect 1 'system.cu:11: error: .*\[missing-kernel\]' ./a.out
 
+# A library may include another header for each side. A template of the system's that is never
+# instantiated may have an error in the device's view.
+mkdir -p sysroot/usr/include
+echo 'struct Lanes { static constexpr int n = 32; };' >system/gpu.h
+echo 'struct Lanes { static constexpr int n = 1; };' >system/cpu.h
+printf '#ifdef __CUDA_ARCH__\n#include "gpu.h"\n#else\n#include "cpu.h"\n#endif\n' >system/lanes.h
+printf 'template <class T> void unused() {\n#ifdef __CUDA_ARCH__\nT(1) +;\n#endif\n}\n' >sysroot/usr/include/unused.h
+cat >lanes.cu <<'END'
+#include <lanes.h>
+#include <unused.h>
+__global__ void show(int onHost) { printf("%d %d\n", onHost, Lanes::n); }
+int main() { return show<<<1, 1>>>(Lanes::n), cudaDeviceSynchronize(); }
+END
+expect 0 '^1 32$' cu2cc --schedule=fibers -isystem system -isystem "$PWD/sysroot/usr/include" lanes.cu --run
+
 # Devices report the capability that the program was built for.
 cat >capability.cu <<'END'
 int main() {
@@ -95,6 +134,9 @@ int main() {
 END
 expect 0 '^8\.6$' cu2cc -gencode arch=compute_75,code=sm_75 -arch=sm_86 capability.cu --run
 expect 0 "^$(g++ -dumpfullversion)$" cu2cc .c -Xcompiler '-dumpfullversion -dumpversion'
+
+# cuda::std keeps what it adds to std under C++20, where std has the same names.
+quiet cu2cpp --check -std=c++20 "$sides/../platform/libcudacxx_types.cu"
 
 # The toolkit folder has CCCL's packages for CMake.
 cat >CMakeLists.txt <<'END'
@@ -108,14 +150,24 @@ file(SIZE ${folder}/cub/cub.cuh size)
 END
 expect 0 'Generating done' cmake -S . -B packages -DCMAKE_PREFIX_PATH="$CU2CPP_BUILD_DIR/lib/cu2cpp"
 
-# Both sides see the macros of the host compiler. Host code keeps errno, and fuses nothing.
+# Both sides see the macros of the host compiler, except where they tell the format of
+# __PRETTY_FUNCTION__. Host code keeps errno, and fuses nothing.
 cat >host.cu <<'END'
 #include <cerrno>
+#include <cstring>
 #if defined(__clang__)
 #define COMPILER -1
 #else
 #define COMPILER __GNUC__
 #endif
+template <class T> bool knowsFormat() {
+#ifdef __clang__
+  const char *argument = "[T = int]";
+#else
+  const char *argument = "[with T = int]";
+#endif
+  return strstr(__PRETTY_FUNCTION__, argument);
+}
 struct Z { float re, im; };
 __attribute__((noinline)) void multiply(const Z *__restrict__ a, const Z *__restrict__ b, Z *__restrict__ c, int n) {
   for (int i = 0; i < n; ++i)
@@ -137,6 +189,7 @@ int main(int count, char **) {
   errno = 0;
   const bool isNan = std::isnan(std::sqrt(-1.0 * count));
   printf("host %d fused %d errno %d\n", COMPILER, fused, isNan && errno == EDOM);
+  return !knowsFormat<int>();
 }
 END
 gcc=$(g++ -dumpfullversion)
@@ -165,6 +218,19 @@ expect 0 '^total 6$' cat log
 expect 0 'clang.*CU2CPP_DEVICE_SIDE' cat log
 expect 0 'clang.* -o threads.o' cu2cc -v -c -Xcompiler -fopenmp,-Werror threads.cu
 expect 1 'Werror=unused-variable' cu2cc -c -Xcompiler -Wall,-Werror threads.cu
+
+# A constructor's initialisers get the device's arithmetic if only its view has the qualifiers.
+cat >qualified.cu <<'END'
+#ifdef __CUDA_ARCH__
+#define BOTH __host__ __device__
+#else
+#define BOTH
+#endif
+struct Whole { int n; BOTH Whole(float x) : n(x) {} };
+__global__ void show(float x) { printf("%d\n", Whole(x).n); }
+int main() { return show<<<1, 1>>>(1e20F), cudaDeviceSynchronize(); }
+END
+expect 0 '^2147483647$' cu2cc --schedule=fibers qualified.cu --run
 
 # The host compiler does not warn of a device function that returns only in the device's view.
 cat >partial.cu <<'END'

@@ -2,11 +2,13 @@
 #include <cassert>
 #include <cuda/atomic>
 #include <cuda/std/array>
+#include <cuda/std/bit>
 #include <cuda/std/cmath>
 #include <cuda/std/cstddef>
 #include <cuda/std/functional>
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
+#include <cuda/std/utility>
 #include <cuda/stream_ref>
 #include <cuda/version>
 #include <nv/target>
@@ -50,6 +52,24 @@ static_assert(cuda::std::disjunction_v<cuda::std::false_type, cuda::std::true_ty
 
 template <> struct cuda::std::common_type<Couple, int> { using type = long; };
 static_assert(std::is_same_v<cuda::std::common_type_t<const Couple &, int, short>, long>);
+
+// libcu++ counts the 128-bit types as integers, and has parts of later standards under every one.
+namespace later {
+namespace cs = cuda::std;
+using Wide = unsigned __int128;
+enum class Scoped : short { kValue = -2 };
+enum Plain : long {};
+struct Target { Target(int); Target(char *) noexcept; };
+static_assert(cs::is_integral_v<const Wide> && cs::is_same_v<cs::make_signed_t<const Wide>, const __int128>);
+static_assert(cs::popcount(~Wide(0)) == 128 && cs::countl_zero(Wide(1) << 70) == 57);
+static_assert(cs::countr_zero(Wide(1) << 70) == 70 && cs::byteswap(Wide(1)) == Wide(1) << 120);
+static_assert(cs::byteswap(short(-2)) == short(0xfeff) && cs::endian::native == cs::endian::little);
+static_assert(cs::cmp_less(__int128(-1), Wide(0)) && !cs::cmp_equal(-1, ~0U) && !cs::in_range<int>(~0U));
+static_assert(cs::is_scoped_enum_v<Scoped> && !cs::is_scoped_enum_v<Plain> && cs::to_underlying(Scoped::kValue) == -2);
+static_assert(cs::is_bounded_array_v<int[2]> && cs::is_unbounded_array_v<int[][2]>);
+static_assert(cs::is_nothrow_convertible_v<char *, Target> && !cs::is_nothrow_convertible_v<int, Target>);
+static_assert(kind(cs::to_array({1, 2})) == 8 && cs::to_array("ab")[1] == 'b' && cs::is_constant_evaluated());
+} // namespace later
 
 __host__ __device__ void useTypes(float one) {
   using namespace cuda::std;

@@ -25,6 +25,8 @@ template <class F> int run(F f) {
   return kindOf<F>();
 }
 
+template <int> struct size { int value; };
+
 template <class T> int inTemplate(T *out) {
   return run([=] __device__(int i) -> T { return out[i] = 6; });
 }
@@ -43,6 +45,10 @@ int main() {
   assert(kind == 2 && *out == 4);
   kind = SAME(run([=] __device__(int i) -> decltype(i) { return out[i] = 5; }));
   assert(kind == 2 && *out == 5);
+  kind = run([=] __device__(int i) -> auto { return out[i] = 8; });
+  assert(kind == 6 && *out == 8);
+  kind = run([=] __device__(int size) -> ::size<sizeof size> { return {out[size] = 9}; });
+  assert(kind == 6 && *out == 9);
   assert(inTemplate(out) == 6 && *out == 6);
   kind = [&] { return run([out] __device__(int i) { out[i] = 7; }); }();
   assert(kind == 2 && *out == 7);

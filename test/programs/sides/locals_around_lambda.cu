@@ -23,10 +23,18 @@ namespace eight {
 __device__ int value() { return 8; }
 } // namespace eight
 
+static void inTryBlock() try {
+  constexpr int kSide = BY_SIDE(5, 6);
+  assert(onDevice([] __device__ { return kSide; }) == 5);
+} catch (...) {
+  throw;
+}
+
 int main() {
   using namespace BY_SIDE(one, eight);
   char buffer[BY_SIDE(2, 16)];
   constexpr int kSize = sizeof buffer;
   const int zero = result;
   assert(onDevice([zero] __device__ { return zero + value() + kSize; }) == 3);
+  inTryBlock();
 }
