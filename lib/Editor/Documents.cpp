@@ -7,6 +7,8 @@
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <set>
+
 namespace cu2cpp {
 namespace {
 
@@ -39,8 +41,20 @@ void followLines(std::vector<Message> &remarks, llvm::StringRef text) {
   std::erase_if(remarks, [](const Message &remark) { return remark.place.line == 0; });
 }
 
-/// For each header, the name in the document's #include that first leads to it.
-using Inclusions = std::map<std::string, Place>;
+struct Inclusion {
+  Place directive;             ///< The name in the document's #include that first leads to it.
+  std::set<std::string> names; ///< The header's path, and the names that #line gives it.
+  std::string renamedText;     ///< The whole header, if #line gives it any.
+
+  /// Files that are generated from one source all take its name, so their text must decide.
+  bool holds(const Place &place) const {
+    return names.contains(place.file) &&
+           (renamedText.empty() || llvm::StringRef(renamedText).contains(place.lineText));
+  }
+};
+
+/// By the header's path.
+using Inclusions = std::map<std::string, Inclusion>;
 
 class InclusionWatcher : public clang::PPCallbacks {
 public:
@@ -61,9 +75,15 @@ public:
     const llvm::StringRef line =
         llvm::StringRef(sources_.getCharacterData(name) - (place.getColumn() - 1))
             .take_until([](char one) { return one == '\r' || one == '\n'; });
-    found_.try_emplace(sources_.getPresumedLoc(start).getFilename(),
-                       Place{place.getFilename(), place.getLine(), place.getColumn(),
-                             unsigned(line.size() + 1), line.str()});
+    const llvm::StringRef path = sources_.getFilename(start);
+    const auto [entry, isNew] = found_.try_emplace(path.str());
+    Inclusion &header = entry->second;
+    if (isNew)
+      header.directive = {place.getFilename(), place.getLine(), place.getColumn(),
+                          unsigned(line.size() + 1), line.str()};
+    const llvm::StringRef presumed = sources_.getPresumedLoc(start).getFilename();
+    if (header.names.insert(presumed.str()).second && presumed != path)
+      header.renamedText = sources_.getBufferData(sources_.getFileID(start));
   }
 
 private:
@@ -85,12 +105,13 @@ std::vector<Message> checkDocument(const CheckOptions &options,
   };
   std::vector<Message> messages = checkFile(options, watch, onValid);
   for (Message &message : messages)
-    if (const auto found = inclusions.find(message.place.file);
+    if (const auto found = llvm::find_if(
+            inclusions, [&](const auto &one) { return one.second.holds(message.place); });
         message.place.file != options.parsing.input && found != inclusions.end())
       message.notes.push_back({Severity::Note,
                                message.name,
                                "the header is included from here",
-                               found->second,
+                               found->second.directive,
                                {},
                                {}});
   return messages;

@@ -111,6 +111,15 @@ void test('an error that translating finds in a header with #line is shown on th
     assert.deepEqual((await published).diagnostics[0]?.range, lsp.Range.create(1, 9, 1, 23));
   }));
 
+void test('of two headers that #line gives one name, the one with the error is marked', () =>
+  withServer(async (session) => {
+    fs.writeFileSync('first.cuh', '#line 1 "made.in"\nint right;\n');
+    fs.writeFileSync('second.cuh', '#line 1 "made.in"\nint wrong = unknown;\n');
+    const uri = `file://${encodeURI(process.cwd())}/both.cu`;
+    const { diagnostics } = await session.open(uri, '#include "first.cuh"\n#include "second.cuh"\n');
+    assert.deepEqual(diagnostics[0]?.range, lsp.Range.create(1, 9, 1, 21));
+  }));
+
 void test('no fix is offered where #line has changed only the name of the file', () =>
   withServer(async (session) => {
     const textDocument = { uri: 'untitled:renamed' };
