@@ -178,6 +178,13 @@ private:
                       : isa<CXXForRangeStmt>(node) ? "a range-based for holds a barrier"
                                                    : "an expression holds a barrier or a jump",
                       node.getBeginLoc()};
+    // Such a variable moves out of the head to be registered, and a cut prints the head alone.
+    for (const Stmt *part : node.children())
+      if (const auto *declared = dyn_cast_or_null<DeclStmt>(part))
+        if (const auto *variable = dyn_cast<VarDecl>(*std::prev(declared->decl_end()));
+            variable && variable->isStaticLocal())
+          throw CannotCut{"a statement around a barrier declares a static variable",
+                          variable->getLocation()};
     for (const auto &[arm, start] : armsOf(node))
       result.scopes.push_back(scope(*arm, start, isa<IfStmt>(node) ? jumps : Jumps{true, true}));
   }

@@ -255,7 +255,7 @@ private:
     if (!variable || name->isNonOdrUse() ||
         !context_.ownCopies.contains(variable->getCanonicalDecl()))
       return;
-    const auto alias = aliasOfUnion(*variable);
+    const auto alias = aliasOfUnion(*variable, log_);
     if (const auto member = alias ? log_.indexOf(name->getLocation()) : std::nullopt)
       edits_.replace({*member, *member},
                      "cu2cpp::ownCopy(" + *alias + ")." + log_.tokens[*member].spelling);

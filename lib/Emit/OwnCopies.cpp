@@ -55,17 +55,12 @@ std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceCo
         (isDefinedHereAlone(*variable) || (!isRelocatable && variable->hasDefinition()));
     if (!canCopy && !found.stored.contains(variable))
       continue;
-    // An anonymous union's place is ahead of the semicolons of its members.
-    const auto place = context.log.indexOf(
-        aliasOfUnion(*variable) ? variable->getType()->getAsRecordDecl()->getBraceRange().getEnd()
-                                : variable->getLocation());
-    if (variable->isStaticLocal() && place) {
-      const unsigned semicolon = context.log.next(*place, tok::semi);
+    if (variable->isStaticLocal() && context.log.indexOf(variable->getLocation())) {
       const std::string name = nameOfStaticLocal(*variable);
-      // Around the whole declarator, so that this follows the variable's own registration.
-      context.edits.wrap({*place, semicolon}, "",
-                         " __attribute__((unused)) static const bool cu2cpp_stored_" + name +
-                             " = " + registration(name, canCopy) + ";");
+      addRegistration(*variable, Registration::StoredAddress,
+                      " __attribute__((unused)) static const bool cu2cpp_stored_" + name + " = " +
+                          registration(name, canCopy) + ";",
+                      context.log, context.edits);
     } else if (const auto name = Names(variable->getASTContext()).of(*variable)) {
       atEnd.insert(registration(*name, canCopy));
     } else {

@@ -11,12 +11,20 @@ namespace cu2cpp {
 /// the file, which tells the runtime from the start that the program has device variables.
 std::string registerStaticLocals(const Inventory &inventory, const SourceLog &log, Rewrite &edits);
 
+/// In the order in which the runtime needs them.
+enum class Registration { Symbol, StoredAddress };
+
+/// Puts `text`, a static declaration, after that of a static local. It is repeated at the later
+/// labels of the block, since a jump to one passes the declaration by.
+void addRegistration(const clang::VarDecl &variable, Registration kind, const std::string &text,
+                     const SourceLog &log, Rewrite &edits);
+
 /// In the output, an anonymous union is named after its first member, which keeps its symbol.
 std::string nameOfStaticLocal(const clang::VarDecl &variable);
 
 /// For a static anonymous union, the reference through which the output reaches its members. An
 /// inner scope may hide the first member's name, and still use the others.
-std::optional<std::string> aliasOfUnion(const clang::VarDecl &variable);
+std::optional<std::string> aliasOfUnion(const clang::VarDecl &variable, const SourceLog &log);
 
 /// Those that are not constant. Host and device have a copy each of such a variable.
 std::vector<const clang::VarDecl *> staticLocalsOf(const clang::FunctionDecl &function);

@@ -254,6 +254,11 @@ KERNEL(cut_vector_size_function) {
   MINE = vector_size(offsetof(Sized, value)) + value;
 }
 
+KERNEL(whole_static_in_head) {
+  if (static int step = 2; n >= 0) { MINE = step; __syncthreads(); }
+  if (static int step = 3; n >= 0) { MINE += step; __syncthreads(); }
+}
+
 KERNEL(whole_decltype) {
   int value = in[RANK];
   __syncthreads();
@@ -282,7 +287,7 @@ int main() {
   RUN(whole_thread_breaks); RUN(whole_barrier_in_helper); RUN(whole_vote); RUN(whole_hidden_name);
   RUN(whole_destructor); RUN(whole_own_address); RUN(whole_temporary); RUN(whole_captured);
   RUN(whole_decltype); RUN(whole_anonymous_union); RUN(whole_binding); RUN(cut_vector_size);
-  RUN(cut_vector_size_function);
+  RUN(cut_vector_size_function); RUN(whole_static_in_head);
   // A line that is laid out anew keeps the spacing of what a macro makes a string of.
   cut_template<int,1><<<1, 1>>>(out, in, 0); cudaDeviceSynchronize(); RUN(cut_template<int,1>);
 }

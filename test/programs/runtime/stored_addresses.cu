@@ -19,7 +19,7 @@ __device__ Node *head = &last;
 __device__ int *const toInitial = &initial;
 template <class T> __device__ T generic = 6;
 
-constexpr int kWays = 8;
+constexpr int kWays = 10;
 
 __device__ void put(const int **slot, const int *address) { *slot = address; }
 __device__ __noinline__ int *counter() {
@@ -34,11 +34,29 @@ __device__ __noinline__ int *counter() {
 template <class T> __device__ __noinline__ T *inUnion() {
   static union { unsigned bits : 4; T all[4]; };
   static union { struct { int visits, unused; }; };
+  static const union { int zero = 0; float real; };
   {
     const int bits = 8; // Hides the first member.
-    if (visits++ == 0) all[3] = bits;
+    if (visits++ == 0) all[3] = bits + zero;
   }
+  // Two on one line, as from a macro, with one name for their first members.
+  static union { char tag; int outer; }; { static union { char tag; int inner; }; outer = inner; }
   return &all[3];
+}
+
+__device__ __noinline__ int *jumpedOver() {
+  switch (threadIdx.y) {
+  case 1:
+    static int other, count = 9;
+    return &other;
+  default:
+    return &count;
+  }
+}
+
+__device__ __noinline__ int *inLoopHead() {
+  for (static int count = 10; threadIdx.y == 0;) return &count;
+  return nullptr;
 }
 
 __global__ void publish(const int **out) {
@@ -51,12 +69,16 @@ __global__ void publish(const int **out) {
   out[5] = &generic<int>;
   out[6] = counter();
   out[7] = inUnion<int>();
+  out[8] = jumpedOver();
+  out[9] = inLoopHead();
 }
 
 __global__ void increase(int by) {
   direct += by, table[2] += by, initial += by, last.value += by, generic<int> += by;
 }
-__global__ void increaseCounter(int by) { *counter() += by, *inUnion<int>() += by; }
+__global__ void increaseCounter(int by) {
+  *counter() += by, *inUnion<int>() += by, *jumpedOver() += by, *inLoopHead() += by;
+}
 
 __global__ void compare(const int **addresses, const int *first) {
   assert(head == &last && addresses[0] == &direct && first == &direct && addresses[1] - table == 2);
