@@ -122,9 +122,12 @@ Flushing planFlushing(const ASTContext &ast, const Inventory &inventory,
       if (seen.insert(body).second) {
         const size_t before = result.points.count();
         result.points.addFrom(*body, effects);
-        if (result.points.count() != before &&
-            ast.getSourceManager().isInSystemHeader(body->getLocation()))
+        if (!ast.getSourceManager().isInSystemHeader(body->getLocation()))
+          continue;
+        if (result.points.count() != before)
           result.inLibraries.push_back(body);
+        if (body->isOverloadedOperator())
+          result.libraryOperators.push_back(body);
       }
   return result;
 }

@@ -17,6 +17,8 @@ struct Flushing {
   bool algorithmsInMode = false;
   /// The functions of system headers in which code that runs without it computes with floats.
   std::vector<const clang::FunctionDecl *> inLibraries;
+  /// The operators of system headers that such code calls.
+  std::vector<const clang::FunctionDecl *> libraryOperators;
   /// In all the code that may run without it.
   FlushPoints points;
 };

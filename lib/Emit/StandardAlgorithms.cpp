@@ -5,6 +5,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -62,8 +63,55 @@ constexpr std::array kOverloads = {
 bool isAlgorithm(const FunctionDecl &callee) {
   if (!callee.getIdentifier() || !callee.getPrimaryTemplate())
     return false;
+  // A program's own overload in these namespaces has no counterpart that takes operators.
+  const SourceManager &sources = callee.getASTContext().getSourceManager();
+  const StringRef file = sources.getFilename(sources.getExpansionLoc(callee.getLocation()));
+  if (callee.isInStdNamespace())
+    return file.contains("/include/c++/");
   const std::string name = callee.getQualifiedNameAsString();
-  return callee.isInStdNamespace() || name == "thrust::min" || name == "thrust::max";
+  return file.contains("/thrust/") && (name == "thrust::min" || name == "thrust::max");
+}
+
+/// Whether a search hands its number to an operator of a class. That operator does its own
+/// flushing, and may not accept a stand-in for the number.
+bool givesNumberToClass(const FunctionDecl &search, EffectAnalysis &effects) {
+  const auto isNumber = [](const Expr *operand) {
+    return operand->IgnoreUnlessSpelledInSource()->getType()->isArithmeticType();
+  };
+  bool gives = false;
+  for (const FunctionDecl *body : effects.bodiesRunBy(search))
+    forEachEvaluated(*body, [&](const Stmt &node) {
+      const auto *call = dyn_cast<CXXOperatorCallExpr>(&node);
+      gives |= call && llvm::is_contained({OO_EqualEqual, OO_Equal}, call->getOperator()) &&
+               llvm::any_of(call->arguments(), isNumber);
+    });
+  return gives;
+}
+
+bool computesWithFloats(const FunctionDecl &function, const DeviceContext &context) {
+  return llvm::any_of(context.effects.bodiesRunBy(function), [&](const FunctionDecl *body) {
+    return llvm::is_contained(context.flushing.inLibraries, body);
+  });
+}
+
+/// Whether one such as std::less computes with floats outside the processor's mode.
+bool usesStandardFunctors(const DeviceContext &context) {
+  return llvm::any_of(context.flushing.libraryOperators, [&](const FunctionDecl *function) {
+    return function->getOverloadedOperator() == OO_Call &&
+           StringRef(function->getQualifiedNameAsString()).starts_with("std::") &&
+           computesWithFloats(*function, context);
+  });
+}
+
+/// The names of the classes whose library compares their floats outside the processor's mode.
+std::set<std::string> classesComparedByFloats(const DeviceContext &context) {
+  std::set<std::string> names;
+  for (const FunctionDecl *function : context.flushing.libraryOperators)
+    if (!isa<CXXMethodDecl>(function) && computesWithFloats(*function, context))
+      for (const ParmVarDecl *operand : function->parameters())
+        if (const auto *record = operand->getType().getNonReferenceType()->getAsCXXRecordDecl())
+          names.insert(record->getQualifiedNameAsString());
+  return names;
 }
 
 const Overloads *nullAtEnd(const Overloads *found) {
@@ -112,16 +160,28 @@ void edit(const CallExpr &call, const Overloads &overloads, DeviceContext &conte
 
 } // namespace
 
-bool flushesInTemplates(const Flushing &flushing) {
-  return llvm::any_of(flushing.inLibraries, [](const FunctionDecl *body) {
-    return body->isTemplateInstantiation() &&
-           !StringRef(body->getQualifiedNameAsString()).starts_with("cu2cpp::");
-  });
+std::string directivesForFlushing(const DeviceContext &context) {
+  static constexpr std::array<std::pair<StringRef, StringRef>, 6> kDirectiveForClass = {{
+      {"thrust::pair", "#define CU2CPP_FLUSH_IN_THRUST_PAIRS\n"},
+      {"std::pair", "#include <cu2cpp/flushing/pair.h>\n"},
+      {"std::tuple", "#include <cu2cpp/flushing/tuple.h>\n"},
+      {"std::array", "#include <cu2cpp/flushing/array.h>\n"},
+      {"std::optional", "#include <cu2cpp/flushing/optional.h>\n"},
+      {"std::variant", "#include <cu2cpp/flushing/variant.h>\n"},
+  }};
+  std::string lines;
+  if (usesStandardFunctors(context))
+    lines += "#include <cu2cpp/standard_flushing.h>\n";
+  // A program that needs none of a header may have names or operators that clash with it.
+  const std::set<std::string> compared = classesComparedByFloats(context);
+  for (const auto &[name, directive] : kDirectiveForClass)
+    if (compared.contains(name.str()))
+      lines += directive;
+  return lines;
 }
 
 void flushInAlgorithms(const FunctionText &function, DeviceContext &context) {
-  const std::vector<const FunctionDecl *> &withFloats = context.flushing.inLibraries;
-  if (withFloats.empty())
+  if (context.flushing.inLibraries.empty())
     return;
   /// One call of the source, over all instantiations.
   struct Site {
@@ -135,11 +195,12 @@ void flushInAlgorithms(const FunctionText &function, DeviceContext &context) {
       if (!call || call->isInstantiationDependent())
         return;
       const Overloads *overloads = overloadsOf(*call);
+      if (overloads && overloads->operators.empty() &&
+          givesNumberToClass(*call->getDirectCallee(), context.effects))
+        overloads = nullptr;
       Site &site = sites[call->getRParenLoc()];
       site.reached.insert(overloads);
-      if (overloads &&
-          llvm::any_of(context.effects.bodiesRunBy(*call->getDirectCallee()),
-                       [&](const auto *body) { return llvm::is_contained(withFloats, body); }))
+      if (overloads && computesWithFloats(*call->getDirectCallee(), context))
         site.withFloats = call;
     });
   // One edit serves every instantiation, so all must reach the same overload.

@@ -6,9 +6,9 @@
 
 namespace cu2cpp {
 
-/// Whether templates of libraries compute with floats outside the processor's mode. Math functions
-/// alone do not need cu2cpp/standard_flushing.h, which is slow to compile.
-bool flushesInTemplates(const Flushing &flushing);
+/// The directives that make the libraries' functors and comparisons flush, if their templates
+/// compute with floats outside the processor's mode.
+std::string directivesForFlushing(const DeviceContext &context);
 
 /// Edits the function's calls of algorithms that may compute with floats outside the processor's
 /// mode.

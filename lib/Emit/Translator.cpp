@@ -156,8 +156,8 @@ public:
       includes += "#define CU2CPP_FLUSH_IN_ALGORITHMS\n";
     if (side_ != Side::Host && !context_.flushing.inLibraries.empty())
       includes += "#define CU2CPP_FLUSH_IN_LIBRARIES\n";
-    if (side_ != Side::Host && flushesInTemplates(context_.flushing))
-      includes += "#include <cu2cpp/standard_flushing.h>\n";
+    if (side_ != Side::Host)
+      includes += directivesForFlushing(context_);
     for (const std::string &header : headers_) {
       const std::string line = "#include <" + header + ">\n";
       includes += header.starts_with("cu2cpp/lowered")

@@ -1,46 +1,23 @@
-// Makes the standard library's functors and comparisons, which are cuda::std's too, follow --ftz
-// wherever they run. It must come before their first use. Part of the stable interface, as abi.h
-// is.
+// Makes the standard library's functors, which are cuda::std's too, follow --ftz wherever they run.
+// It must come before their first use. Part of the stable interface, as abi.h is.
 #pragma once
 
 #ifdef CU2CPP_FLUSH_IN_LIBRARIES
-#include "flushing/comparisons.h"
 #include "flushing/functors.h"
 
-#include <functional>
-#include <optional>
+// <functional> declares many further names, which the program may use itself.
+#include <bits/stl_function.h>
+#if __cplusplus > 201703L
+#include <bits/ranges_cmp.h>
+#endif
 
 namespace std {
 
 CU2CPP_FLUSH_FUNCTORS
 
-#ifdef __cpp_lib_ranges // Its other comparisons, and so its algorithms, use these two.
+#if __cplusplus > 201703L // The other comparisons of ranges, and so its algorithms, use these two.
 CU2CPP_EACH_PASSING(CU2CPP_FLUSH_TRANSPARENT, ranges::less, <, float, float)
 CU2CPP_EACH_PASSING(CU2CPP_FLUSH_TRANSPARENT, ranges::equal_to, ==, float, float)
-#endif
-
-#ifdef __cpp_lib_optional
-#define CU2CPP_FLUSH_OPTIONALS_OF(Result, op, A, B)                                                \
-  template <> constexpr Result operator op(const optional<A> &a, const optional<B> &b) {           \
-    return a && b ? CU2CPP_FLUSHING(*a, op, *b) : a.has_value() op b.has_value();                  \
-  }                                                                                                \
-  template <> constexpr Result operator op(const optional<A> &a, const B &b) {                     \
-    return a op optional<B>(b);                                                                    \
-  }
-#define CU2CPP_FLUSH_VALUE_FIRST(op, A, B)                                                         \
-  template <> constexpr bool operator op(const A &a, const optional<B> &b) {                       \
-    return optional<A>(a) op b;                                                                    \
-  }
-#define CU2CPP_FLUSH_OPTIONALS(op)                                                                 \
-  CU2CPP_EACH_FLOAT_PAIRING(CU2CPP_FLUSH_OPTIONALS_OF, bool, op)                                   \
-  CU2CPP_EACH_FLOAT_PAIRING(CU2CPP_FLUSH_VALUE_FIRST, op)
-#ifdef __cpp_lib_three_way_comparison
-CU2CPP_EACH_FLOAT_PAIRING(CU2CPP_FLUSH_OPTIONALS_OF, partial_ordering, <=>)
-#endif
-CU2CPP_EACH_COMPARISON(CU2CPP_FLUSH_OPTIONALS)
-#undef CU2CPP_FLUSH_VALUE_FIRST
-#undef CU2CPP_FLUSH_OPTIONALS
-#undef CU2CPP_FLUSH_OPTIONALS_OF
 #endif
 
 } // namespace std

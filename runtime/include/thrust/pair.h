@@ -5,8 +5,8 @@
 
 #include <thrust/version.h>
 
-#if THRUST_MAJOR_VERSION == 1 && defined(CU2CPP_FLUSH_IN_LIBRARIES)
-#include "../cu2cpp/flushing/comparisons.h"
+#if THRUST_MAJOR_VERSION == 1 && defined(CU2CPP_FLUSH_IN_THRUST_PAIRS)
+#include "../cu2cpp/flushing/tuple.h"
 
 THRUST_NAMESPACE_BEGIN
 #define CU2CPP_COMPARE(op)                                                                         \

@@ -47,17 +47,18 @@ THRUST_NAMESPACE_BEGIN
 namespace detail {
 
 /// The unused places of a tuple have null_type.
-template <class T>
+template <class T, class Other>
 using Compared =
-    std::conditional_t<std::is_same<T, null_type>::value, T, cu2cpp::flushing::Compared<T>>;
+    std::conditional_t<std::is_same<T, null_type>::value, T, cu2cpp::flushing::Compared<T, Other>>;
 
 } // namespace detail
 
 // Thrust's own take a base class, and so give way to these.
 #define CU2CPP_COMPARE(op)                                                                         \
-  template <class... A, class... B, cu2cpp::flushing::IfAnyFloat<A..., B...> = 0>                  \
+  template <class... A, class... B,                                                                \
+            cu2cpp::flushing::IfAnyFlushed<cu2cpp::flushing::Member<A, B>...> = 0>                 \
   bool operator op(const tuple<A...> &a, const tuple<B...> &b) {                                   \
-    return tuple<detail::Compared<A>...>(a) op tuple<detail::Compared<B>...>(b);                   \
+    return tuple<detail::Compared<A, B>...>(a) op tuple<detail::Compared<B, A>...>(b);             \
   }
 CU2CPP_EACH_COMPARISON(CU2CPP_COMPARE)
 #undef CU2CPP_COMPARE

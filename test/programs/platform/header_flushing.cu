@@ -95,6 +95,9 @@ int main() {
   EXPECT((thrust::complex<float>(numbers->tiny) * numbers->large).real() > 0);
   EXPECT((cuda::std::complex<float>(numbers->tiny) * numbers->large).real() > 0);
   EXPECT(std::multiplies<>()(numbers->tiny, numbers->large) > 0);
+  static std::array<float, 1 << 22> tooLargeToCopy[2];
+  tooLargeToCopy[1][9] = numbers->tiny;
+  EXPECT(tooLargeToCopy[0] < tooLargeToCopy[1]);
   cudaFree(numbers);
   return wrong != 0;
 }

@@ -101,9 +101,49 @@ __host__ __device__ void sum(float tiny, double wide, bool onDevice) {
   FLUSHES(__builtin_bit_cast(int, sums[1]) == 0);
 }
 
+template <class T> struct Interval {
+  T low, high;
+};
+namespace std {
+template <class T> __host__ __device__ Interval<T> max(const Interval<T> &a, const Interval<T> &b) {
+  return {std::max(a.low, b.low), std::max(a.high, b.high)};
+}
+} // namespace std
+
+struct Fixed {
+  __host__ __device__ Fixed(float number) : units(number * 256) {}
+  friend __host__ __device__ bool operator==(Fixed a, Fixed b) { return a.units == b.units; }
+  friend __host__ __device__ bool operator<(Fixed a, Fixed b) { return a.units < b.units; }
+  int units;
+};
+
+template <class... T> __host__ __device__ auto findIn(T &&...arguments) {
+  return cs::find(arguments...);
+}
+
+template <class T> constexpr bool kIsOrdered = requires(T a) { a < a; };
+static_assert(!kIsOrdered<std::pair<float, dim3>> && !kIsOrdered<std::tuple<float, dim3>>);
+static_assert(!std::three_way_comparable<std::variant<float, Fixed>>);
+
+/// Classes keep their own overloads and conversions.
+__host__ __device__ void useClasses(float tiny, double wide, bool onDevice) {
+  assert(std::max(Interval<float>{tiny, 5}, Interval<float>{2, 3}).high == 5);
+  const std::optional<float> maybe[] = {{}, tiny};
+  FLUSHES(cs::find(maybe, maybe + 2, 0.0f) == maybe + 1);
+  Fixed fixed[] = {1.0f, 2.0f};
+  cs::replace(fixed, fixed + 2, 1.0f, 3.0f);
+  assert(fixed[0].units == 768);
+  float values[] = {tiny, 0, 3, NAN};
+  FLUSHES(findIn(values, values + 2, 0.0f) == values);
+  FLUSHES(std::tie(values[2], tiny) == std::tie(fixed[0], values[1]));
+  FLUSHES(thrust::tie(values[2], tiny) == thrust::tie(fixed[0], values[1]));
+  assert(!(std::tie(values[3]) <= std::tie(wide)));
+}
+
 __host__ __device__ void checkStandardLibrary(float tiny, double wide, bool onDevice) {
   compareMembers(tiny, wide, onDevice);
   findExtremes(tiny, wide, onDevice);
   search(tiny, onDevice);
   sum(tiny, wide, onDevice);
+  useClasses(tiny, wide, onDevice);
 }

@@ -31,7 +31,7 @@ template <class T> struct Sought {
 
   /// std::replace takes the new value as the same type as the old.
   constexpr operator const T &() const { return value; }
-  template <class Element> friend constexpr bool operator==(const Element &element, Sought sought) {
+  template <class Element> friend constexpr bool operator==(Element &&element, Sought sought) {
     return Equal()(element, sought.value);
   }
 };
@@ -41,9 +41,9 @@ constexpr Sought<T> sought(const T &value) {
   return {value};
 }
 /// Any other type has an operator that flushes, if it needs one.
-template <class T, detail::If<!std::is_arithmetic<T>::value> = 0>
-constexpr const T &sought(const T &value) {
-  return value;
+template <class T, detail::If<!std::is_arithmetic<std::decay_t<T>>::value> = 0>
+constexpr T &&sought(T &&value) {
+  return static_cast<T &&>(value);
 }
 
 } // namespace flushing
