@@ -69,9 +69,33 @@ bool isSwap(const Instruction &instruction) {
 /// Whether it returns the bits of its argument as another type.
 bool reinterprets(const Instruction &instruction) {
   return calls(instruction,
-               {"_Z14__float_as_int", "_Z15__float_as_uint", "_Z22__double_as_longlong",
+               {"_Z14__float_as_int", "_Z15__float_as_uint", "_Z20__double_as_longlong",
                 "_Z15__half_as_short", "_Z16__half_as_ushort", "_Z19__bfloat16_as_short",
-                "_Z20__bfloat16_as_ushort"});
+                "_Z20__bfloat16_as_ushort", "_Z14__int_as_float", "_Z15__uint_as_float",
+                "_Z20__longlong_as_double", "_Z15__short_as_half", "_Z16__ushort_as_half",
+                "_Z19__short_as_bfloat16", "_Z20__ushort_as_bfloat16"});
+}
+
+/// Replaces each call that returns the bits behind a reference by a load, so that a value can be
+/// followed through it.
+void expandBitCasts(Function &function) {
+  const DataLayout &layout = function.getParent()->getDataLayout();
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *call = dyn_cast<CallInst>(&instruction);
+    if (!call ||
+        !calls(*call, {"_ZSt8bit_cast", "_ZN4cuda3std8bit_cast", "_ZNK6__halfcv10__half_raw",
+                       "_ZNK13__nv_bfloat16cv17__nv_bfloat16_raw"}))
+      continue;
+    // The calling convention may return a struct through memory, or in a wider type.
+    Type *type = call->getType();
+    const uint64_t bytes = std::max(call->getParamDereferenceableBytes(0),
+                                    call->getParamDereferenceableOrNullBytes(0));
+    if (!type->isSingleValueType() || layout.getTypeSizeInBits(type) != 8 * bytes)
+      continue;
+    call->replaceAllUsesWith(
+        IRBuilder<>(call).CreateAlignedLoad(type, call->getArgOperand(0), Align(1)));
+    call->eraseFromParent();
+  }
 }
 
 /// If the bytes are part of a local, the loads and copies that may read some of them. That is how
@@ -210,8 +234,10 @@ void markAccesses(Module &module) {
       continue;
     const bool isUsers = isUsersCode(function);
     function.removeFnAttr(Attribute::SanitizeThread);
-    Privacy privacy;
     const bool maySwap = any_of(instructions(function), isSwap);
+    if (maySwap)
+      expandBitCasts(function);
+    Privacy privacy;
     for (Instruction &instruction : instructions(function)) {
       if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))
         markAccess(instruction, privacy, maySwap);

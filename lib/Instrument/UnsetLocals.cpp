@@ -40,6 +40,10 @@ bool checksAlignment(const Instruction &instruction) {
   return calls(instruction, {"_ZN6cu2cpp2v18checking5whole"});
 }
 
+bool checksSubscript(const Instruction &instruction) {
+  return calls(instruction, {"_ZN6cu2cpp2v18checking5index"});
+}
+
 /// Whether this function makes every access through the pointer itself.
 bool isOnlyAccessed(const Value &pointer) {
   return all_of(pointer.users(), [&](const User *user) {
@@ -72,16 +76,40 @@ bool isSetFirst(const AllocaInst &local, uint64_t bytes, const DominatorTree &do
   });
 }
 
-/// The fewest bytes that one store through the pointer sets.
+uint64_t widestPiece(const MemIntrinsic &fill) {
+  const auto *length = dyn_cast<ConstantInt>(fill.getLength());
+  return length ? MinAlign(fill.getDestAlign().valueOrOne().value(), length->getZExtValue()) : 1;
+}
+
+/// The fewest bytes that one store through the pointer sets. A copy or fill counts as stores of the
+/// widest aligned pieces that make it up.
 uint64_t narrowestStore(const Value &pointer, const DataLayout &layout) {
   uint64_t bytes = kLargestVariable;
   for (const User *user : pointer.users())
     if (const auto *store = dyn_cast<StoreInst>(user))
       bytes =
           std::min<uint64_t>(bytes, layout.getTypeStoreSize(store->getValueOperand()->getType()));
+    else if (const auto *fill = dyn_cast<MemIntrinsic>(user);
+             fill && fill->getRawDest() == &pointer)
+      bytes = std::min(bytes, widestPiece(*fill));
     else if (isa<GetElementPtrInst>(user))
       bytes = std::min(bytes, narrowestStore(*user, layout));
   return std::max<uint64_t>(bytes, 1);
+}
+
+/// Whether the two are computed in the same way from the same values.
+bool isSameExpression(const Value *first, const Value *second) {
+  if (first == second)
+    return true;
+  const auto *one = dyn_cast<Instruction>(first), *other = dyn_cast<Instruction>(second);
+  // The operands of a variable or a join do not say which one it is.
+  if (!one || !other || isa<AllocaInst, PHINode>(one) || !one->isSameOperationAs(other))
+    return false;
+  // Two checks of one subscript may give the array different names.
+  if (checksSubscript(*one) && checksSubscript(*other))
+    return isSameExpression(one->getOperand(0), other->getOperand(0));
+  return std::equal(one->value_op_begin(), one->value_op_end(), other->value_op_begin(),
+                    isSameExpression);
 }
 
 /// Whether the result is unset if any operand is. A mask may clear what is not set, as it does
@@ -89,8 +117,9 @@ uint64_t narrowestStore(const Value &pointer, const DataLayout &layout) {
 bool passesTaint(const Instruction &instruction) {
   if (isa<CallBase>(instruction))
     return !instruction.getType()->isVoidTy() &&
-           calls(instruction, {"llvm.", "_ZN6cu2cpp6device", "_Z3max", "_Z3min",
-                               "_ZN6cu2cpp2v18checking6branch", "_ZN6cu2cpp2v18checking5index"});
+           (checksSubscript(instruction) ||
+            calls(instruction, {"llvm.", "_ZN6cu2cpp6device", "_Z3max", "_Z3min",
+                                "_ZN6cu2cpp2v18checking6branch"}));
   const unsigned opcode = instruction.getOpcode();
   return opcode != Instruction::And && opcode != Instruction::Or &&
          isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, GetElementPtrInst>(instruction);
@@ -103,10 +132,10 @@ SmallVector<LoadInst *> readsBehind(StoreInst &store, const AllocaInst &local) {
     const auto *load = dyn_cast<LoadInst>(value);
     if (!load || getUnderlyingObject(load->getPointerOperand(), 0) != &local)
       return false;
-    // A member that is computed from another is no accumulator.
-    const std::optional<int64_t> distance = load->getPointerOperand()->getPointerOffsetFrom(
-        store.getPointerOperand(), store.getModule()->getDataLayout());
-    return distance.value_or(0) == 0;
+    // A member or element that is computed from another is no accumulator.
+    const Value *from = load->getPointerOperand(), *to = store.getPointerOperand();
+    return from->getPointerOffsetFrom(to, store.getModule()->getDataLayout()) == 0 ||
+           isSameExpression(from, to);
   };
   SmallVector<LoadInst *> reads;
   SetVector<Value *> parts;

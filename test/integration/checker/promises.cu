@@ -4,6 +4,7 @@
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cuda/pipeline>
+#include <cuda/std/bit>
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
@@ -189,6 +190,20 @@ __global__ void guesses(int **top, Best *best, __half *level, int *items) {
   for (unsigned short bits = __half_as_ushort(*level); bits < threadIdx.x;)
     bits = atomicCAS((unsigned short *)level, bits, (unsigned short)threadIdx.x);
 }
+// It may be read as bits and kept as a number, or become bits by a call that takes a reference.
+__global__ void convertedGuesses(unsigned *bits, float *number, __half *level, double *wide) {
+  const float own = threadIdx.x;
+  for (float seen = __uint_as_float(*bits); seen < own;)
+    seen = __uint_as_float(atomicCAS(bits, __float_as_uint(seen), __float_as_uint(own)));
+  for (float seen = *number; seen < own;)
+    seen = __int_as_float(
+        atomicCAS((int *)number, cuda::std::bit_cast<int>(seen), cuda::std::bit_cast<int>(own)));
+  for (__half_raw seen = *level; seen.x < threadIdx.x;)
+    seen.x = atomicCAS((unsigned short *)level, seen.x, (unsigned short)threadIdx.x);
+  for (double seen = *wide; seen < own;)
+    seen = __longlong_as_double(atomicCAS((unsigned long long *)wide, __double_as_longlong(seen),
+                                          __double_as_longlong(own)));
+}
 // Only the member that reaches atomicCAS is a guess.
 __global__ void besideGuess(int *keys, int *count, bool right) {
   int2 entry;
@@ -303,6 +318,12 @@ __global__ void discarded(const short *in, unsigned long long *out) {
   for (int i = 1; i < 4; ++i)
     parts[i] = in[i];
   *out = (*(unsigned long long *)parts >> 16) + pair.y;
+  int window[2];
+  window[1] = window[0] * 2;
+  window[0] = window[1] = in[0];
+  unsigned long long copied;
+  memcpy((char *)&copied + 2, in, 6);
+  out[1] = (copied >> 16) + window[1];
 }
 __global__ void indices(int *data, int large, int back, bool right) {
   const unsigned hash = (threadIdx.x + large) * 2654435761u * large;
@@ -402,6 +423,9 @@ int main(int, char **arguments) {
     transfer<<<9, 1>>>(in, data, data + 8), largest<<<2, 8>>>((float *)data + 16);
   if (runs("guesses"))
     guesses<<<2, 8>>>((int **)data, (Best *)data + 1, (__half *)(data + 4), data + 8);
+  if (runs("converted-guesses"))
+    convertedGuesses<<<2, 8>>>((unsigned *)data, (float *)data + 1, (__half *)(data + 2),
+                               (double *)data + 2);
   if (runs("beside-guess"))
     besideGuess<<<1, 2>>>(data, data + 1, right);
   if (runs("idioms"))
