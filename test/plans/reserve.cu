@@ -1,5 +1,5 @@
 // with: simplify,split-variables,affine
-// uninterpreted: append,strided,one_arm,no_float,no_own_counter,no_uneven_loop,no_other_arm_waits,no_other_lanes_wait,no_waits,no_large_locals
+// uninterpreted: append,strided,limit_first,one_arm,no_float,no_own_counter,no_loaded_address,no_uneven_loop,no_other_arm_waits,no_other_lanes_wait,no_waits,no_large_locals
 // The order of the places is not fixed, which counts as a race.
 __global__ void append(const int *in, int *count, int *out) {
   int x = in[blockIdx.x * blockDim.x + threadIdx.x];
@@ -8,6 +8,10 @@ __global__ void append(const int *in, int *count, int *out) {
 
 __global__ void strided(const int *in, unsigned *count, int *out, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] = atomicAdd(count + 1, in[i]);
+}
+
+__global__ void limit_first(int *count, int *out, int n) {
+  for (int i = threadIdx.x; n > i; i += blockDim.x) out[i] = atomicAdd(count, 1);
 }
 
 // Only one arm of a divergent branch may get barriers.
@@ -21,6 +25,10 @@ __global__ void no_float(float *sum, float *out) { out[threadIdx.x] = atomicAdd(
 
 __global__ void no_own_counter(int *counts, int *out) {
   out[threadIdx.x] = atomicAdd(counts + threadIdx.x % 4, 1);
+}
+
+__global__ void no_loaded_address(const int *lists, int *counts, int *out) {
+  out[threadIdx.x] = atomicAdd(counts + lists[blockIdx.x], 1);
 }
 
 __global__ void no_unused(int *count) { atomicAdd(count, 1); }

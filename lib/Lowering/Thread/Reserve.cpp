@@ -13,9 +13,13 @@ namespace {
 bool keepsThreadsTogether(const Stmt &loop) {
   if (controlLevel(loop) == Level::Block)
     return true;
-  return loop.exits.empty() && loop.condition().isComparison() &&
-         loop.condition().left().op == Op::Affine &&
-         levelOf(loop.condition().right()) == Level::Block;
+  if (!loop.exits.empty() || !loop.condition().isComparison())
+    return false;
+  const auto countsTo = [](const Expr &counter, const Expr &limit) {
+    return counter.op == Op::Affine && levelOf(limit) == Level::Block;
+  };
+  const Expr &test = loop.condition();
+  return countsTo(test.left(), test.right()) || countsTo(test.right(), test.left());
 }
 
 /// A barrier makes the block keep all its threads' locals at once.
