@@ -12,6 +12,9 @@ __managed__ Queue queue;
 __global__ void tickets(int *next, int *sum) {
   for (int i; (i = atomicAdd(next, 1)) < kItems;) atomicAdd(sum, i);
 }
+__global__ void appends(int *next, int *length, int *list) {
+  for (int i; (i = atomicAdd(next, 1)) < kItems;) list[atomicAdd(length, 1)] = i;
+}
 __global__ void countsDown(int *next, int *sum) {
   for (int i = atomicSub(next, 1); i > -kItems; i = atomicSub(next, 1)) atomicAdd(sum, -i);
 }
@@ -92,6 +95,10 @@ int main() {
   claims<<<2, 64>>>(items, &total), expect("claims", total);
   cudaMemset(items, 0, sizeof items);
   probes<<<2, 64>>>(items, &total), expect("probes", total);
+  appends<<<2, 64>>>(&counter, &total, items), cudaDeviceSynchronize();
+  int listed = 0;
+  for (int i = 0; i < total; ++i) listed += items[i];
+  expect("appends", listed);
   raises<<<2, 64>>>(&best);
   return failures + (cudaDeviceSynchronize() != cudaSuccess || best != 63);
 }
