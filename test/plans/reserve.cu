@@ -1,5 +1,5 @@
 // with: simplify,split-variables,affine
-// uninterpreted: append,strided,limit_first,one_arm,no_float,no_own_counter,no_loaded_address,no_uneven_loop,no_other_arm_waits,no_other_lanes_wait,no_waits,no_large_locals
+// uninterpreted: append,strided,limit_first,triangle,one_arm,no_float,no_own_counter,no_loaded_address,no_uneven_loop,no_other_arm_waits,no_other_lanes_wait,no_waits,no_large_locals
 // The order of the places is not fixed, which counts as a race.
 __global__ void append(const int *in, int *count, int *out) {
   int x = in[blockIdx.x * blockDim.x + threadIdx.x];
@@ -12,6 +12,10 @@ __global__ void strided(const int *in, unsigned *count, int *out, int n) {
 
 __global__ void limit_first(int *count, int *out, int n) {
   for (int i = threadIdx.x; n > i; i += blockDim.x) out[i] = atomicAdd(count, 1);
+}
+
+__global__ void triangle(int *count, int *out) {
+  for (int j = 0; j < threadIdx.x; ++j) out[atomicAdd(count, 1)] = j;
 }
 
 // Only one arm of a divergent branch may get barriers.

@@ -15,6 +15,10 @@ __global__ void tickets(int *next, int *sum) {
 __global__ void appends(int *next, int *length, int *list) {
   for (int i; (i = atomicAdd(next, 1)) < kItems;) list[atomicAdd(length, 1)] = i;
 }
+__global__ void fields(Queue *queues) {
+  Queue *work = queues + blockIdx.y;
+  for (int i; (i = atomicAdd(&work->next, 1)) < kItems;) atomicAdd(&work->done, i);
+}
 __global__ void countsDown(int *next, int *sum) {
   for (int i = atomicSub(next, 1); i > -kItems; i = atomicSub(next, 1)) atomicAdd(sum, -i);
 }
@@ -89,6 +93,8 @@ int main() {
   tickets<<<2, 64>>>(&counter, &total), expect("tickets", total);
   countsDown<<<2, 64>>>(&counter, &total), expect("countsDown", total);
   blockTickets<<<2, 64>>>(&queue), expect("blockTickets", queue.done);
+  queue = {};
+  fields<<<2, 64>>>(&queue), expect("fields", queue.done);
   warpTickets<<<2, 64>>>(&counter, &total), expect("warpTickets", total);
   retries<<<1, 64>>>(&total), expect("retries", total);
   exchanges<<<1, 64>>>(&total), expect("exchanges", total);
