@@ -41,20 +41,31 @@ void followLines(std::vector<Message> &remarks, llvm::StringRef text) {
   std::erase_if(remarks, [](const Message &remark) { return remark.place.line == 0; });
 }
 
+/// A message keeps only the start of a very long line.
+constexpr size_t kComparedBytes = 1024;
+
 struct Inclusion {
   Place directive;             ///< The name in the document's #include that first leads to it.
   std::set<std::string> names; ///< The header's path, and the names that #line gives it.
-  std::string renamedText;     ///< The whole header, if #line gives it any.
-
-  /// Files that are generated from one source all take its name, so their text must decide.
-  bool holds(const Place &place) const {
-    return names.contains(place.file) &&
-           (renamedText.empty() || llvm::StringRef(renamedText).contains(place.lineText));
-  }
+  std::set<std::string> lines; ///< If #line renames it. A repair adds the line that it mends.
 };
 
 /// By the header's path.
 using Inclusions = std::map<std::string, Inclusion>;
+
+/// Files that are generated from one source all take its name, so the line's text decides.
+const Inclusion *headerOf(const Place &place, const Inclusions &inclusions) {
+  const Inclusion *named = nullptr;
+  for (const auto &[path, header] : inclusions) {
+    if (!header.names.contains(place.file))
+      continue;
+    if (header.lines.contains(place.lineText.substr(0, kComparedBytes)))
+      return &header;
+    if (path == place.file)
+      named = &header;
+  }
+  return named;
+}
 
 class InclusionWatcher : public clang::PPCallbacks {
 public:
@@ -82,13 +93,17 @@ public:
       header.directive = {place.getFilename(), place.getLine(), place.getColumn(),
                           unsigned(line.size() + 1), line.str()};
     const llvm::StringRef presumed = sources_.getPresumedLoc(start).getFilename();
-    if (header.names.insert(presumed.str()).second && presumed != path)
-      header.renamedText = sources_.getBufferData(sources_.getFileID(start));
+    header.names.insert(presumed.str());
+    if (const clang::FileID file = sources_.getFileID(start);
+        presumed != path && renamed_.insert(file).second)
+      for (const llvm::StringRef one : llvm::split(sources_.getBufferData(file), '\n'))
+        header.lines.insert(one.rtrim('\r').take_front(kComparedBytes).str());
   }
 
 private:
   const clang::SourceManager &sources_;
   Inclusions &found_;
+  std::set<clang::FileID> renamed_;
 };
 
 /// As checkFile(), and gives each message about a header a note on the document's #include, where
@@ -105,13 +120,12 @@ std::vector<Message> checkDocument(const CheckOptions &options,
   };
   std::vector<Message> messages = checkFile(options, watch, onValid);
   for (Message &message : messages)
-    if (const auto found = llvm::find_if(
-            inclusions, [&](const auto &one) { return one.second.holds(message.place); });
-        message.place.file != options.parsing.input && found != inclusions.end())
+    if (const Inclusion *header = headerOf(message.place, inclusions);
+        header && message.place.file != options.parsing.input)
       message.notes.push_back({Severity::Note,
                                message.name,
                                "the header is included from here",
-                               found->second.directive,
+                               header->directive,
                                {},
                                {}});
   return messages;

@@ -113,11 +113,17 @@ void test('an error that translating finds in a header with #line is shown on th
 
 void test('of two headers that #line gives one name, the one with the error is marked', () =>
   withServer(async (session) => {
-    fs.writeFileSync('first.cuh', '#line 1 "made.in"\nint right;\n');
-    fs.writeFileSync('second.cuh', '#line 1 "made.in"\nint wrong = unknown;\n');
+    fs.writeFileSync('first.cuh', '#line 1 "made.in"\n// int wrong = unknown;\n');
+    // The translator supplies the `template` that the last line lacks.
+    const mended = 'template <class T> int get(T t) { return t.get<0>() + unknown; }';
+    fs.writeFileSync('second.cuh', `#line 1 "made.in"\nint wrong = unknown;\n${mended}\n`);
     const uri = `file://${encodeURI(process.cwd())}/both.cu`;
     const { diagnostics } = await session.open(uri, '#include "first.cuh"\n#include "second.cuh"\n');
-    assert.deepEqual(diagnostics[0]?.range, lsp.Range.create(1, 9, 1, 21));
+    const second = lsp.Range.create(1, 9, 1, 21);
+    assert.deepEqual(
+      diagnostics.map((one) => one.range),
+      [second, second],
+    );
   }));
 
 void test('no fix is offered where #line has changed only the name of the file', () =>
