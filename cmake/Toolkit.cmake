@@ -55,9 +55,10 @@ foreach(package cccl cub libcudacxx thrust)
   install(DIRECTORY ${toolkit}/${folder} DESTINATION ${CU2CPP_TOOLKIT}/lib64/cmake)
 endforeach()
 
-# For the device's side of a file that has two: drops its static constructors, and makes the table of
-# kernels that cu2cpp/sides.h reads.
+# For the device's side of a file that has two: drops its static constructors, but for those of
+# cu2cpp/static_local.h, and makes the table of kernels that cu2cpp/sides.h reads.
 cu2cpp_toolkit_file(lib64/device-side.ld "SECTIONS {
+  .init_array.65534 0 : { KEEP(*(.init_array.65534)) }
   /DISCARD/ : { *(.init_array* .fini_array* .ctors* .dtors*) }
   .data.rel.ro.cu2cpp.kernels 0 : ALIGN(8) {
     cu2cpp.kernels.begin = .;

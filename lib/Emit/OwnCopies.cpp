@@ -2,7 +2,6 @@
 
 #include "Analysis/Spaces.h"
 #include "Analysis/StoredAddresses.h"
-#include "Emit/StaticLocals.h"
 #include "Lift/Names.h"
 
 #include "clang/AST/ASTContext.h"
@@ -36,13 +35,10 @@ bool isDefinedHereAlone(const VarDecl &variable) {
                                          variable.getDefinition()) != GVA_DiscardableODR;
 }
 
-std::string registration(const std::string &name, bool canCopy) {
-  return std::string("cu2cpp::noteStoredAddress(") + name + (canCopy ? ", true)" : ", false)");
-}
-
 } // namespace
 
-std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceContext &context) {
+std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceContext &context,
+                          StoredLocals &locals) {
   StoredAddresses found = analyse(inventory);
   const bool isRelocatable =
       context.preprocessor.getIdentifierInfo("__CUDACC_RDC__")->hasMacroDefinition();
@@ -56,13 +52,10 @@ std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceCo
     if (!canCopy && !found.stored.contains(variable))
       continue;
     if (variable->isStaticLocal() && context.log.indexOf(variable->getLocation())) {
-      const std::string name = nameOfStaticLocal(*variable);
-      addRegistration(*variable, Registration::StoredAddress,
-                      " __attribute__((unused)) static const bool cu2cpp_stored_" + name + " = " +
-                          registration(name, canCopy) + ";",
-                      context.log, context.edits);
+      // A template's instantiations share one registration.
+      locals.try_emplace(variable->getLocation(), true).first->second &= canCopy;
     } else if (const auto name = Names(variable->getASTContext()).of(*variable)) {
-      atEnd.insert(registration(*name, canCopy));
+      atEnd.insert("cu2cpp::noteStoredAddress(" + *name + (canCopy ? ", true)" : ", false)"));
     } else {
       continue;
     }

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "Emit/DeviceCode.h"
+#include "Emit/StaticLocals.h"
 
 namespace cu2cpp {
 
-/// Fills in `context.ownCopies`. Returns the registrations that must stand at the end of the file.
-/// With two sides, device code registers nothing, so no variable can have copies.
-std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceContext &context);
+/// Fills in `context.ownCopies` and `locals`. Returns the registrations of the other variables,
+/// which must stand at the end of the file. With two sides, no variable can have copies.
+std::string planOwnCopies(const Inventory &inventory, bool hasTwoSides, DeviceContext &context,
+                          StoredLocals &locals);
 
 } // namespace cu2cpp

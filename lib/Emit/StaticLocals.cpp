@@ -1,5 +1,6 @@
 #include "Emit/StaticLocals.h"
 
+#include "Analysis/Effects.h"
 #include "Analysis/Spaces.h"
 
 #include "clang/AST/ASTContext.h"
@@ -16,6 +17,13 @@ bool isStaticAnonymousUnion(const VarDecl &variable) {
   const RecordDecl *record = variable.getType()->getAsRecordDecl();
   return variable.isStaticLocal() && record && record->isAnonymousStructOrUnion() &&
          record->findFirstNamedDataMember();
+}
+
+/// In the output, an anonymous union is named after its first member, which keeps its symbol.
+std::string nameOfStaticLocal(const VarDecl &variable) {
+  return isStaticAnonymousUnion(variable)
+             ? variable.getType()->getAsRecordDecl()->findFirstNamedDataMember()->getNameAsString()
+             : variable.getNameAsString();
 }
 
 /// The runtime needs the address and size of the whole union, which no member gives: it may be a
@@ -45,16 +53,39 @@ void nameAnonymousUnions(const Stmt &node, const SourceLog &log, Rewrite &edits)
   }
 }
 
-/// Empty for a variable whose value cannot differ between devices, or that is a block's.
-std::string registrationOf(const Decl *declaration) {
-  const auto *variable = dyn_cast<VarDecl>(declaration);
-  if (!variable || !variable->isStaticLocal() || variable->getType()->isReferenceType() ||
-      variable->getType().isConstant(variable->getASTContext()) ||
-      spaceOf(*variable) == VariableSpace::Shared || spaceOf(*variable) == VariableSpace::Managed)
-    return "";
-  const std::string name = nameOfStaticLocal(*variable);
-  return " static const cu2cpp::Symbol cu2cpp_symbol_" + name + "(" + name + ", \"" + name +
-         "\", cu2cpp::Space::Device);";
+/// A compiler leaves such a function out, so what it calls need not be defined. A registration
+/// would bring it back.
+bool isDiscarded(const FunctionDecl &function) {
+  return !function.isTemplated() && !function.isReferenced() &&
+         spaceOf(function) != FunctionSpace::Kernel &&
+         isDiscardableGVALinkage(function.getASTContext().GetGVALinkageForFunction(&function));
+}
+
+/// Where those static locals stand whose values can differ between devices.
+std::set<SourceLocation> placesToRegister(const FunctionText &function) {
+  std::set<SourceLocation> places;
+  if (isDiscarded(*function.written))
+    return places;
+  const auto addFrom = [&](const FunctionDecl &one) {
+    for (const VarDecl *variable : staticLocalsOf(one))
+      if (!variable->getType()->isReferenceType() && spaceOf(*variable) != VariableSpace::Shared &&
+          spaceOf(*variable) != VariableSpace::Managed)
+        places.insert(variable->getLocation());
+  };
+  addFrom(*function.written);
+  // Only an instantiation shows whether a `const T` has mutable members.
+  for (const FunctionDecl *instance : function.instances)
+    addFrom(*instance);
+  return places;
+}
+
+/// The class that cu2cpp/static_local.h describes.
+std::string registrationOf(const VarDecl &variable, const StoredLocals &stored) {
+  const std::string name = nameOfStaticLocal(variable), tag = "cu2cpp_static_" + name;
+  std::string body = "cu2cpp::registerStaticLocal<" + tag + ">(" + name + ", \"" + name + "\");";
+  if (const auto found = stored.find(variable.getLocation()); found != stored.end())
+    body += " cu2cpp::noteStoredAddress(" + name + (found->second ? ", true);" : ", false);");
+  return " struct " + tag + " { static void cu2cpp_register() { " + body + " } };";
 }
 
 /// The `int i = 0;` of `for (int i = 0; ...)`, and its like in `if` and `switch`.
@@ -82,30 +113,30 @@ void moveInitStatementOut(const Stmt &control, unsigned semicolon, const SourceL
   edits.wrap({semicolon, semicolon}, "", isa<ForStmt>(control) ? head + ';' : head, INT_MIN);
 }
 
-/// The colon that ends the labels of a statement, if it has any.
-std::optional<unsigned> endOfLabels(const Stmt &statement, const SourceLog &log) {
-  std::optional<unsigned> colon;
-  for (const Stmt *rest = &statement;;) {
-    if (const auto *arm = dyn_cast<SwitchCase>(rest)) {
-      colon = log.indexOf(arm->getColonLoc());
-      rest = arm->getSubStmt();
-    } else if (const auto *label = dyn_cast<LabelStmt>(rest)) {
-      if (const auto name = log.indexOf(label->getIdentLoc()))
-        colon = *name + 1;
-      rest = label->getSubStmt();
-    } else {
-      return colon;
-    }
-  }
+/// Registers the variables at `places` that the parts of `parent` declare.
+void registerIn(const Stmt &parent, const std::set<SourceLocation> &places,
+                const StoredLocals &stored, const SourceLog &log, Rewrite &edits) {
+  // Returns the semicolon that the registrations follow, if there are any.
+  const auto registerAfter = [&](const Stmt *statement) -> std::optional<unsigned> {
+    std::string text;
+    if (const auto *declarations = dyn_cast_or_null<DeclStmt>(statement))
+      for (const Decl *declaration : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(declaration);
+            variable && places.contains(variable->getLocation()))
+          text += registrationOf(*variable, stored);
+    const auto semicolon = text.empty() ? std::nullopt : log.indexOf(statement->getEndLoc());
+    if (semicolon)
+      edits.wrap({*semicolon, *semicolon}, "", text, -1); // Outside the naming of a union.
+    return semicolon;
+  };
+  if (const auto semicolon = registerAfter(initStatementOf(parent)))
+    moveInitStatementOut(parent, *semicolon, log, edits);
+  if (const auto *block = dyn_cast<CompoundStmt>(&parent))
+    for (const Stmt *statement : block->body())
+      registerAfter(statement->stripLabelLikeStatements());
 }
 
 } // namespace
-
-std::string nameOfStaticLocal(const VarDecl &variable) {
-  return isStaticAnonymousUnion(variable)
-             ? variable.getType()->getAsRecordDecl()->findFirstNamedDataMember()->getNameAsString()
-             : variable.getNameAsString();
-}
 
 std::optional<std::string> aliasOfUnion(const VarDecl &variable, const SourceLog &log) {
   if (!isStaticAnonymousUnion(variable))
@@ -115,58 +146,20 @@ std::optional<std::string> aliasOfUnion(const VarDecl &variable, const SourceLog
          std::to_string(log.indexOf(variable.getLocation()).value_or(0));
 }
 
-void addRegistration(const VarDecl &variable, Registration kind, const std::string &text,
-                     const SourceLog &log, Rewrite &edits) {
-  const auto *function = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
-  const auto place = log.indexOf(variable.getLocation());
-  if (!function || !place)
-    return;
-  // Each registration has a depth of its own, or one would stand for all at the same token.
-  const int depth = -2 * int(*place) - int(kind);
-  const auto addAfter = [&](unsigned token, const std::string &what) {
-    edits.wrap({token, token}, "", what, depth);
-  };
-  const auto endIfDeclares = [&](const Stmt *statement) {
-    const auto *declarations = dyn_cast_or_null<DeclStmt>(statement);
-    return declarations && llvm::is_contained(declarations->decls(), &variable)
-               ? log.indexOf(declarations->getEndLoc())
-               : std::nullopt;
-  };
-  forEachStatement(*function, [&](const Stmt &parent) {
-    if (const auto semicolon = endIfDeclares(initStatementOf(parent))) {
-      moveInitStatementOut(parent, *semicolon, log, edits);
-      addAfter(*semicolon, text);
-    } else if (const auto *block = dyn_cast<CompoundStmt>(&parent)) {
-      bool isInScope = false;
-      for (const Stmt *statement : block->body()) {
-        if (const auto colon = isInScope ? endOfLabels(*statement, log) : std::nullopt)
-          addAfter(*colon, " {" + text + " }");
-        if (const auto end = endIfDeclares(statement->stripLabelLikeStatements())) {
-          addAfter(*end, text);
-          isInScope = true;
-        }
-      }
-    }
-  });
-}
-
-std::string registerStaticLocals(const Inventory &inventory, const SourceLog &log, Rewrite &edits) {
+bool registerStaticLocals(const Inventory &inventory, const StoredLocals &stored,
+                          const SourceLog &log, Rewrite &edits) {
   bool found = false;
   for (const auto &[start, function] : inventory.functions) {
-    if (spaceOf(*function.written) != FunctionSpace::Host)
-      forEachStatement(*function.written, [&](const Stmt &statement) {
-        if (const auto *declarations = dyn_cast<DeclStmt>(&statement))
-          for (const Decl *declaration : declarations->decls())
-            if (const std::string text = registrationOf(declaration); !text.empty()) {
-              addRegistration(*cast<VarDecl>(declaration), Registration::Symbol, text, log, edits);
-              found = true;
-            }
-        nameAnonymousUnions(statement, log, edits);
-      });
+    if (spaceOf(*function.written) == FunctionSpace::Host)
+      continue;
+    const std::set<SourceLocation> places = placesToRegister(function);
+    found = found || !places.empty();
+    forEachStatement(*function.written, [&](const Stmt &statement) {
+      registerIn(statement, places, stored, log, edits);
+      nameAnonymousUnions(statement, log, edits);
+    });
   }
-  return found ? "static char cu2cpp_static_locals;\nstatic const cu2cpp::Symbol "
-                 "cu2cpp_static_locals_symbol(cu2cpp_static_locals, \"\", cu2cpp::Space::Device);\n"
-               : "";
+  return found;
 }
 
 std::vector<const VarDecl *> staticLocalsOf(const FunctionDecl &function) {
@@ -175,7 +168,7 @@ std::vector<const VarDecl *> staticLocalsOf(const FunctionDecl &function) {
     if (const auto *declarations = dyn_cast<DeclStmt>(&node))
       for (const Decl *decl : declarations->decls())
         if (const auto *variable = dyn_cast<VarDecl>(decl);
-            variable && variable->isStaticLocal() && !variable->getType().isConstQualified())
+            variable && variable->isStaticLocal() && isWritable(variable->getType()))
           result.push_back(variable);
   });
   return result;

@@ -7,20 +7,14 @@
 
 namespace cu2cpp {
 
-/// Each variable is registered when its declaration is first reached. Returns text for the end of
-/// the file, which tells the runtime from the start that the program has device variables.
-std::string registerStaticLocals(const Inventory &inventory, const SourceLog &log, Rewrite &edits);
+/// The static locals whose addresses may be stored, by their places, and whether each device can
+/// have separate memory for each.
+using StoredLocals = std::map<clang::SourceLocation, bool>;
 
-/// In the order in which the runtime needs them.
-enum class Registration { Symbol, StoredAddress };
-
-/// Puts `text`, a static declaration, after that of a static local. It is repeated at the later
-/// labels of the block, since a jump to one passes the declaration by.
-void addRegistration(const clang::VarDecl &variable, Registration kind, const std::string &text,
-                     const SourceLog &log, Rewrite &edits);
-
-/// In the output, an anonymous union is named after its first member, which keeps its symbol.
-std::string nameOfStaticLocal(const clang::VarDecl &variable);
+/// Has each variable registered at start-up. Returns whether there is any, in which case the output
+/// needs cu2cpp/static_local.h.
+bool registerStaticLocals(const Inventory &inventory, const StoredLocals &stored,
+                          const SourceLog &log, Rewrite &edits);
 
 /// For a static anonymous union, the reference through which the output reaches its members. An
 /// inner scope may hide the first member's name, and still use the others.

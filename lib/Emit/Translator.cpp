@@ -128,8 +128,12 @@ public:
     if (side_ != Side::Host)
       atEnd += aliases;
     rewriteGlobals(device_.inventory, device_.log, deviceEdits_);
-    atEnd += registerStaticLocals(device_.inventory, device_.log, deviceEdits_);
-    atEnd += planOwnCopies(device_.inventory, side_.has_value(), context_);
+    StoredLocals storedLocals;
+    atEnd += planOwnCopies(device_.inventory, side_.has_value(), context_, storedLocals);
+    // Device code never runs on the host's side.
+    if (side_ != Side::Host &&
+        registerStaticLocals(device_.inventory, storedLocals, device_.log, deviceEdits_))
+      headers_.insert("cu2cpp/static_local.h");
     if (side_ || !(options_.fibersOnly || options_.readable))
       prepareHostLambdas(views_, side_.has_value(), hostEdits_, context_);
     const std::set<const FunctionDecl *> tagged = tagAsOwn(plan.fileTag, includes);

@@ -19,7 +19,7 @@ __device__ Node *head = &last;
 __device__ int *const toInitial = &initial;
 template <class T> __device__ T generic = 6;
 
-constexpr int kWays = 10;
+constexpr int kWays = 13;
 
 __device__ void put(const int **slot, const int *address) { *slot = address; }
 __device__ __noinline__ int *counter() {
@@ -59,6 +59,33 @@ __device__ __noinline__ int *inLoopHead() {
   return nullptr;
 }
 
+__device__ __noinline__ int *jumpedIntoBlock() {
+  goto inside;
+  static int count = 11;
+  if (threadIdx.y != 0) {
+  inside:
+    return &count;
+  }
+  return nullptr;
+}
+
+// Only its type is used.
+__device__ auto neverCalled() {
+  static int count = 12;
+  struct Local {
+    __device__ __noinline__ int *place() { return &count; }
+  };
+  return Local();
+}
+
+struct Cache {
+  mutable int hits;
+};
+template <class T> __device__ __noinline__ int *inConstant() {
+  static const T cache = {13};
+  return &cache.hits;
+}
+
 __global__ void publish(const int **out) {
   out[0] = &direct;
   const int *inside = table + 1;
@@ -71,6 +98,9 @@ __global__ void publish(const int **out) {
   out[7] = inUnion<int>();
   out[8] = jumpedOver();
   out[9] = inLoopHead();
+  out[10] = jumpedIntoBlock();
+  out[11] = decltype(neverCalled())().place();
+  out[12] = inConstant<Cache>();
 }
 
 __global__ void increase(int by) {
@@ -78,6 +108,7 @@ __global__ void increase(int by) {
 }
 __global__ void increaseCounter(int by) {
   *counter() += by, *inUnion<int>() += by, *jumpedOver() += by, *inLoopHead() += by;
+  *jumpedIntoBlock() += by, *decltype(neverCalled())().place() += by, *inConstant<Cache>() += by;
 }
 
 __global__ void compare(const int **addresses, const int *first) {
