@@ -24,7 +24,7 @@ if(NOT PROJECT_IS_TOP_LEVEL) # Through FetchContent: offer what find_package wou
   file(CONFIGURE OUTPUT run-path.rsp CONTENT "-Wl,-rpath,$ORIGIN/../${CU2CPP_TOOLKIT}/lib64\n" @ONLY)
   target_link_options(cu2cpp::runtime INTERFACE @${PROJECT_BINARY_DIR}/run-path.rsp)
   # cu2cc loads the plugins, and links the checker under --sanitize.
-  foreach(part runtime checker instrument alignment vectors)
+  foreach(part runtime checker instrument alignment flushing vectors)
     if(TARGET cu2cpp_${part})
       add_dependencies(cu2cpp::runtime cu2cpp_${part})
     endif()

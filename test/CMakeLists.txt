@@ -49,6 +49,11 @@ list(TRANSFORM varied REPLACE ".+" "programs/core/\\0.c*")
 cu2cpp_cases(gcc ${varied} programs/warp/group_tiles.cu programs/lowering/*.cu programs/translation/*.cu)
 cu2cpp_cases(clang ${varied})
 
+# Under g++ no plugin can make up for a gap in the edits and headers that make libraries flush.
+cu2cpp_test(gcc/platform/header_flushing ${PROJECT_BINARY_DIR}/bin/cu2cc -ccbin g++ -std=c++20 --ftz=true
+            --expt-relaxed-constexpr ${CMAKE_CURRENT_SOURCE_DIR}/programs/platform/header_flushing.cu
+            -o header_flushing --run)
+
 # Random kernels, lowered under each host compiler, against the same kernels on fibers.
 file(GLOB generator_sources CONFIGURE_DEPENDS fuzz/generator/*.cpp)
 add_executable(generate_kernels ${generator_sources})

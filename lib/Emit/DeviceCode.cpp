@@ -279,10 +279,15 @@ private:
   }
 
   /// The text has no float to flush there, so it needs a cast, which must suit every instantiation.
+  /// Only the plugin sees the instantiations one by one.
   void finishNarrowings() {
     for (const auto &[range, count] : narrowings_)
-      if (count >= function_.instances.size() && !hasGenericLambda_)
+      if (count >= function_.instances.size() && !hasGenericLambda_) {
         edits_.wrap(range, "(cu2cpp::flush(), static_cast<float>(", "))", kFlushDepth);
+      } else {
+        context_.headers.insert("cu2cpp/flushing/plugin.h");
+        edits_.wrap(range, "(cu2cpp_flush_conversions(), ", ")", kFlushDepth);
+      }
   }
 
   void rewriteOperation(const BinaryOperator &operation) {

@@ -114,6 +114,37 @@ std::set<std::string> classesComparedByFloats(const DeviceContext &context) {
   return names;
 }
 
+/// The name of the class template, if the type is a pattern for instances that may hold floats.
+std::optional<std::string> patternWithFloats(QualType type) {
+  const auto *pattern =
+      type.getNonReferenceType().getCanonicalType()->getAs<TemplateSpecializationType>();
+  const auto mayBeFloat = [](const TemplateArgument &one) {
+    return one.getKind() == TemplateArgument::Pack ||
+           (one.getKind() == TemplateArgument::Type &&
+            (one.isDependent() || one.getAsType().getNonReferenceType()->isFloatingType()));
+  };
+  const TemplateDecl *generic = pattern ? pattern->getTemplateName().getAsTemplateDecl() : nullptr;
+  if (!generic || llvm::none_of(pattern->template_arguments(), mayBeFloat))
+    return std::nullopt;
+  return generic->getQualifiedNameAsString();
+}
+
+/// The names of the classes for which the program has a template that compares. It is more
+/// specialised than the library's, as ours is, so a call that both suit would be ambiguous.
+std::set<std::string> classesComparedBy(const Inventory &program) {
+  static constexpr std::array kComparisons = {OO_EqualEqual, OO_ExclaimEqual, OO_Less,
+                                              OO_LessEqual,  OO_Greater,      OO_GreaterEqual,
+                                              OO_Spaceship};
+  std::set<std::string> names;
+  for (const auto &[start, function] : program.functions)
+    if (llvm::is_contained(kComparisons, function.written->getOverloadedOperator()) &&
+        function.written->getDescribedFunctionTemplate() && function.written->getNumParams() == 2)
+      for (const ParmVarDecl *operand : function.written->parameters())
+        if (const auto name = patternWithFloats(operand->getType()))
+          names.insert(*name);
+  return names;
+}
+
 const Overloads *nullAtEnd(const Overloads *found) {
   return found == kOverloads.end() ? nullptr : found;
 }
@@ -160,7 +191,7 @@ void edit(const CallExpr &call, const Overloads &overloads, DeviceContext &conte
 
 } // namespace
 
-std::string directivesForFlushing(const DeviceContext &context) {
+std::string directivesForFlushing(const Inventory &program, const DeviceContext &context) {
   static constexpr std::array<std::pair<StringRef, StringRef>, 6> kDirectiveForClass = {{
       {"thrust::pair", "#define CU2CPP_FLUSH_IN_THRUST_PAIRS\n"},
       {"std::pair", "#include <cu2cpp/flushing/pair.h>\n"},
@@ -174,8 +205,13 @@ std::string directivesForFlushing(const DeviceContext &context) {
     lines += "#include <cu2cpp/standard_flushing.h>\n";
   // A program that needs none of a header may have names or operators that clash with it.
   const std::set<std::string> compared = classesComparedByFloats(context);
+  std::set<std::string> taken = classesComparedBy(program);
+  if (taken.contains("std::tuple")) // Our comparisons of Thrust's pairs bring those of tuples.
+    taken.insert("thrust::pair");
+  if (!context.flushing.inLibraries.empty() && !taken.contains("thrust::tuple"))
+    lines += "#define CU2CPP_FLUSH_IN_THRUST_TUPLES\n";
   for (const auto &[name, directive] : kDirectiveForClass)
-    if (compared.contains(name.str()))
+    if (compared.contains(name.str()) && !taken.contains(name.str()))
       lines += directive;
   return lines;
 }

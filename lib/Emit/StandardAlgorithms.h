@@ -7,8 +7,9 @@
 namespace cu2cpp {
 
 /// The directives that make the libraries' functors and comparisons flush, if their templates
-/// compute with floats outside the processor's mode.
-std::string directivesForFlushing(const DeviceContext &context);
+/// compute with floats outside the processor's mode. `program` shows which comparisons it has
+/// itself.
+std::string directivesForFlushing(const Inventory &program, const DeviceContext &context);
 
 /// Edits the function's calls of algorithms that may compute with floats outside the processor's
 /// mode.

@@ -158,10 +158,12 @@ public:
     views_.merge(hostEdits_, deviceEdits_);
     if (side_ != Side::Host && context_.flushing.algorithmsInMode)
       includes += "#define CU2CPP_FLUSH_IN_ALGORITHMS\n";
-    if (side_ != Side::Host && !context_.flushing.inLibraries.empty())
+    if (side_ != Side::Host && !context_.flushing.inLibraries.empty()) {
       includes += "#define CU2CPP_FLUSH_IN_LIBRARIES\n";
+      headers_.insert("cu2cpp/flushing/plugin.h");
+    }
     if (side_ != Side::Host)
-      includes += directivesForFlushing(context_);
+      includes += directivesForFlushing(host_.inventory, context_);
     for (const std::string &header : headers_) {
       const std::string line = "#include <" + header + ">\n";
       includes += header.starts_with("cu2cpp/lowered")

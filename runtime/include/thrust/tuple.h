@@ -40,7 +40,7 @@ CU2CPP_THRUST_TUPLE(detail::tuple_of_iterator_references)
 
 } // namespace std
 
-#ifdef CU2CPP_FLUSH_IN_LIBRARIES
+#ifdef CU2CPP_FLUSH_IN_THRUST_TUPLES
 #include "../cu2cpp/flushing/comparisons.h"
 
 THRUST_NAMESPACE_BEGIN

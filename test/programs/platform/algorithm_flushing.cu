@@ -6,6 +6,7 @@
 #include <thrust/scan.h>
 #include <thrust/transform.h>
 
+#include <cassert>
 #include <cstdio>
 
 int main() {
@@ -27,4 +28,11 @@ int main() {
   cub::DeviceReduce::Sum(scratch.data().get(), bytes, tiny.data().get(), out.data().get(), 4);
   printf("sum: %.3g\n", float(out[0]));
   printf("host: %.3g\n", thrust::multiplies<float>()(tiny[0], large[0]));
+
+  // Conversions flush too.
+  thrust::device_vector<double> widened(4, 1e-40);
+  thrust::copy(widened.begin(), widened.end(), out.begin());
+  assert(out[0] == 0);
+  thrust::copy(tiny.begin(), tiny.end(), widened.begin());
+  assert(widened[0] == 0);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cassert>
 #include <string>
+#include <tuple>
 #include <utility>
 
 using namespace std;
@@ -15,6 +16,11 @@ __host__ __device__ bool operator<(const pair<float, T> &a, const pair<float, T>
   return a.first > b.first;
 }
 
+template <class... T>
+__host__ __device__ bool operator<(const tuple<T...> &a, const tuple<T...> &b) {
+  return get<0>(a) > get<0>(b);
+}
+
 __global__ void check(float tiny, double wide) {
   const float zero = 0;
   assert(wide > 0);
@@ -22,6 +28,8 @@ __global__ void check(float tiny, double wide) {
   assert(!less<>()(zero, tiny));
   assert(make_pair(1.0f, 0) < make_pair(tiny, 0));
   assert(make_pair(0, 1) < make_pair(1, 0));
+  assert(make_pair(0, zero) == make_pair(0, tiny));
+  assert(make_tuple(1.0f, 0) < make_tuple(zero, 0) && make_tuple(zero) == make_tuple(tiny));
 }
 
 int main() {

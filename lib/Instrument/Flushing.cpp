@@ -1,0 +1,135 @@
+// A plugin that cu2cc has Clang load for every translated file, for --ftz.
+//
+// Device code that runs outside the processor's flush mode flushes its own floats, but the
+// translator cannot edit the templates of the standard library, Thrust or CUB. Here they have been
+// instantiated, so each operation is in plain sight, whichever overload or conversion led to it.
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/PassPlugin.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace cu2cpp::instrument {
+namespace {
+
+/// cu2cpp/flushing/plugin.h defines these, in the files that need this pass.
+constexpr StringRef kFlush = "cu2cpp_flushed_on_device", kRequest = "cu2cpp_flush_conversions";
+
+/// Which of a function's operations on floats are left for this pass to flush.
+enum class Unflushed : uint8_t { None, Conversions, All };
+
+/// Goes by the outermost namespaces in the mangled name. Our own libraries flush their arithmetic
+/// where a GPU does.
+Unflushed unflushedInLibrary(const Function &function) {
+  static const std::string kStart = "^_Z+(N[VK]*[RO]?)?";
+  static const Regex kForeign(kStart + "(St|9__gnu_cxx|6thrust)");
+  static const Regex kOurs(kStart + "(3cub|4cuda3std|6cu2cpp8parallel)");
+  if (kForeign.match(function.getName()))
+    return Unflushed::All;
+  return kOurs.match(function.getName()) ? Unflushed::Conversions : Unflushed::None;
+}
+
+bool isSum(const Value *value) {
+  const auto *operation = dyn_cast<BinaryOperator>(value);
+  return operation && is_contained({Instruction::FAdd, Instruction::FSub}, operation->getOpcode());
+}
+
+/// A GPU fuses such a product with the sum, and so never rounds or flushes it.
+bool isFusedProduct(const Value &value) {
+  const auto *operation = dyn_cast<BinaryOperator>(&value);
+  return operation && operation->getOpcode() == Instruction::FMul && value.hasOneUser() &&
+         isSum(*value.user_begin());
+}
+
+bool needsFlush(const Value &value) {
+  return value.getType()->isFloatTy() && !isFusedProduct(value);
+}
+
+bool flushes(const Instruction &instruction, Unflushed which) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return isa<FPExtInst, FPTruncInst>(instruction) ||
+         (which == Unflushed::All && (isa<BinaryOperator, FCmpInst>(instruction) ||
+                                      (call && call->getIntrinsicID() == Intrinsic::fmuladd)));
+}
+
+/// Returns whether the function had anything to flush.
+bool addFlushes(Function &function, Unflushed which, Function &flush) {
+  bool added = false;
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    if (!flushes(instruction, which))
+      continue;
+    IRBuilder<> builder(&instruction);
+    for (Use &operand : instruction.operands())
+      if (needsFlush(*operand)) {
+        operand = builder.CreateCall(&flush, operand.get());
+        added = true;
+      }
+    if (needsFlush(instruction)) {
+      CallInst *result = builder.CreateCall(&flush, &instruction);
+      result->moveAfter(&instruction);
+      instruction.replaceUsesWithIf(result, [&](Use &use) { return use.getUser() != result; });
+      added = true;
+    }
+  }
+  return added;
+}
+
+SetVector<Function *> callersOf(Function *callee) {
+  SetVector<Function *> callers;
+  if (callee)
+    for (User *user : callee->users())
+      if (auto *call = dyn_cast<CallBase>(user))
+        callers.insert(call->getFunction());
+  return callers;
+}
+
+/// Other files may have copies of these functions and of their callers that do not flush, and the
+/// linker would keep only one.
+void keepFromLinker(SetVector<Function *> functions) {
+  for (size_t i = 0; i != functions.size(); ++i) {
+    Function &function = *functions[i];
+    if (function.hasLinkOnceODRLinkage()) {
+      function.setLinkage(GlobalValue::InternalLinkage);
+      function.setComdat(nullptr);
+    }
+    for (Function *caller : callersOf(&function))
+      if (unflushedInLibrary(*caller) != Unflushed::None)
+        functions.insert(caller);
+  }
+}
+
+struct FlushFloats : PassInfoMixin<FlushFloats> {
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    Function *flush = module.getFunction(kFlush);
+    if (!flush)
+      return PreservedAnalyses::all();
+    SetVector<Function *> changed;
+    for (Function &function : module)
+      if (const Unflushed which = unflushedInLibrary(function);
+          which != Unflushed::None && addFlushes(function, which, *flush))
+        changed.insert(&function);
+    keepFromLinker(std::move(changed));
+    for (Function *function : callersOf(module.getFunction(kRequest)))
+      addFlushes(*function, Unflushed::Conversions, *flush);
+    return PreservedAnalyses::none();
+  }
+};
+
+void registerStep(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(FlushFloats()); });
+}
+
+} // namespace
+} // namespace cu2cpp::instrument
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "cu2cpp-flushing", "1", &cu2cpp::instrument::registerStep};
+}

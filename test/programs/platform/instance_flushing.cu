@@ -1,0 +1,62 @@
+// flags: --ftz=true --expt-relaxed-constexpr
+// Each instance of a template flushes on the device, whatever its other instances do, and none does
+// on the host. It checks itself.
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <functional>
+#include <optional>
+
+#define FLUSHES(...) assert(bool(__VA_ARGS__) == onDevice)
+
+__host__ __device__ bool isZero(float x) { return __builtin_bit_cast(int, x) == 0; }
+
+struct Fixed {
+  __host__ __device__ Fixed(float number) : units(number * 256) {}
+  friend __host__ __device__ bool operator==(Fixed a, Fixed b) { return a.units == b.units; }
+  friend __host__ __device__ Fixed max(Fixed a, Fixed b) { return a.units < b.units ? b : a; }
+  int units;
+};
+
+template <class T> __host__ __device__ T converted(double x) { return x; }
+template <class T> __host__ __device__ T larger(T a, T b) {
+  using std::max;
+  return max(a, b);
+}
+template <class T> __host__ __device__ bool holds(const T &one, float x) {
+  return std::find(&one, &one + 1, x) == &one;
+}
+
+/// `small` is normal as a double, and subnormal as a float.
+__host__ __device__ void check(float tiny, double small, double wide, bool onDevice) {
+  const float zero = 0;
+  FLUSHES(isZero(converted<float>(small)));
+  assert(converted<double>(wide) > 0);
+  FLUSHES(isZero(larger(zero, tiny)));
+  assert(larger(Fixed(1), Fixed(2)).units == 512);
+  FLUSHES(holds(tiny, 0));
+  assert(holds(Fixed(1), 1));
+
+  double widened;
+  std::copy(&tiny, &tiny + 1, &widened);
+  FLUSHES(widened == 0);
+  FLUSHES(isZero(*std::optional<float>(small)));
+  FLUSHES(std::optional(tiny) == 0u);
+  FLUSHES(std::equal_to<>()(tiny, 0L));
+  FLUSHES(std::array<const float, 1>{zero} == std::array<const float, 1>{tiny});
+  assert(std::max(0.0, wide) > 0);
+
+  const auto assign = [](auto &to, double from) { to = from; };
+  float narrowed;
+  assign(narrowed, small), assign(widened, small);
+  FLUSHES(isZero(narrowed));
+  assert(widened == small);
+}
+
+__global__ void kernel(float tiny, double small, double wide) { check(tiny, small, wide, true); }
+
+int main() {
+  check(1e-40f, 1e-40, 1e-310, false);
+  kernel<<<1, 1>>>(1e-40f, 1e-40, 1e-310);
+  return cudaDeviceSynchronize();
+}
