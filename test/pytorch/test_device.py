@@ -250,6 +250,10 @@ def reduce_in_opposite_orders(rank):
     assert works[0].wait(datetime.timedelta(minutes=1))
     assert works[1].get_future().wait()[0].is_cuda
     assert values.tolist() == [2, 4]
+    dist.all_reduce(values, async_op=True)
+    dist.barrier()
+    torch.cuda.synchronize()
+    assert values.tolist() == [4, 8]
 def work(rank):
     dist.init_process_group("gloo", "file://" + sys.argv[1], rank=rank, world_size=2)
     torch.cuda.set_device(rank)

@@ -1,5 +1,6 @@
 """Under --sanitize, each defect is named at its line of CUDA and its line of Python."""
 
+import os
 import re
 import subprocess
 import sys
@@ -46,3 +47,51 @@ def test_a_defect_is_named(reports, kind):
 def test_correct_code_raises_no_alarm(run):
     result = run("correct")
     assert (result.returncode, "error" in result.stderr) == (0, False), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("after_the_free", "races"),
+    [("pass", True), ("side.wait_stream(main)", False), ("torch.cuda.empty_cache()", False)],
+)
+def test_a_freed_tensor_races_only_with_the_next_allocation(after_the_free, races):
+    """FSDP frees its gradients first, and waits afterwards."""
+    program = f"""import torch
+main, side = torch.cuda.current_stream(), torch.cuda.Stream()
+with torch.cuda.stream(side):
+    gradient = torch.ones(5, device="cuda")
+main.wait_stream(side)
+step = gradient * 2
+del gradient
+{after_the_free}
+with torch.cuda.stream(side):
+    gradient = torch.ones(5, device="cuda")
+torch.cuda.synchronize()"""
+    result = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=False
+    )
+    assert (result.returncode, "[stream-race]" in result.stderr) == (races, races), result.stderr
+
+
+def test_copies_between_devices_raise_no_alarm():
+    program = """import torch
+assert torch.ones(2, device="cuda:0").to("cuda:1").tolist() == [1, 1]
+model = torch.nn.DataParallel(torch.nn.Linear(2, 1).cuda())
+for _ in range(2):
+    model(torch.ones(4, 2)).sum().backward()
+assert model.module.bias.grad.item() == 8"""
+    two = os.environ | {"CU2CPP_DEVICES": "2"}
+    subprocess.run([sys.executable, "-c", program], env=two, check=True)
+
+
+def test_a_reduction_orders_the_stream_that_waits_for_it(tmp_path):
+    program = """import sys, torch, torch.distributed as dist
+dist.init_process_group("gloo", "file://" + sys.argv[1], rank=0, world_size=1)
+for wait in (lambda work: work.wait(), lambda work: work.get_future().wait()):
+    values = torch.ones(2, device="cuda")
+    work = dist.all_reduce(values, async_op=True)
+    with torch.cuda.stream(torch.cuda.Stream()):
+        wait(work)
+        assert (values * 2).tolist() == [2, 2]
+dist.destroy_process_group()"""
+    variables = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
+    subprocess.run([sys.executable, "-c", program, tmp_path / "store"], env=variables, check=True)

@@ -1,6 +1,7 @@
 #include "Blocks.h"
 
 #include "Checking.h"
+#include "Streams.h"
 
 #include <c10/cuda/CUDAGuard.h>
 
@@ -72,6 +73,14 @@ void Blocks::returnToRuntime(void *start, const Kind &kind) {
   }
 }
 
+void Blocks::freeRetired(c10::DeviceIndex device, cudaStream_t stream) {
+  std::unique_lock lock(mutex_);
+  const auto retired = std::exchange(retired_[{device, stream}], {});
+  lock.unlock();
+  for (const auto &[start, kind] : retired)
+    returnToRuntime(start, kind);
+}
+
 void Blocks::tellProfiler(void *start, int64_t change, c10::DeviceIndex device) const {
   const Account &account = accounts_[device];
   c10::reportMemoryUsageToProfiler(start, change, account.bytes.current, account.reserved.current,
@@ -84,6 +93,8 @@ void *Blocks::take(size_t bytes, cudaStream_t stream) {
   const size_t granule = isChecking() ? 1 : kGranule;
   const Kind kind{(bytes + granule - 1) / granule * granule, stream, c10::cuda::current_device()};
   Account &account = accounts_[kind.device];
+  if (isChecking())
+    freeRetired(kind.device, stream);
   void *start = nullptr;
   std::unique_lock lock(mutex_);
   if (const auto spare = spare_.find(kind); spare != spare_.end() && !spare->second.empty()) {
@@ -128,7 +139,13 @@ bool Blocks::giveBack(void *start) {
   lock.unlock();
   for (const c10::cuda::CUDAStream user : block.users)
     orderAfter(block.kind.stream ? block.kind.stream : cudaStreamLegacy, user);
-  returnToRuntime(start, block.kind);
+  // With one stream there is no race, and freeing at once finds more dangling pointers.
+  if (isChecking() && hasSideStreams()) {
+    lock.lock();
+    retired_[{block.kind.device, block.kind.stream}].emplace_back(start, block.kind);
+  } else {
+    returnToRuntime(start, block.kind);
+  }
   return true;
 }
 
@@ -143,6 +160,7 @@ void Blocks::addUser(void *start, c10::cuda::CUDAStream user) {
 void Blocks::releaseSpare() {
   std::unique_lock lock(mutex_);
   const auto spare = std::exchange(spare_, {});
+  const auto retired = std::exchange(retired_, {});
   spareBytes_ = 0;
   for (const auto &[kind, starts] : spare)
     accounts_[kind.device].reserved.decrease(kind.bytes * starts.size());
@@ -150,6 +168,12 @@ void Blocks::releaseSpare() {
   for (const auto &[kind, starts] : spare)
     for (void *start : starts)
       returnToRuntime(start, kind);
+  // As in PyTorch, this waits for the device, so it races with no stream.
+  for (const auto &[owner, blocks] : retired) {
+    const c10::cuda::CUDAGuard guard(owner.first);
+    for (const auto &[start, kind] : blocks)
+      C10_CUDA_CHECK(cudaFree(start));
+  }
 }
 
 Blocks::Stats Blocks::stats(c10::DeviceIndex device) {

@@ -2,6 +2,7 @@
 //
 // As in PyTorch, a block belongs to the stream that was current when it was taken, and may be taken
 // again in that stream as soon as it is given back, while kernels that use it are still queued.
+// So another stream's use of a block races not with its return, but with the next taking.
 #pragma once
 
 #include <c10/core/CachingDeviceAllocator.h>
@@ -9,6 +10,7 @@
 #include <c10/util/SmallVector.h>
 
 #include <array>
+#include <map>
 #include <mutex>
 
 namespace cu2cpp::pytorch {
@@ -55,12 +57,16 @@ private:
   Blocks();
   void *takeFromRuntime(const Kind &kind);
   static void returnToRuntime(void *start, const Kind &kind);
+  void freeRetired(c10::DeviceIndex device, cudaStream_t stream);
   void tellProfiler(void *start, int64_t change, c10::DeviceIndex device) const;
 
   std::mutex mutex_; ///< Guards the rest, and is never held during a call of the runtime.
   ska::flat_hash_map<void *, Block> taken_;
   ska::flat_hash_map<Kind, std::vector<void *>, KindHash> spare_;
   size_t spareBytes_ = 0;
+  /// Blocks that were given back under the checker, and are freed when their stream next takes one.
+  std::map<std::pair<c10::DeviceIndex, cudaStream_t>, std::vector<std::pair<void *, Kind>>>
+      retired_;
   std::array<Account, C10_COMPILE_TIME_MAX_GPUS> accounts_;
 };
 

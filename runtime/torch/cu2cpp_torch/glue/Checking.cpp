@@ -2,13 +2,14 @@
 
 #include <ATen/NestedTensorImpl.h>
 #include <ATen/record_function.h>
-#include <c10/cuda/CUDAStream.h>
+#include <c10/cuda/CUDAGuard.h>
 #include <cu2cpp/accesses.h>
 #include <cu2cpp/scripts.h>
 #include <cu2cpp/stream_work.h>
 
 #include <Python.h>
 
+#include <map>
 #include <set>
 
 namespace cu2cpp::pytorch {
@@ -92,24 +93,28 @@ void Accesses::add(const at::Tensor &tensor, bool isWritten) {
 }
 
 void Accesses::declare(bool hostHasResult) const {
-  std::vector<Declaration> all;
+  // A copy between devices is ordered in the current stream of each, and needs no peer access.
+  std::map<c10::DeviceIndex, std::vector<Declaration>> byDevice{{c10::cuda::current_device(), {}}};
   for (const auto &[tensor, isWritten] : tensors_) {
     if (tensor.numel() == 0 || tensor._is_zerotensor())
       continue;
     // An operator may read only some of its input, or merely copy what has not been set.
-    Declaration &one = all.emplace_back(Declaration{
+    Declaration &one = byDevice[tensor.device().index()].emplace_back(Declaration{
         isWritten ? Use::Write : Use::MayRead, tensor.const_data_ptr(), tensor.itemsize(), {}});
     for (int64_t i = 0; i < tensor.dim(); ++i)
       one.dimensions.push_back({size_t(tensor.size(i)), tensor.stride(i) * tensor.element_size()});
   }
-  const c10::cuda::CUDAStream stream = c10::cuda::getCurrentCUDAStream();
-  C10_CUDA_CHECK(enqueueWork(stream, [all = std::move(all), name = "a tensor of " + name_] {
-    for (const Declaration &one : all)
-      declareAccess(name.c_str(), one.use, one.first, one.elementBytes, one.dimensions.data(),
-                    one.dimensions.size());
-  }));
-  if (hostHasResult || involvesHost_)
-    stream.synchronize();
+  for (auto &[device, all] : byDevice) {
+    const c10::cuda::CUDAGuard guard(device);
+    const c10::cuda::CUDAStream stream = c10::cuda::getCurrentCUDAStream();
+    C10_CUDA_CHECK(enqueueWork(stream, [all = std::move(all), name = "a tensor of " + name_] {
+      for (const Declaration &one : all)
+        declareAccess(name.c_str(), one.use, one.first, one.elementBytes, one.dimensions.data(),
+                      one.dimensions.size());
+    }));
+    if (hostHasResult || involvesHost_)
+      stream.synchronize();
+  }
 }
 
 } // namespace cu2cpp::pytorch

@@ -2,6 +2,7 @@
 
 #include "Values.h"
 
+#include <c10/core/Event.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <torch/csrc/distributed/c10d/Work.hpp>
 #include <torch/csrc/distributed/c10d/reducer_timer.hpp>
@@ -42,13 +43,24 @@ public:
   }
 
   c10::intrusive_ptr<c10::ivalue::Future> getFuture() override {
-    return work_->getFuture()->then(
-        [self = c10::intrusive_ptr<Reduction>::reclaim_copy(this)](c10::ivalue::Future &reduced) {
-          reduced.waitAndThrow();
-          self->deliver();
-          return c10::IValue(self->results_);
-        },
-        c10::ListType::ofTensors());
+    // A future that knows its devices orders the streams of whoever waits for it.
+    std::vector<c10::Device> devices;
+    devices.reserve(results_.size());
+    for (const at::Tensor &result : results_)
+      devices.push_back(result.device());
+    auto future = c10::make_intrusive<c10::ivalue::Future>(c10::ListType::ofTensors(), devices);
+    work_->getFuture()->addCallback([self = c10::intrusive_ptr<Reduction>::reclaim_copy(this),
+                                     future](c10::ivalue::Future &reduced) {
+      try {
+        reduced.waitAndThrow();
+        const c10::cuda::CUDAStreamGuard guard(self->stream_);
+        self->deliver();
+        future->markCompleted(self->results_);
+      } catch (const std::exception &) {
+        future->setErrorIfNeeded(std::current_exception());
+      }
+    });
+    return future;
   }
 
   bool isSuccess() const override { return work_->isSuccess(); }
@@ -56,19 +68,23 @@ public:
   std::vector<at::Tensor> result() override { return results_; }
 
 private:
+  /// Also orders the current stream after the copies, whichever thread made them.
   void deliver() {
     std::call_once(delivered_, [this] {
       const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
       const c10::cuda::CUDAStreamGuard guard(stream_);
       for (size_t i = 0; i < results_.size(); ++i)
         results_[i].copy_(onHost_[i]);
+      copied_.record(stream_);
     });
+    copied_.block(c10::cuda::getCurrentCUDAStream(stream_.device_index()));
   }
 
   c10::intrusive_ptr<Work> work_;
   std::vector<at::Tensor> onHost_, results_;
   c10::cuda::CUDAStream stream_;
   std::once_flag delivered_;
+  c10::Event copied_{c10::kCUDA};
 };
 
 std::vector<at::Tensor> tensorsIn(const c10::IValue &value) {
@@ -100,8 +116,13 @@ void reduceOnHost(const c10::OperatorHandle &op, c10::Stack *stack) {
   op.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), stack);
   if (op.schema().returns().size() == 2)
     (*stack)[first] = results;
-  stack->back() = c10::intrusive_ptr<c10d::Work>(c10::make_intrusive<Reduction>(
-      stack->back().toCustomClass<c10d::Work>(), std::move(onHost), tensorsIn(results)));
+  c10::intrusive_ptr<c10d::Work> work = c10::make_intrusive<Reduction>(
+      stack->back().toCustomClass<c10d::Work>(), std::move(onHost), tensorsIn(results));
+  // A program may drop the Work and wait at a barrier, so the future must deliver the results.
+  // Gloo's other reductions have no future, and give their results only in wait().
+  if (op.schema().name() == "c10d::allreduce_")
+    work->getFuture();
+  stack->back() = std::move(work);
 }
 
 class Silence final : public c10::WarningHandler {

@@ -1,9 +1,12 @@
 // What c10/cuda/CUDAStream.h declares. A stream's id is its handle, so the default stream's is 0.
+#include "Streams.h"
+
 #include <c10/cuda/CUDAGuard.h>
 #include <c10/cuda/CUDAStream.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -11,6 +14,7 @@ namespace c10::cuda {
 namespace {
 
 thread_local std::array<cudaStream_t, C10_COMPILE_TIME_MAX_GPUS> currentStreams{};
+std::atomic<bool> sawSideStream = false;
 
 DeviceIndex resolve(DeviceIndex device) {
   if (device == -1)
@@ -43,6 +47,8 @@ void CUDAStream::synchronize() const {
 }
 
 CUDAStream getStreamFromExternal(cudaStream_t stream, DeviceIndex device) {
+  if (stream)
+    sawSideStream.store(true, std::memory_order_relaxed);
   return CUDAStream(CUDAStream::UNCHECKED, Stream(Stream::UNSAFE, Device(kCUDA, device),
                                                   reinterpret_cast<StreamId>(stream)));
 }
@@ -84,3 +90,5 @@ std::ostream &operator<<(std::ostream &out, const CUDAStream &stream) {
 }
 
 } // namespace c10::cuda
+
+bool cu2cpp::pytorch::hasSideStreams() { return c10::cuda::sawSideStream; }
