@@ -4,6 +4,8 @@
 
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
+#include "Emit/Candidates.h"
+#include "Emit/Trials.h"
 #include "Lift/Names.h"
 
 #include "clang/AST/ASTContext.h"
@@ -116,11 +118,7 @@ std::string interfaceOf(const FunctionDecl &function, const SourceLog &log) {
   const ExplicitSpecifier explicitness = ExplicitSpecifier::getFromDecl(&function);
   const auto *method = dyn_cast<CXXMethodDecl>(&function);
   std::string result = fullName(function) + spelling(explicitness.getExpr(), log);
-#if LLVM_VERSION_MAJOR >= 21
-  result += spelling(function.getTrailingRequiresClause().ConstraintExpr, log);
-#else
-  result += spelling(function.getTrailingRequiresClause(), log);
-#endif
+  result += spelling(requiresClauseOf(function), log);
   for (const bool property :
        {explicitness.isExplicit(), function.isDeleted(), function.isDefaulted(),
         method && method->isVirtual(), method && method->isStatic()})
@@ -355,6 +353,12 @@ public:
     checkHostUses();
     checkOverloads(host_, device_, FunctionSpace::Host);
     checkOverloads(device_, host_, FunctionSpace::Device);
+    if (!result_.conflict)
+      result_.conflict =
+          findChangedResolution(Side::Device, device_, host_, onlyOnHost_, onlyOnDevice_);
+    if (!result_.conflict)
+      result_.conflict =
+          findChangedResolution(Side::Host, host_, device_, onlyOnDevice_, onlyOnHost_);
     return std::move(result_);
   }
 
@@ -442,7 +446,12 @@ private:
     result_.onlyInBodies = false;
     const auto *function = dyn_cast_or_null<FunctionDecl>(named);
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(named);
-    markNominated(decl, &other.log == &host_.log ? device_ : host_, marks);
+    const bool isHosts = &other.log == &device_.log;
+    markNominated(decl, isHosts ? host_ : device_, marks);
+    if (function ? !isHosts || !isLeftOutOfMerge(*function)
+                 : named && named->getIdentifier() &&
+                       (named->isCXXClassMember() || isa<ClassTemplateSpecializationDecl>(named)))
+      (isHosts ? onlyOnHost_ : onlyOnDevice_).push_back(named);
     if (!function || (method && mattersWithoutCall(*method)))
       return marks.add(decl, decl);
     oneSidedFunctions_.insert(function);
@@ -629,6 +638,8 @@ private:
   View host_, device_;
   Marks onHost_, onDevice_;
   llvm::DenseSet<const FunctionDecl *> oneSidedFunctions_;
+  /// What the merged view adds to the other side, and code there may find without naming it.
+  std::vector<const NamedDecl *> onlyOnHost_, onlyOnDevice_;
   Differences result_;
 };
 

@@ -90,6 +90,10 @@ std::string placeOf(SourceLocation location, const SourceLog &log) {
                : "";
 }
 
+bool isLeftOutOfMerge(const FunctionDecl &hostOnly) {
+  return spaceOf(hostOnly) == FunctionSpace::Device && !hostOnly.isReferenced();
+}
+
 ViewPair::ViewPair(View host, View device) : host_(host), device_(device) {
   if (&host.log == &device.log)
     return;
@@ -244,7 +248,7 @@ void ViewPair::merge(Rewrite &hostEdits, const Rewrite &deviceEdits) const {
   }
   for (const Decl *decl : declarations_.hostOnly)
     if (const FunctionDecl *function = decl->getAsFunction();
-        function && spaceOf(*function) == FunctionSpace::Device && !function->isReferenced())
+        function && isLeftOutOfMerge(*function))
       hostEdits.replace(extentOf(*decl, host_.log), "");
   // What the host's edits add at the semicolon stays.
   const auto inner = [](TokenRange range) { return TokenRange{range.first, range.last - 1}; };

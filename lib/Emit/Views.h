@@ -28,6 +28,9 @@ std::vector<llvm::StringRef> wordsOf(llvm::StringRef name);
 /// Holds across the views; empty in a file that stays an #include.
 std::string placeOf(clang::SourceLocation location, const SourceLog &log);
 
+/// Whether ViewPair::merge() takes out this function, which only the host's view has.
+bool isLeftOutOfMerge(const clang::FunctionDecl &hostOnly);
+
 /// Declarations of the two views, paired where they are the same one.
 struct Matches {
   std::vector<std::pair<const clang::Decl *, const clang::Decl *>> pairs; ///< {host's, device's}

@@ -16,8 +16,10 @@ while IFS='|' read -r declarations device host; do
   cat >two.cu <<END
 #ifdef __CUDA_ARCH__
 #define ARCH 900
+#define ARCH_ONLY(...) (__VA_ARGS__)
 #else
 #define ARCH 0
+#define ARCH_ONLY(...) 0
 #endif
 $(printf '%b' "$declarations")
 template <class T> __global__ void k(int *p) { *p = $device; }
@@ -50,6 +52,22 @@ namespace a { using R = char; } namespace b { using R = int; } namespace c { usi
 namespace a { using R = char; } namespace b { using R = int; }\n#if ARCH\nnamespace c = a;\n#else\nnamespace c = b;\n#endif\nusing namespace c;|sizeof(R)
 template <class T> __host__ __device__ auto f(T n) {\n#if ARCH\nreturn char(n);\n#else\nreturn n;\n#endif\n}|sizeof(f(1))|f(0)
 struct A { char c[ARCH + 1]; }; auto f() { return A(); } using R = decltype(f());|sizeof(R)
+struct S {\n#if !ARCH\n__host__ __device__ S(int) {}\n#endif\n}; __device__ char f(...); __device__ int f(S); using R = decltype(f(1));|sizeof(R)
+#include <type_traits>\nstruct S {\n#if !ARCH\nS(int);\n#endif\n}; using R = std::conditional_t<std::is_constructible_v<S, int>, int, char>;|sizeof(R)
+#include <type_traits>\nstruct S {\n#if ARCH\n__device__ operator int() const;\n#endif\n}; struct D : S {};|1|std::is_convertible_v<D, int>
+struct S {\n#if !ARCH\nint operator+(int);\n#endif\n}; template <class U, class = int> struct Adds { static const int n = 0; }; template <class U> struct Adds<U, decltype(U() + 1)> { static const int n = 1; };|Adds<S>::n
+struct S {\n#if !ARCH\noperator int() const;\n#endif\n}; char f(...); int f(int); using R = decltype(f(S()));|sizeof(R)
+struct S {\n#if !ARCH\nS(int);\n#endif\n};|ARCH_ONLY(__is_constructible(S, int))
+struct S {\n#if !ARCH\nint operator+(int);\n#endif\n}; template <class U, class = int> struct Adds { static const int n = 0; }; template <class U> struct Adds<U, decltype(U() + 1)> { static const int n = 1; };|ARCH_ONLY(Adds<S>::n)
+__device__ int f(long) { return 2; }\n#if !ARCH\n__host__ __device__ int f(int) { return 1; }\n#endif|ARCH_ONLY(f(1))
+#include <algorithm>\nstruct S { int n; __host__ __device__ constexpr operator int() const { return n; } };\n#if !ARCH\nconstexpr bool operator<(S a, S b) { return a.n > b.n; }\n#endif\n#include <cuda/std/utility>|std::min(S{1}, S{2}).n
+struct S { constexpr S(long) : n(1) {}\n#if !ARCH\nconstexpr S(int) : n(2) {}\n#endif\nint n; }; __device__ S s(1);|s.n
+#include <type_traits>\nstruct S {\n#if !ARCH\noperator int() const;\n#endif\n}; template <class U, std::enable_if_t<std::is_convertible<U, int>::value, int> = 0> __device__ int f(U) { return 1; } __device__ int f(...) { return 2; }|ARCH_ONLY(f(S()))
+#include <memory>\nstruct S {\n#if !ARCH\nusing allocator_type = int;\n#endif\n};|std::uses_allocator<S, int>::value
+#include <utility>\nstruct S { int a, b; template <int> __host__ __device__ int get() const { return 7; } };\n#if !ARCH\ntemplate <> struct std::tuple_size<S> { static const int value = 2; }; template <size_t i> struct std::tuple_element<i, S> { using type = int; };\n#endif\n__device__ int f() { auto [a, b] = S(); return a; }|f()
+struct S { int a, b;\n#if !ARCH\n__host__ __device__ S(int x, int y) : a(y), b(x) {}\n#endif\n};|ARCH_ONLY(S{1, 2}.a)
+enum E { e };\n#if !ARCH\n__host__ __device__ int operator+(E, int) { return 7; }\n#endif|ARCH_ONLY(e + 1)
+#include <type_traits>\nstruct S {};\n#if !ARCH\nvoid swap(S &, S &) = delete;\n#endif|ARCH_ONLY(std::is_swappable<S>::value)
 END
 
 # One file serves if an overload that a side lacks is chosen only where that side has no code.
@@ -62,6 +80,44 @@ template <class F> __global__ void k(F g, int *p) { *p = g(); }
 int main() { k<<<1, 1>>>([] __device__ { return f(1); }, nullptr); return f(1L); }
 END
 quiet cu2cpp one.cu -o one.cpp
+
+# So it does if the members that a side lacks change nothing in that side's code.
+cat >members.cu <<'END'
+#include <ostream>
+#include <vector>
+struct S {
+  float n;
+  __host__ __device__ S(float x = 0) : n(x) {}
+#ifdef __CUDA_ARCH__
+  __device__ S operator+(S other) const { return n + other.n; }
+#else
+  S(const std::string &);
+  operator std::string() const;
+  void twice(int);
+#endif
+};
+__host__ __device__ int twice(S, long n) { return 2 * n; }
+#ifdef __CUDA_ARCH__
+__device__ int twice(S, int n) { return n + n; }
+constexpr int kTile = 8;
+#else
+std::ostream &operator<<(std::ostream &, S);
+constexpr int kTile = 1;
+#endif
+template <class T, int n> struct Tile { T items[n]; };
+template <class T> __global__ void k(int *p) {
+  Tile<T, kTile> tile;
+  *p = std::is_convertible_v<T, int> + twice(tile.items[0], 1);
+#ifdef __CUDA_ARCH__
+  *p += (T(1) + T(2)).n + std::is_same_v<T, S> + twice(T(), 'a');
+#endif
+}
+int main() {
+  k<S><<<1, 1>>>(nullptr);
+  return std::vector<S>(2).size() + std::is_convertible_v<S, int>;
+}
+END
+quiet cu2cpp members.cu -o members.cpp
 
 # The device's view may include a header, and use it, before the host's view does.
 printf '#pragma once\nnamespace early { inline __device__ int five() { return 5; } }\n' >early.h

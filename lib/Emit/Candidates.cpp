@@ -1,0 +1,243 @@
+// A declaration can take effect where nothing names it: through a conversion, a trait, a failed
+// substitution or a library's template. So this follows all that a side's code depends on, and
+// compares what each expression and type resolved to with the other view, which has it.
+// Where that view has no such code, whatever could choose the declaration counts as changed.
+#include "Emit/Candidates.h"
+
+#include "Emit/Resolutions.h"
+#include "Emit/Trials.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprConcepts.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace clang;
+
+namespace cu2cpp {
+namespace {
+
+StringRef tagNameOf(const NamedDecl *tag) {
+  if (const auto *unnamed = dyn_cast_or_null<TagDecl>(tag); unnamed && !tag->getIdentifier())
+    tag = unnamed->getTypedefNameForAnonDecl();
+  return tag && tag->getIdentifier() ? tag->getName() : "";
+}
+
+/// The name of the class or enumeration in a parameter's type, or nothing.
+StringRef tagNameOf(QualType type) {
+  type = valueType(type);
+  while (type->isPointerType())
+    type = type->getPointeeType();
+  const auto *generic = type->getAs<TemplateSpecializationType>();
+  return generic ? tagNameOf(generic->getTemplateName().getAsTemplateDecl())
+                 : tagNameOf(type->getAsTagDecl());
+}
+
+/// A constant that differs between the views changes the numbers in names, and nothing else.
+std::string withoutNumbers(StringRef meaning) {
+  std::string result;
+  for (const StringRef word : wordsOf(meaning))
+    if (!isDigit(word.front()))
+      result += word.str() + ' ';
+  return result;
+}
+
+/// A declaration that one side lacks, and the names through which that side's code could come to
+/// it.
+class Candidate {
+public:
+  Candidate(const NamedDecl &decl, View own)
+      : decl_(decl), function_(dyn_cast<FunctionDecl>(&decl)) {
+    const auto *specialisation = dyn_cast<ClassTemplateSpecializationDecl>(&decl);
+    if (specialisation) {
+      for (const TemplateArgument &argument : specialisation->getTemplateArgs().asArray())
+        if (argument.getKind() == TemplateArgument::Type)
+          names_.insert(tagNameOf(argument.getAsType()));
+    } else if (const auto *owner = dyn_cast<RecordDecl>(decl.getDeclContext())) {
+      names_.insert(tagNameOf(owner));
+    } else if (function_) {
+      for (const ParmVarDecl *parameter : function_->parameters())
+        names_.insert(tagNameOf(parameter->getType()));
+    }
+    if (decl.getIdentifier() && (specialisation || !decl.isCXXClassMember()))
+      names_.insert(decl.getName());
+    names_.erase("");
+    // A class comes after its bases.
+    for (const Decl *decl : own.inventory.declarations) {
+      const auto *generic = dyn_cast<ClassTemplateDecl>(decl);
+      const auto *record = generic ? generic->getTemplatedDecl() : dyn_cast<CXXRecordDecl>(decl);
+      if (record && record->hasDefinition() && record->getIdentifier() &&
+          llvm::any_of(record->bases(), [&](const CXXBaseSpecifier &base) {
+            return names_.contains(tagNameOf(base.getType()));
+          }))
+        names_.insert(record->getName());
+    }
+  }
+
+  const NamedDecl &decl() const { return decl_; }
+
+  /// An operator template for any type has no names, and may concern anything.
+  bool concerns(StringRef meaning) const {
+    return names_.empty() ||
+           llvm::any_of(wordsOf(meaning), [&](StringRef word) { return names_.contains(word); });
+  }
+
+  /// False for such as `operator<<` on a side that has no stream, since a reference that is not
+  /// const binds to no temporary. `words` are all the names that the side's code comes to.
+  bool hasOperandsIn(const llvm::StringSet<> &words) const {
+    return !function_ || llvm::all_of(function_->parameters(), [&](const ParmVarDecl *parameter) {
+      const QualType type = parameter->getType();
+      return parameter->hasDefaultArg() || !type->isLValueReferenceType() ||
+             type.getNonReferenceType().isConstQualified() || tagNameOf(type).empty() ||
+             words.contains(tagNameOf(type));
+    });
+  }
+
+  /// Whether it may be why the other view made `theirs` of what this side made `ours`.
+  bool mayExplain(const Resolution &ours, StringRef theirs) const {
+    if (withoutNumbers(ours.meaning) == withoutNumbers(theirs) ||
+        !(concerns(ours.meaning) || concerns(theirs)))
+      return false;
+    // A name that the other view did not choose can have acted only through a trial, though that
+    // need not spell it: it may try a call of a functor that does.
+    return !decl_.getIdentifier() || llvm::is_contained(wordsOf(theirs), decl_.getName()) ||
+           (ours.target ? wasChosenByTrial(*ours.target, "")
+                        : ours.node && holdsTrial(*ours.node, ""));
+  }
+
+  /// Whether it could take part in a resolution that no view has made in its presence.
+  bool mayChange(const Resolution &one) const {
+    const auto *chosen = dyn_cast_or_null<FunctionDecl>(one.target);
+    if (function_ && chosen && isa_and_nonnull<CallExpr, CXXConstructExpr>(one.node) &&
+        mayBeat(*chosen, one))
+      return true;
+    if (!concerns(one.meaning))
+      return false;
+    if (isa<ClassTemplateSpecializationDecl>(decl_))
+      return one.target && mayBeSpecialised(*one.target);
+    const StringRef name = decl_.getIdentifier() ? decl_.getName() : "";
+    if (one.target && wasChosenByTrial(*one.target, name))
+      return true;
+    if (isa_and_nonnull<ConceptSpecializationExpr, RequiresExpr, CXXNoexceptExpr, TypeTraitExpr>(
+            one.node))
+      return holdsTrial(*one.node, name);
+    // A constructor ends the initialisation of a class as an aggregate.
+    if (isa_and_nonnull<InitListExpr>(one.node))
+      return isa<CXXConstructorDecl>(decl_) && names_.contains(tagNameOf(one.node->getType()));
+    return one.node && function_ && function_->isOverloadedOperator() &&
+           function_->getOverloadedOperator() == overloadableOperator(*one.node);
+  }
+
+private:
+  /// For a specialisation that one side lacks.
+  bool mayBeSpecialised(const NamedDecl &target) const {
+    // The language itself asks this template how to split a class.
+    if (const auto *split = dyn_cast<DecompositionDecl>(&target))
+      return decl_.getName() == "tuple_size" && concerns(tagNameOf(split->getType()));
+    if (!isa<ClassTemplateSpecializationDecl>(target) || target.getName() != decl_.getName())
+      return false;
+    return isa<ClassTemplatePartialSpecializationDecl>(decl_) ||
+           portableName(target) == portableName(decl_);
+  }
+
+  bool mayBeat(const FunctionDecl &chosen, const Resolution &call) const {
+    const StringRef meaning = call.meaning;
+    const std::vector<const Expr *> arguments = argumentsOf(*call.node);
+    bool isExact = true, convertsClass = chosen.isVariadic();
+    for (const auto &[argument, parameter] : llvm::zip(arguments, chosen.parameters())) {
+      const QualType from = valueType(argument->getType()), to = valueType(parameter->getType());
+      isExact = isExact && from == to;
+      convertsClass = convertsClass || (from != to && (from->isRecordType() || to->isRecordType()));
+    }
+    // A conversion competes with others, and makes other overloads viable.
+    if (isa<CXXConversionDecl>(function_))
+      return concerns(meaning) && (isa<CXXConversionDecl>(chosen) || convertsClass);
+    // So does a constructor, which then beats an ellipsis.
+    if (isa<CXXConstructorDecl>(decl_) && chosen.isVariadic())
+      for (const NamedDecl *rival :
+           chosen.getDeclContext()->getRedeclContext()->lookup(chosen.getDeclName()))
+        if (rival->getAsFunction() && concerns(portableName(*rival->getAsFunction())))
+          return true;
+    if (!sharesNameWith(chosen, call) || (!function_->getIdentifier() && !concerns(meaning)) ||
+        arguments.size() < function_->getMinRequiredArguments() ||
+        (arguments.size() > function_->getNumParams() && !function_->isVariadic() &&
+         !function_->isTemplated()))
+      return false;
+    if (isExact && !chosen.isVariadic() && !chosen.getPrimaryTemplate())
+      return false;
+    // An argument that only a constructor can convert makes it the worse function.
+    return convertsClass ||
+           llvm::none_of(llvm::zip(arguments, function_->parameters()), [](const auto &pair) {
+             const auto &[argument, parameter] = pair;
+             return valueType(parameter->getType())->isRecordType() &&
+                    !argument->getType()->isRecordType();
+           });
+  }
+
+  bool sharesNameWith(const FunctionDecl &chosen, const Resolution &call) const {
+    if (isa<CXXConstructorDecl>(chosen) || !function_->getIdentifier())
+      return chosen.getNameAsString() == function_->getNameAsString() ||
+             (isa<CXXConstructorDecl>(chosen) && isa<CXXConstructorDecl>(function_) &&
+              names_.contains(cast<CXXMethodDecl>(chosen).getParent()->getName()));
+    if (chosen.getNameAsString() != function_->getName())
+      return false;
+    if (isa<CXXMethodDecl>(function_)) {
+      const auto *member = dyn_cast<CXXMemberCallExpr>(call.node);
+      // With no object, only the class's own code or its name leads to a member.
+      return member ? names_.contains(tagNameOf(
+                          member->getImplicitObjectArgument()->IgnoreImpCasts()->getType()))
+                    : concerns(call.place) || concerns(call.meaning);
+    }
+    const auto *name =
+        dyn_cast<DeclRefExpr>(cast<CallExpr>(call.node)->getCallee()->IgnoreImpCasts());
+    return !isa<CXXMethodDecl>(chosen) &&
+           (!name || !name->hasQualifier() ||
+            chosen.getQualifiedNameAsString() == function_->getQualifiedNameAsString());
+  }
+
+  const NamedDecl &decl_;
+  const FunctionDecl *function_; ///< Null if it is no function.
+  llvm::StringSet<> names_;
+};
+
+} // namespace
+
+std::optional<Conflict> findChangedResolution(Side side, View own, View other,
+                                              ArrayRef<const NamedDecl *> lacking,
+                                              ArrayRef<const NamedDecl *> ownOnly) {
+  if (lacking.empty() || own.inventory.declarations.empty())
+    return std::nullopt;
+  const std::vector<Resolution> resolutions = resolutionsIn(own, side);
+  llvm::StringSet<> words;
+  for (const Resolution &one : resolutions)
+    for (const StringRef word : wordsOf(one.meaning))
+      words.insert(word);
+  std::vector<Candidate> candidates;
+  for (const NamedDecl *decl : lacking)
+    if (Candidate candidate(*decl, own); candidate.hasOperandsIn(words))
+      candidates.push_back(std::move(candidate));
+  if (candidates.empty())
+    return std::nullopt;
+
+  llvm::StringMap<std::set<std::string>> withThem;
+  for (Resolution &one : resolutionsIn(other, std::nullopt))
+    withThem[one.place].insert(std::move(one.meaning));
+  for (const Resolution &one : resolutions) {
+    const auto found = withThem.find(one.place);
+    if (found != withThem.end() && found->second.contains(one.meaning))
+      continue;
+    // Where this side chose a function that only it has, the other view tells nothing.
+    const auto *chosen = dyn_cast_or_null<FunctionDecl>(one.target);
+    if (chosen && chosen->getTemplateInstantiationPattern(false))
+      chosen = chosen->getTemplateInstantiationPattern(false);
+    const bool isComparable = found != withThem.end() && !llvm::is_contained(ownOnly, chosen);
+    for (const Candidate &candidate : candidates)
+      if (candidate.mayChange(one) ||
+          (isComparable && llvm::all_of(found->second, [&](StringRef theirs) {
+             return candidate.mayExplain(one, theirs);
+           })))
+        return Conflict{own.inventory.declarations.front(), one.use, &candidate.decl()};
+  }
+  return std::nullopt;
+}
+
+} // namespace cu2cpp
