@@ -21,6 +21,8 @@ namespace {
 constexpr StringLiteral kMarkPrefix = "cu2cpp_mark_";
 /// Clang makes a copy or fill of up to this many bytes without calling the C library.
 constexpr uint64_t kLargestInlineCopy = 64;
+/// The instructions that a change of type may take, before optimisation and with its checks.
+constexpr int kLargestConversion = 400;
 
 SmallVector<CallInst *> marksIn(Function &function) {
   SmallVector<CallInst *> marks;
@@ -66,35 +68,48 @@ bool isSwap(const Instruction &instruction) {
   return calls(instruction, {"_Z9atomicCAS", "_Z15atomicCAS_block", "_Z16atomicCAS_system"});
 }
 
-/// Whether it returns the bits of its argument as another type.
-bool reinterprets(const Instruction &instruction) {
-  return calls(instruction,
-               {"_Z14__float_as_int", "_Z15__float_as_uint", "_Z20__double_as_longlong",
-                "_Z15__half_as_short", "_Z16__half_as_ushort", "_Z19__bfloat16_as_short",
-                "_Z20__bfloat16_as_ushort", "_Z14__int_as_float", "_Z15__uint_as_float",
-                "_Z20__longlong_as_double", "_Z15__short_as_half", "_Z16__ushort_as_half",
-                "_Z19__short_as_bfloat16", "_Z20__ushort_as_bfloat16"});
+/// The function of the program's, or of a header, that it calls by name. Null for an intrinsic, and
+/// for a call that belongs to a check.
+Function *calleeOf(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call || isa<IntrinsicInst>(call) || call->hasMetadata(LLVMContext::MD_nosanitize) ||
+      calls(*call, {"cu2cpp_report_", "_ZN6cu2cpp2v18checking5index"}))
+    return nullptr;
+  return call->getCalledFunction();
 }
 
-/// Replaces each call that returns the bits behind a reference by a load, so that a value can be
-/// followed through it.
-void expandBitCasts(Function &function) {
-  const DataLayout &layout = function.getParent()->getDataLayout();
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    auto *call = dyn_cast<CallInst>(&instruction);
-    if (!call ||
-        !calls(*call, {"_ZSt8bit_cast", "_ZN4cuda3std8bit_cast", "_ZNK6__halfcv10__half_raw",
-                       "_ZNK13__nv_bfloat16cv17__nv_bfloat16_raw"}))
+/// Whether the function and all that it calls fit in `room` instructions, which it counts down,
+/// and do nothing but compute and access memory. A barrier or an atomic must keep its call, by
+/// which the checker tells it from others.
+bool isSmallAndPlain(const Function &function, const Function &caller, int &room) {
+  if (function.isDeclaration() || function.isInterposable() || function.isVarArg() ||
+      !AttributeFuncs::areInlineCompatible(caller, function) ||
+      function.getFnAttribute("target-features") != caller.getFnAttribute("target-features"))
+    return false;
+  return all_of(instructions(function), [&](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    if (--room < 0 || instruction.isAtomic() || (call && !call->getCalledFunction()))
+      return false;
+    const Function *callee = calleeOf(instruction);
+    return !callee || isSmallAndPlain(*callee, caller, room);
+  });
+}
+
+/// Lets a value be followed through whatever gives it another type: an intrinsic, `bit_cast`, a
+/// constructor or a function of the program's. One that takes a reference may make the read itself.
+void inlineSmallCallees(Function &function) {
+  SmallVector<CallBase *> pending;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction))
+      pending.push_back(call);
+  while (!pending.empty()) {
+    CallBase *call = pending.pop_back_val();
+    const Function *callee = calleeOf(*call);
+    if (int room = kLargestConversion; !callee || !isSmallAndPlain(*callee, function, room))
       continue;
-    // The calling convention may return a struct through memory, or in a wider type.
-    Type *type = call->getType();
-    const uint64_t bytes = std::max(call->getParamDereferenceableBytes(0),
-                                    call->getParamDereferenceableOrNullBytes(0));
-    if (!type->isSingleValueType() || layout.getTypeSizeInBits(type) != 8 * bytes)
-      continue;
-    call->replaceAllUsesWith(
-        IRBuilder<>(call).CreateAlignedLoad(type, call->getArgOperand(0), Align(1)));
-    call->eraseFromParent();
+    InlineFunctionInfo inlined;
+    InlineFunction(*call, inlined);
+    append_range(pending, inlined.InlinedCallSites);
   }
 }
 
@@ -108,7 +123,7 @@ SmallVector<Instruction *> readersOf(const MemoryLocation &written, const DataLa
     const LocationSize lower = *offset < 0 ? read.Size : written.Size;
     return !lower.hasValue() || uint64_t(std::abs(*offset)) < lower.getValue();
   };
-  const Value *local = getUnderlyingObject(written.Ptr);
+  const Value *local = getUnderlyingObject(written.Ptr, 0);
   if (!isa<AllocaInst>(local))
     return {};
   SmallVector<Instruction *> readers;
@@ -148,7 +163,7 @@ bool isGuessForSwap(const Instruction &read) {
         return true;
       if (const auto *store = dyn_cast<StoreInst>(&user); store && use.getOperandNo() == 0)
         followLocal(MemoryLocation::get(store));
-      else if (isa<PHINode, CastInst>(user) || reinterprets(user))
+      else if (isa<PHINode, CastInst, ExtractValueInst>(user))
         copies.insert(&user);
     }
   }
@@ -229,14 +244,17 @@ void bypassChecker(MemIntrinsic &bytes) {
 } // namespace
 
 void markAccesses(Module &module) {
+  // This comes first, so that the callees have no marks yet.
+  for (Function &function : module)
+    if (function.hasFnAttribute(Attribute::SanitizeThread) &&
+        any_of(instructions(function), isSwap))
+      inlineSmallCallees(function);
   for (Function &function : module) {
     if (!function.hasFnAttribute(Attribute::SanitizeThread))
       continue;
     const bool isUsers = isUsersCode(function);
     function.removeFnAttr(Attribute::SanitizeThread);
     const bool maySwap = any_of(instructions(function), isSwap);
-    if (maySwap)
-      expandBitCasts(function);
     Privacy privacy;
     for (Instruction &instruction : instructions(function)) {
       if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))

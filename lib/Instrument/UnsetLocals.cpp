@@ -97,19 +97,26 @@ uint64_t narrowestStore(const Value &pointer, const DataLayout &layout) {
   return std::max<uint64_t>(bytes, 1);
 }
 
+using Comparisons = DenseMap<std::pair<const Value *, const Value *>, bool>;
+
 /// Whether the two are computed in the same way from the same values.
-bool isSameExpression(const Value *first, const Value *second) {
+bool isSameExpression(const Value *first, const Value *second, Comparisons &known) {
   if (first == second)
     return true;
   const auto *one = dyn_cast<Instruction>(first), *other = dyn_cast<Instruction>(second);
-  // The operands of a variable or a join do not say which one it is.
-  if (!one || !other || isa<AllocaInst, PHINode>(one) || !one->isSameOperationAs(other))
+  // The operands of a variable do not say which one it is.
+  if (!one || !other || isa<AllocaInst>(one) || !one->isSameOperationAs(other))
     return false;
+  // A pair that depends on itself is the counters of two loops, which differ.
+  if (const auto [entry, isNew] = known.try_emplace({one, other}, false); !isNew)
+    return entry->second;
   // Two checks of one subscript may give the array different names.
-  if (checksSubscript(*one) && checksSubscript(*other))
-    return isSameExpression(one->getOperand(0), other->getOperand(0));
-  return std::equal(one->value_op_begin(), one->value_op_end(), other->value_op_begin(),
-                    isSameExpression);
+  const unsigned count =
+      checksSubscript(*one) && checksSubscript(*other) ? 1 : one->getNumOperands();
+  for (unsigned i = 0; i < count; ++i)
+    if (!isSameExpression(one->getOperand(i), other->getOperand(i), known))
+      return false;
+  return known[{one, other}] = true;
 }
 
 /// Whether the result is unset if any operand is. A mask may clear what is not set, as it does
@@ -134,8 +141,9 @@ SmallVector<LoadInst *> readsBehind(StoreInst &store, const AllocaInst &local) {
       return false;
     // A member or element that is computed from another is no accumulator.
     const Value *from = load->getPointerOperand(), *to = store.getPointerOperand();
+    Comparisons known;
     return from->getPointerOffsetFrom(to, store.getModule()->getDataLayout()) == 0 ||
-           isSameExpression(from, to);
+           isSameExpression(from, to, known);
   };
   SmallVector<LoadInst *> reads;
   SetVector<Value *> parts;

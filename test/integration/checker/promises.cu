@@ -204,6 +204,28 @@ __global__ void convertedGuesses(unsigned *bits, float *number, __half *level, d
     seen = __longlong_as_double(atomicCAS((unsigned long long *)wide, __double_as_longlong(seen),
                                           __double_as_longlong(own)));
 }
+// Any small function may give it another type.
+template <class To, class From> __device__ To punned(From value) {
+  union {
+    From from;
+    To to;
+  } both;
+  both.from = value;
+  return both.to;
+}
+__global__ void passedGuesses(float *number, __half2 *pair, __half_raw *level, int2 *both) {
+  const unsigned own = threadIdx.x;
+  for (unsigned seen = punned<unsigned>(*number); seen < own;)
+    seen = atomicCAS((unsigned *)number, seen, own);
+  for (unsigned seen = punned<unsigned, __half2_raw>(*pair); seen < own;)
+    seen = atomicCAS((unsigned *)pair, seen, own);
+  for (unsigned short seen = __half_as_ushort(*level); seen < own;)
+    seen = atomicCAS(&level->x, seen, (unsigned short)own);
+  for (auto seen = punned<unsigned long long>(make_int2(both->x, both->y)); seen < own;)
+    seen = atomicCAS((unsigned long long *)both, seen, own);
+  int4 wide = make_int4(0, 0, both[1].x, 0);
+  atomicCAS(&both[1].x, wide.z, own + 1);
+}
 // Only the member that reaches atomicCAS is a guess.
 __global__ void besideGuess(int *keys, int *count, bool right) {
   int2 entry;
@@ -288,13 +310,14 @@ __global__ void locals(const int *in, int *out, bool right) {
 __device__ float twice(float value) { return 2 * value; }
 template <bool Right> __global__ void accumulators(const int *in, float *out) {
   __shared__ float staged;
-  float sum, tile[2][4];
+  float sum, tile[2][4], ends[2];
   float4 vector;
   unsigned bits, shifted;
   if constexpr (Right) {
     sum = bits = 0;
     vector = {};
     memset(tile, 0, sizeof tile);
+    ends[0] = ends[1] = 0;
   }
   for (int i = 0; i < 4; ++i) {
     sum += in[i];                            // accumulators: uninitialized
@@ -303,7 +326,9 @@ template <bool Right> __global__ void accumulators(const int *in, float *out) {
     bits |= in[i] << i;                      // accumulators: uninitialized
     shifted = shifted << 8 | in[i];
   }
-  sum = twice(sum);
+  for (int i = 0; i < 4; ++i)
+    ends[i < 2 ? i : 1] = ends[i < 2 ? i : 1] + in[i]; // accumulators: uninitialized
+  sum = twice(sum) + twice(ends[1]);
   staged = sum;
   ((float4 *)out)[0] = vector;
   ((float4 *)out)[1] = *(float4 *)tile[0];
@@ -426,6 +451,9 @@ int main(int, char **arguments) {
   if (runs("converted-guesses"))
     convertedGuesses<<<2, 8>>>((unsigned *)data, (float *)data + 1, (__half *)(data + 2),
                                (double *)data + 2);
+  if (runs("passed-guesses"))
+    passedGuesses<<<2, 8>>>((float *)data, (__half2 *)data + 1, (__half_raw *)(data + 2),
+                            (int2 *)data + 2);
   if (runs("beside-guess"))
     besideGuess<<<1, 2>>>(data, data + 1, right);
   if (runs("idioms"))
