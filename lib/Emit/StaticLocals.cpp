@@ -53,8 +53,8 @@ void nameAnonymousUnions(const Stmt &node, const SourceLog &log, Rewrite &edits)
   }
 }
 
-/// A compiler leaves such a function out, so what it calls need not be defined. A registration
-/// would bring it back.
+/// A compiler leaves such a function out, so what its variables point to need not be defined. Under
+/// g++, a registration would bring them back.
 bool isDiscarded(const FunctionDecl &function) {
   return !function.isTemplated() && !function.isReferenced() &&
          spaceOf(function) != FunctionSpace::Kernel &&
@@ -79,13 +79,14 @@ std::set<SourceLocation> placesToRegister(const FunctionText &function) {
   return places;
 }
 
-/// The class that cu2cpp/static_local.h describes.
+/// The declarations that cu2cpp/static_local.h describes.
 std::string registrationOf(const VarDecl &variable, const StoredLocals &stored) {
   const std::string name = nameOfStaticLocal(variable), tag = "cu2cpp_static_" + name;
-  std::string body = "cu2cpp::registerStaticLocal<" + tag + ">(" + name + ", \"" + name + "\");";
+  std::string body = "cu2cpp::registerStaticLocal(" + name + ", \"" + name + "\");";
   if (const auto found = stored.find(variable.getLocation()); found != stored.end())
     body += " cu2cpp::noteStoredAddress(" + name + (found->second ? ", true);" : ", false);");
-  return " struct " + tag + " { static void cu2cpp_register() { " + body + " } };";
+  return " struct " + tag + " { static void cu2cpp_register() { " + body +
+         " } }; CU2CPP_AT_START_UP(" + tag + ");";
 }
 
 /// The `int i = 0;` of `for (int i = 0; ...)`, and its like in `if` and `switch`.

@@ -3,8 +3,9 @@
 //
 //   static int count;
 //   struct Tag {
-//     static void cu2cpp_register() { cu2cpp::registerStaticLocal<Tag>(count, "count"); }
+//     static void cu2cpp_register() { cu2cpp::registerStaticLocal(count, "count"); }
 //   };
+//   CU2CPP_AT_START_UP(Tag);
 //
 // Part of the stable interface, as abi.h is.
 #pragma once
@@ -13,6 +14,24 @@
 
 namespace cu2cpp {
 inline namespace v1 {
+
+template <class T> void registerStaticLocal(T &variable, const char *name) {
+  registerSymbol(__builtin_addressof(variable), sizeof variable, name, Space::Device);
+}
+
+// CU2CPP_AT_START_UP has `Tag::cu2cpp_register()` run with priority 65534. That is ahead of the
+// program's own constructors, which may launch kernels, and is all that device-side.ld keeps.
+#ifdef __clang__
+
+// Clang emits a function wherever one of its static locals is named, even if nothing calls it and
+// its callees are undefined. So the entry is a static local too, and exists only if the function
+// does.
+#define CU2CPP_AT_START_UP(Tag)                                                                    \
+  __attribute__((used, section(".init_array.65534"))) static void (*Tag##_entry)() =               \
+      Tag::cu2cpp_register
+
+#else
+
 namespace detail {
 
 struct Call {
@@ -23,18 +42,18 @@ template <class Tag> struct AtStartUp {
   static Call call;
 };
 
-// The priority puts this ahead of the program's own constructors, which may launch kernels. It is
-// also the only one that device-side.ld keeps.
 template <class Tag>
 Call AtStartUp<Tag>::call __attribute__((init_priority(65534))) (Tag::cu2cpp_register);
 
 } // namespace detail
 
-/// Merely to compile a call of this has `Tag::cu2cpp_register()` run at start-up.
-template <class Tag, class T> void registerStaticLocal(T &variable, const char *name) {
-  (void)&detail::AtStartUp<Tag>::call;
-  registerSymbol(__builtin_addressof(variable), sizeof variable, name, Space::Device);
-}
+// g++ ignores sections in templates. Merely to compile this class instantiates a constructor.
+#define CU2CPP_AT_START_UP(Tag)                                                                    \
+  struct Tag##_entry {                                                                             \
+    static void instantiate() { (void)&cu2cpp::detail::AtStartUp<Tag>::call; }                     \
+  }
+
+#endif
 
 } // namespace v1
 } // namespace cu2cpp

@@ -78,6 +78,18 @@ __device__ auto neverCalled() {
   return Local();
 }
 
+// Only unused code calls these, so what they call needs no definition, even without optimisation.
+__device__ int undefined();
+inline __device__ int unusedInline() {
+  static int count;
+  return count++ + undefined();
+}
+template <class T> __device__ int unusedTemplate() {
+  static T count;
+  return count++ + undefined();
+}
+inline __device__ int unusedCaller() { return unusedInline() + unusedTemplate<int>(); }
+
 struct Cache {
   mutable int hits;
 };
