@@ -44,27 +44,29 @@ void followLines(std::vector<Message> &remarks, llvm::StringRef text) {
 /// A message keeps only the start of a very long line.
 constexpr size_t kComparedBytes = 1024;
 
+/// The file's name and the line's number as messages give them, and the line's text.
+using LineKey = std::tuple<std::string, unsigned, std::string>;
+
+LineKey keyOf(llvm::StringRef file, unsigned line, llvm::StringRef text) {
+  return {file.str(), line, text.take_front(kComparedBytes).str()};
+}
+
 struct Inclusion {
-  Place directive;             ///< The name in the document's #include that first leads to it.
-  std::set<std::string> names; ///< The header's path, and the names that #line gives it.
-  std::set<std::string> lines; ///< If #line renames it. A repair adds the line that it mends.
+  Place directive;         ///< The name in the document's #include that first leads to it.
+  std::set<LineKey> lines; ///< If #line renames it. A repair adds the line that it mends.
 };
 
 /// By the header's path.
 using Inclusions = std::map<std::string, Inclusion>;
 
-/// Files that are generated from one source all take its name, so the line's text decides.
+/// Files that are generated from one source all take its name, so the line decides.
 const Inclusion *headerOf(const Place &place, const Inclusions &inclusions) {
-  const Inclusion *named = nullptr;
-  for (const auto &[path, header] : inclusions) {
-    if (!header.names.contains(place.file))
-      continue;
-    if (header.lines.contains(place.lineText.substr(0, kComparedBytes)))
+  const LineKey key = keyOf(place.file, place.line, place.lineText);
+  for (const auto &[path, header] : inclusions)
+    if (header.lines.contains(key))
       return &header;
-    if (path == place.file)
-      named = &header;
-  }
-  return named;
+  const auto named = inclusions.find(place.file);
+  return named == inclusions.end() ? nullptr : &named->second;
 }
 
 class InclusionWatcher : public clang::PPCallbacks {
@@ -73,7 +75,10 @@ public:
       : sources_(sources), found_(found) {}
 
   void FileChanged(clang::SourceLocation start, FileChangeReason reason,
-                   clang::SrcMgr::CharacteristicKind, clang::FileID) override {
+                   clang::SrcMgr::CharacteristicKind, clang::FileID previous) override {
+    // Only at its end are all of a header's #line directives known.
+    if (reason == ExitFile && renamed_.erase(previous))
+      recordLines(previous);
     // Messages use the name that a #line has given to a header.
     if ((reason != EnterFile && reason != RenameFile) || sources_.isWrittenInMainFile(start))
       return;
@@ -87,20 +92,26 @@ public:
         llvm::StringRef(sources_.getCharacterData(name) - (place.getColumn() - 1))
             .take_until([](char one) { return one == '\r' || one == '\n'; });
     const llvm::StringRef path = sources_.getFilename(start);
-    const auto [entry, isNew] = found_.try_emplace(path.str());
-    Inclusion &header = entry->second;
-    if (isNew)
-      header.directive = {place.getFilename(), place.getLine(), place.getColumn(),
-                          unsigned(line.size() + 1), line.str()};
-    const llvm::StringRef presumed = sources_.getPresumedLoc(start).getFilename();
-    header.names.insert(presumed.str());
-    if (const clang::FileID file = sources_.getFileID(start);
-        presumed != path && renamed_.insert(file).second)
-      for (const llvm::StringRef one : llvm::split(sources_.getBufferData(file), '\n'))
-        header.lines.insert(one.rtrim('\r').take_front(kComparedBytes).str());
+    if (const auto [entry, isNew] = found_.try_emplace(path.str()); isNew)
+      entry->second.directive = {place.getFilename(), place.getLine(), place.getColumn(),
+                                 unsigned(line.size() + 1), line.str()};
+    if (sources_.getPresumedLoc(start).getFilename() != path)
+      renamed_.insert(sources_.getFileID(start));
   }
 
 private:
+  void recordLines(clang::FileID file) {
+    const clang::SourceLocation start = sources_.getLocForStartOfFile(file);
+    const llvm::StringRef text = sources_.getBufferData(file);
+    Inclusion &header = found_[sources_.getFilename(start).str()];
+    for (size_t offset = 0; offset < text.size();) {
+      const llvm::StringRef line = text.substr(offset).split('\n').first;
+      const clang::PresumedLoc place = sources_.getPresumedLoc(start.getLocWithOffset(int(offset)));
+      header.lines.insert(keyOf(place.getFilename(), place.getLine(), line.rtrim('\r')));
+      offset += line.size() + 1;
+    }
+  }
+
   const clang::SourceManager &sources_;
   Inclusions &found_;
   std::set<clang::FileID> renamed_;

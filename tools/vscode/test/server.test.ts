@@ -113,7 +113,9 @@ void test('an error that translating finds in a header with #line is shown on th
 
 void test('of two headers that #line gives one name, the one with the error is marked', () =>
   withServer(async (session) => {
-    fs.writeFileSync('first.cuh', '#line 1 "made.in"\n// int wrong = unknown;\n');
+    // The faulty line stands in this header too, where it is valid.
+    const twin = 'void f(int unknown) {\nint wrong = unknown;\n}\n';
+    fs.writeFileSync('first.cuh', '#line 1 "made.in"\n// int wrong = unknown;\n' + twin);
     // The translator supplies the `template` that the last line lacks.
     const mended = 'template <class T> int get(T t) { return t.get<0>() + unknown; }';
     fs.writeFileSync('second.cuh', `#line 1 "made.in"\nint wrong = unknown;\n${mended}\n`);
