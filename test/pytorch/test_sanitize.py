@@ -78,7 +78,15 @@ assert torch.ones(2, device="cuda:0").to("cuda:1").tolist() == [1, 1]
 model = torch.nn.DataParallel(torch.nn.Linear(2, 1).cuda())
 for _ in range(2):
     model(torch.ones(4, 2)).sum().backward()
-assert model.module.bias.grad.item() == 8"""
+assert model.module.bias.grad.item() == 8
+source, target = torch.ones(2, device="cuda:0"), torch.zeros(2, device="cuda:1")
+for waited, other, tensor in ((1, 0, source), (0, 1, target)):
+    target.copy_(source)
+    with torch.cuda.stream(torch.cuda.Stream(other)):
+        torch.cuda.current_stream().wait_stream(torch.cuda.default_stream(waited))
+        tensor.add_(1)
+        torch.cuda.synchronize()
+assert target.tolist() == [3, 3]"""
     two = os.environ | {"CU2CPP_DEVICES": "2"}
     subprocess.run([sys.executable, "-c", program], env=two, check=True)
 

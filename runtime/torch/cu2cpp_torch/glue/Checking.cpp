@@ -2,6 +2,7 @@
 
 #include <ATen/NestedTensorImpl.h>
 #include <ATen/record_function.h>
+#include <c10/core/Event.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <cu2cpp/accesses.h>
 #include <cu2cpp/scripts.h>
@@ -10,6 +11,7 @@
 #include <Python.h>
 
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace cu2cpp::pytorch {
@@ -68,6 +70,12 @@ struct Declaration {
   std::vector<Dimension> dimensions;
 };
 
+void orderCurrentStreams(c10::DeviceIndex first, c10::DeviceIndex second) {
+  c10::Event event(c10::kCUDA);
+  event.record(c10::cuda::getCurrentCUDAStream(first));
+  event.block(c10::cuda::getCurrentCUDAStream(second));
+}
+
 } // namespace
 
 bool isChecking() { return &checking::excuseLeak != nullptr; }
@@ -115,6 +123,11 @@ void Accesses::declare(bool hostHasResult) const {
     if (hostHasResult || involvesHost_)
       stream.synchronize();
   }
+  // On a GPU the copy is one operation, so waiting for either stream waits for both its halves.
+  for (const c10::DeviceIndex first : std::views::keys(byDevice))
+    for (const c10::DeviceIndex second : std::views::keys(byDevice))
+      if (first != second)
+        orderCurrentStreams(first, second);
 }
 
 } // namespace cu2cpp::pytorch

@@ -119,7 +119,7 @@ void reduceOnHost(const c10::OperatorHandle &op, c10::Stack *stack) {
   c10::intrusive_ptr<c10d::Work> work = c10::make_intrusive<Reduction>(
       stack->back().toCustomClass<c10d::Work>(), std::move(onHost), tensorsIn(results));
   // A program may drop the Work and wait at a barrier, so the future must deliver the results.
-  // Gloo's other reductions have no future, and give their results only in wait().
+  // Gloo's other reductions have no future, so ours give their results only in wait().
   if (op.schema().name() == "c10d::allreduce_")
     work->getFuture();
   stack->back() = std::move(work);
