@@ -261,11 +261,13 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
     append(command, withoutClangsWarnings(request_.hostFlags));
   if (sanitizes())
     append(command, checkerHooks(compiler.isClang));
+  // Before the marks, which inline: the function that holds an operation decides whether it
+  // flushes.
+  if (compiler.program == installation_.clang && exists(installation_.flushingPlugin()))
+    command.push_back("-fpass-plugin=" + installation_.flushingPlugin().string());
   if (marksAccesses())
     append(command, checkerMarks(installation_));
   append(command, unalignedMoves(compiler, installation_)); // After the marks, which check them.
-  if (compiler.program == installation_.clang && exists(installation_.flushingPlugin()))
-    command.push_back("-fpass-plugin=" + installation_.flushingPlugin().string());
   if (makesVectors() && compiler.program == installation_.clang)
     append(command, vectorFlags());
   append(command, {"-ffp-contract=off", "-fno-trapping-math", "-fno-strict-aliasing"});

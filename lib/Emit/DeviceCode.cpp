@@ -282,12 +282,20 @@ private:
   /// Only the plugin sees the instantiations one by one.
   void finishNarrowings() {
     for (const auto &[range, count] : narrowings_)
-      if (count >= function_.instances.size() && !hasGenericLambda_) {
+      if (count >= function_.instances.size() && !hasGenericLambda_)
         edits_.wrap(range, "(cu2cpp::flush(), static_cast<float>(", "))", kFlushDepth);
-      } else {
-        context_.headers.insert("cu2cpp/flushing/plugin.h");
-        edits_.wrap(range, "(cu2cpp_flush_conversions(), ", ")", kFlushDepth);
-      }
+      else
+        requestFlushOf(range);
+  }
+
+  void requestFlushOf(TokenRange value) {
+    context_.headers.insert("cu2cpp/flushing/plugin.h");
+    // After a comma, a local that another instantiation returns would be copied, and not moved.
+    if (log_.tokens[value.first - 1].kind == tok::kw_return &&
+        log_.tokens[value.last + 1].kind == tok::semi)
+      edits_.wrap({value.first - 1, value.last + 1}, "{ cu2cpp_flush_conversions(); ", " }");
+    else
+      edits_.wrap(value, "(cu2cpp_flush_conversions(), ", ")", kFlushDepth);
   }
 
   void rewriteOperation(const BinaryOperator &operation) {

@@ -24,11 +24,13 @@ constexpr StringRef kFlush = "cu2cpp_flushed_on_device", kRequest = "cu2cpp_flus
 enum class Unflushed : uint8_t { None, Conversions, All };
 
 /// Goes by the outermost namespaces in the mangled name. Our own libraries flush their arithmetic
-/// where a GPU does.
+/// where a GPU does. `Converting` makes a template's conversion for it, if that yields an integer
+/// in some instance.
 Unflushed unflushedInLibrary(const Function &function) {
   static const std::string kStart = "^_Z+(N[VK]*[RO]?)?";
   static const Regex kForeign(kStart + "(St|9__gnu_cxx|6thrust)");
-  static const Regex kOurs(kStart + "(3cub|4cuda3std|6cu2cpp8parallel)");
+  static const Regex kOurs(kStart +
+                           "(3cub|4cuda3std|6cu2cpp8parallel|6cu2cpp2v16detail10Converting)");
   if (kForeign.match(function.getName()))
     return Unflushed::All;
   return kOurs.match(function.getName()) ? Unflushed::Conversions : Unflushed::None;

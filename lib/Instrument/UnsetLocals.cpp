@@ -126,7 +126,7 @@ bool passesTaint(const Instruction &instruction) {
     return !instruction.getType()->isVoidTy() &&
            (checksSubscript(instruction) ||
             calls(instruction, {"llvm.", "_ZN6cu2cpp6device", "_Z3max", "_Z3min",
-                                "_ZN6cu2cpp2v18checking6branch"}));
+                                "_ZN6cu2cpp2v18checking6branch", "cu2cpp_flushed_on_device"}));
   const unsigned opcode = instruction.getOpcode();
   return opcode != Instruction::And && opcode != Instruction::Or &&
          isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, GetElementPtrInst>(instruction);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <cuda_bf16.h>
 #include <functional>
 #include <optional>
 
@@ -18,7 +19,14 @@ struct Fixed {
   int units;
 };
 
-template <class T> __host__ __device__ T converted(double x) { return x; }
+struct MoveOnly {
+  MoveOnly() = default;
+  MoveOnly(MoveOnly &&) = default;
+  int value = 1;
+};
+
+template <class To, class From> __host__ __device__ To converted(From x) { return x; }
+template <class T> __host__ __device__ T halved(double x) { return x / 2; }
 template <class T> __host__ __device__ T larger(T a, T b) {
   using std::max;
   return max(a, b);
@@ -32,6 +40,9 @@ __host__ __device__ void check(float tiny, double small, double wide, bool onDev
   const float zero = 0;
   FLUSHES(isZero(converted<float>(small)));
   assert(converted<double>(wide) > 0);
+  assert(converted<MoveOnly>(MoveOnly()).value == 1);
+  FLUSHES(isZero(halved<float>(small)));
+  assert(halved<double>(wide) > 0 && halved<int>(5 + wide) == 2);
   FLUSHES(isZero(larger(zero, tiny)));
   assert(larger(Fixed(1), Fixed(2)).units == 512);
   FLUSHES(holds(tiny, 0));
@@ -45,6 +56,7 @@ __host__ __device__ void check(float tiny, double small, double wide, bool onDev
   FLUSHES(std::equal_to<>()(tiny, 0L));
   FLUSHES(std::array<const float, 1>{zero} == std::array<const float, 1>{tiny});
   assert(std::max(0.0, wide) > 0);
+  assert(std::less<>()(__ushort_as_bfloat16(0), __ushort_as_bfloat16(1)));
 
   const auto assign = [](auto &to, double from) { to = from; };
   float narrowed;
