@@ -23,12 +23,26 @@ Accesses::Accesses(const Shapes &shapes, const Storage &storage, unsigned rowWid
     : shapes_(shapes), storage_(storage), rowWidth_(rowWidth),
       layout_(shapes.round().function().getDataLayout()), evolution_(evolution) {
   // The gaps between a local's fields may hold poison, which would spread to the whole word.
-  const auto mayBundle = [&](const LoadInst &load) {
-    return isScattered(load) && !isa<AllocaInst>(shapes.round().objectOf(load));
+  const auto isLocal = [&](const LoadInst &load) {
+    return isa<AllocaInst>(shapes.round().objectOf(load));
+  };
+  const auto mayBundle = [&](const LoadInst &load) { return isScattered(load) && !isLocal(load); };
+  // AVX2 cannot permute two vectors at once, so picking each field out of as many windows as a
+  // bundle has words takes far more shuffles than one transposition for all the fields.
+  const auto hasManyWindows = [&](const LoadInst &load) {
+    return !isScattered(load) && !isLocal(load) &&
+           windowsOf(load).starts.size() >= Bundle::kMostWords;
   };
   for (BasicBlock *block : shapes.flow().blocks()) {
     findRuns(*block);
     append_range(bundles_, findBundles(*block, evolution, mayBundle));
+    // Where fields are put together again, LLVM can cancel those shuffles against the windows'.
+    const bool storesFields = any_of(runs_, [&](const Run &run) {
+      return run.stores.size() >= Bundle::kMostWords && run.stores.back()->getParent() == block;
+    });
+    if (hasOnlyAvx2(*block->getParent()) && !storesFields)
+      copy_if(findBundles(*block, evolution, hasManyWindows), std::back_inserter(bundles_),
+              [](const Bundle &bundle) { return bundle.words == Bundle::kMostWords; });
   }
   for (const auto &[index, bundle] : enumerate(bundles_))
     for (const Bundle::Member &member : bundle.members)
@@ -145,9 +159,23 @@ bool Accesses::isAlwaysSafe(const Instruction &access) const {
          offset.getZExtValue() + bytesOf(access) * rowWidth_ <= *array->getAllocationSize(layout_);
 }
 
+/// Whether its block has stored elements one by one, with the same pattern and in the same array. A
+/// vector load that overlaps those has to wait until they have reached the cache.
+bool Accesses::followsSingleStores(const LoadInst &load) const {
+  const Shape shape = shapeOf(load);
+  const Round &round = shapes_.round();
+  return !shape.isFlat() && any_of(make_range(load.getParent()->begin(), load.getIterator()),
+                                   [&](const Instruction &other) {
+                                     const auto *store = dyn_cast<StoreInst>(&other);
+                                     return store && !runOf(*store) &&
+                                            shapeOf(other).offsets == shape.offsets &&
+                                            round.objectOf(other) == round.objectOf(load);
+                                   });
+}
+
 Windows Accesses::windowsOf(const LoadInst &load) const {
   const Offsets elements = elementsOf(load);
-  if (elements.empty())
+  if (elements.empty() || (followsSingleStores(load) && hasOnlyAvx2(*load.getFunction())))
     return {};
   // A window stays between elements that the lanes read, and so within their array. The loads of
   // a struct's fields get the same windows, which LLVM then loads once.

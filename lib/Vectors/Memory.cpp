@@ -39,39 +39,86 @@ Value *Memory::gather(LoadInst &load) {
   return gather(load.getType(), load.getPointerOperand(), 0);
 }
 
-SmallVector<Value *> Memory::loadWords(const Bundle &bundle) {
+/// For a pointer whose offsets hold.
+Value *Memory::loadEach(Type *element, Value *pointer, int64_t offset) {
+  Value *base = values_.base(pointer), *result = PoisonValue::get(values_.vectorOf(element));
+  const Shape shape = values_.shapes.of(pointer);
+  for (const auto &[lane, own] : enumerate(shape.offsets))
+    result = builder_.CreateInsertElement(
+        result,
+        builder_.CreateAlignedLoad(
+            element, builder_.CreatePtrAdd(base, builder_.getInt64(own + offset)), kAnywhere),
+        lane);
+  return result;
+}
+
+/// The test of whether every lane may read its words at a constant offset from the first lane's,
+/// which saves taking a vector of addresses apart. Null if it is not worth making.
+Value *Memory::bundleLiesAtOffsets(LoadInst &first) {
+  const Shape shape = accesses_.shapeOf(first);
+  if (!hasOnlyAvx2(*first.getFunction()) || shape.varies() || shape.guard == Shape::Doubtful)
+    return nullptr;
+  Value *holds = values_.guard(first.getPointerOperand()), *mask = values_.mask();
+  return !mask || accesses_.ownsSurroundings(first)
+             ? holds
+             : builder_.CreateLogicalAnd(values_.all(mask), holds);
+}
+
+/// Each 128 bits of the four rows hold a square of four lanes, so no shuffle has to cross them.
+SmallVector<Value *> Memory::loadRows(const Bundle &bundle, bool atOffsets) {
   const auto [first, offset] = bundle.members.front();
   Value *pointer = first->getPointerOperand();
-  const unsigned width = values_.shapes.width(), count = bundle.words;
-  Type *word = builder_.getInt32Ty();
-  if (count < Bundle::kMostWords) {
-    Value *all = builder_.CreateBitCast(gather(builder_.getIntNTy(32 * count), pointer, -offset),
-                                        FixedVectorType::get(word, count * width));
-    return map_to_vector(seq(count), [&](unsigned index) {
-      return builder_.CreateShuffleVector(all, createStrideMask(index, count, width));
-    });
-  }
-
+  const unsigned count = bundle.words;
   const Shape shape = accesses_.shapeOf(*first);
-  Value *addresses = shape.isExact() && !values_.mask()
-                         ? nullptr
-                         : harmlessAddresses(builder_.CreatePtrAdd(values_.vector(pointer),
-                                                                   builder_.getInt64(-offset)));
+  Value *addresses = atOffsets ? nullptr
+                               : harmlessAddresses(builder_.CreatePtrAdd(
+                                     values_.vector(pointer), builder_.getInt64(-offset)));
   const auto loadLane = [&, offset = offset](unsigned lane) {
     return builder_.CreateAlignedLoad(
-        FixedVectorType::get(word, count),
+        FixedVectorType::get(builder_.getInt32Ty(), count),
         addresses ? builder_.CreateExtractElement(addresses, lane)
                   : builder_.CreatePtrAdd(values_.base(pointer),
                                           builder_.getInt64(shape.offsets[lane] - offset)),
         kAnywhere);
   };
-  // Each 128 bits of the four rows hold a square of four lanes, so no shuffle has to cross them.
-  SmallVector<Value *> rows = map_to_vector(seq(count), [&](unsigned row) {
+  return map_to_vector(seq(count), [&](unsigned row) {
     SmallVector<Value *> parts;
-    for (unsigned lane = row; lane < width; lane += count)
+    for (unsigned lane = row; lane < values_.shapes.width(); lane += count)
       parts.push_back(loadLane(lane));
     return parts.size() == 1 ? parts[0] : concatenateVectors(builder_, parts);
   });
+}
+
+SmallVector<Value *> Memory::loadWords(const Bundle &bundle) {
+  LoadInst &first = *bundle.members.front().load;
+  const unsigned width = values_.shapes.width(), count = bundle.words;
+  Value *atOffsets = bundleLiesAtOffsets(first);
+  if (count < Bundle::kMostWords) {
+    Type *element = builder_.getIntNTy(32 * count);
+    const int64_t start = -bundle.members.front().offset;
+    Value *pointer = first.getPointerOperand();
+    Value *all = builder_.CreateBitCast(values_.choose(
+                                            atOffsets ? atOffsets : builder_.getFalse(),
+                                            [&] { return loadEach(element, pointer, start); },
+                                            [&] { return gather(element, pointer, start); }, true),
+                                        FixedVectorType::get(builder_.getInt32Ty(), count * width));
+    return map_to_vector(seq(count), [&](unsigned index) {
+      return builder_.CreateShuffleVector(all, createStrideMask(index, count, width));
+    });
+  }
+
+  SmallVector<Value *> rows;
+  if (!atOffsets || isa<Constant>(atOffsets)) {
+    rows = loadRows(bundle, atOffsets ? cast<Constant>(atOffsets)->isOneValue()
+                                      : accesses_.shapeOf(first).isExact() && !values_.mask());
+  } else {
+    Value *all = values_.choose(
+        atOffsets, [&] { return concatenateVectors(builder_, loadRows(bundle, true)); },
+        [&] { return concatenateVectors(builder_, loadRows(bundle, false)); }, true);
+    rows = map_to_vector(seq(count), [&](unsigned row) {
+      return builder_.CreateShuffleVector(all, createSequentialMask(row * width, width, 0));
+    });
+  }
   const auto mix = [&](unsigned one, unsigned other, std::array<unsigned, 4> pattern) {
     return builder_.CreateShuffleVector(
         rows[one], rows[other], map_to_vector(seq(width), [&](unsigned i) {
@@ -111,15 +158,7 @@ Value *Memory::loadAll(LoadInst &load) {
                                           kAnywhere);
                                     }),
                       windows.choices);
-  Value *result = PoisonValue::get(values_.vectorOf(element));
-  const Shape shape = accesses_.shapeOf(load);
-  for (const auto &[lane, offset] : enumerate(shape.offsets))
-    result = builder_.CreateInsertElement(
-        result,
-        builder_.CreateAlignedLoad(element, builder_.CreatePtrAdd(base, builder_.getInt64(offset)),
-                                   kAnywhere),
-        lane);
-  return result;
+  return loadEach(element, load.getPointerOperand(), 0);
 }
 
 /// The processor follows only a few rows by itself.

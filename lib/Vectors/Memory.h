@@ -57,6 +57,7 @@ private:
   Offsets elementsOf(const Instruction &access) const;
   /// How many elements `access` lies past `other`, if that is the same in all lanes.
   std::optional<int64_t> distance(const Instruction &access, const Instruction &other) const;
+  bool followsSingleStores(const LoadInst &load) const;
   std::optional<Run> asRun(ArrayRef<StoreInst *> stores) const;
   void findRuns(BasicBlock &block);
   int64_t bytesOf(const Instruction &access) const;
@@ -86,6 +87,9 @@ private:
   Value *loadAll(LoadInst &load);
   Value *gather(LoadInst &load);
   Value *gather(Type *element, Value *pointer, int64_t offset);
+  Value *loadEach(Type *element, Value *pointer, int64_t offset);
+  Value *bundleLiesAtOffsets(LoadInst &first);
+  SmallVector<Value *> loadRows(const Bundle &bundle, bool atOffsets);
   SmallVector<Value *> loadWords(const Bundle &bundle);
   Value *loadFromBundle(LoadInst &load, const Bundle &bundle);
   void storeAtOffsets(StoreInst &store);

@@ -156,6 +156,10 @@ Value *dotProducts(Bytes left, Bytes right, IRBuilderBase &builder) {
   return parts.size() == 1 ? parts[0] : concatenateVectors(builder, parts);
 }
 
+bool hasOnlyAvx2(const Function &function) {
+  return has(function, "avx2") && !has(function, "avx512f");
+}
+
 bool canCompress(const Function &function, unsigned width) {
   return (width == 16 && has(function, "avx512f")) || (width == 8 && has(function, "avx2"));
 }

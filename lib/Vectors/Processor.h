@@ -14,6 +14,10 @@ struct Bytes {
 /// For each word, the sum of the products of its bytes with those of the other.
 llvm::Value *dotProducts(Bytes left, Bytes right, llvm::IRBuilderBase &builder);
 
+/// Whether the function's processor has AVX2 and no AVX-512. It then has no scatters, no
+/// permutations of two vectors, and often no quick gathers.
+bool hasOnlyAvx2(const llvm::Function &function);
+
 /// Whether the function's processor can compress a vector of so many words.
 bool canCompress(const llvm::Function &function, unsigned width);
 /// Moves the words of the lanes in `mask` to the front, in their order. The rest are arbitrary.

@@ -131,6 +131,34 @@ KERNEL(bundles) {
   out[ID] = sum + (own.words[0] ^ own.words[1] >> 3);
 }
 
+// The records follow each other. Some chunks are full, some are not, and some fail their guard.
+KERNEL(wholeRecords) {
+  __shared__ uint4 tile[64];
+  const uint4 own = ((const uint4 *)in)[ID]; // vectors
+  tile[threadIdx.x] = {own.y, own.z * 3, own.w + own.x, own.x};
+  __syncthreads();
+  unsigned sum = 0;
+  if (threadIdx.x >= 3 && in[ID] % 7 != 0) {
+    const uint4 near = tile[threadIdx.x - 3];
+    sum = near.x + 3 * near.y + 5 * near.z + 7 * near.w;
+  }
+  if (ID < n) {
+    const uint4 wrapped = ((const uint4 *)in)[ID % 37];
+    const unsigned short *pair = (const unsigned short *)in + ID % 43 * 21;
+    sum += wrapped.x + 9 * wrapped.y + 11 * wrapped.z + 13 * wrapped.w + pair[0] * (pair[1] + 1);
+  }
+  out[ID] = sum;
+}
+
+// For all that the compiler knows, the store changes what the load after it reads.
+KERNEL(loadAfterStores) {
+  unsigned *pair = out + 2 * ID;
+  if (ID < n) {
+    pair[1 - one] = in[ID];
+    pair[1] = pair[n % 2] * 3 + 1;
+  }
+}
+
 KERNEL(ownRows) {
   const unsigned *row = in + ID % 50 * 70; // vectors
   const unsigned short *halves = (const unsigned short *)in + 25 * ID * one;
@@ -228,6 +256,11 @@ __global__ void bundleAtEdge(const unsigned *words, unsigned *out, int n) {
     out[ID] = own[16] + 3 * own[17] + 5 * own[18] + 7;
 }
 
+__global__ void recordAtEdge(const uint4 *records, unsigned *out, int n) {
+  if (ID < n)
+    out[ID] = records[ID].x + 3 * records[ID].y + 5 * records[ID].z + 7 * records[ID].w + 9;
+}
+
 int main() {
   constexpr int kWords = 4096, kPage = 1 << 16;
   std::vector<unsigned> words(kWords);
@@ -251,7 +284,7 @@ int main() {
     RUN(fields, n) RUN(mixedFields, n) RUN(guesses, n) RUN(divergentLoops, n) RUN(guarded, n) RUN(localArrays, n)
     RUN(network, n) RUN(narrowTypes, n) RUN(totals, n) RUN(histogram, n)
     RUN(bundles, n) RUN(ownRows, n) RUN(borders, n) RUN(packedWords, n) RUN(dotProducts, n) RUN(lists, n)
-    RUN(sharedCounter, n)
+    RUN(sharedCounter, n) RUN(wholeRecords, n) RUN(loadAfterStores, n)
     pointedWindow<<<5, 64>>>(in, in + 3, out, n);
     show("pointedWindow", out, kWords);
 
@@ -263,5 +296,7 @@ int main() {
     show("atEdge", (unsigned *)page, kPage / 4);
     bundleAtEdge<<<5, 64>>>((unsigned *)(page + kPage) - 19 * n, out, n);
     show("bundleAtEdge", out, kWords);
+    recordAtEdge<<<5, 64>>>((uint4 *)(page + kPage) - n, out, n);
+    show("recordAtEdge", out, kWords);
   }
 }
