@@ -81,7 +81,9 @@ Words checkerMarks(const Installation &installation) {
           "-mllvm",
           "-tail-dup-placement=false",
           "-mllvm",
-          "-disable-tail-duplicate"};
+          "-disable-tail-duplicate",
+          "-mllvm", // Under -fno-plt, x86's code generator forgets that a call is `nomerge`.
+          "-enable-tail-merge=false"};
 }
 
 /// Lets device code read a local through a more aligned type, as it may with a GPU's registers.

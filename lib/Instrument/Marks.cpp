@@ -194,6 +194,26 @@ void markAccess(Instruction &access, Privacy &privacy, bool maySwap) {
   }
 }
 
+/// An exchange whose result nothing uses is CUDA's atomic store, so it may set unset memory.
+void markDiscardedExchange(Instruction &call) {
+  if (!calls(call, {"_Z10atomicExch", "_Z16atomicExch_block", "_Z17atomicExch_system"}) ||
+      call.getType()->isVoidTy() || !call.use_empty())
+    return;
+  const std::optional<BasicBlock::iterator> after = call.getInsertionPointAfterDef();
+  if (!after)
+    return;
+  Function *mark = call.getModule()->getFunction((kMarkPrefix + "discard").str());
+  IRBuilder<> builder(&call);
+  for (const bool discards : {true, false}) {
+    if (!discards)
+      builder.SetInsertPoint(*after);
+    builder.SetCurrentDebugLocation(call.getDebugLoc());
+    CallInst *made = builder.CreateCall(mark, {builder.getInt1(discards), builder.getInt32(0)});
+    made->addParamAttr(0, Attribute::ZExt);
+    made->setDoesNotThrow();
+  }
+}
+
 /// A graph may have kept the address of the variable.
 void markEnd(Instruction &instruction, Privacy &privacy) {
   const auto *end = dyn_cast<IntrinsicInst>(&instruction);
@@ -259,6 +279,7 @@ void markAccesses(Module &module) {
     for (Instruction &instruction : instructions(function)) {
       if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))
         markAccess(instruction, privacy, maySwap);
+      markDiscardedExchange(instruction);
       if (isUsers)
         markEnd(instruction, privacy);
     }

@@ -15,8 +15,8 @@ void checkUnsetLocals(llvm::Module &module);
 /// Adds reports of indices that have wrapped. Needs local variables in registers.
 void checkWrappedIndices(llvm::Module &module);
 
-/// Puts a mark before each load, store, copy and fill, and where a variable ends. Leaves only
-/// atomics to ThreadSanitizer.
+/// Puts a mark before each load, store, copy and fill, where a variable ends, and around an
+/// exchange whose result is unused. Leaves only atomics to ThreadSanitizer.
 void markAccesses(llvm::Module &module);
 
 /// Gives each mark a number, by which the checker knows its copies for one.

@@ -64,6 +64,8 @@ CU2CPP_CHECK void reportWrappedIndex(long long exact, long long used) noexcept;
 /// `storedTo` is 0 unless the use is a store.
 CU2CPP_CHECK void reportUnsetLocal(const UnsetRead *read, uintptr_t storedTo) noexcept;
 CU2CPP_CHECK void noteLocalEnded(const void *start, size_t bytes) noexcept;
+/// Says whether the atomic that comes next is an exchange whose result nothing uses.
+CU2CPP_CHECK void setDiscardsOldValue(bool discards) noexcept;
 CU2CPP_CHECK void stopLoop() noexcept;
 #undef CU2CPP_CHECK
 
@@ -136,6 +138,10 @@ CU2CPP_MARK void cu2cpp_mark_branch(bool taken, unsigned site) noexcept {
 CU2CPP_MARK void cu2cpp_mark_end(CU2CPP_MARKED local, size_t size, unsigned) noexcept {
   if (__builtin_expect(watchesHostMemory, 0))
     noteLocalEnded(local, size);
+}
+
+CU2CPP_MARK void cu2cpp_mark_discard(bool discards, unsigned) noexcept {
+  setDiscardsOldValue(discards);
 }
 
 CU2CPP_MARK void cu2cpp_mark_loop() noexcept {

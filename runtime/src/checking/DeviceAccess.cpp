@@ -85,7 +85,7 @@ void GridChecker::checkAccess(uintptr_t address, size_t size, AccessKind kind, C
     return;
   const bool isOneWay = !isShared && recordsGlobal_ && staysOneWay(*region, kind);
   BlockState &block = stateOf(*thread.block);
-  if (kind.reads && region->isUnwritten(address, size)) [[unlikely]]
+  if (kind.reads && region->isUnwritten(address, size) && !discardsOldValue_) [[unlikely]]
     if (Finding &finding = report(Check::Uninitialized, userLine()); finding.needsText()) {
       finding.message =
           "read of " + region->describe(address, size) + ", which nothing has written";
@@ -209,9 +209,13 @@ void GridChecker::checkUnknownMemory(uintptr_t address, size_t size, AccessKind 
   const uintptr_t page = address / kSmallestPage;
   if (kind.writes ? failSpeculation() : constantPages_.contains(page))
     return;
-  const bool mapped = isMapped(address);
+  // A texture fetch reads its descriptor many times, and asking the system is slow.
+  const bool mapped =
+      mappedPages_.contains(page) || (isMapped(address) && mappedPages_.insert(page).second);
+  if (mapped && codePoint(caller.pc).origin == CodePoint::Origin::Tables)
+    return;
   const LineId line = lineOf(caller);
-  if (mapped && (line == 0 || codePoint(caller.pc).origin == CodePoint::Origin::Tables))
+  if (mapped && line == 0)
     return;
   // The workers of a speculation cannot add regions.
   if (worker_ && isConstant(address))

@@ -70,6 +70,7 @@ public:
   void wrappedIndex(long long exact, long long used, Caller caller);
   void unsetLocalUsed(const checking::UnsetRead *read, uintptr_t storedTo, Caller caller);
   void changePollDepth(int change);
+  void setDiscardsOldValue(bool discards) { discardsOldValue_ = discards; }
   void locking(uintptr_t address);
   void atomicOnLocal(Caller caller);
   void virtualCall(uintptr_t object, Caller caller);
@@ -275,6 +276,8 @@ private:
   enum class Traffic { Reads, Writes, Mixed };
   std::unordered_map<const Region *, Traffic> traffic_;
   std::unordered_set<uintptr_t> constantPages_; ///< That a speculative run has read.
+  std::unordered_set<uintptr_t> mappedPages_;   ///< Outside all regions, and known to exist.
+  bool discardsOldValue_ = false;               ///< The running atomic only stores.
   std::fenv_t floatingPoint_ = {};              ///< As it was before the grid.
 };
 

@@ -63,6 +63,10 @@ unsigned exchangeAtomicTraits(unsigned kept, unsigned added) noexcept {
   return std::exchange(atomicTraits, (atomicTraits & kept) | added);
 }
 
+void setDiscardsOldValue(bool discards) noexcept {
+  tellRunningGrid<&GridChecker::setDiscardsOldValue>(discards);
+}
+
 void noteAsyncCopy(const void *to, size_t bytes, const volatile void *owner,
                    uint64_t phase) noexcept {
   tellRunningGrid<&GridChecker::asyncCopy>(addressOf(to), bytes, false, addressOf(owner), phase);

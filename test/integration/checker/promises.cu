@@ -235,6 +235,28 @@ __global__ void besideGuess(int *keys, int *count, bool right) {
   if (threadIdx.x == 0)
     atomicAdd(count, 1);
 }
+// An exchange sets memory, and reads it only if its result is used.
+__global__ void exchanges(int *out, bool right) {
+  __shared__ int count, head;
+  __shared__ float level;
+  atomicExch(&count, 1);
+  atomicExch_block(&level, 2.0f);
+  if (right)
+    atomicExch(&head, -1);
+  __syncthreads();
+  const int next = atomicExch(&head, int(threadIdx.x)); // exchanges: uninitialized
+  out[threadIdx.x] = next + count + int(level);
+}
+// The two stores end in the same instructions, and each must keep its line.
+__global__ void twins(int *even, int *odd, int count) {
+  for (int i = 0; i < count; ++i) {
+    if (threadIdx.x % 2 == 0)
+      even[i] = even[i] + even[i + 1]; // twins: global-race
+    else
+      odd[i] = odd[i] + odd[i + 1]; // twins: global-race
+    atomicAdd(even + 20, 1);
+  }
+}
 // Each word holds a value above two bits of status, so it needs no fence.
 __global__ void lookBack(volatile int *status) {
   const int block = atomicInc(&tickets, gridDim.x - 1);
@@ -456,6 +478,12 @@ int main(int, char **arguments) {
                             (int2 *)data + 2);
   if (runs("beside-guess"))
     besideGuess<<<1, 2>>>(data, data + 1, right);
+  if (runs("exchanges"))
+    exchanges<<<1, 2>>>(data, right);
+  if (runs("twins")) {
+    cudaMemset(data, 1, 256);
+    twins<<<right ? 1 : 2, 2>>>(data, data + 8, 3);
+  }
   if (runs("idioms"))
     lookBack<<<8, 1>>>(data), doubleChecked<<<8, 4>>>(data + 32);
   if (runs("spaces"))

@@ -14,6 +14,7 @@ check_scenarios() {
     found=$(sed -En "s/^$source:([0-9]+): error: .*\[(.*)\]$/\1 \2/p" report | sort -u)
     [[ $status == 1 && $found == "$expected" ]] ||
       fail "$program $scenario: status $status, expected $expected, got:"$'\n'"$(cat report)"
+    ! grep '^cu2cpp: error: ' report || fail "$program $scenario: a finding has no line"
     "$program" "$scenario" 2>again || true
     diff report again || fail "$program $scenario: the second report differs"
   done
