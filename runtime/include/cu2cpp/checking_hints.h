@@ -49,6 +49,12 @@ private:
   unsigned before_;
 };
 
+// Atomics on 16 bytes are calls of the runtime, for which compilers insert no hook. These check the
+// access, and then make it.
+__extension__ typedef unsigned __int128 Quadword;
+CU2CPP_API Quadword compareAndSwap(void *address, Quadword expected, Quadword value) noexcept;
+CU2CPP_API Quadword exchange(void *address, Quadword value) noexcept;
+
 // An asynchronous copy is made at once, but its bytes count as unwritten until it is waited for.
 // It belongs to the thread's own groups, or else to a phase of a barrier or a block's pipeline.
 

@@ -9,6 +9,7 @@
 
 #include <cu2cpp/checking.h>
 #include <cu2cpp/cooperation.h>
+#include <cu2cpp/intrinsics/atomic.h>
 
 #include <malloc.h>
 
@@ -121,6 +122,16 @@ template <bool Reads, bool Writes>
                                                                                 caller, 0);
   }
   touch<AccessKind{Reads, Writes, Manner::Atomic}>(address, size, frame);
+}
+
+/// Replaces 16 misaligned bytes with `next` of them, where the processor's own atomic would fault.
+/// The access has been reported, so its grid runs on one core.
+template <class Next> checking::Quadword updateMisaligned(void *address, Next next) {
+  checking::Quadword old = 0;
+  std::memcpy(&old, address, sizeof old);
+  const checking::Quadword updated = next(old);
+  std::memcpy(address, &updated, sizeof updated);
+  return old;
 }
 
 void *allocate(size_t size, void *(*onHost)(size_t), Caller caller) {
@@ -305,6 +316,21 @@ void checkVolatile(uintptr_t address, size_t size, bool writes, unsigned site) n
     touch<AccessKind{false, true, Manner::Volatile}>(address, size, FRAME, site);
   else
     touch<AccessKind{true, false, Manner::Volatile}>(address, size, FRAME, site);
+}
+
+Quadword compareAndSwap(void *address, Quadword expected, Quadword value) noexcept {
+  const AtomicTraits lock(expected == 0 && value == 1 ? +kTakesLock : 0);
+  touchAtomically<true, true>(address, sizeof value, __ATOMIC_ACQ_REL, FRAME);
+  if (addressOf(address) % sizeof value != 0)
+    return updateMisaligned(address, [&](Quadword old) { return old == expected ? value : old; });
+  return detail::compareAndSwap(address, expected, value);
+}
+
+Quadword exchange(void *address, Quadword value) noexcept {
+  touchAtomically<true, true>(address, sizeof value, __ATOMIC_ACQ_REL, FRAME);
+  if (addressOf(address) % sizeof value != 0)
+    return updateMisaligned(address, [&](Quadword) { return value; });
+  return detail::exchange(address, value);
 }
 
 } // namespace checking

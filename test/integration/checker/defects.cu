@@ -27,6 +27,36 @@ template <int N> __global__ void innerIndex(int *out) {
   tile[0][threadIdx.x] = 1;                  // inner-index: out-of-bounds
   out[threadIdx.x] = table[threadIdx.x + 4]; // inner-index: out-of-bounds
 }
+// Atomics on 16 bytes are checked, and order accesses, as the smaller ones do.
+__global__ void strayWideAtomics(int4 *slots) {
+  int4 local = {};
+  atomicExch(slots + 16, int4{});               // wide-stray: out-of-bounds
+  atomicCAS(slots + 16, int4{}, int4{});        // wide-stray: out-of-bounds
+  atomicExch((int4 *)&slots->z, int4{});        // wide-stray: misaligned
+  atomicCAS((int4 *)&slots->z, int4{}, int4{}); // wide-stray: misaligned
+  atomicExch(&local, int4{});                   // wide-stray: wrong-memory-space
+}
+__global__ void racingWideAtomics(int4 *slots) {
+  if (blockIdx.x == 0)
+    slots[0].w = slots[1].w = 1;
+  else {
+    atomicExch(slots, int4{});            // wide-race: global-race
+    atomicCAS(slots + 1, int4{}, int4{}); // wide-race: global-race
+  }
+  atomicExch_block(slots + 2, int4{1, 2, 3, int(blockIdx.x)}); // wide-race: global-race
+}
+__global__ void wideSignal(int4 *slots, bool fences) {
+  if (blockIdx.x == 0) {
+    slots[1].x = 7;
+    if (fences)
+      __threadfence();
+    atomicExch(slots, int4{1, 2, 3, 4});
+  } else {
+    while (atomicCAS(slots, int4{}, int4{}).w != 4) {
+    }
+    slots[2].x = slots[1].x; // wide-signal: global-race
+  }
+}
 __global__ void before(int *out) {
   out[threadIdx.x - 1] = 1; // before: out-of-bounds
 }
@@ -47,8 +77,8 @@ __global__ void heap(int *out) {
   out[1] = !malloc(*out * 0 + 8); // heap: leak
 }
 __global__ void scalar(char *bytes) {
-  *(int *)(bytes + 2) = 1; // scalar: misaligned
-  ((float4 *)(bytes + 8))[1] = float4(); // scalar: misaligned
+  *(int *)(bytes + 2) = 1;                         // scalar: misaligned
+  ((float4 *)(bytes + 8))[1] = float4();           // scalar: misaligned
   *(float2 *)bytes = __ldg((float2 *)(bytes + 4)); // scalar: misaligned
 }
 struct Span {
@@ -213,8 +243,14 @@ int main(int, char **argv) {
   cudaStream_t stream;
   cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
 
+  if (scenario == "clean" || scenario == "wide-signal")
+    wideSignal<<<2, 1>>>((int4 *)data, scenario == "clean"), cudaMemset(data, 0, 3 * sizeof(int4));
   if (scenario == "clean")
     runClean(data);
+  if (scenario == "wide-stray")
+    strayWideAtomics<<<1, 1>>>((int4 *)data);
+  if (scenario == "wide-race")
+    racingWideAtomics<<<2, 1>>>((int4 *)data);
   if (scenario == "local-pointer")
     localPointer<<<1, 4>>>(data, 7);
   if (scenario == "dynamic-shared")

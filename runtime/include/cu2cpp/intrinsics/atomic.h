@@ -29,8 +29,13 @@ __host__ __device__ CU2CPP_EFFECT("atomic") CU2CPP_INLINE T atomicUpdate(T *addr
 }
 
 __extension__ typedef unsigned __int128 Quadword;
+#ifdef CU2CPP_CHECKED
+using checking::compareAndSwap;
+using checking::exchange;
+#else
 CU2CPP_API __device__ Quadword compareAndSwap(void *address, Quadword expected, Quadword value);
 CU2CPP_API __device__ Quadword exchange(void *address, Quadword value);
+#endif
 template <class T> using IfQuadword = std::enable_if_t<sizeof(T) == 16 && alignof(T) >= 16, T>;
 
 } // namespace detail
