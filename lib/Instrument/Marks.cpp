@@ -69,11 +69,12 @@ bool isSwap(const Instruction &instruction) {
 }
 
 /// The function of the program's, or of a header, that it calls by name. Null for an intrinsic, and
-/// for a call that belongs to a check.
+/// for a call that the translator or a check has added.
 Function *calleeOf(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   if (!call || isa<IntrinsicInst>(call) || call->hasMetadata(LLVMContext::MD_nosanitize) ||
-      calls(*call, {"cu2cpp_report_", "_ZN6cu2cpp2v18checking5index"}))
+      calls(*call, {"cu2cpp_report_", "_ZN6cu2cpp2v18checking5index",
+                    "_ZN6cu2cpp2v18checking6branch", "_ZN6cu2cpp2v18onDeviceE"}))
     return nullptr;
   return call->getCalledFunction();
 }
@@ -113,58 +114,98 @@ void inlineSmallCallees(Function &function) {
   }
 }
 
-/// If the bytes are part of a local, the loads and copies that may read some of them. That is how
-/// a cast of an address, or a union, gives a value another type.
-SmallVector<Instruction *> readersOf(const MemoryLocation &written, const DataLayout &layout) {
-  const auto mayOverlap = [&](const MemoryLocation &read) {
-    const std::optional<int64_t> offset = read.Ptr->getPointerOffsetFrom(written.Ptr, layout);
-    if (!offset)
-      return true;
-    const LocationSize lower = *offset < 0 ? read.Size : written.Size;
-    return !lower.hasValue() || uint64_t(std::abs(*offset)) < lower.getValue();
-  };
+/// An instruction that yields or copies some bytes, and the range of them that is being followed.
+using Carrier = std::tuple<const Instruction *, int64_t, int64_t>;
+
+Carrier allOf(const Instruction &instruction) {
+  constexpr int64_t kBeyondAnyValue = INT32_MAX;
+  return {&instruction, 0, kBeyondAnyValue};
+}
+
+/// The part of the range that `reader` gets, if it takes `size` bytes from `offset` on.
+std::optional<Carrier> partTaken(const Instruction &reader, int64_t offset, int64_t size,
+                                 int64_t begin, int64_t end) {
+  begin = std::max<int64_t>(begin - offset, 0);
+  end = std::min(end - offset, size);
+  return begin < end ? std::optional(Carrier(&reader, begin, end)) : std::nullopt;
+}
+
+/// If the bytes are part of a local, the loads and copies that may read those from `begin` to
+/// `end`. That is how a cast of an address, or a union, gives a value another type.
+SmallVector<Carrier> readersOf(const MemoryLocation &written, int64_t begin, int64_t end,
+                               const DataLayout &layout) {
   const Value *local = getUnderlyingObject(written.Ptr, 0);
   if (!isa<AllocaInst>(local))
     return {};
-  SmallVector<Instruction *> readers;
+  if (written.Size.hasValue())
+    end = std::min(end, int64_t(written.Size.getValue()));
+  SmallVector<Carrier> readers;
+  const auto add = [&](const Instruction &reader, const MemoryLocation &read) {
+    const std::optional<int64_t> offset = read.Ptr->getPointerOffsetFrom(written.Ptr, layout);
+    if (!offset || !read.Size.hasValue())
+      readers.push_back(allOf(reader));
+    else if (const auto part =
+                 partTaken(reader, *offset, int64_t(read.Size.getValue()), begin, end))
+      readers.push_back(*part);
+  };
   for (SmallVector<const Value *> pointers = {local}; !pointers.empty();) {
     const Value *pointer = pointers.pop_back_val();
-    for (const Use &use : pointer->uses()) {
-      auto *user = cast<Instruction>(use.getUser());
-      const auto *load = dyn_cast<LoadInst>(user);
-      const auto *copy = dyn_cast<MemTransferInst>(user);
+    for (const User *user : pointer->users()) {
       if (isa<GetElementPtrInst>(user))
         pointers.push_back(user);
-      else if ((load && mayOverlap(MemoryLocation::get(load))) ||
-               (copy && copy->getRawSource() == pointer &&
-                mayOverlap(MemoryLocation::getForSource(copy))))
-        readers.push_back(user);
+      else if (const auto *load = dyn_cast<LoadInst>(user))
+        add(*load, MemoryLocation::get(load));
+      else if (const auto *copy = dyn_cast<MemTransferInst>(user);
+               copy && copy->getRawSource() == pointer)
+        add(*copy, MemoryLocation::getForSource(copy));
     }
   }
   return readers;
+}
+
+/// The same for a member of a struct that is returned in registers.
+std::optional<Carrier> partTaken(const ExtractValueInst &member, int64_t begin, int64_t end,
+                                 const DataLayout &layout) {
+  Type *whole = member.getAggregateOperand()->getType();
+  IRBuilder<> builder(member.getContext());
+  SmallVector<Value *> indices = {builder.getInt32(0)};
+  for (const unsigned index : member.indices())
+    indices.push_back(builder.getInt32(index));
+  return partTaken(member, layout.getIndexedOffsetInType(whole, indices),
+                   int64_t(layout.getTypeStoreSize(member.getType())), begin, end);
+}
+
+/// Whether a compare-and-swap expects to find it. The calling convention may split that argument in
+/// two, and then splits the last one too.
+bool isExpectedBySwap(const Use &use) {
+  const auto *call = dyn_cast<CallBase>(use.getUser());
+  return call && isSwap(*call) && use.getOperandNo() >= 1 &&
+         use.getOperandNo() <= call->arg_size() / 2;
 }
 
 /// Whether it reads the first guess of a compare-and-swap loop. CUDA's guide reads that with a
 /// plain load, since a stale value only costs another round.
 bool isGuessForSwap(const Instruction &read) {
   const DataLayout &layout = read.getModule()->getDataLayout();
-  SmallSetVector<const Instruction *, 8> copies;
-  copies.insert(&read);
-  const auto followLocal = [&](const MemoryLocation &written) {
-    for (const Instruction *reader : readersOf(written, layout))
-      copies.insert(reader);
-  };
-  for (size_t next = 0; next < copies.size(); ++next) {
-    if (const auto *copy = dyn_cast<MemTransferInst>(copies[next]))
-      followLocal(MemoryLocation::getForDest(copy));
-    for (const Use &use : copies[next]->uses()) {
+  SetVector<Carrier> carriers;
+  carriers.insert(allOf(read));
+  for (size_t next = 0; next < carriers.size(); ++next) {
+    const auto [carrier, begin, end] = Carrier(carriers[next]);
+    if (const auto *copy = dyn_cast<MemTransferInst>(carrier))
+      carriers.set_union(readersOf(MemoryLocation::getForDest(copy), begin, end, layout));
+    for (const Use &use : carrier->uses()) {
       const auto &user = *cast<Instruction>(use.getUser());
-      if (isSwap(user) && use.getOperandNo() == 1)
+      if (isExpectedBySwap(use))
         return true;
       if (const auto *store = dyn_cast<StoreInst>(&user); store && use.getOperandNo() == 0)
-        followLocal(MemoryLocation::get(store));
-      else if (isa<PHINode, CastInst, ExtractValueInst>(user))
-        copies.insert(&user);
+        carriers.set_union(readersOf(MemoryLocation::get(store), begin, end, layout));
+      else if (isa<PHINode>(user))
+        carriers.insert({&user, begin, end});
+      else if (isa<CastInst>(user))
+        carriers.insert(allOf(user));
+      else if (const auto *member = dyn_cast<ExtractValueInst>(&user))
+        if (const auto part = partTaken(*member, begin, end, layout))
+          carriers.insert(*part);
     }
   }
   return false;

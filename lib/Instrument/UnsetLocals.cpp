@@ -97,10 +97,30 @@ uint64_t narrowestStore(const Value &pointer, const DataLayout &layout) {
   return std::max<uint64_t>(bytes, 1);
 }
 
+/// The conditions of the branches that decide which of its values the join takes.
+SmallVector<const Value *> conditionsOf(const PHINode &join, const DominatorTree &dominators) {
+  const DomTreeNode *node = dominators.getNode(join.getParent());
+  const BasicBlock *fork = node ? node->getIDom()->getBlock() : nullptr;
+  SmallVector<const Value *> conditions;
+  SetVector<const BasicBlock *> blocks(join.block_begin(), join.block_end());
+  for (size_t next = 0; next < blocks.size(); ++next) {
+    const BasicBlock *block = blocks[next];
+    const Instruction *last = block->getTerminator();
+    if (const auto *branch = dyn_cast<BranchInst>(last); branch && branch->isConditional())
+      conditions.push_back(branch->getCondition());
+    else if (const auto *choice = dyn_cast<SwitchInst>(last))
+      conditions.push_back(choice->getCondition());
+    if (block != fork)
+      blocks.insert(pred_begin(block), pred_end(block));
+  }
+  return conditions;
+}
+
 using Comparisons = DenseMap<std::pair<const Value *, const Value *>, bool>;
 
 /// Whether the two are computed in the same way from the same values.
-bool isSameExpression(const Value *first, const Value *second, Comparisons &known) {
+bool isSameExpression(const Value *first, const Value *second, const DominatorTree &dominators,
+                      Comparisons &known) {
   if (first == second)
     return true;
   const auto *one = dyn_cast<Instruction>(first), *other = dyn_cast<Instruction>(second);
@@ -113,9 +133,18 @@ bool isSameExpression(const Value *first, const Value *second, Comparisons &know
   // Two checks of one subscript may give the array different names.
   const unsigned count =
       checksSubscript(*one) && checksSubscript(*other) ? 1 : one->getNumOperands();
+  const auto areSame = [&](const Value *left, const Value *right) {
+    return isSameExpression(left, right, dominators, known);
+  };
   for (unsigned i = 0; i < count; ++i)
-    if (!isSameExpression(one->getOperand(i), other->getOperand(i), known))
+    if (!areSame(one->getOperand(i), other->getOperand(i)))
       return false;
+  if (const auto *join = dyn_cast<PHINode>(one)) {
+    const auto left = conditionsOf(*join, dominators),
+               right = conditionsOf(*cast<PHINode>(other), dominators);
+    if (!std::equal(left.begin(), left.end(), right.begin(), right.end(), areSame))
+      return false;
+  }
   return known[{one, other}] = true;
 }
 
@@ -134,7 +163,8 @@ bool passesTaint(const Instruction &instruction) {
 
 /// The reads of the variable from which a stored value is computed, as in `+=` and `|=`. A shift
 /// is left out, since it may push the unset bits away.
-SmallVector<LoadInst *> readsBehind(StoreInst &store, const AllocaInst &local) {
+SmallVector<LoadInst *> readsBehind(StoreInst &store, const AllocaInst &local,
+                                    const DominatorTree &dominators) {
   const auto isRead = [&](const Value *value) {
     const auto *load = dyn_cast<LoadInst>(value);
     if (!load || getUnderlyingObject(load->getPointerOperand(), 0) != &local)
@@ -143,7 +173,7 @@ SmallVector<LoadInst *> readsBehind(StoreInst &store, const AllocaInst &local) {
     const Value *from = load->getPointerOperand(), *to = store.getPointerOperand();
     Comparisons known;
     return from->getPointerOffsetFrom(to, store.getModule()->getDataLayout()) == 0 ||
-           isSameExpression(from, to, known);
+           isSameExpression(from, to, dominators, known);
   };
   SmallVector<LoadInst *> reads;
   SetVector<Value *> parts;
@@ -175,7 +205,7 @@ bool mayFollow(const Instruction &read, const Instruction &write, const BasicBlo
 
 /// The reads that update a variable and can follow no write but other updates. A variable that is
 /// only ever updated has none, since its value does not matter.
-SetVector<LoadInst *> updatesOfNeverSet(AllocaInst &local) {
+SetVector<LoadInst *> updatesOfNeverSet(AllocaInst &local, const DominatorTree &dominators) {
   SetVector<LoadInst *> updates;
   SmallVector<Instruction *> settings;
   size_t readCount = 0;
@@ -185,7 +215,7 @@ SetVector<LoadInst *> updatesOfNeverSet(AllocaInst &local) {
       if (isa<GetElementPtrInst>(user)) {
         pointers.push_back(user);
       } else if (auto *store = dyn_cast<StoreInst>(user)) {
-        const SmallVector<LoadInst *> reads = readsBehind(*store, local);
+        const SmallVector<LoadInst *> reads = readsBehind(*store, local, dominators);
         updates.insert(reads.begin(), reads.end());
         if (reads.empty())
           settings.push_back(store);
@@ -229,7 +259,7 @@ public:
     SetVector<LoadInst *> unsetUpdates;
     for (Instruction &instruction : function_.getEntryBlock())
       if (shadows_.contains(&instruction))
-        unsetUpdates.set_union(updatesOfNeverSet(cast<AllocaInst>(instruction)));
+        unsetUpdates.set_union(updatesOfNeverSet(cast<AllocaInst>(instruction), dominators));
 
     SmallVector<Instruction *> inOrder;
     for (BasicBlock *block : ReversePostOrderTraversal(&function_))

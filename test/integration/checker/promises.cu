@@ -226,12 +226,45 @@ __global__ void passedGuesses(float *number, __half2 *pair, __half_raw *level, i
   int4 wide = make_int4(0, 0, both[1].x, 0);
   atomicCAS(&both[1].x, wide.z, own + 1);
 }
+// The function may have a loop, or a body for each side.
+__device__ int byBytes(float value) {
+  int bits;
+  for (int i = 0; i < 4; ++i)
+    ((char *)&bits)[i] = ((char *)&value)[i];
+  return bits;
+}
+__host__ __device__ int onEitherSide(float value) {
+#ifdef __CUDA_ARCH__
+  return __float_as_int(value);
+#else
+  return cuda::std::bit_cast<int>(value);
+#endif
+}
+__global__ void branchingGuesses(float *numbers) {
+  const int own = threadIdx.x;
+  for (int seen = byBytes(numbers[0]); seen < own;)
+    seen = atomicCAS((int *)numbers, seen, own);
+  for (int seen = onEitherSide(numbers[1]); seen < own;)
+    seen = atomicCAS((int *)numbers + 1, seen, own);
+}
+// Both halves of a guess of 16 bytes count.
+__global__ void wideGuesses(longlong2 *whole, longlong2 *halves) {
+  const longlong2 own = {threadIdx.x, blockIdx.x};
+  for (longlong2 seen = *whole; seen.x < own.x;)
+    seen = atomicCAS(whole, seen, own);
+  for (longlong2 seen = {halves->x, halves->y}; seen.x < own.x;)
+    seen = atomicCAS(halves, seen, own);
+}
 // Only the member that reaches atomicCAS is a guess.
 __global__ void besideGuess(int *keys, int *count, bool right) {
   int2 entry;
   entry.x = keys[0];
   entry.y = right ? 0 : *count; // beside-guess: global-race
   atomicCAS(keys, entry.x, entry.y);
+  const int2 pair = make_int2(keys[0], right ? 0 : *count); // beside-guess: global-race
+  atomicCAS(keys, pair.x, pair.y);
+  const int4 quad = make_int4(0, 0, keys[0], right ? 0 : *count); // beside-guess: global-race
+  atomicCAS(keys, quad.z, quad.w);
   if (threadIdx.x == 0)
     atomicAdd(count, 1);
 }
@@ -371,6 +404,11 @@ __global__ void discarded(const short *in, unsigned long long *out) {
   unsigned long long copied;
   memcpy((char *)&copied + 2, in, 6);
   out[1] = (copied >> 16) + window[1];
+  int buffers[2];
+  const int front = in[0], back = 1 - front;
+  buffers[in[1] == 0 ? front : back] = buffers[in[1] != 0 ? front : back] * 2;
+  buffers[0] = buffers[1] = in[0];
+  out[2] = buffers[front];
 }
 __global__ void indices(int *data, int large, int back, bool right) {
   const unsigned hash = (threadIdx.x + large) * 2654435761u * large;
@@ -476,6 +514,10 @@ int main(int, char **arguments) {
   if (runs("passed-guesses"))
     passedGuesses<<<2, 8>>>((float *)data, (__half2 *)data + 1, (__half_raw *)(data + 2),
                             (int2 *)data + 2);
+  if (runs("branching-guesses"))
+    branchingGuesses<<<2, 8>>>((float *)data);
+  if (runs("wide-guesses"))
+    wideGuesses<<<2, 8>>>((longlong2 *)data, (longlong2 *)data + 1);
   if (runs("beside-guess"))
     besideGuess<<<1, 2>>>(data, data + 1, right);
   if (runs("exchanges"))
