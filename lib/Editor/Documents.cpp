@@ -99,6 +99,12 @@ public:
       renamed_.insert(sources_.getFileID(start));
   }
 
+  /// A fatal error can end the parse inside a header, which is then never left.
+  void EndOfMainFile() override {
+    for (const clang::FileID file : renamed_)
+      recordLines(file);
+  }
+
 private:
   void recordLines(clang::FileID file) {
     const clang::SourceLocation start = sources_.getLocForStartOfFile(file);

@@ -128,6 +128,14 @@ void test('of two headers that #line gives one name, the one with the error is m
     );
   }));
 
+void test('an error that ends the parse in a header with #line is shown on the #include', () =>
+  withServer(async (session) => {
+    fs.writeFileSync('deep.cuh', `#line 1 "made.in"\nint deep = ${'('.repeat(3000)}1${')'.repeat(3000)};\n`);
+    const uri = `file://${encodeURI(process.cwd())}/deep.cu`;
+    const { diagnostics } = await session.open(uri, '// One.\n#include "deep.cuh"\n');
+    assert.deepEqual(diagnostics[0]?.range, lsp.Range.create(1, 9, 1, 19));
+  }));
+
 void test('no fix is offered where #line has changed only the name of the file', () =>
   withServer(async (session) => {
     const textDocument = { uri: 'untitled:renamed' };
