@@ -46,7 +46,8 @@ cu2cpp_cases(sample ../samples/*.cu)
 set(varied barrier_live_locals host_device_paths lambdas_and_functors launch_syntax
            shared_declarations several_files/main)
 list(TRANSFORM varied REPLACE ".+" "programs/core/\\0.c*")
-cu2cpp_cases(gcc ${varied} programs/warp/group_tiles.cu programs/lowering/*.cu programs/translation/*.cu)
+cu2cpp_cases(gcc ${varied} programs/warp/group_tiles.cu programs/runtime/stored_addresses.cu
+  programs/lowering/*.cu programs/translation/*.cu)
 cu2cpp_cases(clang ${varied})
 
 # Under g++ no plugin can make up for a gap in the edits and headers that make libraries flush.

@@ -85,7 +85,7 @@ std::string registrationOf(const VarDecl &variable, const StoredLocals &stored) 
   std::string body = "cu2cpp::registerStaticLocal(" + name + ", \"" + name + "\");";
   if (const auto found = stored.find(variable.getLocation()); found != stored.end())
     body += " cu2cpp::noteStoredAddress(" + name + (found->second ? ", true);" : ", false);");
-  return " struct " + tag + " { static void cu2cpp_register() { " + body +
+  return " struct " + tag + " { static auto cu2cpp_register() { " + body +
          " } }; CU2CPP_AT_START_UP(" + tag + ");";
 }
 

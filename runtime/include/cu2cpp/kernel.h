@@ -68,7 +68,9 @@ template <class T, T> struct Constant;
 /// Registers a __device__, __constant__ or __managed__ variable at start-up.
 struct Symbol {
   template <class T> Symbol(const T &variable, const char *name, Space space) {
-    registerSymbol(__builtin_addressof(variable), sizeof variable, name, space);
+    // Without the cast, Clang refuses the address of a __restrict__ pointer.
+    registerSymbol((const volatile void *)__builtin_addressof(variable), sizeof variable, name,
+                   space);
   }
 };
 

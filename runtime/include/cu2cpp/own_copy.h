@@ -13,7 +13,8 @@ inline namespace v1 {
 CU2CPP_API void registerStoredAddress(const volatile void *variable, bool canCopy);
 
 template <class T> bool noteStoredAddress(T &variable, bool canCopy) {
-  registerStoredAddress(__builtin_addressof(variable), canCopy);
+  // Without the cast, Clang refuses the address of a __restrict__ pointer.
+  registerStoredAddress((const volatile void *)__builtin_addressof(variable), canCopy);
   return true;
 }
 
@@ -21,9 +22,11 @@ template <class T> bool noteStoredAddress(T &variable, bool canCopy) {
 CU2CPP_API __attribute__((const)) void *addressOfOwnCopy(uintptr_t variable) noexcept;
 
 template <class T> CU2CPP_INLINE constexpr T &ownCopy(T &variable) {
+  // If T is a __restrict__ pointer, g++ casts to `T *` only from an integer.
   return __builtin_is_constant_evaluated()
              ? variable
-             : *static_cast<T *>(addressOfOwnCopy(uintptr_t(__builtin_addressof(variable))));
+             : *reinterpret_cast<T *>(
+                   uintptr_t(addressOfOwnCopy(uintptr_t(__builtin_addressof(variable)))));
 }
 
 } // namespace v1

@@ -3,7 +3,7 @@
 //
 //   static int count;
 //   struct Tag {
-//     static void cu2cpp_register() { cu2cpp::registerStaticLocal(count, "count"); }
+//     static auto cu2cpp_register() { cu2cpp::registerStaticLocal(count, "count"); }
 //   };
 //   CU2CPP_AT_START_UP(Tag);
 //
@@ -16,7 +16,9 @@ namespace cu2cpp {
 inline namespace v1 {
 
 template <class T> void registerStaticLocal(T &variable, const char *name) {
-  registerSymbol(__builtin_addressof(variable), sizeof variable, name, Space::Device);
+  // Without the cast, Clang refuses the address of a __restrict__ pointer.
+  registerSymbol((const volatile void *)__builtin_addressof(variable), sizeof variable, name,
+                 Space::Device);
 }
 
 // CU2CPP_AT_START_UP has `Tag::cu2cpp_register()` run with priority 65534. That is ahead of the
@@ -27,7 +29,7 @@ template <class T> void registerStaticLocal(T &variable, const char *name) {
 // its callees are undefined. So the entry is a static local too, and exists only if the function
 // does.
 #define CU2CPP_AT_START_UP(Tag)                                                                    \
-  __attribute__((used, section(".init_array.65534"))) static void (*Tag##_entry)() =               \
+  __attribute__((used, section(".init_array.65534"))) static void (*entry_of_##Tag)() =            \
       Tag::cu2cpp_register
 
 #else
@@ -47,11 +49,12 @@ Call AtStartUp<Tag>::call __attribute__((init_priority(65534))) (Tag::cu2cpp_reg
 
 } // namespace detail
 
-// g++ ignores sections in templates. Merely to compile this class instantiates a constructor.
+// g++ ignores sections in templates, so the second variable instantiates a constructor. The first
+// has the function's type deduced, and so its body instantiated, here: later, g++ would no longer
+// find a static local of a generic lambda in a template.
 #define CU2CPP_AT_START_UP(Tag)                                                                    \
-  struct Tag##_entry {                                                                             \
-    static void instantiate() { (void)&cu2cpp::detail::AtStartUp<Tag>::call; }                     \
-  }
+  __attribute__((unused)) static void (*const function_of_##Tag)() = Tag::cu2cpp_register;         \
+  __attribute__((unused)) static auto *const entry_of_##Tag = &cu2cpp::detail::AtStartUp<Tag>::call
 
 #endif
 

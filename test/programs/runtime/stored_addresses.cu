@@ -19,7 +19,7 @@ __device__ Node *head = &last;
 __device__ int *const toInitial = &initial;
 template <class T> __device__ T generic = 6;
 
-constexpr int kWays = 13;
+constexpr int kWays = 15;
 
 __device__ void put(const int **slot, const int *address) { *slot = address; }
 __device__ __noinline__ int *counter() {
@@ -98,6 +98,22 @@ template <class T> __device__ __noinline__ int *inConstant() {
   return &cache.hits;
 }
 
+template <class T> __device__ __noinline__ int *inGenericLambda() {
+  return [](auto zero) {
+    // The names that the translator derives from these two must differ.
+    static decltype(zero) count = 14, count_entry;
+    return &count + count_entry;
+  }(T());
+}
+
+__device__ int fifteen = 15, *__restrict__ restricted = &fifteen;
+__device__ __noinline__ int *throughRestricted() {
+  static int *__restrict__ cached, *__restrict__ *place;
+  cached = restricted;
+  place = &cached;
+  return *place;
+}
+
 __global__ void publish(const int **out) {
   out[0] = &direct;
   const int *inside = table + 1;
@@ -113,6 +129,8 @@ __global__ void publish(const int **out) {
   out[10] = jumpedIntoBlock();
   out[11] = decltype(neverCalled())().place();
   out[12] = inConstant<Cache>();
+  out[13] = inGenericLambda<int>();
+  out[14] = throughRestricted();
 }
 
 __global__ void increase(int by) {
@@ -121,6 +139,7 @@ __global__ void increase(int by) {
 __global__ void increaseCounter(int by) {
   *counter() += by, *inUnion<int>() += by, *jumpedOver() += by, *inLoopHead() += by;
   *jumpedIntoBlock() += by, *decltype(neverCalled())().place() += by, *inConstant<Cache>() += by;
+  *inGenericLambda<int>() += by, *throughRestricted() += by;
 }
 
 __global__ void compare(const int **addresses, const int *first) {
