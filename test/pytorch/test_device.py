@@ -231,7 +231,7 @@ print(torch.cuda.device_count(), model.weight.grad.tolist())"""
 
 def test_distributed_training_with_gloo(tmp_path):
     """Its workers are forked after the devices were counted, which must not start CUDA."""
-    program = """import datetime, sys, torch, torch.distributed as dist
+    program = """import datetime, sys, time, torch, torch.distributed as dist
 def train(model, batch):
     for _ in range(3):
         model.zero_grad()
@@ -254,6 +254,40 @@ def reduce_in_opposite_orders(rank):
     dist.barrier()
     torch.cuda.synchronize()
     assert values.tolist() == [4, 8]
+def poll(work):
+    while not work.is_completed():
+        time.sleep(0.001)
+def scatter_without_waiting(rank):
+    for barrier in (
+        dist.barrier,
+        dist.monitored_barrier,
+        lambda: dist.barrier(device_ids=[rank]),
+        lambda: dist.barrier(async_op=True).get_future().wait(),
+        lambda: poll(dist.barrier(async_op=True)),
+    ):
+        with torch.inference_mode():
+            whole, parts = torch.tensor([1.0, 2.0]).cuda(), torch.zeros(4, 1).cuda()
+            dist.reduce_scatter(parts[0], list(whole.chunk(2)), async_op=True)
+            dist.reduce_scatter_tensor(parts[1], whole, async_op=True)
+            with dist._coalescing_manager(async_ops=True):
+                for part in parts[2:]:
+                    dist.reduce_scatter_tensor(part, whole)
+        barrier()
+        assert parts.tolist() == [[2 * (rank + 1)]] * 4
+def scatter_across_a_barrier(rank):
+    whole, part, group = torch.ones(2).cuda(), torch.zeros(1).cuda(), dist.new_group()
+    if rank == 0:
+        dist.reduce_scatter_tensor(part, whole, group=group, async_op=True)
+        passed = dist.barrier(group, async_op=True)
+    dist.barrier()
+    if rank == 1:
+        dist.reduce_scatter_tensor(part, whole, group=group, async_op=True)
+        passed = dist.barrier(group, async_op=True)
+    passed.wait()
+    assert part.item() == 2
+    part.zero_()
+    dist.barrier(group)
+    assert part.item() == 0
 def work(rank):
     dist.init_process_group("gloo", "file://" + sys.argv[1], rank=rank, world_size=2)
     torch.cuda.set_device(rank)
@@ -266,6 +300,8 @@ def work(rank):
     assert part.item() == 2 * (rank + 1)
     normalise_together(rank)
     reduce_in_opposite_orders(rank)
+    scatter_without_waiting(rank)
+    scatter_across_a_barrier(rank)
     dist.barrier()
     dist.destroy_process_group()
 assert torch.cuda.device_count() == 2

@@ -100,6 +100,11 @@ for wait in (lambda work: work.wait(), lambda work: work.get_future().wait()):
     with torch.cuda.stream(torch.cuda.Stream()):
         wait(work)
         assert (values * 2).tolist() == [2, 2]
+part = torch.zeros(2, device="cuda")
+dist.reduce_scatter(part, [values], async_op=True)
+with torch.cuda.stream(torch.cuda.Stream()):
+    dist.barrier()
+    assert (part * 2).tolist() == [2, 2]
 dist.destroy_process_group()"""
     variables = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
     subprocess.run([sys.executable, "-c", program, tmp_path / "store"], env=variables, check=True)

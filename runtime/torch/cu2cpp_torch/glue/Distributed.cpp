@@ -4,6 +4,7 @@
 
 #include <c10/core/Event.h>
 #include <c10/cuda/CUDAGuard.h>
+#include <c10/util/ScopeExit.h>
 #include <torch/csrc/distributed/c10d/Work.hpp>
 #include <torch/csrc/distributed/c10d/reducer_timer.hpp>
 #include <torch/library.h>
@@ -18,6 +19,47 @@ class HostTimer final : public c10d::Timer {
     // An end that comes first is left from an earlier iteration.
     return first && last && *first <= *last ? std::optional(*last - *first) : std::nullopt;
   }
+};
+
+using Works = std::vector<c10::intrusive_ptr<c10d::Work>>;
+
+void waitForAll(const Works &works) {
+  for (const c10::intrusive_ptr<c10d::Work> &work : works)
+    work->wait();
+}
+
+/// The reductions whose results have not reached the device. A program may drop their handles and
+/// wait at a barrier. Any thread may call these functions.
+class PendingReductions {
+public:
+  static PendingReductions &get() {
+    static auto &pending = *new PendingReductions;
+    return pending;
+  }
+
+  void add(const void *group, c10::intrusive_ptr<c10d::Work> work) {
+    const std::scoped_lock lock(mutex_);
+    all_.emplace_back(group, std::move(work));
+  }
+
+  void remove(const c10d::Work *work) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(all_, [&](const auto &one) { return one.second.get() == work; });
+  }
+
+  /// In the order in which they started.
+  Works of(const void *group) {
+    const std::scoped_lock lock(mutex_);
+    Works works;
+    for (const auto &[owner, work] : all_)
+      if (owner == group)
+        works.push_back(work);
+    return works;
+  }
+
+private:
+  std::mutex mutex_;
+  std::vector<std::pair<const void *, c10::intrusive_ptr<c10d::Work>>> all_;
 };
 
 /// A reduction of copies on the host. The first call that finds it finished copies the results.
@@ -36,6 +78,10 @@ public:
   }
 
   bool wait(std::chrono::milliseconds timeout) override {
+    // After a failure too, which a later barrier must not raise again.
+    const auto retire = c10::make_scope_exit([this] { PendingReductions::get().remove(this); });
+    // Gloo may write the host's copies here, outside the inference mode in which they were made.
+    const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
     const bool isFinished = work_->wait(timeout);
     if (isFinished)
       deliver();
@@ -59,6 +105,7 @@ public:
       } catch (const std::exception &) {
         future->setErrorIfNeeded(std::current_exception());
       }
+      PendingReductions::get().remove(self.get());
     });
     return future;
   }
@@ -76,6 +123,7 @@ private:
       for (size_t i = 0; i < results_.size(); ++i)
         results_[i].copy_(onHost_[i]);
       copied_.record(stream_);
+      PendingReductions::get().remove(this);
     });
     copied_.block(c10::cuda::getCurrentCUDAStream(stream_.device_index()));
   }
@@ -86,6 +134,54 @@ private:
   std::once_flag delivered_;
   c10::Event copied_{c10::kCUDA};
 };
+
+/// A barrier that also delivers the results of the reductions before it.
+class Barrier final : public c10d::Work {
+public:
+  Barrier(c10::intrusive_ptr<Work> work, Works earlier)
+      : work_(std::move(work)), earlier_(std::move(earlier)) {}
+
+  bool isCompleted() override {
+    const bool isFinished = work_->isCompleted();
+    if (isFinished && work_->isSuccess())
+      waitForAll(earlier_);
+    return isFinished;
+  }
+
+  bool wait(std::chrono::milliseconds timeout) override {
+    const bool isFinished = work_->wait(timeout);
+    if (isFinished)
+      waitForAll(earlier_);
+    return isFinished;
+  }
+
+  c10::intrusive_ptr<c10::ivalue::Future> getFuture() override {
+    const c10::intrusive_ptr<c10::ivalue::Future> future = work_->getFuture();
+    return future->then(
+        [earlier = earlier_](c10::ivalue::Future &passed) {
+          c10::IValue value = passed.value(); // Throws if the barrier failed.
+          waitForAll(earlier);
+          return value;
+        },
+        future->elementType());
+  }
+
+  bool isSuccess() const override { return work_->isSuccess(); }
+  std::exception_ptr exception() const override { return work_->exception(); }
+  std::vector<at::Tensor> result() override { return work_->result(); }
+
+private:
+  c10::intrusive_ptr<Work> work_;
+  Works earlier_;
+};
+
+/// Identifies the process group of the call on top of the stack.
+const void *groupOf(const c10::OperatorHandle &op, const c10::Stack &stack) {
+  const std::vector<c10::Argument> &parameters = op.schema().arguments();
+  const auto group = std::ranges::find(parameters, "process_group", &c10::Argument::name);
+  // Each call wraps the group in a new object.
+  return stack.end()[group - parameters.end()].toObjectRef().getSlot(0).toCapsule().get();
+}
 
 std::vector<at::Tensor> tensorsIn(const c10::IValue &value) {
   std::vector<at::Tensor> all;
@@ -110,6 +206,7 @@ void reduceOnHost(const c10::OperatorHandle &op, c10::Stack *stack) {
   const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
   const size_t first = stack->size() - op.schema().arguments().size();
   const c10::IValue results = (*stack)[first];
+  const void *group = groupOf(op, *stack);
   for (size_t i = first; i < stack->size(); ++i)
     moveToHost((*stack)[i]);
   std::vector<at::Tensor> onHost = tensorsIn((*stack)[first]);
@@ -118,11 +215,23 @@ void reduceOnHost(const c10::OperatorHandle &op, c10::Stack *stack) {
     (*stack)[first] = results;
   c10::intrusive_ptr<c10d::Work> work = c10::make_intrusive<Reduction>(
       stack->back().toCustomClass<c10d::Work>(), std::move(onHost), tensorsIn(results));
-  // A program may drop the Work and wait at a barrier, so the future must deliver the results.
-  // Gloo's other reductions have no future, so ours give their results only in wait().
+  PendingReductions::get().add(group, work);
+  // Only this reduction has a future in Gloo, which delivers the results as soon as they exist.
   if (op.schema().name() == "c10d::allreduce_")
     work->getFuture();
   stack->back() = std::move(work);
+}
+
+/// Leaves other groups' reductions alone, since a peer may join those only after the barrier.
+void deliverAtBarrier(const c10::OperatorHandle &op, c10::DispatchKeySet keys, c10::Stack *stack) {
+  Works earlier = PendingReductions::get().of(groupOf(op, *stack));
+  const c10::DispatchKeySet below(c10::DispatchKeySet::FULL_AFTER, c10::DispatchKey::BackendSelect);
+  op.redispatchBoxed(keys & below, stack);
+  if (op.schema().returns().empty()) // A monitored barrier is synchronous.
+    waitForAll(earlier);
+  else if (!earlier.empty())
+    stack->back() = c10::intrusive_ptr<c10d::Work>(c10::make_intrusive<Barrier>(
+        stack->back().toCustomClass<c10d::Work>(), std::move(earlier)));
 }
 
 class Silence final : public c10::WarningHandler {
@@ -141,6 +250,11 @@ void installDistributed() {
   for (const char *name : {"allreduce_", "reduce_scatter_", "_reduce_scatter_base_",
                            "reduce_scatter_tensor_coalesced_"})
     library.impl(name, torch::CppFunction::makeFromBoxedFunction<&reduceOnHost>());
+  // A barrier may name either the CPU or a device, and this key comes before both.
+  static auto &barriers = *new torch::Library(torch::Library::IMPL, "c10d",
+                                              c10::DispatchKey::BackendSelect, __FILE__, __LINE__);
+  for (const char *name : {"barrier", "monitored_barrier_"})
+    barriers.impl(name, torch::CppFunction::makeFromBoxedFunction<&deliverAtBarrier>());
 }
 
 } // namespace cu2cpp::pytorch
