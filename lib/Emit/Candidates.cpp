@@ -7,8 +7,10 @@
 #include "Emit/Resolutions.h"
 #include "Emit/Trials.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprConcepts.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -41,6 +43,48 @@ std::string withoutNumbers(StringRef meaning) {
   return result;
 }
 
+bool isConstReference(QualType type) {
+  return type->isReferenceType() && type.getNonReferenceType().isConstQualified();
+}
+
+bool isQualified(const Resolution &call) {
+  const auto *node = dyn_cast<CallExpr>(call.node);
+  const Expr *callee = node ? node->getCallee()->IgnoreImpCasts() : nullptr;
+  if (const auto *member = dyn_cast_or_null<MemberExpr>(callee))
+    return member->hasQualifier();
+  const auto *name = dyn_cast_or_null<DeclRefExpr>(callee);
+  return name && name->hasQualifier();
+}
+
+/// The names of the namespaces and classes around a call.
+std::string scopeOf(const Resolution &call) {
+  std::string names;
+  for (const Decl *scope = call.owner; scope; scope = cast_or_null<Decl>(scope->getDeclContext()))
+    if (isa<NamespaceDecl, RecordDecl>(scope))
+      names += cast<NamedDecl>(scope)->getName().str() + ' ';
+  return names;
+}
+
+/// Whether a `using` or a namespace alias may bring the names of `space` into another scope.
+bool isImported(StringRef space, const SourceLog &log) {
+  bool imports = false;
+  for (const auto &[token, next] : llvm::zip(log.tokens, llvm::drop_begin(log.tokens)))
+    if (token.kind == tok::kw_using || token.kind == tok::kw_namespace)
+      imports = true;
+    else if (token.kind == tok::l_brace || token.kind == tok::semi)
+      imports = false;
+    // In `namespace name {`, the name only opens the namespace.
+    else if (imports && token.spelling == space && next.kind != tok::l_brace)
+      return true;
+  return false;
+}
+
+/// The namespace that `decl` is declared in, if that has a name and is not inline; or null.
+const NamespaceDecl *namespaceOf(const Decl &decl) {
+  const auto *space = dyn_cast<NamespaceDecl>(decl.getDeclContext()->getRedeclContext());
+  return space && !space->isAnonymousNamespace() && !space->isInline() ? space : nullptr;
+}
+
 /// A declaration that one side lacks, and the names through which that side's code could come to
 /// it.
 class Candidate {
@@ -70,6 +114,19 @@ public:
             return names_.contains(tagNameOf(base.getType()));
           }))
         names_.insert(record->getName());
+    }
+    // The log lacks the using-directives of the system's headers.
+    if (const NamespaceDecl *space = namespaceOf(decl);
+        space &&
+        !decl.getASTContext().getSourceManager().isInSystemHeader(
+            space->getFirstDecl()->getLocation()) &&
+        !isImported(space->getName(), own.log)) {
+      confinedTo_ = space->getName();
+      isFoundByArguments_ = llvm::any_of(own.inventory.declarations, [&](const Decl *one) {
+        return isa<TagDecl, ClassTemplateDecl>(one) && one->getDeclContext()->isNamespace() &&
+               llvm::is_contained(wordsOf(cast<NamedDecl>(one)->getQualifiedNameAsString()),
+                                  confinedTo_);
+      });
     }
   }
 
@@ -141,7 +198,7 @@ private:
 
   bool mayBeat(const FunctionDecl &chosen, const Resolution &call) const {
     const StringRef meaning = call.meaning;
-    const std::vector<const Expr *> arguments = argumentsOf(*call.node);
+    std::vector<const Expr *> arguments = argumentsOf(*call.node);
     bool isExact = true, convertsClass = chosen.isVariadic();
     for (const auto &[argument, parameter] : llvm::zip(arguments, chosen.parameters())) {
       const QualType from = valueType(argument->getType()), to = valueType(parameter->getType());
@@ -157,13 +214,33 @@ private:
            chosen.getDeclContext()->getRedeclContext()->lookup(chosen.getDeclName()))
         if (rival->getAsFunction() && concerns(portableName(*rival->getAsFunction())))
           return true;
-    if (!sharesNameWith(chosen, call) || (!function_->getIdentifier() && !concerns(meaning)) ||
-        arguments.size() < function_->getMinRequiredArguments() ||
-        (arguments.size() > function_->getNumParams() && !function_->isVariadic() &&
-         !function_->isTemplated()))
+    if (!sharesNameWith(chosen, call) || (!function_->getIdentifier() && !concerns(meaning)))
       return false;
+    // Braces prefer a constructor from a list to all others.
+    if (const auto *construction = dyn_cast<CXXConstructExpr>(call.node);
+        construction && construction->isListInitialization() && !arguments.empty() &&
+        !function_->param_empty() &&
+        tagNameOf(function_->getParamDecl(0)->getType()) == "initializer_list")
+      return true;
+    // Members and free operators compete, and only the latter have a parameter for the object.
+    if (const auto *operation = dyn_cast<CXXOperatorCallExpr>(call.node);
+        operation && isa<CXXMethodDecl>(chosen) != isa<CXXMethodDecl>(function_)) {
+      const Expr *object = operation->getArg(0)->IgnoreUnlessSpelledInSource();
+      if (isa<CXXMethodDecl>(chosen))
+        arguments.insert(arguments.begin(), object);
+      else if (names_.contains(tagNameOf(object->getType())))
+        arguments.erase(arguments.begin());
+      else
+        return false;
+      if (isExact && !chosen.getPrimaryTemplate())
+        return false;
+    }
+    if (!takes(arguments.size()))
+      return false;
+    if (hides(chosen, call))
+      return true;
     if (isExact && !chosen.isVariadic() && !chosen.getPrimaryTemplate())
-      return false;
+      return bindsBetter(chosen, arguments);
     // An argument that only a constructor can convert makes it the worse function.
     return convertsClass ||
            llvm::none_of(llvm::zip(arguments, function_->parameters()), [](const auto &pair) {
@@ -171,6 +248,58 @@ private:
              return valueType(parameter->getType())->isRecordType() &&
                     !argument->getType()->isRecordType();
            });
+  }
+
+  bool takes(size_t count) const {
+    return count >= function_->getMinRequiredArguments() &&
+           (count <= function_->getNumParams() || function_->isVariadic() ||
+            llvm::any_of(function_->parameters(),
+                         [](const ParmVarDecl *one) { return one->isParameterPack(); }));
+  }
+
+  /// Whether the lookup of the name would end at it, and never come to `chosen`.
+  bool hides(const FunctionDecl &chosen, const Resolution &call) const {
+    if (isa<CXXConstructorDecl>(chosen) || isQualified(call))
+      return false;
+    if (const auto *method = dyn_cast<CXXMethodDecl>(&chosen))
+      return isa<CXXMethodDecl>(function_) && function_->getIdentifier() &&
+             !names_.contains(tagNameOf(method->getParent())) &&
+             (isa<CXXMemberCallExpr>(call.node) || concerns(scopeOf(call)));
+    if (!function_->getIdentifier())
+      return false;
+    const NamespaceDecl *space = namespaceOf(decl_);
+    return isa<CXXMethodDecl>(function_)
+               ? concerns(scopeOf(call))
+               : space && llvm::is_contained(wordsOf(scopeOf(call)), space->getName()) &&
+                     !llvm::is_contained(wordsOf(chosen.getQualifiedNameAsString()),
+                                         space->getName());
+  }
+
+  /// A function that converts no argument loses only to one that adds less `const`.
+  bool bindsBetter(const FunctionDecl &chosen, ArrayRef<const Expr *> arguments) const {
+    const auto *ours = dyn_cast<CXXMethodDecl>(function_),
+               *theirs = dyn_cast<CXXMethodDecl>(&chosen);
+    bool isBetter = ours && theirs && theirs->isConst() && !ours->isConst();
+    for (const auto &[argument, parameter, rival] :
+         llvm::zip(arguments, function_->parameters(), chosen.parameters())) {
+      const QualType type = parameter->getType();
+      // The two views share no types, only their names.
+      if (!isa<TemplateTypeParmType>(valueType(type)) &&
+          valueType(type).getAsString() != valueType(argument->getType()).getAsString())
+        return false;
+      isBetter = isBetter ||
+                 (type->isReferenceType() && !isConstReference(type) &&
+                  isConstReference(rival->getType()) && !argument->getType().isConstQualified());
+    }
+    return isBetter;
+  }
+
+  /// Whether a call without a qualifier can find it, as a free function.
+  bool isVisibleTo(const Resolution &call) const {
+    return confinedTo_.empty() || llvm::is_contained(wordsOf(scopeOf(call)), confinedTo_) ||
+           (isFoundByArguments_ && llvm::any_of(argumentsOf(*call.node), [](const Expr *one) {
+              return !tagNameOf(one->getType()).empty();
+            }));
   }
 
   bool sharesNameWith(const FunctionDecl &chosen, const Resolution &call) const {
@@ -187,16 +316,17 @@ private:
                           member->getImplicitObjectArgument()->IgnoreImpCasts()->getType()))
                     : concerns(call.place) || concerns(call.meaning);
     }
-    const auto *name =
-        dyn_cast<DeclRefExpr>(cast<CallExpr>(call.node)->getCallee()->IgnoreImpCasts());
     return !isa<CXXMethodDecl>(chosen) &&
-           (!name || !name->hasQualifier() ||
-            chosen.getQualifiedNameAsString() == function_->getQualifiedNameAsString());
+           (isQualified(call)
+                ? chosen.getQualifiedNameAsString() == function_->getQualifiedNameAsString()
+                : isVisibleTo(call));
   }
 
   const NamedDecl &decl_;
   const FunctionDecl *function_; ///< Null if it is no function.
   llvm::StringSet<> names_;
+  StringRef confinedTo_; ///< Its namespace, unless other scopes may see that one's names.
+  bool isFoundByArguments_ = false; ///< Whether that namespace has types, which lead lookup there.
 };
 
 } // namespace

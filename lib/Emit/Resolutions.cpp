@@ -205,7 +205,7 @@ private:
          {sources.getExpansionLoc(location), sources.getSpellingLoc(location)})
       if (const StringRef file = sources.getFilename(one); !file.empty())
         place += ' ' + file.str() + ':' + std::to_string(sources.getFileOffset(one));
-    resolutions.push_back({std::move(place), std::move(meaning), node, target, use_});
+    resolutions.push_back({std::move(place), std::move(meaning), node, target, owner_, use_});
   }
 
   void follow(const NamedDecl *decl) {

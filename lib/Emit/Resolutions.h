@@ -13,7 +13,8 @@ struct Resolution {
   std::string meaning;
   const clang::Expr *node; ///< Null if it is no expression.
   const clang::NamedDecl *target;
-  clang::SourceLocation use; ///< The nearest place in the user's code that leads here.
+  const clang::NamedDecl *owner; ///< The declaration that holds it.
+  clang::SourceLocation use;     ///< The nearest place in the user's code that leads here.
 };
 
 /// Covers all that the code depends on. With a side, it keeps to the code that runs there.

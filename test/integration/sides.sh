@@ -68,6 +68,15 @@ struct S { constexpr S(long) : n(1) {}\n#if !ARCH\nconstexpr S(int) : n(2) {}\n#
 struct S { int a, b;\n#if !ARCH\n__host__ __device__ S(int x, int y) : a(y), b(x) {}\n#endif\n};|ARCH_ONLY(S{1, 2}.a)
 enum E { e };\n#if !ARCH\n__host__ __device__ int operator+(E, int) { return 7; }\n#endif|ARCH_ONLY(e + 1)
 #include <type_traits>\nstruct S {};\n#if !ARCH\nvoid swap(S &, S &) = delete;\n#endif|ARCH_ONLY(std::is_swappable<S>::value)
+struct B { __host__ __device__ int f() { return 1; } }; struct D : B {\n#if !ARCH\n__host__ __device__ int f() { return 2; }\n#endif\n};|ARCH_ONLY(D().f())
+struct S { __host__ __device__ int f() const { return 1; }\n#if !ARCH\n__host__ __device__ int f() { return 2; }\n#endif\n};|ARCH_ONLY(S().f())
+__device__ int f(const int &) { return 1; }\n#if !ARCH\n__host__ __device__ int f(int &&) { return 2; }\n#endif|ARCH_ONLY(f(1))
+__device__ int f(int) { return 1; } namespace n {\n#if !ARCH\n__host__ __device__ int f(long) { return 2; }\n#endif\n__device__ int g() { return ARCH_ONLY(f(1)); } }|n::g()
+#include <initializer_list>\nstruct S { int n; __device__ S(int, int) : n(1) {}\n#if !ARCH\nS(std::initializer_list<int>) : n(2) {}\n#endif\n};|ARCH_ONLY(S{1, 2}.n)
+struct S { __device__ int operator+(long) { return 1; } };\n#if !ARCH\nint operator+(S, int) { return 2; }\n#endif|ARCH_ONLY(S() + 1)
+struct S {\n#if !ARCH\nint operator+(int) { return 2; }\n#endif\n}; __device__ int operator+(S, long) { return 1; }|ARCH_ONLY(S() + 1)
+__device__ int f(long) { return 1; } namespace n {\n#if !ARCH\nint f(int) { return 2; }\n#endif\n} __device__ int g() { using namespace n; return ARCH_ONLY(f(1)); }|g()
+namespace n { struct B {};\n#if !ARCH\nint f(B, int) { return 2; }\n#endif\n} struct D : n::B {}; __device__ int f(n::B, long) { return 1; }|ARCH_ONLY(f(D(), 1))
 END
 
 # One file serves if an overload that a side lacks is chosen only where that side has no code.
@@ -105,11 +114,22 @@ std::ostream &operator<<(std::ostream &, S);
 constexpr int kTile = 1;
 #endif
 template <class T, int n> struct Tile { T items[n]; };
+template <class T> struct Span {
+  __host__ __device__ Span(T *, int) {}
+#ifndef __CUDA_ARCH__
+  Span(const std::vector<T> &);
+#endif
+};
+template <class T> __device__ T first(const T *p) { return *p; }
+#ifndef __CUDA_ARCH__
+namespace reference { int first(const int *); }
+#endif
 template <class T> __global__ void k(int *p) {
   Tile<T, kTile> tile;
   *p = std::is_convertible_v<T, int> + twice(tile.items[0], 1);
 #ifdef __CUDA_ARCH__
   *p += (T(1) + T(2)).n + std::is_same_v<T, S> + twice(T(), 'a');
+  Span<const int>(p, first(p) + 1U);
 #endif
 }
 int main() {
