@@ -235,10 +235,32 @@ void markAccess(Instruction &access, Privacy &privacy, bool maySwap) {
   }
 }
 
+/// Whether nothing uses what is stored through this pointer to a local.
+bool isOnlyWritten(const Value &pointer) {
+  return all_of(pointer.users(), [&](const User *user) {
+    if (const auto *store = dyn_cast<StoreInst>(user))
+      return store->getValueOperand() != &pointer;
+    if (isa<GetElementPtrInst>(user))
+      return isOnlyWritten(*user);
+    return isa<LifetimeIntrinsic>(user) || (isa<LoadInst>(user) && user->use_empty());
+  });
+}
+
+/// Clang puts a result of 16 bytes into a temporary, even if the program ignores it.
+bool isDiscarded(const Value &result) {
+  return all_of(result.users(), [](const User *user) {
+    const auto *store = dyn_cast<StoreInst>(user);
+    if (!store)
+      return isa<ExtractValueInst>(user) && isDiscarded(*user);
+    const Value *object = getUnderlyingObject(store->getPointerOperand());
+    return isa<AllocaInst>(object) && isOnlyWritten(*object);
+  });
+}
+
 /// An exchange whose result nothing uses is CUDA's atomic store, so it may set unset memory.
 void markDiscardedExchange(Instruction &call) {
   if (!calls(call, {"_Z10atomicExch", "_Z16atomicExch_block", "_Z17atomicExch_system"}) ||
-      call.getType()->isVoidTy() || !call.use_empty())
+      call.getType()->isVoidTy() || !isDiscarded(call))
     return;
   const std::optional<BasicBlock::iterator> after = call.getInsertionPointAfterDef();
   if (!after)

@@ -272,13 +272,18 @@ __global__ void besideGuess(int *keys, int *count, bool right) {
 __global__ void exchanges(int *out, bool right) {
   __shared__ int count, head;
   __shared__ float level;
+  __shared__ int4 quad, last;
+  __shared__ __int128 wide;
   atomicExch(&count, 1);
+  atomicExch(&quad, int4{1, 2, 3, 4});
+  atomicExch(&wide, __int128(5));
   atomicExch_block(&level, 2.0f);
   if (right)
-    atomicExch(&head, -1);
+    atomicExch(&head, -1), atomicExch(&last, int4{});
   __syncthreads();
   const int next = atomicExch(&head, int(threadIdx.x)); // exchanges: uninitialized
-  out[threadIdx.x] = next + count + int(level);
+  const int4 before = atomicExch(&last, quad);          // exchanges: uninitialized
+  out[threadIdx.x] = next + count + int(level) + before.w + int(wide);
 }
 // The two stores end in the same instructions, and each must keep its line.
 __global__ void twins(int *even, int *odd, int count) {
