@@ -23,7 +23,12 @@ ActorRun &currentHostRun() {
   auto &timelines = immortal<Timelines>();
   const Moment now = {Moment::kHost, timelines.hostPosition()};
   if (!run || run->actor().moment.position != now.position)
-    run.emplace(Actor{now, {}, 2 * now.position, "the host", nullptr, {}, 0, true});
+    run.emplace(Actor{.moment = now,
+                      .clock = {},
+                      .order = 2 * now.position,
+                      .title = "the host",
+                      .shape = {},
+                      .isHostCode = true});
   // Work that was queued earlier may have run since.
   const uint64_t version = timelines.hostVersion() + ActorRun::count();
   if (std::exchange(knownVersion, version) != version)

@@ -3,6 +3,7 @@
 
 #include "device/Context.h"
 #include "device/Device.h"
+#include "observer/Observer.h"
 #include "queues/Capture.h"
 #include "streams/StreamCalls.h"
 
@@ -62,6 +63,12 @@ cudaArray_t publish(ArrayPtr array) {
   return const_cast<cudaArray_t>(arrays().add(std::move(array)));
 }
 
+/// A texture or a graph may keep the memory alive after the program has freed the array.
+void noteFreed(const Array &array) {
+  if (observer)
+    observer->releaseQueued(array.start());
+}
+
 const ContextCleanup kCleanup([](Owner owner) {
   mipmappedArrays().removeOwnedBy(owner.context);
   arrays().removeOwnedBy(owner.context);
@@ -112,7 +119,10 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
     if (!array)
       return cudaSuccess;
     const ArrayPtr removed = arrays().remove(array);
-    return removed ? synchronizeDevice(removed->owner.device) : cudaErrorInvalidResourceHandle;
+    if (!removed)
+      return cudaErrorInvalidResourceHandle;
+    noteFreed(*removed);
+    return synchronizeDevice(removed->owner.device);
   });
 }
 
@@ -178,8 +188,10 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
     const auto removed = mipmappedArrays().remove(array);
     if (!removed)
       return cudaErrorInvalidResourceHandle;
-    for (const ArrayPtr &level : removed->levels)
+    for (const ArrayPtr &level : removed->levels) {
       arrays().remove(arrays().handleOf(level.get()));
+      noteFreed(*level);
+    }
     return synchronizeDevice(removed->owner.device);
   });
 }

@@ -483,6 +483,37 @@ void pitched(int *data) {
   cudaFree(rows);
 }
 
+__global__ void awaitHost(volatile int *go) {
+  while (*go == 0) {
+  }
+}
+void latch(bool right) {
+  int *go;
+  cudaMallocHost(&go, sizeof *go);
+  *go = 0;
+  awaitHost<<<1, 1>>>(go);
+  if (right)
+    *(volatile int *)go = 1;
+  else
+    *go = 1; // latch: stream-race
+  cudaDeviceSynchronize();
+  cudaFreeHost(go);
+}
+
+// The arrays are freed, though textures that are never destroyed still name them.
+void freedArrays() {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaResourceDesc plain = {cudaResourceTypeArray}, levels = {cudaResourceTypeMipmappedArray};
+  cudaMallocArray(&plain.res.array.array, &format, 4, 4);
+  cudaMallocMipmappedArray(&levels.res.mipmap.mipmap, &format, {4, 4, 0}, 2);
+  const cudaTextureDesc description = {};
+  cudaTextureObject_t texture;
+  cudaCreateTextureObject(&texture, &plain, &description, nullptr);
+  cudaCreateTextureObject(&texture, &levels, &description, nullptr);
+  cudaFreeArray(plain.res.array.array);
+  cudaFreeMipmappedArray(levels.res.mipmap.mipmap);
+}
+
 int main(int, char **arguments) {
   const std::string scenario = arguments[1];
   const bool right = scenario == "clean";
@@ -550,6 +581,10 @@ int main(int, char **arguments) {
     indices<<<1, 1>>>(data, 1 << 16, -1, right);
   if (runs("branches") || scenario == "dead-local")
     graphs(data, scenario != "branches", scenario == "dead-local");
+  if (runs("latch"))
+    latch(right);
+  if (right)
+    freedArrays();
   if (scenario == "pitch")
     pitched(data);
   if (scenario == "assert")
