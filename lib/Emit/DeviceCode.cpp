@@ -23,6 +23,8 @@ namespace {
 /// The order of wraps around one expression, outermost first.
 enum Depth : int {
   kSpinDepth,
+  kRequestDepth,
+  kReturnDepth,
   kOperandDepth,
   kGuardDepth,
   kSaturateDepth,
@@ -61,6 +63,7 @@ public:
       if (!name.empty())
         edits_.replace(range, name);
     exemptOverloadedOperators();
+    exemptReturnedObjects();
     const bool twoBodies = spaceOf(*function_.written) == FunctionSpace::HostDevice;
     if (twoBodies || standsAlone() ? multiplies_ && adds_ : multiplies_ || adds_)
       edits_.wrap({function_.body.first, function_.body.first}, "",
@@ -209,6 +212,8 @@ private:
   }
 
   void rewriteTyped(const Stmt &node) {
+    if (const auto *statement = dyn_cast<ReturnStmt>(&node))
+      noteReturnedObject(*statement);
     const auto *value = dyn_cast<Expr>(&node);
     if (!value || value->isInstantiationDependent())
       return;
@@ -293,7 +298,8 @@ private:
     // After a comma, a local that another instantiation returns would be copied, and not moved.
     if (log_.tokens[value.first - 1].kind == tok::kw_return &&
         log_.tokens[value.last + 1].kind == tok::semi)
-      edits_.wrap({value.first - 1, value.last + 1}, "{ cu2cpp_flush_conversions(); ", " }");
+      edits_.wrap({value.first - 1, value.last + 1}, "{ cu2cpp_flush_conversions(); ", " }",
+                  kRequestDepth);
     else
       edits_.wrap(value, "(cu2cpp_flush_conversions(), ", ")", kFlushDepth);
   }
@@ -321,6 +327,35 @@ private:
           left && overloadedOperators_.erase(operation->getOperatorLoc()))
         wrap(*operation->getRHS(),
              "cu2cpp::ifBuiltIn<decltype(" + edits_.printInline(*left) + ")>(", ")", kOperandDepth);
+  }
+
+  /// Notes a return that may move from a local object.
+  void noteReturnedObject(const ReturnStmt &statement) {
+    const Expr *value = statement.getRetValue();
+    if (!value || !value->getType()->isRecordType())
+      return;
+    const auto *name = dyn_cast<DeclRefExpr>(value->IgnoreUnlessSpelledInSource());
+    const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    if (!variable || !variable->hasLocalStorage() || sharedVariable(variable) ||
+        !name->getType()->isRecordType())
+      return;
+    if (const auto range = log_.rangeOf(statement.getSourceRange()))
+      objectReturns_.insert(*range);
+  }
+
+  /// A local is moved only if the return names it alone, so an object must bypass the wraps that
+  /// other instantiations need for a number.
+  void exemptReturnedObjects() {
+    for (const TokenRange statement : objectReturns_) {
+      const TokenRange value{statement.first + 1, statement.last};
+      if (!edits_.touches(value))
+        continue;
+      const std::string local = Rewrite(log_).printInline(value);
+      edits_.wrap({statement.first, statement.last + 1},
+                  "{ if constexpr (!::std::is_scalar<::std::remove_reference_t<decltype(" + local +
+                      ")>>::value) return " + local + "; else ",
+                  " }", kReturnDepth);
+    }
   }
 
   void rewriteConversion(const CastExpr &conversion) {
@@ -427,6 +462,7 @@ private:
   std::map<TokenRange, Conversion> conversions_;
   std::map<TokenRange, size_t> narrowings_;
   std::map<TokenRange, std::string> callees_;
+  std::set<TokenRange> objectReturns_;
   std::vector<const BinaryOperator *> guarded_;
   std::set<SourceLocation> overloadedOperators_;
   llvm::SetVector<const GCCAsmStmt *> assemblies_;

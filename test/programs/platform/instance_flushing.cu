@@ -40,6 +40,7 @@ __host__ __device__ void check(float tiny, double small, double wide, bool onDev
   const float zero = 0;
   FLUSHES(isZero(converted<float>(small)));
   assert(converted<double>(wide) > 0);
+  FLUSHES(converted<double>(tiny) == 0);
   assert(converted<MoveOnly>(MoveOnly()).value == 1);
   FLUSHES(isZero(halved<float>(small)));
   assert(halved<double>(wide) > 0 && halved<int>(5 + wide) == 2);
