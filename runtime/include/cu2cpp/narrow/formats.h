@@ -14,8 +14,9 @@ using math::fromBits;
 /// What every operation that makes a 16-bit NaN makes.
 constexpr uint16_t kNan = 0x7fff;
 
-// GCC does not vectorise conversions of _Float16, but it does the integer steps.
-#if defined(__clang__) && (defined(__F16C__) || defined(__aarch64__))
+// GCC does not vectorise conversions of _Float16, but it does the integer steps. On x86, Clang
+// has that type only from version 15.
+#if defined(__clang__) && defined(__FLT16_MAX__) && (defined(__F16C__) || defined(__aarch64__))
 #define CU2CPP_HARDWARE_HALF
 #endif
 
