@@ -3,6 +3,8 @@
 
 #include "Driver/Architecture.h"
 
+#include <climits>
+
 namespace cu2cpp::driver {
 namespace {
 
@@ -32,12 +34,18 @@ bool mayAffectParse(const std::string &flag) {
 }
 
 /// What lets Clang build the programs that g++ builds, and link with g++'s objects.
-const Words kClangLikeGcc{"-Wno-everything", // Also those that are errors by default.
-                          "-Qunused-arguments",
-                          "-fno-strict-return",
-                          "-fclang-abi-compat=17", // Later versions mangle templates differently.
-                          "-Xclang",
-                          "-no-enable-noundef-analysis"}; // An unset argument is not a trap.
+Words clangLikeGcc(const Compiler &clang, const Installation &installation) {
+  // The build has checked our own Clang, which saves starting it twice.
+  const int version = clang.program == installation.clang ? INT_MAX : versionOfClang(clang);
+  Words flags{"-Wno-everything", // Also those that are errors by default.
+              "-Qunused-arguments", "-fno-strict-return"};
+  if (version > 17) // These versions mangle templates differently.
+    flags.emplace_back("-fclang-abi-compat=17");
+  // An unset argument is not a trap.
+  append(flags,
+         {"-Xclang", version > 14 ? "-no-enable-noundef-analysis" : "-disable-noundef-analysis"});
+  return flags;
+}
 
 /// Turns off what Clang's -Wall and its like hold and g++'s do not, unless the flags name it.
 Words withoutClangsWarnings(const Words &hostFlags) {
@@ -245,7 +253,7 @@ Words Commands::compileTranslated(const Path &translated, const Path &source) co
   if (sanitizes() && (precompiles || !request_.precompiledHeader.empty()))
     command.emplace_back("-DCU2CPP_CHECKED=");
   if (compiler.isClang) {
-    append(command, kClangLikeGcc);
+    append(command, clangLikeGcc(compiler, installation_));
     append(command, {"-idirafter", installation_.gccInclude()});
   } else {
     append(command, {"-Wno-psabi", "-fpermissive"}); // nvcc rewrites some of what g++ would refuse.

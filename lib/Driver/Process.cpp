@@ -107,6 +107,29 @@ bool runTool(const Words &command, const Path &messages) {
   return status == 0 && !deferredSignal;
 }
 
+std::string outputOf(const Words &command) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw cannotRun(command, errno);
+  const auto [reading, writing] = ends;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, writing, STDOUT_FILENO);
+  pid_t tool = 0;
+  const int error = posix_spawnp(&tool, command.front().c_str(), &actions, nullptr,
+                                 argumentVector(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(writing);
+  std::string output;
+  for (char one = 0; read(reading, &one, 1) == 1;)
+    output += one;
+  close(reading);
+  if (error)
+    throw cannotRun(command, error);
+  waitpid(tool, nullptr, 0);
+  return output;
+}
+
 void replaceProcess(const Words &command) {
   execv(command.front().c_str(), argumentVector(command).data());
   throw cannotRun(command, errno);

@@ -25,6 +25,10 @@ private:
 /// Throws BuildError if it cannot be started or crashes. Its stderr goes to `messages`, if given.
 bool runTool(const Words &command, const Path &messages = {});
 
+/// Runs a short command with no shell, and returns what it wrote to stdout. Throws BuildError if it
+/// cannot be started.
+std::string outputOf(const Words &command);
+
 /// Makes this process run the command. Throws BuildError if it cannot.
 [[noreturn]] void replaceProcess(const Words &command);
 

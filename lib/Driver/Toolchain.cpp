@@ -1,6 +1,9 @@
 // Where our own files are, and which compilers build a request.
 #include "Driver/Toolchain.h"
 
+#include "Driver/Error.h"
+#include "Driver/Process.h"
+
 #include <sstream>
 #include <unistd.h>
 
@@ -58,6 +61,17 @@ Compiler kernelCompiler(const Request &request, const Installation &installation
   return named.isClang && runs(named.program, installation.clang)
              ? Compiler{installation.clang, true}
              : named;
+}
+
+int versionOfClang(const Compiler &clang) {
+  constexpr int kOldest = 14;
+  int version = 0;
+  if (!(std::istringstream(outputOf({clang.program, "-dumpversion"})) >> version))
+    throw BuildError("'" + clang.program + " -dumpversion' printed no version");
+  if (version < kOldest)
+    throw BuildError("'" + clang.program + "' is older than Clang " + std::to_string(kOldest) +
+                     "; name a later one with -ccbin, or leave that option out");
+  return version;
 }
 
 bool mayShareWithClang(const Request &request, const Installation &installation) {

@@ -41,6 +41,9 @@ Compiler hostCompiler(const Request &request);
 /// one of the host compiler's flags calls for another.
 Compiler kernelCompiler(const Request &request, const Installation &installation);
 
+/// Asks a Clang for its major version. Throws BuildError if it is too old for translated files.
+int versionOfClang(const Compiler &clang);
+
 /// Whether only -fopenmp or -Werror keeps Clang from being that compiler. It can then still compile
 /// the kernels, while g++ sees to what the flags ask for.
 bool mayShareWithClang(const Request &request, const Installation &installation);

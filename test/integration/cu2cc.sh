@@ -74,6 +74,28 @@ echo 'earlier' >kernels.o
 expect 1 '^kernels.cu:4:.*error: .*OFFSET' cu2cc -Iinclude -c kernels.cu
 expect 0 '^earlier$' cat kernels.o
 
+# A Clang other than ours gets only the flags that its version knows.
+commands_for_clang() {
+  printf '#!/bin/sh\necho %s\n' "$1" >other-clang
+  chmod +x other-clang
+  cu2cc -ccbin ./other-clang --dryrun -c kernels.cu
+}
+expect 1 "'./other-clang -dumpversion' printed no version" commands_for_clang ''
+expect 1 "'./other-clang' is older than Clang 14" commands_for_clang 13.0.1
+expect 0 'strict-return -Xclang -disable-noundef' commands_for_clang 14.0.6
+expect 0 'strict-return -Xclang -no-enable-noundef' commands_for_clang 15.0.7
+expect 0 'abi-compat=17.? -Xclang -no-enable-noundef' commands_for_clang 18.1.8
+expect 1 "cannot run 'no-such-clang'" cu2cc -ccbin no-such-clang -c kernels.cu
+if command -v clang++-14 >/dev/null; then
+  cat >half.cu <<'END'
+#include <cuda_fp16.h>
+__managed__ float x = 2049;
+__global__ void narrow() { x = __half2float(__float2half(x)); }
+int main() { narrow<<<1, 1>>>(); return cudaDeviceSynchronize() || x != 2048; }
+END
+  quiet cu2cc -ccbin clang++-14 half.cu --run
+fi
+
 # Being stopped stops the tool too.
 printf '#!/bin/sh\necho $$ >started\nexec sleep 60\n' >slow-compiler
 chmod +x slow-compiler
