@@ -16,6 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Request request = parseCommandLine(words);
     if (request.goal < Goal::Dependencies)
       return 0;
+    if (hostCompiler(request).isClang)
+      return 0; // Planning would start that program, to ask for its version.
     for (const Words &command : makePlan(request, {"cu2cpp", "kit", "clang++"}, "tmp").commands)
       require(!command.empty(), "a command names a program");
   } catch (const UsageError &error) {
