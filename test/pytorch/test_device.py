@@ -288,6 +288,30 @@ def scatter_across_a_barrier(rank):
     part.zero_()
     dist.barrier(group)
     assert part.item() == 0
+def wait_for_the_last_scatter():
+    part = torch.zeros(1).cuda()
+    for value in (1.0, 2.0):
+        last = dist.reduce_scatter_tensor(part, torch.full((2,), value).cuda(), async_op=True)
+    passed = dist.barrier(async_op=True)
+    last.wait()
+    passed.wait()
+    assert part.item() == 4
+    assert passed._get_op_type() == dist.barrier(async_op=True)._get_op_type()
+def scatter_in_a_destroyed_group():
+    allocated = torch.cuda.memory_allocated()
+    part, group = torch.zeros(1).cuda(), dist.new_group()
+    dist.reduce_scatter_tensor(part, torch.ones(2).cuda(), group=group, async_op=True)
+    dist.all_reduce(torch.ones(1), group=group)
+    for _ in range(4):
+        dist.destroy_process_group(group)
+        del group
+        part.fill_(9)
+        group = dist.new_group()
+        dist.barrier(group)
+        assert part.item() == 9
+    dist.reduce_scatter_tensor(part, torch.ones(2).cuda())
+    del part
+    assert torch.cuda.memory_allocated() <= allocated
 def work(rank):
     dist.init_process_group("gloo", "file://" + sys.argv[1], rank=rank, world_size=2)
     torch.cuda.set_device(rank)
@@ -302,6 +326,8 @@ def work(rank):
     reduce_in_opposite_orders(rank)
     scatter_without_waiting(rank)
     scatter_across_a_barrier(rank)
+    wait_for_the_last_scatter()
+    scatter_in_a_destroyed_group()
     dist.barrier()
     dist.destroy_process_group()
 assert torch.cuda.device_count() == 2

@@ -9,6 +9,8 @@
 #include <torch/csrc/distributed/c10d/reducer_timer.hpp>
 #include <torch/library.h>
 
+#include <span>
+
 namespace cu2cpp::pytorch {
 namespace {
 
@@ -22,6 +24,7 @@ class HostTimer final : public c10d::Timer {
 };
 
 using Works = std::vector<c10::intrusive_ptr<c10d::Work>>;
+using Group = c10::intrusive_ptr<torch::CustomClassHolder>;
 
 void waitForAll(const Works &works) {
   for (const c10::intrusive_ptr<c10d::Work> &work : works)
@@ -37,29 +40,55 @@ public:
     return pending;
   }
 
-  void add(const void *group, c10::intrusive_ptr<c10d::Work> work) {
+  /// Also forgets the reductions of destroyed groups, which no barrier can deliver.
+  void add(const Group &group, c10::intrusive_ptr<c10d::Work> work) {
+    std::vector<Entry> old; // Outlives the lock, since freeing a tensor may wait for Python's.
     const std::scoped_lock lock(mutex_);
-    all_.emplace_back(group, std::move(work));
+    old.swap(all_);
+    for (Entry &entry : old)
+      if (!entry.group.expired())
+        all_.push_back(std::move(entry));
+    all_.push_back({WeakGroup(group), std::move(work)});
   }
 
   void remove(const c10d::Work *work) {
     const std::scoped_lock lock(mutex_);
-    std::erase_if(all_, [&](const auto &one) { return one.second.get() == work; });
+    std::erase_if(all_, [&](const Entry &entry) { return entry.work.get() == work; });
   }
 
   /// In the order in which they started.
-  Works of(const void *group) {
+  Works of(const Group &group) {
     const std::scoped_lock lock(mutex_);
-    Works works;
-    for (const auto &[owner, work] : all_)
-      if (owner == group)
-        works.push_back(work);
-    return works;
+    return select(all_, WeakGroup(group));
+  }
+
+  /// Those that its group started before \p work, if that is still pending.
+  Works before(const c10d::Work *work) {
+    const std::scoped_lock lock(mutex_);
+    const auto own =
+        std::ranges::find_if(all_, [&](const Entry &entry) { return entry.work.get() == work; });
+    return own == all_.end() ? Works() : select({all_.begin(), own}, own->group);
   }
 
 private:
+  /// Lets a group be destroyed, but keeps a new one from taking its address.
+  using WeakGroup = c10::weak_intrusive_ptr<torch::CustomClassHolder>;
+
+  struct Entry {
+    WeakGroup group;
+    c10::intrusive_ptr<c10d::Work> work;
+  };
+
+  static Works select(std::span<const Entry> entries, const WeakGroup &group) {
+    Works works;
+    for (const Entry &entry : entries)
+      if (entry.group == group)
+        works.push_back(entry.work);
+    return works;
+  }
+
   std::mutex mutex_;
-  std::vector<std::pair<const void *, c10::intrusive_ptr<c10d::Work>>> all_;
+  std::vector<Entry> all_;
 };
 
 /// A reduction of copies on the host. The first call that finds it finished copies the results.
@@ -67,7 +96,8 @@ class Reduction final : public c10d::Work {
 public:
   Reduction(c10::intrusive_ptr<Work> work, std::vector<at::Tensor> onHost,
             std::vector<at::Tensor> results)
-      : work_(std::move(work)), onHost_(std::move(onHost)), results_(std::move(results)),
+      : Work(-1, work->retrieveOpType()), work_(std::move(work)), onHost_(std::move(onHost)),
+        results_(std::move(results)),
         stream_(c10::cuda::getCurrentCUDAStream(results_.at(0).device().index())) {}
 
   bool isCompleted() override {
@@ -83,8 +113,11 @@ public:
     // Gloo may write the host's copies here, outside the inference mode in which they were made.
     const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
     const bool isFinished = work_->wait(timeout);
-    if (isFinished)
+    if (isFinished) {
+      // Left to a barrier, an earlier reduction into the same tensor would overwrite this one.
+      waitForAll(PendingReductions::get().before(this));
       deliver();
+    }
     return isFinished;
   }
 
@@ -139,7 +172,7 @@ private:
 class Barrier final : public c10d::Work {
 public:
   Barrier(c10::intrusive_ptr<Work> work, Works earlier)
-      : work_(std::move(work)), earlier_(std::move(earlier)) {}
+      : Work(-1, work->retrieveOpType()), work_(std::move(work)), earlier_(std::move(earlier)) {}
 
   bool isCompleted() override {
     const bool isFinished = work_->isCompleted();
@@ -175,12 +208,12 @@ private:
   Works earlier_;
 };
 
-/// Identifies the process group of the call on top of the stack.
-const void *groupOf(const c10::OperatorHandle &op, const c10::Stack &stack) {
+/// The process group of the call on top of the stack.
+Group groupOf(const c10::OperatorHandle &op, const c10::Stack &stack) {
   const std::vector<c10::Argument> &parameters = op.schema().arguments();
   const auto group = std::ranges::find(parameters, "process_group", &c10::Argument::name);
   // Each call wraps the group in a new object.
-  return stack.end()[group - parameters.end()].toObjectRef().getSlot(0).toCapsule().get();
+  return stack.end()[group - parameters.end()].toObjectRef().getSlot(0).toCapsule();
 }
 
 std::vector<at::Tensor> tensorsIn(const c10::IValue &value) {
@@ -206,7 +239,7 @@ void reduceOnHost(const c10::OperatorHandle &op, c10::Stack *stack) {
   const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
   const size_t first = stack->size() - op.schema().arguments().size();
   const c10::IValue results = (*stack)[first];
-  const void *group = groupOf(op, *stack);
+  const Group group = groupOf(op, *stack);
   for (size_t i = first; i < stack->size(); ++i)
     moveToHost((*stack)[i]);
   std::vector<at::Tensor> onHost = tensorsIn((*stack)[first]);
