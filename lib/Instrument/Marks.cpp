@@ -235,25 +235,42 @@ void markAccess(Instruction &access, Privacy &privacy, bool maySwap) {
   }
 }
 
-/// Whether nothing uses what is stored through this pointer to a local.
-bool isOnlyWritten(const Value &pointer) {
-  return all_of(pointer.users(), [&](const User *user) {
-    if (const auto *store = dyn_cast<StoreInst>(user))
-      return store->getValueOperand() != &pointer;
-    if (isa<GetElementPtrInst>(user))
-      return isOnlyWritten(*user);
-    return isa<LifetimeIntrinsic>(user) || (isa<LoadInst>(user) && user->use_empty());
-  });
+/// Whether it points into a local whose value nothing uses, except to copy it to other such locals.
+bool isOnlyWritten(const Value &destination) {
+  SetVector<const Value *> pointers;
+  const auto addLocal = [&](const Value *pointer) {
+    const Value *object = getUnderlyingObject(pointer);
+    pointers.insert(object);
+    return isa<AllocaInst>(object);
+  };
+  if (!addLocal(&destination))
+    return false;
+  for (size_t next = 0; next < pointers.size(); ++next)
+    for (const Use &use : pointers[next]->uses()) {
+      const auto &user = *cast<Instruction>(use.getUser());
+      if (isa<GetElementPtrInst>(user) || calls(user, {"_ZN6cu2cpp2v18checking5whole"})) {
+        pointers.insert(&user);
+        continue;
+      }
+      const auto *bytes = dyn_cast<MemIntrinsic>(&user);
+      // The check of alignment looks at the address, and not at the value.
+      const bool isHarmless =
+          isa<LifetimeIntrinsic>(user) || (isa<LoadInst>(user) && user.use_empty()) ||
+          (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) ||
+          (isa<PtrToIntInst>(user) && user.hasMetadata(LLVMContext::MD_nosanitize)) ||
+          (bytes && addLocal(bytes->getRawDest()));
+      if (!isHarmless)
+        return false;
+    }
+  return true;
 }
 
 /// Clang puts a result of 16 bytes into a temporary, even if the program ignores it.
 bool isDiscarded(const Value &result) {
   return all_of(result.users(), [](const User *user) {
-    const auto *store = dyn_cast<StoreInst>(user);
-    if (!store)
-      return isa<ExtractValueInst>(user) && isDiscarded(*user);
-    const Value *object = getUnderlyingObject(store->getPointerOperand());
-    return isa<AllocaInst>(object) && isOnlyWritten(*object);
+    if (const auto *store = dyn_cast<StoreInst>(user))
+      return isOnlyWritten(*store->getPointerOperand());
+    return isa<ExtractValueInst>(user) && isDiscarded(*user);
   });
 }
 

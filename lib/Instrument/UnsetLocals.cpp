@@ -97,23 +97,33 @@ uint64_t narrowestStore(const Value &pointer, const DataLayout &layout) {
   return std::max<uint64_t>(bytes, 1);
 }
 
-/// The conditions of the branches that decide which of its values the join takes.
-SmallVector<const Value *> conditionsOf(const PHINode &join, const DominatorTree &dominators) {
+/// The branches that decide which of its values a join takes.
+struct Choice {
+  SmallVector<const Value *> conditions;
+  /// Where each branch leads, with blocks numbered back from the join. Clang may turn `!c` into a
+  /// branch on `c` whose targets are swapped, so the conditions alone do not tell the two apart.
+  SmallVector<ptrdiff_t> targets;
+};
+
+Choice choiceAt(const PHINode &join, const DominatorTree &dominators) {
   const DomTreeNode *node = dominators.getNode(join.getParent());
   const BasicBlock *fork = node ? node->getIDom()->getBlock() : nullptr;
-  SmallVector<const Value *> conditions;
+  Choice choice;
   SetVector<const BasicBlock *> blocks(join.block_begin(), join.block_end());
   for (size_t next = 0; next < blocks.size(); ++next) {
     const BasicBlock *block = blocks[next];
     const Instruction *last = block->getTerminator();
     if (const auto *branch = dyn_cast<BranchInst>(last); branch && branch->isConditional())
-      conditions.push_back(branch->getCondition());
-    else if (const auto *choice = dyn_cast<SwitchInst>(last))
-      conditions.push_back(choice->getCondition());
+      choice.conditions.push_back(branch->getCondition());
+    else if (const auto *cases = dyn_cast<SwitchInst>(last))
+      choice.conditions.push_back(cases->getCondition());
     if (block != fork)
       blocks.insert(pred_begin(block), pred_end(block));
   }
-  return conditions;
+  for (const BasicBlock *block : blocks)
+    for (const BasicBlock *target : successors(block))
+      choice.targets.push_back(find(blocks, target) - blocks.begin());
+  return choice;
 }
 
 using Comparisons = DenseMap<std::pair<const Value *, const Value *>, bool>;
@@ -140,9 +150,11 @@ bool isSameExpression(const Value *first, const Value *second, const DominatorTr
     if (!areSame(one->getOperand(i), other->getOperand(i)))
       return false;
   if (const auto *join = dyn_cast<PHINode>(one)) {
-    const auto left = conditionsOf(*join, dominators),
-               right = conditionsOf(*cast<PHINode>(other), dominators);
-    if (!std::equal(left.begin(), left.end(), right.begin(), right.end(), areSame))
+    const Choice left = choiceAt(*join, dominators),
+                 right = choiceAt(*cast<PHINode>(other), dominators);
+    if (left.targets != right.targets ||
+        !std::equal(left.conditions.begin(), left.conditions.end(), right.conditions.begin(),
+                    right.conditions.end(), areSame))
       return false;
   }
   return known[{one, other}] = true;

@@ -272,11 +272,14 @@ __global__ void besideGuess(int *keys, int *count, bool right) {
 __global__ void exchanges(int *out, bool right) {
   __shared__ int count, head;
   __shared__ float level;
-  __shared__ int4 quad, last;
+  __shared__ int4 quad, last, named, assigned;
   __shared__ __int128 wide;
   atomicExch(&count, 1);
   atomicExch(&quad, int4{1, 2, 3, 4});
   atomicExch(&wide, __int128(5));
+  int4 ignored = atomicExch(&named, int4{});
+  ignored = atomicExch(&assigned, int4{});
+  (void)ignored;
   atomicExch_block(&level, 2.0f);
   if (right)
     atomicExch(&head, -1), atomicExch(&last, int4{});
@@ -414,6 +417,11 @@ __global__ void discarded(const short *in, unsigned long long *out) {
   buffers[in[1] == 0 ? front : back] = buffers[in[1] != 0 ? front : back] * 2;
   buffers[0] = buffers[1] = in[0];
   out[2] = buffers[front];
+  int sides[2];
+  const bool isOdd = in[1] & 1;
+  sides[!isOdd ? front : back] = sides[isOdd ? front : back] * 2;
+  sides[0] = sides[1] = in[0];
+  out[2] += sides[front];
 }
 __global__ void indices(int *data, int large, int back, bool right) {
   const unsigned hash = (threadIdx.x + large) * 2654435761u * large;
