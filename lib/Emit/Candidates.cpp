@@ -43,10 +43,6 @@ std::string withoutNumbers(StringRef meaning) {
   return result;
 }
 
-bool isConstReference(QualType type) {
-  return type->isReferenceType() && type.getNonReferenceType().isConstQualified();
-}
-
 bool isQualified(const Resolution &call) {
   const auto *node = dyn_cast<CallExpr>(call.node);
   const Expr *callee = node ? node->getCallee()->IgnoreImpCasts() : nullptr;
@@ -79,10 +75,74 @@ bool isImported(StringRef space, const SourceLog &log) {
   return false;
 }
 
-/// The namespace that `decl` is declared in, if that has a name and is not inline; or null.
+/// The nearest namespace around `decl` that has a name and is not inline, or null.
 const NamespaceDecl *namespaceOf(const Decl &decl) {
-  const auto *space = dyn_cast<NamespaceDecl>(decl.getDeclContext()->getRedeclContext());
-  return space && !space->isAnonymousNamespace() && !space->isInline() ? space : nullptr;
+  for (const DeclContext *scope = decl.getDeclContext(); scope; scope = scope->getParent())
+    if (const auto *space = dyn_cast<NamespaceDecl>(scope);
+        space && !space->isAnonymousNamespace() && !space->isInline())
+      return space;
+  return nullptr;
+}
+
+/// The name by which a call without an object names `chosen`, with its qualifier.
+std::string calleeOf(const Resolution &call, const FunctionDecl &chosen) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  cast<CallExpr>(call.node)->getCallee()->printPretty(stream, nullptr,
+                                                      chosen.getASTContext().getPrintingPolicy());
+  return text;
+}
+
+/// Whether a qualified call names a scope that only passes `chosen` on, as a derived class or a
+/// namespace with a `using` does. A declaration in that scope would come first.
+bool isFoundIndirectly(const FunctionDecl &chosen, const Resolution &call) {
+  const auto *home = dyn_cast<CXXRecordDecl>(chosen.getDeclContext());
+  const StringRef scope = tagNameOf(home ? cast<NamedDecl>(home) : namespaceOf(chosen));
+  return isQualified(call) && !scope.empty() &&
+         !llvm::is_contained(wordsOf(calleeOf(call, chosen)), scope);
+}
+
+/// Such an argument has no type of its own, and takes that of the chosen function's parameter.
+bool isBracedList(const Expr &argument) {
+  const auto *construction = dyn_cast<CXXConstructExpr>(&argument);
+  return isa<InitListExpr, CXXStdInitializerListExpr>(argument) ||
+         (construction && construction->isListInitialization() &&
+          !isa<CXXTemporaryObjectExpr>(construction));
+}
+
+/// The types that a function takes. `withObject` gives a member one for its object.
+std::vector<QualType> parameterTypesOf(const FunctionDecl &function, bool withObject) {
+  std::vector<QualType> types;
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&function);
+      withObject && method && method->isImplicitObjectMemberFunction())
+    types.push_back(method->getFunctionObjectParameterReferenceType());
+  for (const ParmVarDecl *parameter : function.parameters())
+    types.push_back(parameter->getType());
+  return types;
+}
+
+/// False only if `parameter` is shown to have another type than `argument`. The two views share
+/// no types, only their names.
+bool mayMatch(QualType parameter, QualType argument) {
+  if (!parameter->isDependentType())
+    return valueType(parameter).getAsString() == valueType(argument).getAsString();
+  return tagNameOf(parameter).empty() || tagNameOf(parameter) == tagNameOf(argument);
+}
+
+/// Of two references to the argument's own type, C++ prefers one to an rvalue, or with less
+/// `const`.
+bool bindsBetter(QualType parameter, QualType chosen, const Expr &argument) {
+  if (!parameter->isReferenceType() || !chosen->isReferenceType())
+    return false;
+  if (parameter->isRValueReferenceType() && !argument.isLValue())
+    return true;
+  const bool bindsLvalues =
+      parameter->isLValueReferenceType() || isa<TemplateTypeParmType>(valueType(parameter));
+  const auto qualifiers = [](QualType type) {
+    return type.getNonReferenceType().getCVRQualifiers();
+  };
+  return bindsLvalues &&
+         (qualifiers(chosen) & ~qualifiers(parameter) & ~qualifiers(argument.getType())) != 0;
 }
 
 /// A declaration that one side lacks, and the names through which that side's code could come to
@@ -117,7 +177,7 @@ public:
     }
     // The log lacks the using-directives of the system's headers.
     if (const NamespaceDecl *space = namespaceOf(decl);
-        space &&
+        space && !decl.isCXXClassMember() &&
         !decl.getASTContext().getSourceManager().isInSystemHeader(
             space->getFirstDecl()->getLocation()) &&
         !isImported(space->getName(), own.log)) {
@@ -199,11 +259,21 @@ private:
   bool mayBeat(const FunctionDecl &chosen, const Resolution &call) const {
     const StringRef meaning = call.meaning;
     std::vector<const Expr *> arguments = argumentsOf(*call.node);
+    // Members and free operators compete, and then the object is an argument like the others.
+    const auto *operation = dyn_cast<CXXOperatorCallExpr>(call.node);
+    const Expr *object = operation ? operation->getArg(0)->IgnoreUnlessSpelledInSource() : nullptr;
+    const bool withObject = operation && function_->isOverloadedOperator() &&
+                            isa<CXXMethodDecl>(chosen) != isa<CXXMethodDecl>(function_);
+    if (withObject && isa<CXXMethodDecl>(chosen))
+      arguments.insert(arguments.begin(), object);
+    const std::vector<QualType> ours = parameterTypesOf(*function_, withObject),
+                                theirs = parameterTypesOf(chosen, withObject);
     bool isExact = true, convertsClass = chosen.isVariadic();
-    for (const auto &[argument, parameter] : llvm::zip(arguments, chosen.parameters())) {
-      const QualType from = valueType(argument->getType()), to = valueType(parameter->getType());
-      isExact = isExact && from == to;
-      convertsClass = convertsClass || (from != to && (from->isRecordType() || to->isRecordType()));
+    for (const auto &[argument, parameter] : llvm::zip(arguments, theirs)) {
+      const QualType from = valueType(argument->getType()), to = valueType(parameter);
+      const bool converts = from != to || isBracedList(*argument);
+      isExact = isExact && !converts;
+      convertsClass = convertsClass || (converts && (from->isRecordType() || to->isRecordType()));
     }
     // A conversion competes with others, and makes other overloads viable.
     if (isa<CXXConversionDecl>(function_))
@@ -214,7 +284,10 @@ private:
            chosen.getDeclContext()->getRedeclContext()->lookup(chosen.getDeclName()))
         if (rival->getAsFunction() && concerns(portableName(*rival->getAsFunction())))
           return true;
-    if (!sharesNameWith(chosen, call) || (!function_->getIdentifier() && !concerns(meaning)))
+    // The meaning of an inherited operator names only the base, and not the class of the object.
+    const bool isConcerned =
+        concerns(meaning) || (object && concerns(tagNameOf(object->getType())));
+    if (!sharesNameWith(chosen, call) || (!function_->getIdentifier() && !isConcerned))
       return false;
     // Braces prefer a constructor from a list to all others.
     if (const auto *construction = dyn_cast<CXXConstructExpr>(call.node);
@@ -222,31 +295,28 @@ private:
         !function_->param_empty() &&
         tagNameOf(function_->getParamDecl(0)->getType()) == "initializer_list")
       return true;
-    // Members and free operators compete, and only the latter have a parameter for the object.
-    if (const auto *operation = dyn_cast<CXXOperatorCallExpr>(call.node);
-        operation && isa<CXXMethodDecl>(chosen) != isa<CXXMethodDecl>(function_)) {
-      const Expr *object = operation->getArg(0)->IgnoreUnlessSpelledInSource();
-      if (isa<CXXMethodDecl>(chosen))
-        arguments.insert(arguments.begin(), object);
-      else if (names_.contains(tagNameOf(object->getType())))
-        arguments.erase(arguments.begin());
-      else
-        return false;
-      if (isExact && !chosen.getPrimaryTemplate())
-        return false;
-    }
-    if (!takes(arguments.size()))
+    const bool hasObject = withObject && isa<CXXMethodDecl>(function_);
+    if ((hasObject && !names_.contains(tagNameOf(arguments.front()->getType()))) ||
+        !takes(arguments.size() - (hasObject ? 1 : 0)))
       return false;
-    if (hides(chosen, call))
+    // These win with no better parameters.
+    if (mayHide(chosen, call) || requiresClauseOf(*function_) ||
+        function_->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
       return true;
-    if (isExact && !chosen.isVariadic() && !chosen.getPrimaryTemplate())
-      return bindsBetter(chosen, arguments);
+    // A function that converts no argument loses only to one that binds a reference better.
+    if (isExact && !chosen.isVariadic() && !chosen.getPrimaryTemplate()) {
+      bool isBetter = bindsObjectBetter(chosen);
+      for (const auto &[argument, parameter, rival] : llvm::zip(arguments, ours, theirs)) {
+        if (!mayMatch(parameter, argument->getType()))
+          return false;
+        isBetter = isBetter || bindsBetter(parameter, rival, *argument);
+      }
+      return isBetter;
+    }
     // An argument that only a constructor can convert makes it the worse function.
-    return convertsClass ||
-           llvm::none_of(llvm::zip(arguments, function_->parameters()), [](const auto &pair) {
+    return convertsClass || llvm::none_of(llvm::zip(arguments, ours), [](const auto &pair) {
              const auto &[argument, parameter] = pair;
-             return valueType(parameter->getType())->isRecordType() &&
-                    !argument->getType()->isRecordType();
+             return valueType(parameter)->isRecordType() && !argument->getType()->isRecordType();
            });
   }
 
@@ -257,41 +327,40 @@ private:
                          [](const ParmVarDecl *one) { return one->isParameterPack(); }));
   }
 
-  /// Whether the lookup of the name would end at it, and never come to `chosen`.
-  bool hides(const FunctionDecl &chosen, const Resolution &call) const {
-    if (isa<CXXConstructorDecl>(chosen) || isQualified(call))
+  /// Whether the lookup of the name could end at it, and never come to `chosen`.
+  bool mayHide(const FunctionDecl &chosen, const Resolution &call) const {
+    if (isa<CXXConstructorDecl>(chosen))
       return false;
-    if (const auto *method = dyn_cast<CXXMethodDecl>(&chosen))
-      return isa<CXXMethodDecl>(function_) && function_->getIdentifier() &&
-             !names_.contains(tagNameOf(method->getParent())) &&
-             (isa<CXXMemberCallExpr>(call.node) || concerns(scopeOf(call)));
-    if (!function_->getIdentifier())
-      return false;
-    const NamespaceDecl *space = namespaceOf(decl_);
-    return isa<CXXMethodDecl>(function_)
-               ? concerns(scopeOf(call))
-               : space && llvm::is_contained(wordsOf(scopeOf(call)), space->getName()) &&
-                     !llvm::is_contained(wordsOf(chosen.getQualifiedNameAsString()),
-                                         space->getName());
-  }
-
-  /// A function that converts no argument loses only to one that adds less `const`.
-  bool bindsBetter(const FunctionDecl &chosen, ArrayRef<const Expr *> arguments) const {
     const auto *ours = dyn_cast<CXXMethodDecl>(function_),
                *theirs = dyn_cast<CXXMethodDecl>(&chosen);
-    bool isBetter = ours && theirs && theirs->isConst() && !ours->isConst();
-    for (const auto &[argument, parameter, rival] :
-         llvm::zip(arguments, function_->parameters(), chosen.parameters())) {
-      const QualType type = parameter->getType();
-      // The two views share no types, only their names.
-      if (!isa<TemplateTypeParmType>(valueType(type)) &&
-          valueType(type).getAsString() != valueType(argument->getType()).getAsString())
-        return false;
-      isBetter = isBetter ||
-                 (type->isReferenceType() && !isConstReference(type) &&
-                  isConstReference(rival->getType()) && !argument->getType().isConstQualified());
-    }
-    return isBetter;
+    // A name does not tell a class from its base if both come from one template.
+    if (ours && theirs)
+      return llvm::any_of(ours->getParent()->bases(), [&](const CXXBaseSpecifier &base) {
+        return !names_.contains(tagNameOf(theirs->getParent())) ||
+               names_.contains(tagNameOf(base.getType()));
+      });
+    // The operands lead to a free operator, whatever hides it.
+    if (theirs || !function_->getIdentifier())
+      return false;
+    if (isQualified(call))
+      return !ours && isFoundIndirectly(chosen, call);
+    if (ours)
+      return concerns(scopeOf(call));
+    // A using-directive may lift it into any namespace around its own.
+    for (const NamespaceDecl *space = namespaceOf(decl_); space; space = namespaceOf(*space))
+      if (llvm::is_contained(wordsOf(scopeOf(call)), space->getName()) &&
+          !llvm::is_contained(wordsOf(chosen.getQualifiedNameAsString()), space->getName()))
+        return true;
+    return false;
+  }
+
+  bool bindsObjectBetter(const FunctionDecl &chosen) const {
+    const auto *ours = dyn_cast<CXXMethodDecl>(function_),
+               *theirs = dyn_cast<CXXMethodDecl>(&chosen);
+    return ours && theirs &&
+           (ours->getRefQualifier() == RQ_RValue ||
+            (theirs->getMethodQualifiers().getCVRQualifiers() &
+             ~ours->getMethodQualifiers().getCVRQualifiers()) != 0);
   }
 
   /// Whether a call without a qualifier can find it, as a free function.
@@ -310,16 +379,26 @@ private:
     if (chosen.getNameAsString() != function_->getName())
       return false;
     if (isa<CXXMethodDecl>(function_)) {
-      const auto *member = dyn_cast<CXXMemberCallExpr>(call.node);
+      const Expr *callee = cast<CallExpr>(call.node)->getCallee()->IgnoreImpCasts();
+      const auto *member = dyn_cast<MemberExpr>(callee);
       // With no object, only the class's own code or its name leads to a member.
-      return member ? names_.contains(tagNameOf(
-                          member->getImplicitObjectArgument()->IgnoreImpCasts()->getType()))
-                    : concerns(call.place) || concerns(call.meaning);
+      return member ? names_.contains(tagNameOf(member->getBase()->IgnoreImpCasts()->getType()))
+                    : concerns(call.place) || concerns(call.meaning) ||
+                          concerns(calleeOf(call, chosen)) ||
+                          (isa<CXXMethodDecl>(chosen) && isFoundIndirectly(chosen, call));
     }
-    return !isa<CXXMethodDecl>(chosen) &&
-           (isQualified(call)
-                ? chosen.getQualifiedNameAsString() == function_->getQualifiedNameAsString()
-                : isVisibleTo(call));
+    if (isa<CXXMethodDecl>(chosen))
+      return false;
+    if (!isQualified(call))
+      return isVisibleTo(call);
+    const StringRef space = tagNameOf(namespaceOf(decl_));
+    const std::string callee = calleeOf(call, chosen);
+    if (space == tagNameOf(namespaceOf(chosen)))
+      return true;
+    if (space.empty())
+      return StringRef(callee).starts_with("::" + function_->getNameAsString());
+    return llvm::is_contained(wordsOf(callee), space) ||
+           (confinedTo_.empty() && isFoundIndirectly(chosen, call));
   }
 
   const NamedDecl &decl_;

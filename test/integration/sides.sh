@@ -77,6 +77,17 @@ struct S { __device__ int operator+(long) { return 1; } };\n#if !ARCH\nint opera
 struct S {\n#if !ARCH\nint operator+(int) { return 2; }\n#endif\n}; __device__ int operator+(S, long) { return 1; }|ARCH_ONLY(S() + 1)
 __device__ int f(long) { return 1; } namespace n {\n#if !ARCH\nint f(int) { return 2; }\n#endif\n} __device__ int g() { using namespace n; return ARCH_ONLY(f(1)); }|g()
 namespace n { struct B {};\n#if !ARCH\nint f(B, int) { return 2; }\n#endif\n} struct D : n::B {}; __device__ int f(n::B, long) { return 1; }|ARCH_ONLY(f(D(), 1))
+struct S { __device__ int operator+(int) const { return 1; } };\n#if !ARCH\nint operator+(S &&, int) { return 2; }\n#endif|ARCH_ONLY(S() + 1)
+struct B { __device__ int operator+(int) { return 1; } }; struct D : B {};\n#if !ARCH\nint operator+(D, int) { return 2; }\n#endif|ARCH_ONLY(D() + 1)
+struct B { __device__ int operator[](int) { return 1; } }; struct D : B {\n#if !ARCH\nint operator[](int) { return 2; }\n#endif\n};|ARCH_ONLY(D()[1])
+struct B { static __device__ int f() { return 1; } }; struct D : B {\n#if !ARCH\nstatic int f() { return 2; }\n#endif\n};|ARCH_ONLY(D::f())
+template <class U> struct S { __device__ int f(const S &) { return 1; }\n#if !ARCH\nint f(S &&) { return 2; }\n#endif\n};|ARCH_ONLY(S<T>().f(S<T>()))
+namespace a { __device__ int f(int) { return 1; } } namespace n { using namespace a;\n#if !ARCH\nint f(long) { return 2; }\n#endif\n}|ARCH_ONLY(n::f(1))
+__device__ int f(int) { return 1; } namespace n { namespace {\n#if !ARCH\nint f(long) { return 2; }\n#endif\n} __device__ int g() { return ARCH_ONLY(f(1)); } }|n::g()
+#include <initializer_list>\nstruct S { int a, b; }; __device__ int f(S) { return 1; }\n#if !ARCH\nint f(std::initializer_list<int>) { return 2; }\n#endif|ARCH_ONLY(f({1, 2}))
+template <class> struct S { __host__ __device__ int f() { return 1; } };\n#if !ARCH\ntemplate <> __host__ __device__ int S<int>::f() { return 2; }\n#endif|ARCH_ONLY(S<T>().f())
+template <int n> struct S : S<n - 1> {\n#if !ARCH\nint f() { return 2; }\n#endif\n}; template <> struct S<0> { __device__ int f() { return 1; } };|ARCH_ONLY(S<1>().f())
+__device__ int f(long) { return 1; } namespace n { using ::f;\n#if !ARCH\nint f(int) { return 2; }\n#endif\n}|ARCH_ONLY(n::f(1))
 END
 
 # One file serves if an overload that a side lacks is chosen only where that side has no code.
@@ -116,7 +127,9 @@ constexpr int kTile = 1;
 template <class T, int n> struct Tile { T items[n]; };
 template <class T> struct Span {
   __host__ __device__ Span(T *, int) {}
+  __host__ __device__ void take(const Span &) {}
 #ifndef __CUDA_ARCH__
+  void take(Span &&);
   Span(const std::vector<T> &);
 #endif
 };
@@ -129,7 +142,8 @@ template <class T> __global__ void k(int *p) {
   *p = std::is_convertible_v<T, int> + twice(tile.items[0], 1);
 #ifdef __CUDA_ARCH__
   *p += (T(1) + T(2)).n + std::is_same_v<T, S> + twice(T(), 'a');
-  Span<const int>(p, first(p) + 1U);
+  Span<const int> span(p, first(p) + 1U);
+  span.take(span);
 #endif
 }
 int main() {
