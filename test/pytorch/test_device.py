@@ -231,7 +231,7 @@ print(torch.cuda.device_count(), model.weight.grad.tolist())"""
 
 def test_distributed_training_with_gloo(tmp_path):
     """Its workers are forked after the devices were counted, which must not start CUDA."""
-    program = """import datetime, sys, time, torch, torch.distributed as dist
+    program = """import datetime, sys, threading, time, torch, torch.distributed as dist
 def train(model, batch):
     for _ in range(3):
         model.zero_grad()
@@ -297,6 +297,26 @@ def wait_for_the_last_scatter():
     passed.wait()
     assert part.item() == 4
     assert passed._get_op_type() == dist.barrier(async_op=True)._get_op_type()
+def pass_a_failed_scatter():
+    whole, parts = torch.ones(2).cuda(), torch.zeros(2, 1).cuda()
+    failed = dist.reduce_scatter_tensor(parts[0], whole, dist.ReduceOp.BAND, async_op=True)
+    dist.reduce_scatter_tensor(parts[1], whole)
+    try:
+        failed.wait()
+    except RuntimeError:
+        parts[0] = -1
+    assert parts.tolist() == [[-1], [2]]
+def pass_a_waiting_callback(rank):
+    large, small, passed = torch.ones(2**21).cuda(), torch.ones(1).cuda(), threading.Event()
+    if rank == 0:  # Its peer joins later, so the callback runs on one of Gloo's threads.
+        future = dist.all_reduce(large, async_op=True).get_future().then(lambda _: passed.wait(20))
+    dist.barrier(dist.new_group())
+    if rank == 1:
+        dist.all_reduce(large, async_op=True)
+    dist.reduce_scatter_tensor(small, torch.ones(2).cuda())
+    passed.set()
+    assert rank == 1 or future.wait()
+    dist.barrier()
 def scatter_in_a_destroyed_group():
     allocated = torch.cuda.memory_allocated()
     part, group = torch.zeros(1).cuda(), dist.new_group()
@@ -327,6 +347,8 @@ def work(rank):
     scatter_without_waiting(rank)
     scatter_across_a_barrier(rank)
     wait_for_the_last_scatter()
+    pass_a_failed_scatter()
+    pass_a_waiting_callback(rank)
     scatter_in_a_destroyed_group()
     dist.barrier()
     dist.destroy_process_group()

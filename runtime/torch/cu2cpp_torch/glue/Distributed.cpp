@@ -2,6 +2,7 @@
 
 #include "Values.h"
 
+#include <ATen/MemoryOverlap.h>
 #include <c10/core/Event.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <c10/util/ScopeExit.h>
@@ -29,6 +30,15 @@ using Group = c10::intrusive_ptr<torch::CustomClassHolder>;
 void waitForAll(const Works &works) {
   for (const c10::intrusive_ptr<c10d::Work> &work : works)
     work->wait();
+}
+
+bool mayOverlap(const std::vector<at::Tensor> &some, const std::vector<at::Tensor> &others) {
+  for (const at::Tensor &one : some)
+    for (const at::Tensor &other : others)
+      // PyTorch gives no verdict on a tensor with gaps, even against another storage.
+      if (one.is_alias_of(other) && at::get_overlap_status(one, other) != at::MemOverlapStatus::No)
+        return true;
+  return false;
 }
 
 /// The reductions whose results have not reached the device. A program may drop their handles and
@@ -115,7 +125,10 @@ public:
     const bool isFinished = work_->wait(timeout);
     if (isFinished) {
       // Left to a barrier, an earlier reduction into the same tensor would overwrite this one.
-      waitForAll(PendingReductions::get().before(this));
+      // The others keep their errors, and their callbacks may be waiting for this thread.
+      for (const c10::intrusive_ptr<Work> &earlier : PendingReductions::get().before(this))
+        if (mayOverlap(earlier->result(), results_))
+          earlier->wait();
       deliver();
     }
     return isFinished;
