@@ -166,8 +166,10 @@ bool passesTaint(const Instruction &instruction) {
   if (isa<CallBase>(instruction))
     return !instruction.getType()->isVoidTy() &&
            (checksSubscript(instruction) ||
-            calls(instruction, {"llvm.", "_ZN6cu2cpp6device", "_Z3max", "_Z3min",
-                                "_ZN6cu2cpp2v18checking6branch", "cu2cpp_flushed_on_device"}));
+            calls(instruction,
+                  {"llvm.", "_ZN6cu2cpp6device", "_Z3max", "_Z3min",
+                   "_ZN6cu2cpp2v18checking6branch", "cu2cpp_flushed_on_device",
+                   "_ZN6cu2cpp2v1cmIf" /* (flush(), x) */, "_ZN6cu2cpp2v111fastDivisor"}));
   const unsigned opcode = instruction.getOpcode();
   return opcode != Instruction::And && opcode != Instruction::Or &&
          isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, GetElementPtrInst>(instruction);

@@ -13,6 +13,9 @@ check_scenarios libraries.cu ./libraries
 cu2cc --sanitize -w -arch=sm_90 fixes.cu -o fixes
 check_scenarios fixes.cu ./fixes
 
+cu2cc --sanitize -w --use_fast_math flushing.cu -o flushing
+check_scenarios flushing.cu ./flushing
+
 cu2cc --sanitize -w -arch=sm_90 --extended-lambda promises.cu -o promises
 check_scenarios promises.cu ./promises
 expect 1 'usual fix: wait for the copy.* then pass a barrier' ./promises copies
