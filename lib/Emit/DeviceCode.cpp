@@ -224,6 +224,7 @@ private:
     keepBuiltinConstant(*value);
     reachOwnCopy(*value);
     addFlushes(*value);
+    noteIdentity(*value);
     if (const auto *operation = dyn_cast<BinaryOperator>(value))
       rewriteOperation(*operation);
     else if (const auto *conversion = dyn_cast<CastExpr>(value))
@@ -381,12 +382,38 @@ private:
     }
   }
 
+  /// Notes an expression that a copy could not stand for: an object that is built in place, or a
+  /// scalar that is named but not read, as when a reference binds to it.
+  void noteIdentity(const Expr &value) {
+    if (const auto *read = dyn_cast<CastExpr>(&value);
+        read && read->getCastKind() == CK_LValueToRValue)
+      read_.insert(read->getSubExpr()->IgnoreParens());
+    if (value.IgnoreParens() != value.IgnoreUnlessSpelledInSource())
+      return;
+    const CXXRecordDecl *record = value.getType()->getAsCXXRecordDecl();
+    // A generic lambda's pattern lacks the reads that its instances have.
+    if (value.isPRValue() ? record && record->hasDefinition() && !record->canPassInRegisters()
+                          : value.getType()->isScalarType() && !hasGenericLambda_)
+      identities_.push_back(&value);
+  }
+
   void finishConversions() {
+    std::set<TokenRange> forwarded;
+    for (const Expr *value : identities_)
+      if (!conversions_.empty() && !read_.contains(value->IgnoreParens()))
+        if (const auto range = log_.rangeOf(value->getSourceRange()))
+          forwarded.insert(*range);
     for (const auto &[range, seen] : conversions_) {
       const bool agree = seen.targets.size() == 1 && seen.count >= function_.instances.size() &&
                          !hasGenericLambda_;
-      edits_.wrap(range, "cu2cpp::saturate" + (agree ? '<' + *seen.targets.begin() + ">(" : "("),
-                  ")", kSaturateDepth);
+      if (agree) {
+        edits_.wrap(range, "cu2cpp::saturate<" + *seen.targets.begin() + ">(", ")", kSaturateDepth);
+      } else if (forwarded.contains(range)) {
+        context_.headers.insert("cu2cpp/saturate_or_forward.h");
+        edits_.wrap(range, "(cu2cpp::saturateOrForward(), ", ")", kSaturateDepth);
+      } else {
+        edits_.wrap(range, "cu2cpp::saturate(", ")", kSaturateDepth);
+      }
     }
   }
 
@@ -463,6 +490,8 @@ private:
   std::map<TokenRange, size_t> narrowings_;
   std::map<TokenRange, std::string> callees_;
   std::set<TokenRange> objectReturns_;
+  std::vector<const Expr *> identities_;
+  llvm::DenseSet<const Expr *> read_;
   std::vector<const BinaryOperator *> guarded_;
   std::set<SourceLocation> overloadedOperators_;
   llvm::SetVector<const GCCAsmStmt *> assemblies_;

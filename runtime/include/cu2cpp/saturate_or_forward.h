@@ -1,0 +1,38 @@
+// A conversion that saturates in some instances of a template, where others need the expression
+// itself: to bind a reference to it, or to build an object in place. Part of the stable interface,
+// as abi.h is.
+#pragma once
+
+#include "arithmetic.h"
+
+namespace cu2cpp {
+inline namespace v1 {
+namespace detail {
+
+/// Converts as `Converting` does, but a reference to F binds to the variable and not to a copy.
+template <class F> struct ConvertingVariable {
+  F &variable;
+  __host__ __device__ CU2CPP_INLINE constexpr operator F &() const { return variable; }
+  template <class T,
+            If<std::is_convertible<F, T>::value && !std::is_same<Plain<F>, Plain<T>>::value> = 0>
+  __host__ __device__ CU2CPP_INLINE constexpr operator T() const {
+    return Converting<Plain<F>>{variable}.operator T();
+  }
+};
+
+} // namespace detail
+
+/// `(saturateOrForward(), x)` converts as `saturate(x)` does if x is floating. The built-in comma
+/// hands on anything else, which no function can do for an object that cannot be moved.
+struct SaturateOrForward {};
+CU2CPP_INLINE constexpr SaturateOrForward saturateOrForward() { return {}; }
+template <class X, detail::If<std::is_floating_point<detail::Plain<X>>::value> = 0>
+CU2CPP_INLINE constexpr auto operator,(SaturateOrForward, X &&x) {
+  if constexpr (std::is_lvalue_reference<X>::value)
+    return detail::ConvertingVariable<std::remove_reference_t<X>>{x};
+  else
+    return saturate(x);
+}
+
+} // namespace v1
+} // namespace cu2cpp
