@@ -44,6 +44,12 @@ bool checksSubscript(const Instruction &instruction) {
   return calls(instruction, {"_ZN6cu2cpp2v18checking5index"});
 }
 
+/// Whether it is `(flushInPlace(), x)`, which returns the address of x and leaves x as set as it
+/// was.
+bool flushesInPlace(const Instruction &instruction) {
+  return calls(instruction, {"_ZN6cu2cpp2v1cmIf"}) && instruction.getType()->isPointerTy();
+}
+
 /// Whether this function makes every access through the pointer itself.
 bool isOnlyAccessed(const Value &pointer) {
   return all_of(pointer.users(), [&](const User *user) {
@@ -53,7 +59,8 @@ bool isOnlyAccessed(const Value &pointer) {
     if (const auto *number = dyn_cast<PtrToIntInst>(user))
       return number->hasMetadata(LLVMContext::MD_nosanitize);
     if (const auto &call = *cast<Instruction>(user);
-        checksAlignment(call) || calls(call, {"_ZN6cu2cpp2v18checking10LocalArrayC"}))
+        checksAlignment(call) || flushesInPlace(call) ||
+        calls(call, {"_ZN6cu2cpp2v18checking10LocalArrayC"}))
       return true;
     return isa<GetElementPtrInst>(user) ? isOnlyAccessed(*user)
                                         : isa<LoadInst, MemIntrinsic, LifetimeIntrinsic>(user);
@@ -261,6 +268,8 @@ public:
       if (checksAlignment(instruction) &&
           isa<AllocaInst>(getUnderlyingObject(instruction.getOperand(0), 0)))
         instruction.replaceAllUsesWith(instruction.getOperand(0));
+      else if (flushesInPlace(instruction))
+        instruction.replaceAllUsesWith(*std::prev(cast<CallBase>(instruction).arg_end()));
     DominatorTree dominators(function_);
     SmallVector<AllocaInst *> others;
     for (Instruction &instruction : function_.getEntryBlock())
