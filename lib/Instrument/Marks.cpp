@@ -355,11 +355,13 @@ void markAccesses(Module &module) {
     const bool isUsers = isUsersCode(function);
     function.removeFnAttr(Attribute::SanitizeThread);
     const bool maySwap = any_of(instructions(function), isSwap);
+    // The marks of accesses come later, since they would look like uses of an exchange's result.
+    for (Instruction &instruction : instructions(function))
+      markDiscardedExchange(instruction);
     Privacy privacy;
     for (Instruction &instruction : instructions(function)) {
       if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))
         markAccess(instruction, privacy, maySwap);
-      markDiscardedExchange(instruction);
       if (isUsers)
         markEnd(instruction, privacy);
     }

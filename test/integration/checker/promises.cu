@@ -272,7 +272,7 @@ __global__ void besideGuess(int *keys, int *count, bool right) {
 __global__ void exchanges(int *out, bool right) {
   __shared__ int count, head;
   __shared__ float level;
-  __shared__ int4 quad, last, named, assigned;
+  __shared__ int4 quad, last, named, assigned, listed;
   __shared__ __int128 wide;
   atomicExch(&count, 1);
   atomicExch(&quad, int4{1, 2, 3, 4});
@@ -280,6 +280,8 @@ __global__ void exchanges(int *out, bool right) {
   int4 ignored = atomicExch(&named, int4{});
   ignored = atomicExch(&assigned, int4{});
   (void)ignored;
+  int4 unread[2];
+  unread[right] = atomicExch(&listed, int4{});
   atomicExch_block(&level, 2.0f);
   if (right)
     atomicExch(&head, -1), atomicExch(&last, int4{});
