@@ -297,15 +297,23 @@ def wait_for_the_last_scatter():
     passed.wait()
     assert part.item() == 4
     assert passed._get_op_type() == dist.barrier(async_op=True)._get_op_type()
+def wait_for_a_crossing_scatter():
+    grid = torch.zeros(3, 2).cuda()
+    dist.reduce_scatter_tensor(grid[1:, 1], torch.ones(4).cuda(), async_op=True)
+    dist.reduce_scatter_tensor(grid[2], torch.full((4,), 2.0).cuda())
+    dist.barrier()
+    assert grid.tolist() == [[0, 0], [0, 2], [4, 4]]
 def pass_a_failed_scatter():
-    whole, parts = torch.ones(2).cuda(), torch.zeros(2, 1).cuda()
-    failed = dist.reduce_scatter_tensor(parts[0], whole, dist.ReduceOp.BAND, async_op=True)
-    dist.reduce_scatter_tensor(parts[1], whole)
-    try:
-        failed.wait()
-    except RuntimeError:
-        parts[0] = -1
-    assert parts.tolist() == [[-1], [2]]
+    whole, grid = torch.ones(4).cuda(), torch.zeros(3, 2).cuda()
+    for parts in (grid[:2], grid[1:].t(), (grid[:2, 0], grid[2]), (grid[::2, 1], grid[1])):
+        grid.zero_()
+        failed = dist.reduce_scatter_tensor(parts[0], whole, dist.ReduceOp.BAND, async_op=True)
+        dist.reduce_scatter_tensor(parts[1], whole)
+        try:
+            failed.wait()
+        except RuntimeError:
+            parts[0].fill_(-1)
+        assert [part.tolist() for part in parts] == [[-1, -1], [2, 2]]
 def pass_a_waiting_callback(rank):
     large, small, passed = torch.ones(2**21).cuda(), torch.ones(1).cuda(), threading.Event()
     if rank == 0:  # Its peer joins later, so the callback runs on one of Gloo's threads.
@@ -347,6 +355,7 @@ def work(rank):
     scatter_without_waiting(rank)
     scatter_across_a_barrier(rank)
     wait_for_the_last_scatter()
+    wait_for_a_crossing_scatter()
     pass_a_failed_scatter()
     pass_a_waiting_callback(rank)
     scatter_in_a_destroyed_group()

@@ -2,7 +2,8 @@
 
 #include "Values.h"
 
-#include <ATen/MemoryOverlap.h>
+#include <ATen/EmptyTensor.h>
+#include <ATen/ops/zeros.h>
 #include <c10/core/Event.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <c10/util/ScopeExit.h>
@@ -32,11 +33,44 @@ void waitForAll(const Works &works) {
     work->wait();
 }
 
-bool mayOverlap(const std::vector<at::Tensor> &some, const std::vector<at::Tensor> &others) {
+/// The offset of a tensor's first byte in its storage, and the offset after its last.
+std::pair<int64_t, int64_t> extentOf(const at::Tensor &tensor) {
+  const int64_t first = tensor.storage_offset() * tensor.element_size();
+  const size_t length =
+      at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(), tensor.itemsize());
+  return {first, first + static_cast<int64_t>(length)};
+}
+
+/// The flags of a tensor's bytes, where \p flags has one for each byte from offset \p start on.
+at::Tensor flagsOf(const at::Tensor &tensor, const at::Tensor &flags, int64_t start) {
+  std::vector<int64_t> sizes = tensor.sizes().vec(), strides = tensor.strides().vec();
+  for (int64_t &stride : strides)
+    stride *= tensor.element_size();
+  sizes.push_back(tensor.element_size());
+  strides.push_back(1);
+  return flags.as_strided(sizes, strides, extentOf(tensor).first - start);
+}
+
+bool overlap(const at::Tensor &one, const at::Tensor &other) {
+  if (!one.is_alias_of(other))
+    return false;
+  const auto [first, end] = extentOf(one);
+  const auto [otherFirst, otherEnd] = extentOf(other);
+  if (std::max(first, otherFirst) >= std::min(end, otherEnd))
+    return false;
+  if (one.is_non_overlapping_and_dense() && other.is_non_overlapping_and_dense())
+    return true;
+  // One may lie in the other's gaps, as the columns of a matrix do.
+  const int64_t start = std::min(first, otherFirst);
+  const at::Tensor flags = at::zeros({std::max(end, otherEnd) - start}, at::kBool);
+  flagsOf(one, flags, start).fill_(true);
+  return flagsOf(other, flags, start).any().item<bool>();
+}
+
+bool anyOverlap(const std::vector<at::Tensor> &some, const std::vector<at::Tensor> &others) {
   for (const at::Tensor &one : some)
     for (const at::Tensor &other : others)
-      // PyTorch gives no verdict on a tensor with gaps, even against another storage.
-      if (one.is_alias_of(other) && at::get_overlap_status(one, other) != at::MemOverlapStatus::No)
+      if (overlap(one, other))
         return true;
   return false;
 }
@@ -127,7 +161,7 @@ public:
       // Left to a barrier, an earlier reduction into the same tensor would overwrite this one.
       // The others keep their errors, and their callbacks may be waiting for this thread.
       for (const c10::intrusive_ptr<Work> &earlier : PendingReductions::get().before(this))
-        if (mayOverlap(earlier->result(), results_))
+        if (anyOverlap(earlier->result(), results_))
           earlier->wait();
       deliver();
     }
