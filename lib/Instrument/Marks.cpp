@@ -265,19 +265,23 @@ bool isOnlyWritten(const Value &destination) {
   return true;
 }
 
-/// Clang puts a result of 16 bytes into a temporary, even if the program ignores it.
-bool isDiscarded(const Value &result) {
-  return all_of(result.users(), [](const User *user) {
+/// Clang puts a result of 16 bytes into a temporary, and joins the arms of `?:` in a phi, even if
+/// the program ignores the value.
+bool isDiscarded(const Value &result, SmallPtrSetImpl<const User *> &seenPhis) {
+  return all_of(result.users(), [&](const User *user) {
+    if (isa<PHINode>(user))
+      return !seenPhis.insert(user).second || isDiscarded(*user, seenPhis);
     if (const auto *store = dyn_cast<StoreInst>(user))
       return isOnlyWritten(*store->getPointerOperand());
-    return isa<ExtractValueInst>(user) && isDiscarded(*user);
+    return isa<ExtractValueInst>(user) && isDiscarded(*user, seenPhis);
   });
 }
 
 /// An exchange whose result nothing uses is CUDA's atomic store, so it may set unset memory.
 void markDiscardedExchange(Instruction &call) {
+  SmallPtrSet<const User *, 4> seenPhis;
   if (!calls(call, {"_Z10atomicExch", "_Z16atomicExch_block", "_Z17atomicExch_system"}) ||
-      call.getType()->isVoidTy() || !isDiscarded(call))
+      call.getType()->isVoidTy() || !isDiscarded(call, seenPhis))
     return;
   const std::optional<BasicBlock::iterator> after = call.getInsertionPointAfterDef();
   if (!after)

@@ -271,6 +271,7 @@ __global__ void besideGuess(int *keys, int *count, bool right) {
 // An exchange sets memory, and reads it only if its result is used.
 __global__ void exchanges(int *out, bool right) {
   __shared__ int count, head;
+  __shared__ int side;
   __shared__ float level;
   __shared__ int4 quad, last, named, assigned, listed;
   __shared__ __int128 wide;
@@ -282,13 +283,14 @@ __global__ void exchanges(int *out, bool right) {
   (void)ignored;
   int4 unread[2];
   unread[right] = atomicExch(&listed, int4{});
-  atomicExch_block(&level, 2.0f);
+  atomicExch_block(&level, 2.0f); // A later block finds this value left over.
+  threadIdx.x == 0 ? atomicExch(&side, 1) : atomicExch(&side, 2);
   if (right)
     atomicExch(&head, -1), atomicExch(&last, int4{});
   __syncthreads();
   const int next = atomicExch(&head, int(threadIdx.x)); // exchanges: uninitialized
   const int4 before = atomicExch(&last, quad);          // exchanges: uninitialized
-  out[threadIdx.x] = next + count + int(level) + before.w + int(wide);
+  out[blockIdx.x * blockDim.x + threadIdx.x] = next + count + side + int(level) + before.w + int(wide);
 }
 // The two stores end in the same instructions, and each must keep its line.
 __global__ void twins(int *even, int *odd, int count) {
@@ -497,6 +499,10 @@ __global__ void awaitHost(volatile int *go) {
   while (*go == 0) {
   }
 }
+__global__ void pollHost(int *go) {
+  while (atomicAdd_system(go, 0) == 0) {
+  }
+}
 void latch(bool right) {
   int *go;
   cudaMallocHost(&go, sizeof *go);
@@ -506,6 +512,18 @@ void latch(bool right) {
     *(volatile int *)go = 1;
   else
     *go = 1; // latch: stream-race
+  cudaDeviceSynchronize();
+  cudaFreeHost(go);
+}
+void atomicLatch(bool right) {
+  int *go;
+  cudaMallocHost(&go, sizeof *go);
+  *go = 0;
+  pollHost<<<1, 1>>>(go);
+  if (right)
+    *(volatile int *)go = 1;
+  else
+    *go = 1; // atomic-latch: stream-race
   cudaDeviceSynchronize();
   cudaFreeHost(go);
 }
@@ -567,7 +585,7 @@ int main(int, char **arguments) {
   if (runs("beside-guess"))
     besideGuess<<<1, 2>>>(data, data + 1, right);
   if (runs("exchanges"))
-    exchanges<<<1, 2>>>(data, right);
+    exchanges<<<3, 2>>>(data, right);
   if (runs("twins")) {
     cudaMemset(data, 1, 256);
     twins<<<right ? 1 : 2, 2>>>(data, data + 8, 3);
@@ -593,6 +611,8 @@ int main(int, char **arguments) {
     graphs(data, scenario != "branches", scenario == "dead-local");
   if (runs("latch"))
     latch(right);
+  if (runs("atomic-latch"))
+    atomicLatch(right);
   if (right)
     freedArrays();
   if (scenario == "pitch")

@@ -81,7 +81,9 @@ CU2CPP_FETCH(atomicSub, int, __atomic_fetch_sub)
 CU2CPP_FETCH(atomicSub, unsigned, __atomic_fetch_sub)
 CU2CPP_UPDATE(, atomicInc, unsigned, old >= value ? 0 : old + 1)
 CU2CPP_UPDATE(, atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
-CU2CPP_UPDATE(, atomicExch, float, (void(old), value))
+// It stores even an unchanged value, since that may be what first sets the memory.
+CU2CPP_SCOPES(, atomicExch, float, (float *address, float value), float old;
+              __atomic_exchange(address, &value, &old, __ATOMIC_ACQ_REL); return old)
 CU2CPP_UPDATE(, atomicAdd, float, cu2cpp::detail::atomicSum(address, old, value))
 // A template, so that it gives way to the definition that programs for older GPUs bring.
 CU2CPP_UPDATE(template <class = void>, atomicAdd, double, old + value)
