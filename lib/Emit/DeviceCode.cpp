@@ -388,7 +388,8 @@ private:
     if (const auto *read = dyn_cast<CastExpr>(&value);
         read && read->getCastKind() == CK_LValueToRValue)
       read_.insert(read->getSubExpr()->IgnoreParens());
-    if (value.IgnoreParens() != value.IgnoreUnlessSpelledInSource())
+    // The message of a static_assert has no type.
+    if (value.getType().isNull() || value.IgnoreParens() != value.IgnoreUnlessSpelledInSource())
       return;
     const CXXRecordDecl *record = value.getType()->getAsCXXRecordDecl();
     // A generic lambda's pattern lacks the reads that its instances have.
