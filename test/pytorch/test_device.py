@@ -298,11 +298,12 @@ def wait_for_the_last_scatter():
     assert part.item() == 4
     assert passed._get_op_type() == dist.barrier(async_op=True)._get_op_type()
 def wait_for_a_crossing_scatter():
-    grid = torch.zeros(3, 2).cuda()
-    dist.reduce_scatter_tensor(grid[1:, 1], torch.ones(4).cuda(), async_op=True)
-    dist.reduce_scatter_tensor(grid[2], torch.full((4,), 2.0).cuda())
-    dist.barrier()
-    assert grid.tolist() == [[0, 0], [0, 2], [4, 4]]
+    for share in (torch.detach, torch.from_dlpack):
+        grid = torch.zeros(3, 2).cuda()
+        dist.reduce_scatter_tensor(grid[1:, 1], torch.ones(4).cuda(), async_op=True)
+        dist.reduce_scatter_tensor(share(grid[2]), torch.full((4,), 2.0).cuda())
+        dist.barrier()
+        assert grid.tolist() == [[0, 0], [0, 2], [4, 4]]
 def pass_a_failed_scatter():
     whole, grid = torch.ones(4).cuda(), torch.zeros(3, 2).cuda()
     for parts in (grid[:2], grid[1:].t(), (grid[:2, 0], grid[2]), (grid[::2, 1], grid[1])):

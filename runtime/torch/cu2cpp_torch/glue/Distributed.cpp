@@ -33,15 +33,16 @@ void waitForAll(const Works &works) {
     work->wait();
 }
 
-/// The offset of a tensor's first byte in its storage, and the offset after its last.
+/// The address of a tensor's first byte, and the address after its last. Offsets would not do,
+/// since DLPack gives the same memory a second storage.
 std::pair<int64_t, int64_t> extentOf(const at::Tensor &tensor) {
-  const int64_t first = tensor.storage_offset() * tensor.element_size();
+  const auto first = reinterpret_cast<int64_t>(tensor.const_data_ptr());
   const size_t length =
       at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(), tensor.itemsize());
   return {first, first + static_cast<int64_t>(length)};
 }
 
-/// The flags of a tensor's bytes, where \p flags has one for each byte from offset \p start on.
+/// The flags of a tensor's bytes, where \p flags has one for each byte from address \p start on.
 at::Tensor flagsOf(const at::Tensor &tensor, const at::Tensor &flags, int64_t start) {
   std::vector<int64_t> sizes = tensor.sizes().vec(), strides = tensor.strides().vec();
   for (int64_t &stride : strides)
@@ -52,8 +53,6 @@ at::Tensor flagsOf(const at::Tensor &tensor, const at::Tensor &flags, int64_t st
 }
 
 bool overlap(const at::Tensor &one, const at::Tensor &other) {
-  if (!one.is_alias_of(other))
-    return false;
   const auto [first, end] = extentOf(one);
   const auto [otherFirst, otherEnd] = extentOf(other);
   if (std::max(first, otherFirst) >= std::min(end, otherEnd))
