@@ -55,6 +55,7 @@ public:
     for (const FunctionDecl *instance : function_.instances) {
       addSpins(*instance);
       forEachStatement(*instance, [&](const Stmt &node) { rewriteTyped(node); });
+      keepUnreadIdentities();
     }
     finishConversions();
     finishNarrowings();
@@ -395,13 +396,22 @@ private:
     // A generic lambda's pattern lacks the reads that its instances have.
     if (value.isPRValue() ? record && record->hasDefinition() && !record->canPassInRegisters()
                           : value.getType()->isScalarType() && !hasGenericLambda_)
-      identities_.push_back(&value);
+      candidates_.push_back(&value);
+  }
+
+  /// Instances share an expression that depends on no parameter, and only some of them may read it.
+  void keepUnreadIdentities() {
+    for (const Expr *value : candidates_)
+      if (!read_.contains(value->IgnoreParens()))
+        identities_.push_back(value);
+    candidates_.clear();
+    read_.clear();
   }
 
   void finishConversions() {
     std::set<TokenRange> forwarded;
     for (const Expr *value : identities_)
-      if (!conversions_.empty() && !read_.contains(value->IgnoreParens()))
+      if (!conversions_.empty())
         if (const auto range = log_.rangeOf(value->getSourceRange()))
           forwarded.insert(*range);
     for (const auto &[range, seen] : conversions_) {
@@ -491,7 +501,7 @@ private:
   std::map<TokenRange, size_t> narrowings_;
   std::map<TokenRange, std::string> callees_;
   std::set<TokenRange> objectReturns_;
-  std::vector<const Expr *> identities_;
+  std::vector<const Expr *> candidates_, identities_;
   llvm::DenseSet<const Expr *> read_;
   std::vector<const BinaryOperator *> guarded_;
   std::set<SourceLocation> overloadedOperators_;
