@@ -82,6 +82,7 @@ private:
   struct Conversion {
     std::set<std::string> targets;
     size_t count = 0;
+    std::vector<const BinaryOperator *> assignments; ///< Those that have it as their right operand.
   };
 
   void wrap(const Stmt &node, const std::string &before, const std::string &after, Depth depth) {
@@ -314,6 +315,10 @@ private:
       if (operation.getLHS()->IgnoreParenImpCasts()->refersToBitField())
         wrap(*operation.getLHS(), "(+", ")", kOperandDepth);
     }
+    if (const auto *right = dyn_cast<ImplicitCastExpr>(operation.getRHS());
+        right && operation.getOpcode() == BO_Assign && needsSaturation(*right, ast_))
+      if (const auto range = log_.rangeOf(right->getSourceRange()))
+        conversions_[*range].assignments.push_back(&operation);
     if (!operation.getType()->isRealFloatingType())
       return;
     const BinaryOperatorKind kind = operation.getOpcode();
@@ -408,6 +413,15 @@ private:
     read_.clear();
   }
 
+  /// The left of an assignment that converts in some instances, and in others calls a class's
+  /// operator=. If that operator takes an integer, the left's type does not name the conversion.
+  std::optional<TokenRange> overloadedTarget(const Conversion &seen) const {
+    if (seen.assignments.size() != seen.count ||
+        !overloadedOperators_.contains(seen.assignments.front()->getOperatorLoc()))
+      return std::nullopt;
+    return log_.rangeOf(seen.assignments.front()->getLHS()->getSourceRange());
+  }
+
   void finishConversions() {
     std::set<TokenRange> forwarded;
     for (const Expr *value : identities_)
@@ -419,6 +433,10 @@ private:
                          !hasGenericLambda_;
       if (agree) {
         edits_.wrap(range, "cu2cpp::saturate<" + *seen.targets.begin() + ">(", ")", kSaturateDepth);
+      } else if (const auto left = overloadedTarget(seen)) {
+        context_.headers.insert("cu2cpp/saturate_or_forward.h");
+        edits_.wrap(range, "(cu2cpp::saturateInto<decltype(" + edits_.printInline(*left) + ")>(), ",
+                    ")", kSaturateDepth);
       } else if (forwarded.contains(range)) {
         context_.headers.insert("cu2cpp/saturate_or_forward.h");
         edits_.wrap(range, "(cu2cpp::saturateOrForward(), ", ")", kSaturateDepth);

@@ -145,6 +145,36 @@ CU2CPP_SATURATING_OPERATOR(/)
 #undef CU2CPP_OPERATOR
 #undef CU2CPP_HAND_ON
 
+/// Whether braces refuse to make a T from an X, as they do if a floating value becomes an integer.
+template <class T, class X, class = void> constexpr bool kNarrows = true;
+template <class T, class X>
+constexpr bool kNarrows<T, X, decltype(void(T{std::declval<X>()}))> = false;
+
+/// An argument for a parameter of type U and no other.
+template <class U> struct Only {
+  template <class T, If<std::is_same<Plain<T>, U>::value> = 0> operator T() const;
+};
+
+/// An argument for a parameter of any integer type.
+template <class F> struct AnyInteger {
+  F value;
+  template <class T, If<kIsInteger<T>> = 0>
+  __host__ __device__ CU2CPP_INLINE constexpr operator T() const {
+    return toInteger<Plain<T>>(value);
+  }
+};
+
+/// Whether T is a class whose only constructor for an F takes an integer.
+template <class T, class F> constexpr bool isBuiltFromInteger() {
+  if constexpr (std::is_class<T>::value)
+    return kNarrows<T, F> && std::is_constructible<T, AnyInteger<F>>::value &&
+           !std::is_constructible<T, Only<bool>>::value &&
+           !std::is_constructible<T, Only<float>>::value &&
+           !std::is_constructible<T, Only<double>>::value;
+  else
+    return false;
+}
+
 /// A floating value on its way to a type that only the place of use knows.
 template <class F> struct Converting {
   F value;
@@ -152,10 +182,28 @@ template <class F> struct Converting {
   __host__ __device__ CU2CPP_INLINE constexpr operator T() const {
     if constexpr (kIsInteger<T>)
       return toInteger<T>(value);
+    else if constexpr (isBuiltFromInteger<T, F>())
+      return T(AnyInteger<F>{value});
     else
       return value;
   }
 };
+
+/// Overloads that tell which type an object's conversion function gives. The call is ambiguous if
+/// it has one for T and another for a floating type.
+template <class T> struct Conversions {
+  static T of(T);
+  static float of(float);
+  static double of(double);
+};
+template <class T, class X> using Converted = decltype(Conversions<T>::of(std::declval<X>()));
+
+/// Whether an object becomes the integer type T by way of a floating value. A cast may call an
+/// explicit conversion to T, which the overloads miss and the braces find.
+template <class T, class X, class = int> constexpr bool kConvertsByFloating = false;
+template <class T, class X>
+constexpr bool kConvertsByFloating<T, X, If<std::is_floating_point<Converted<T, X>>::value>> =
+    kNarrows<T, X>;
 
 struct Unknown;
 
@@ -205,8 +253,15 @@ CU2CPP_PURE constexpr auto saturate(X x) {
     return x;
 }
 template <class T = detail::Unknown, class X, detail::If<!detail::kIsScalar<X>> = 0>
-CU2CPP_PURE constexpr X &&saturate(X &&x) {
-  return static_cast<X &&>(x);
+__host__ __device__ CU2CPP_INLINE constexpr decltype(auto) saturate(X &&x) {
+  if constexpr (!detail::kIsInteger<T>) {
+    return static_cast<X &&>(x);
+  } else if constexpr (detail::kConvertsByFloating<detail::Plain<T>, X>) {
+    const detail::Converted<detail::Plain<T>, X> value = static_cast<X &&>(x);
+    return detail::toInteger<detail::Plain<T>>(value);
+  } else {
+    return static_cast<X &&>(x);
+  }
 }
 
 /// The same for an expression that host code evaluates too, and must see converted as C++ does it.

@@ -34,5 +34,17 @@ CU2CPP_INLINE constexpr auto operator,(SaturateOrForward, X &&x) {
     return saturate(x);
 }
 
+/// For the right of an assignment to a Left. `(saturateInto<Left>(), x)` is x itself unless a
+/// floating value becomes an integer, so a class's operator= sees no wrapper.
+template <class Left> struct SaturateInto {};
+template <class Left> CU2CPP_INLINE constexpr SaturateInto<detail::Plain<Left>> saturateInto() {
+  return {};
+}
+template <class T, class X,
+          detail::If<detail::kIsInteger<T> && std::is_floating_point<X>::value> = 0>
+CU2CPP_INLINE constexpr T operator,(SaturateInto<T>, X x) {
+  return detail::toInteger<T>(x);
+}
+
 } // namespace v1
 } // namespace cu2cpp
