@@ -235,8 +235,10 @@ void markAccess(Instruction &access, Privacy &privacy, bool maySwap) {
   }
 }
 
+bool isDiscarded(const Value &result, SmallPtrSetImpl<const Value *> &seen);
+
 /// Whether it points into a local whose value nothing uses, except to copy it to other such locals.
-bool isOnlyWritten(const Value &destination) {
+bool isOnlyWritten(const Value &destination, SmallPtrSetImpl<const Value *> &seen) {
   SetVector<const Value *> pointers;
   const auto addLocal = [&](const Value *pointer) {
     const Value *object = getUnderlyingObject(pointer);
@@ -255,7 +257,7 @@ bool isOnlyWritten(const Value &destination) {
       const auto *bytes = dyn_cast<MemIntrinsic>(&user);
       // The check of alignment looks at the address, and not at the value.
       const bool isHarmless =
-          isa<LifetimeIntrinsic>(user) || (isa<LoadInst>(user) && user.use_empty()) ||
+          isa<LifetimeIntrinsic>(user) || (isa<LoadInst>(user) && isDiscarded(user, seen)) ||
           (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) ||
           (isa<PtrToIntInst>(user) && user.hasMetadata(LLVMContext::MD_nosanitize)) ||
           (bytes && addLocal(bytes->getRawDest()));
@@ -265,23 +267,23 @@ bool isOnlyWritten(const Value &destination) {
   return true;
 }
 
-/// Clang puts a result of 16 bytes into a temporary, and joins the arms of `?:` in a phi, even if
-/// the program ignores the value.
-bool isDiscarded(const Value &result, SmallPtrSetImpl<const User *> &seenPhis) {
+/// Even if the program ignores a value, Clang puts one of 16 bytes into a temporary, and converts
+/// the operands of `?:` and `&&` and joins them in a phi. Loops lead back to values in `seen`.
+bool isDiscarded(const Value &result, SmallPtrSetImpl<const Value *> &seen) {
+  if (!seen.insert(&result).second)
+    return true;
   return all_of(result.users(), [&](const User *user) {
-    if (isa<PHINode>(user))
-      return !seenPhis.insert(user).second || isDiscarded(*user, seenPhis);
     if (const auto *store = dyn_cast<StoreInst>(user))
-      return isOnlyWritten(*store->getPointerOperand());
-    return isa<ExtractValueInst>(user) && isDiscarded(*user, seenPhis);
+      return isOnlyWritten(*store->getPointerOperand(), seen);
+    return isa<PHINode, CastInst, CmpInst, ExtractValueInst>(user) && isDiscarded(*user, seen);
   });
 }
 
 /// An exchange whose result nothing uses is CUDA's atomic store, so it may set unset memory.
 void markDiscardedExchange(Instruction &call) {
-  SmallPtrSet<const User *, 4> seenPhis;
+  SmallPtrSet<const Value *, 4> seen;
   if (!calls(call, {"_Z10atomicExch", "_Z16atomicExch_block", "_Z17atomicExch_system"}) ||
-      call.getType()->isVoidTy() || !isDiscarded(call, seenPhis))
+      call.getType()->isVoidTy() || !isDiscarded(call, seen))
     return;
   const std::optional<BasicBlock::iterator> after = call.getInsertionPointAfterDef();
   if (!after)

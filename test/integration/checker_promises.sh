@@ -26,6 +26,7 @@ expect 1 'usual fix: put __threadfence\(\) right after taking the lock' ./promis
 expect 1 'usual fix: put __syncthreads\(\) before the fence' ./promises early-signal
 expect 1 'usual fix: if the kernel waits for this word' ./promises latch
 expect 1 'usual fix: if the kernel waits for this word' ./promises atomic-latch
+expect 1 'usual fix: if the kernel waits for this word' ./promises counted-latch
 expect 1 'usual fix: add an edge' ./promises branches
 expect 1 'usual fix: the rows hold 32 bytes and lie [0-9]+ apart' ./promises pitch
 expect 1 'a graph repeats this copy from host memory.*\[use-after-free\]' ./promises dead-local

@@ -189,10 +189,13 @@ void ActorRun::meet(const Record &access, const Record &other, const Region &reg
   else if (first.isPageableUpload)
     finding.advise(1, "a copy from pageable memory may return before its data has arrived, so "
                       "synchronise its stream or make the copy in the stream that uses the data");
-  // A kernel may poll with an atomic that counts as a write, such as atomicAdd(flag, 0).
-  else if (late.actor->isHostCode && late.record->isWrite != 0 && !early.record->is(Manner::Plain))
+  // A kernel may poll with an atomic that counts as a write, such as atomicAdd(flag, 0). The read
+  // in the host's `++*flag` then races first, and synchronising there would never return.
+  else if (late.actor->isHostCode && !early.record->is(Manner::Plain) &&
+           (late.record->isWrite != 0 ||
+            (first.kernel != nullptr && first.kernel->mayWaitForBlocks)))
     finding.advise(1,
-                   "if the kernel waits for this word, make the host's write volatile or atomic; "
+                   "if the kernel waits for this word, make the host's access volatile or atomic; "
                    "otherwise synchronise before it");
   else if (late.actor->isHostCode)
     finding.advise(

@@ -271,10 +271,10 @@ __global__ void besideGuess(int *keys, int *count, bool right) {
 // An exchange sets memory, and reads it only if its result is used.
 __global__ void exchanges(int *out, bool right) {
   __shared__ int count, head;
-  __shared__ int side;
+  __shared__ int side, narrow, guarded;
   __shared__ float level;
   __shared__ int4 quad, last, named, assigned, listed;
-  __shared__ __int128 wide;
+  __shared__ __int128 wide, wideSide;
   atomicExch(&count, 1);
   atomicExch(&quad, int4{1, 2, 3, 4});
   atomicExch(&wide, __int128(5));
@@ -285,6 +285,9 @@ __global__ void exchanges(int *out, bool right) {
   unread[right] = atomicExch(&listed, int4{});
   atomicExch_block(&level, 2.0f); // A later block finds this value left over.
   threadIdx.x == 0 ? atomicExch(&side, 1) : atomicExch(&side, 2);
+  threadIdx.x == 0 ? atomicExch(&narrow, 1) : atomicExch(&level, 2.0f);
+  threadIdx.x == 0 ? atomicExch(&wideSide, __int128(1)) : 0;
+  threadIdx.x == 0 && atomicExch(&guarded, 1);
   if (right)
     atomicExch(&head, -1), atomicExch(&last, int4{});
   __syncthreads();
@@ -527,6 +530,26 @@ void atomicLatch(bool right) {
   cudaDeviceSynchronize();
   cudaFreeHost(go);
 }
+// The host's increment comes once the kernel is polling, so its read is the first to race.
+__global__ void greetAndPollHost(volatile int *started, int *go) {
+  while (atomicAdd_system(go, 0) == 0)
+    *started = 1;
+}
+void countedLatch(bool right) {
+  int *words;
+  cudaMallocHost(&words, 2 * sizeof *words);
+  words[0] = words[1] = 0;
+  volatile int *started = words + 1;
+  greetAndPollHost<<<1, 1>>>(started, words);
+  while (*started == 0) {
+  }
+  if (right)
+    *(volatile int *)words = 1;
+  else
+    ++*words; // It has no mark, since how often it races depends on timing.
+  cudaDeviceSynchronize();
+  cudaFreeHost(words);
+}
 
 // The arrays are freed, though textures that are never destroyed still name them.
 void freedArrays() {
@@ -613,6 +636,8 @@ int main(int, char **arguments) {
     latch(right);
   if (runs("atomic-latch"))
     atomicLatch(right);
+  if (runs("counted-latch"))
+    countedLatch(right);
   if (right)
     freedArrays();
   if (scenario == "pitch")
