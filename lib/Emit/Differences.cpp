@@ -4,8 +4,7 @@
 
 #include "Analysis/Calls.h"
 #include "Analysis/Spaces.h"
-#include "Emit/Candidates.h"
-#include "Emit/Trials.h"
+#include "Emit/Resolutions.h"
 #include "Lift/Names.h"
 
 #include "clang/AST/ASTContext.h"
@@ -176,31 +175,6 @@ bool mayRun(const FunctionText &function) {
   });
 }
 
-/// Every place where an instantiation of `text` chooses among overloads: its calls, also those in
-/// types, constants and lambdas, and the functions whose address it takes. A function that is
-/// nested in it but has its own entry in the inventory is left out, as it may run on another side.
-std::vector<Call> choicesIn(const FunctionText &text, View view) {
-  std::vector<Call> choices;
-  for (const FunctionDecl *instance : text.instances) {
-    llvm::append_range(choices, callsIn(*instance));
-    forEachStatement(*instance, [&](const Stmt &node) {
-      appendCalls(node, choices);
-      if (const auto *name = dyn_cast<DeclRefExpr>(&node))
-        if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
-          choices.push_back({Call::Kind::Direct, function, name->getLocation()});
-    });
-  }
-  const auto nested = llvm::make_range(view.inventory.functions.upper_bound(text.body.first),
-                                       view.inventory.functions.lower_bound(text.body.last));
-  llvm::erase_if(choices, [&](const Call &choice) {
-    const unsigned token = view.log.indexOf(choice.location).value_or(0);
-    return llvm::any_of(nested, [&](const auto &inner) {
-      return inner.second.body.first < token && token < inner.second.body.last;
-    });
-  });
-  return choices;
-}
-
 /// The parameters and locals of a function, whose names hide others.
 llvm::StringSet<> localNames(const FunctionDecl &function) {
   llvm::StringSet<> names;
@@ -253,7 +227,7 @@ class Marks {
 public:
   /// Which mentions get the other side's meaning. Each includes those before it.
   enum class Reach : uint8_t {
-    /// A function that one view lacks. Calls in a body are also compared one by one.
+    /// A function that one view lacks. MergeCheck.h judges the calls in a body.
     Overload,
     /// A constexpr function with two bodies, of which a constant expression takes the host's.
     Constants,
@@ -351,14 +325,6 @@ public:
     spreadMarks();
     checkDeviceUses();
     checkHostUses();
-    checkOverloads(host_, device_, FunctionSpace::Host);
-    checkOverloads(device_, host_, FunctionSpace::Device);
-    if (!result_.conflict)
-      result_.conflict =
-          findChangedResolution(Side::Device, device_, host_, onlyOnHost_, onlyOnDevice_);
-    if (!result_.conflict)
-      result_.conflict =
-          findChangedResolution(Side::Host, host_, device_, onlyOnDevice_, onlyOnHost_);
     return std::move(result_);
   }
 
@@ -448,13 +414,10 @@ private:
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(named);
     const bool isHosts = &other.log == &device_.log;
     markNominated(decl, isHosts ? host_ : device_, marks);
-    if (function ? !isHosts || !isLeftOutOfMerge(*function)
-                 : named && named->getIdentifier() &&
-                       (named->isCXXClassMember() || isa<ClassTemplateSpecializationDecl>(named)))
-      (isHosts ? onlyOnHost_ : onlyOnDevice_).push_back(named);
+    if (named && !(isHosts && function && isLeftOutOfMerge(*function)))
+      (isHosts ? result_.onlyOnHost : result_.onlyOnDevice).push_back(named);
     if (!function || (method && mattersWithoutCall(*method)))
       return marks.add(decl, decl);
-    oneSidedFunctions_.insert(function);
     if (function->getIdentifier())
       marks.add(decl, decl, Marks::Reach::Overload);
   }
@@ -608,38 +571,9 @@ private:
           conflict(*function.written, host_.log.tokens[token].location, *mark.cause);
   }
 
-  /// Looks for a use of a function that only `view` has, at a place that the other side compiles
-  /// too, so that there it means another function. Code of `ownSpace` never runs on the other side.
-  void checkOverloads(View view, View other, FunctionSpace ownSpace) {
-    if (oneSidedFunctions_.empty())
-      return;
-    llvm::StringSet<> compiled;
-    const auto runsOnOther = [&](const FunctionText &function) {
-      const FunctionSpace space = spaceOf(*function.written);
-      return (space == FunctionSpace::Kernel ? FunctionSpace::Device : space) != ownSpace;
-    };
-    for (const auto &[start, function] : other.inventory.functions)
-      if (runsOnOther(function))
-        for (const Call &call : choicesIn(function, other))
-          compiled.insert(placeOf(call.location, other.log));
-    for (const auto &[start, function] : view.inventory.functions)
-      for (const Call &call : choicesIn(function, view))
-        if (call.callee && isOneSided(*call.callee) &&
-            compiled.contains(placeOf(call.location, view.log)))
-          conflict(*function.written, call.location, *call.callee);
-  }
-
-  bool isOneSided(const FunctionDecl &function) const {
-    const FunctionDecl *pattern = function.getTemplateInstantiationPattern(false);
-    return oneSidedFunctions_.contains(pattern ? pattern : &function);
-  }
-
   const ViewPair &views_;
   View host_, device_;
   Marks onHost_, onDevice_;
-  llvm::DenseSet<const FunctionDecl *> oneSidedFunctions_;
-  /// What the merged view adds to the other side, and code there may find without naming it.
-  std::vector<const NamedDecl *> onlyOnHost_, onlyOnDevice_;
   Differences result_;
 };
 

@@ -18,10 +18,12 @@ struct Conflict {
 struct Differences {
   /// Whether the views agree in all but the bodies of functions that are only called at run time.
   bool onlyInBodies = true;
-  /// Nothing if the merged view is right.
+  /// Nothing if the merged view is right, but for what MergeCheck.h may find.
   std::optional<Conflict> conflict;
   /// The device's constants that the merged view declares with the host's value.
   std::set<const clang::Decl *> unlikeHost;
+  /// What the merged view adds to the other side, whose code may find it without naming it.
+  std::vector<const clang::NamedDecl *> onlyOnHost, onlyOnDevice;
 };
 
 /// With `stopsEarly`, only `onlyInBodies` is of use if it is false.

@@ -3,8 +3,10 @@
 #include "Analysis/Spaces.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/RecordLayout.h"
 #include "clang/AST/RecursiveASTVisitor.h"
-#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/CharInfo.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -32,58 +34,60 @@ const NamedDecl *targetOf(const Expr &node) {
   return call ? call->getDirectCallee() : nullptr;
 }
 
-/// The types that decide what `node` resolves to.
-std::vector<QualType> operandTypesOf(const Expr &node) {
-  std::vector<QualType> types;
-  for (const Expr *argument : argumentsOf(node))
-    types.push_back(argument->getType());
-  if (const auto *trait = dyn_cast<TypeTraitExpr>(&node)) {
-    for (const TypeSourceInfo *argument : trait->getArgs())
-      types.push_back(argument->getType());
-  } else if (const auto *use = dyn_cast<ConceptSpecializationExpr>(&node)) {
-    for (const TemplateArgument &argument : use->getTemplateArguments())
-      if (argument.getKind() == TemplateArgument::Type)
-        types.push_back(argument.getAsType());
-  } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&node)) {
-    types.push_back(deletion->getDestroyedType());
-  } else if (isa<CXXNewExpr, InitListExpr>(node)) {
-    types.push_back(node.getType());
-  } else if (overloadableOperator(node) != OO_None) {
-    const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&node);
-    SmallVector<const Stmt *> operands(node.children());
-    if (rewritten)
-      operands = {rewritten->getLHS(), rewritten->getRHS()};
-    for (const Stmt *operand : operands)
-      if (const QualType type = cast<Expr>(operand)->IgnoreUnlessSpelledInSource()->getType();
-          type->getAsTagDecl())
-        types.push_back(type);
+/// A lambda or an unnamed class is named by its place, as in `(lambda at a.cu:3:9)`. Merging keeps
+/// only the line.
+std::string withoutColumns(StringRef name) {
+  std::string result;
+  for (size_t end = 0; (end = name.find(')')) != StringRef::npos; name = name.drop_front(end + 1)) {
+    const StringRef part = name.take_front(end), rest = part.rtrim("0123456789");
+    result += (rest.ends_with(":") ? rest : part).str() + ')';
   }
-  return types;
+  return result + name.str();
 }
 
-/// The head of the template that `decl` was made from, which tells it from its rivals.
+/// What tells the template that `decl` was made from, or its specialisation, from their rivals.
 std::string patternOf(const NamedDecl &decl) {
-  const Decl *pattern = nullptr;
-  if (const auto *variable = dyn_cast<VarTemplateSpecializationDecl>(&decl))
-    pattern = variable->getTemplateInstantiationPattern();
-  else if (const auto *record = dyn_cast<ClassTemplateSpecializationDecl>(&decl))
-    pattern = record->getTemplateInstantiationPattern();
-  else if (const auto *function = dyn_cast<FunctionDecl>(&decl))
-    pattern = function->getPrimaryTemplate();
-  if (!pattern)
-    return "";
-  PrintingPolicy policy = decl.getASTContext().getPrintingPolicy();
-  policy.TerseOutput = policy.PolishForDeclaration = true;
+  const ASTContext &context = decl.getASTContext();
+  PrintingPolicy policy = context.getPrintingPolicy();
+  policy.TerseOutput = policy.PolishForDeclaration = policy.SuppressInitializers = true;
   std::string head = " from ";
   llvm::raw_string_ostream stream(head);
-  pattern->print(stream, policy);
+  const Decl *pattern = nullptr;
+  if (const auto *variable = dyn_cast<VarTemplateSpecializationDecl>(&decl)) {
+    pattern = variable->getTemplateInstantiationPattern();
+  } else if (const auto *record = dyn_cast<ClassTemplateSpecializationDecl>(&decl)) {
+    pattern = record->getTemplateInstantiationPattern();
+  } else if (const auto *function = dyn_cast<FunctionDecl>(&decl)) {
+    // The views may give one function different specifiers, such as `inline`, so those stay out.
+    if (function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+      stream << "a specialisation ";
+    if (const FunctionTemplateDecl *generic = function->getPrimaryTemplate()) {
+      generic->getTemplateParameters()->print(stream, context, policy);
+      stream << canonicalName(generic->getTemplatedDecl()->getType());
+    }
+    if (const Expr *clause = requiresClauseOf(*function))
+      clause->printPretty(stream, nullptr, policy);
+  }
+  if (pattern)
+    pattern->print(stream, policy);
   return head;
+}
+
+/// Clang instantiates and defines on demand, so one parse may have what another never needed.
+bool isDefined(const NamedDecl &decl) {
+  if (const auto *function = dyn_cast<FunctionDecl>(&decl))
+    return function->hasBody();
+  if (const auto *variable = dyn_cast<VarDecl>(&decl))
+    return !isa<ParmVarDecl>(variable) && variable->getAnyInitializer();
+  const auto *record = dyn_cast<CXXRecordDecl>(&decl);
+  return record ? record->hasDefinition() : isa<EnumConstantDecl>(decl);
 }
 
 /// Follows declarations to all that they use, in the system's headers too.
 class Resolver : public RecursiveASTVisitor<Resolver> {
 public:
-  Resolver(View view, std::optional<Side> side) : log_(view.log), side_(side) {
+  Resolver(View view, std::optional<Side> side, const llvm::StringSet<> &literals)
+      : log_(view.log), side_(side), literals_(literals) {
     for (const auto &[start, function] : view.inventory.functions)
       for (const FunctionDecl *instance : function.instances)
         if (!side || startsCodeOfSide(*instance))
@@ -98,7 +102,7 @@ public:
     }
   }
 
-  std::vector<Resolution> resolutions;
+  Definitions definitions;
 
   // NOLINTBEGIN(readability-identifier-naming): the base class chooses these names.
   static bool shouldVisitImplicitCode() { return true; }
@@ -112,59 +116,38 @@ public:
   static bool TraverseStaticAssertDecl(StaticAssertDecl * /*assertion*/) { return true; }
 
   bool VisitExpr(const Expr *node) {
-    if (node->isInstantiationDependent())
+    const NamedDecl *target = targetOf(*node);
+    if (node->isInstantiationDependent() || (target && isLiteral(*target)))
       return true;
     moveTo(node->getExprLoc());
-    const NamedDecl *target = targetOf(*node);
-    std::string meaning = target ? portableName(*target) : "";
-    if (target && isa<CallExpr, CXXConstructExpr>(node))
-      meaning += patternOf(*target);
-    for (const QualType type : operandTypesOf(*node))
-      meaning += ',' + canonicalName(type);
+    if (target)
+      record(portableName(*target) + (isa<FunctionDecl>(target) ? patternOf(*target) : "") + ' ' +
+             canonicalName(node->getType()));
     if (isa<TypeTraitExpr, ConceptSpecializationExpr, RequiresExpr, CXXNoexceptExpr>(node)) {
       bool holds = false;
       node->EvaluateAsBooleanCondition(holds, owner_->getASTContext());
-      meaning += holds ? " true" : " false";
+      record(holds ? "true" : "false");
     }
-    // A requirement that failed no longer shows its types.
-    if (isa<RequiresExpr, CXXNoexceptExpr>(node))
-      meaning += ' ' + ownerName_ + ' ' + spellingOf(*node);
-    if (!meaning.empty())
-      record(node->getExprLoc(), node->getStmtClassName(), meaning, node, target);
     follow(target);
-    follow(node->getType().isNull() ? nullptr : node->getType()->getAsTagDecl());
+    follow(node->getType());
     return true;
   }
 
-  bool VisitDecompositionDecl(const DecompositionDecl *variable) {
-    const bool isTuple = llvm::any_of(variable->bindings(), [](const BindingDecl *binding) {
-      return binding->getHoldingVar() != nullptr;
-    });
-    moveTo(variable->getLocation());
-    record(variable->getLocation(), "bindings",
-           canonicalName(variable->getType()) + (isTuple ? " as a tuple" : ""), nullptr, variable);
-    return true;
+  bool VisitBindingDecl(const BindingDecl *binding) {
+    // It has such a variable if it calls `get`, as for a tuple.
+    VarDecl *holder = binding->getHoldingVar();
+    return !holder || TraverseStmt(holder->getInit());
   }
 
-  bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc written) {
-    const TemplateSpecializationType &type = *written.getTypePtr();
-    if (type.isInstantiationDependentType())
+  bool VisitTypeLoc(TypeLoc written) {
+    const QualType type = written.getType();
+    // Other types are made of these, or are what a literal is cast to.
+    if (type->isInstantiationDependentType() ||
+        !isa<TypedefType, UsingType, TemplateSpecializationType, RecordType>(type))
       return true;
     moveTo(written.getBeginLoc());
-    record(written.getBeginLoc(), "type", canonicalName(written.getType()), nullptr,
-           type.getAsTagDecl());
-    return true;
-  }
-
-  bool VisitType(const Type *type) {
-    if (const auto *alias = dyn_cast<TypedefType>(type))
-      follow(alias->getDecl());
-    if (const auto *name = dyn_cast<UsingType>(type))
-      TraverseType(name->desugar());
-    if (const auto *alias = dyn_cast<TemplateSpecializationType>(type);
-        alias && alias->isTypeAlias())
-      TraverseType(alias->getAliasedType());
-    follow(type->getAsTagDecl());
+    record(canonicalName(type));
+    follow(type);
     return true;
   }
   // NOLINTEND(readability-identifier-naming)
@@ -172,10 +155,13 @@ public:
 private:
   /// A function for both sides is followed from its callers, unless another file may call it.
   bool startsCodeOfSide(const FunctionDecl &function) const {
-    if (spaceOf(function) == FunctionSpace::HostDevice)
-      return function.isExternallyVisible() && !function.isInlined() &&
-             !function.isTemplateInstantiation();
-    return isDeviceOnly(spaceOf(function)) == (side_ == Side::Device);
+    const FunctionSpace space = spaceOf(function);
+    const bool isExported = function.isExternallyVisible() && !function.isInlined() &&
+                            !function.isTemplateInstantiation();
+    if (space == FunctionSpace::HostDevice)
+      return isExported;
+    return isDeviceOnly(space) == (side_ == Side::Device) &&
+           (isExported || function.isUsed() || space == FunctionSpace::Kernel);
   }
 
   /// A constant is followed from its uses, on either side.
@@ -185,11 +171,8 @@ private:
     return side_ == Side::Host && !variable.isConstexpr();
   }
 
-  std::string spellingOf(const Expr &node) const {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    node.printPretty(stream, nullptr, owner_->getASTContext().getPrintingPolicy());
-    return text;
+  bool isLiteral(const NamedDecl &decl) const {
+    return isa<VarDecl, EnumConstantDecl>(decl) && literals_.contains(portableName(decl));
   }
 
   void moveTo(SourceLocation location) {
@@ -197,15 +180,14 @@ private:
       use_ = location;
   }
 
-  void record(SourceLocation location, const char *kind, std::string meaning, const Expr *node,
-              const NamedDecl *target) {
-    const SourceManager &sources = *log_.sources;
-    std::string place = ownerName_ + ' ' + kind;
-    for (const SourceLocation one :
-         {sources.getExpansionLoc(location), sources.getSpellingLoc(location)})
-      if (const StringRef file = sources.getFilename(one); !file.empty())
-        place += ' ' + file.str() + ':' + std::to_string(sources.getFileOffset(one));
-    resolutions.push_back({std::move(place), std::move(meaning), node, target, owner_, use_});
+  void record(StringRef meaning) {
+    definitions.back().meanings.push_back(withoutColumns(meaning));
+    definitions.back().uses.push_back(use_);
+  }
+
+  void follow(QualType type) {
+    if (!type.isNull())
+      follow(type->getBaseElementTypeUnsafe()->getAsTagDecl());
   }
 
   void follow(const NamedDecl *decl) {
@@ -225,46 +207,60 @@ private:
     const auto *variable = dyn_cast<VarDecl>(&decl);
     if (variable && variable->isLocalVarDeclOrParm() && !variable->getType().isConstQualified())
       return;
+    if (!isDefined(decl) && !decl.isInvalidDecl())
+      return;
     owner_ = &decl;
-    ownerName_ = portableName(decl);
+    std::string name = portableName(decl);
     if (const auto *function = dyn_cast_or_null<FunctionDecl>(decl.getParentFunctionOrMethod()))
-      ownerName_ += " in " + fullName(*function);
-    if (isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(decl))
-      record({}, "pattern", ownerName_ + patternOf(decl), nullptr, &decl);
-    if (const auto *record = dyn_cast<CXXRecordDecl>(&decl)) {
-      traverseClass(*record);
+      name += " in " + fullName(*function);
+    definitions.push_back({withoutColumns(name), {}, {}});
+    if (decl.isInvalidDecl())
+      return record("an error");
+    record(patternOf(decl));
+    if (const auto *type = dyn_cast<CXXRecordDecl>(&decl)) {
+      traverseClass(*type->getDefinition());
     } else if (variable) {
-      TraverseType(variable->getType());
-      if (const TypeSourceInfo *written = variable->getTypeSourceInfo())
-        TraverseTypeLoc(written->getTypeLoc());
+      record(canonicalName(variable->getType()));
       TraverseStmt(const_cast<Expr *>(variable->getAnyInitializer()));
-    } else if (const auto *method = dyn_cast<CXXMethodDecl>(&decl);
-               method && method->getParent()->isLambda()) {
-      TraverseStmt(method->getBody());
+    } else if (const auto *enumerator = dyn_cast<EnumConstantDecl>(&decl)) {
+      record(llvm::toString(enumerator->getInitVal(), 10));
     } else {
-      TraverseDecl(&decl);
+      // The name holds the function's type, and each call holds its default arguments.
+      if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl))
+        for (CXXCtorInitializer *initializer : constructor->inits())
+          TraverseStmt(initializer->getInit());
+      TraverseStmt(decl.getBody());
     }
   }
 
   /// Takes the parts of a class that matter without being named.
-  void traverseClass(const CXXRecordDecl &record) {
-    if (!record.hasDefinition())
-      return;
-    for (const CXXBaseSpecifier &base : record.bases())
-      TraverseTypeLoc(base.getTypeSourceInfo()->getTypeLoc());
-    for (const FieldDecl *field : record.fields())
-      follow(field);
-    for (const CXXMethodDecl *method : record.methods())
-      if (method->isVirtual() || isa<CXXDestructorDecl>(method))
+  void traverseClass(const CXXRecordDecl &type) {
+    const ASTRecordLayout &layout = type.getASTContext().getASTRecordLayout(&type);
+    record(std::to_string(layout.getSize().getQuantity()) + " aligned to " +
+           std::to_string(layout.getAlignment().getQuantity()));
+    for (const CXXBaseSpecifier &base : type.bases()) {
+      record(canonicalName(base.getType()));
+      follow(base.getType());
+    }
+    for (const FieldDecl *field : type.fields()) {
+      record(canonicalName(field->getType()));
+      follow(field->getType());
+      TraverseStmt(field->getBitWidth());
+    }
+    for (const CXXMethodDecl *method : type.methods()) {
+      const bool isHosts = method->isUserProvided() && spaceOf(*method) == FunctionSpace::Host;
+      if ((method->isVirtual() || isa<CXXDestructorDecl>(method)) &&
+          !(isHosts && side_ == Side::Device))
         follow(method);
+    }
   }
 
   const SourceLog &log_;
   std::optional<Side> side_;
+  const llvm::StringSet<> &literals_;
   llvm::DenseSet<const Decl *> seen_;
   std::vector<std::pair<const NamedDecl *, SourceLocation>> pending_;
   const NamedDecl *owner_ = nullptr;
-  std::string ownerName_;
   SourceLocation use_;
 };
 
@@ -279,38 +275,16 @@ std::string portableName(const NamedDecl &decl) {
   return name;
 }
 
-std::vector<const Expr *> argumentsOf(const Expr &node) {
-  std::vector<const Expr *> arguments;
-  if (const auto *call = dyn_cast<CallExpr>(&node))
-    llvm::append_range(arguments, call->arguments());
-  else if (const auto *construction = dyn_cast<CXXConstructExpr>(&node))
-    llvm::append_range(arguments, construction->arguments());
-  // The object of a member operator has no parameter.
-  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(&node);
-      call && isa_and_nonnull<CXXMethodDecl>(call->getDirectCallee()))
-    arguments.erase(arguments.begin());
-  std::erase_if(arguments, [](const Expr *one) { return isa<CXXDefaultArgExpr>(one); });
-  for (const Expr *&argument : arguments)
-    argument = argument->IgnoreUnlessSpelledInSource();
-  return arguments;
+const Expr *requiresClauseOf(const FunctionDecl &function) {
+#if LLVM_VERSION_MAJOR >= 21
+  return function.getTrailingRequiresClause().ConstraintExpr;
+#else
+  return function.getTrailingRequiresClause();
+#endif
 }
 
-OverloadedOperatorKind overloadableOperator(const Expr &node) {
-  if (const auto *unary = dyn_cast<UnaryOperator>(&node))
-    return UnaryOperator::getOverloadedOperator(unary->getOpcode());
-  if (const auto *binary = dyn_cast<BinaryOperator>(&node))
-    return BinaryOperator::getOverloadedOperator(binary->getOpcode());
-  if (const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&node))
-    return BinaryOperator::getOverloadedOperator(rewritten->getOpcode());
-  if (const auto *allocation = dyn_cast<CXXNewExpr>(&node))
-    return allocation->isArray() ? OO_Array_New : OO_New;
-  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&node))
-    return deletion->isArrayForm() ? OO_Array_Delete : OO_Delete;
-  return isa<ArraySubscriptExpr>(node) ? OO_Subscript : OO_None;
-}
-
-std::vector<Resolution> resolutionsIn(View view, std::optional<Side> side) {
-  return std::move(Resolver(view, side).resolutions);
+Definitions definitionsIn(View view, std::optional<Side> side, const llvm::StringSet<> &literals) {
+  return std::move(Resolver(view, side, literals).definitions);
 }
 
 } // namespace cu2cpp

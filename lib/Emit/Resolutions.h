@@ -1,32 +1,32 @@
 // Lists what the expressions and types in a view's code resolved to, in a form that can be compared
-// with the other view's.
+// with another parse of the same code.
 #pragma once
 
 #include "Emit/Views.h"
 #include "Frontend/Parse.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace cu2cpp {
 
-/// What one expression or type means in one instantiation.
-struct Resolution {
-  std::string place; ///< Holds across the views.
-  std::string meaning;
-  const clang::Expr *node; ///< Null if it is no expression.
-  const clang::NamedDecl *target;
-  const clang::NamedDecl *owner; ///< The declaration that holds it.
-  clang::SourceLocation use;     ///< The nearest place in the user's code that leads here.
+/// A function, a variable, an enumerator or a class, in one instantiation.
+struct Definition {
+  std::string name; ///< Holds across parses. Locals and lambdas may share one.
+  /// Of the definition itself, and then of its expressions and types, in order.
+  std::vector<std::string> meanings;
+  /// For each meaning, the nearest place in the user's code that leads there.
+  std::vector<clang::SourceLocation> uses;
 };
+using Definitions = std::vector<Definition>;
 
 /// Covers all that the code depends on. With a side, it keeps to the code that runs there.
-std::vector<Resolution> resolutionsIn(View view, std::optional<Side> side);
+/// `literals` names the constants to pass over, as if their values were written in their place.
+Definitions definitionsIn(View view, std::optional<Side> side, const llvm::StringSet<> &literals);
 
 /// Like fullName(), for any declaration.
 std::string portableName(const clang::NamedDecl &decl);
 
-/// The written arguments of a call or a construction, before they are converted.
-std::vector<const clang::Expr *> argumentsOf(const clang::Expr &node);
-
-/// The operator that `node` applies, if an overload could take its place.
-clang::OverloadedOperatorKind overloadableOperator(const clang::Expr &node);
+/// The clause after the parameters, or null.
+const clang::Expr *requiresClauseOf(const clang::FunctionDecl &function);
 
 } // namespace cu2cpp

@@ -20,6 +20,7 @@
 #include "Emit/Linkage.h"
 #include "Emit/LocalResults.h"
 #include "Emit/MacroChecks.h"
+#include "Emit/MergeCheck.h"
 #include "Emit/OwnCopies.h"
 #include "Emit/OwnSymbols.h"
 #include "Emit/PlainHeaders.h"
@@ -395,8 +396,9 @@ std::string Translator::translate(const Program &program) {
                      print(device, Side::Device, padding.onDevice, *program.device),
                      parsedTwice ? std::optional(parsing.arch) : std::nullopt);
   }
-  if (differences.conflict) {
-    reportConflict(*differences.conflict);
+  if (const std::optional<Conflict> conflict =
+          differences.conflict ? differences.conflict : checkMerge(views, differences, parsing)) {
+    reportConflict(*conflict);
     return "";
   }
   const std::string packages = "$(pkg-config --cflags --libs cu2cpp)\n";

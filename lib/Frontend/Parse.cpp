@@ -4,6 +4,7 @@
 #include "Frontend/CrashRecovery.h"
 #include "Frontend/Dialect.h"
 #include "Frontend/Flags.h"
+#include "Frontend/HostView.h"
 #include "Frontend/Limits.h"
 #include "Frontend/Precompile.h"
 #include "Frontend/Repairs.h"
@@ -183,7 +184,7 @@ bool needsDeviceView(const Unit &host, const ParseOptions &options) {
 
 Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
                    const std::shared_ptr<Repairer> &repairer, const ParseObserver &observe,
-                   bool isLast) {
+                   bool isLast, bool hostOnly) {
   const auto files = openSourceFiles(options, repaired);
   const auto parseView = [&](Side side) -> std::shared_ptr<Unit> {
     auto unit =
@@ -193,7 +194,7 @@ Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
   Program program;
   program.device = program.host = parseView(Side::Host);
   // The device's view would most likely only ask for the same repairs.
-  if (repairer->hasEdits() && !isLast)
+  if (hostOnly || (repairer->hasEdits() && !isLast))
     return program;
   if (program.host && !program.host->diagnostics().hasFatalErrorOccurred() &&
       needsDeviceView(*program.host, options))
@@ -201,20 +202,32 @@ Program parseViews(const ParseOptions &options, const RepairedFiles &repaired,
   return program;
 }
 
-} // namespace
-
-Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
-              const ParseObserver &observe) {
+Program parseAndRepair(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
+                       const ParseObserver &observe, bool hostOnly) {
   // One error can hide another, or the limit on errors can.
   constexpr unsigned kMostRepairs = 6;
   const auto repairer = std::make_shared<Repairer>(consumer, options.toolkitInclude);
   RepairedFiles repaired;
   for (unsigned repairs = 0;; ++repairs) {
-    Program program = parseViews(options, repaired, repairer, observe, repairs == kMostRepairs);
+    Program program =
+        parseViews(options, repaired, repairer, observe, repairs == kMostRepairs, hostOnly);
     if (repairs == kMostRepairs || !repairer->repair(repaired))
       return program;
     consumer.clear();
   }
+}
+
+} // namespace
+
+Program parse(const ParseOptions &options, clang::DiagnosticConsumer &consumer,
+              const ParseObserver &observe) {
+  return parseAndRepair(options, consumer, observe, false);
+}
+
+std::shared_ptr<Unit> parseHostView(const ParseOptions &options,
+                                    clang::DiagnosticConsumer &consumer,
+                                    const ParseObserver &observe) {
+  return parseAndRepair(options, consumer, observe, true).host;
 }
 
 void precompile(const ParseOptions &options, const std::string &output,

@@ -88,6 +88,10 @@ __device__ int f(int) { return 1; } namespace n { namespace {\n#if !ARCH\nint f(
 template <class> struct S { __host__ __device__ int f() { return 1; } };\n#if !ARCH\ntemplate <> __host__ __device__ int S<int>::f() { return 2; }\n#endif|ARCH_ONLY(S<T>().f())
 template <int n> struct S : S<n - 1> {\n#if !ARCH\nint f() { return 2; }\n#endif\n}; template <> struct S<0> { __device__ int f() { return 1; } };|ARCH_ONLY(S<1>().f())
 __device__ int f(long) { return 1; } namespace n { using ::f;\n#if !ARCH\nint f(int) { return 2; }\n#endif\n}|ARCH_ONLY(n::f(1))
+struct S { __host__ __device__ operator long() const { return 1; }\n#if !ARCH\noperator int() const { return 2; }\n#endif\n}; __device__ int f(int n) { return n; }|ARCH_ONLY(f(S()))
+struct S { int a[2]; __device__ const int *begin() const { return a; } __device__ const int *end() const { return a + 2; }\n#if !ARCH\nint *begin(); int *end();\n#endif\n}; __device__ int f() {\n#if ARCH\nfor (int n : S()) return n;\n#endif\nreturn 0; }|f()
+__device__ int f(long) { return 1; }\n#if !ARCH\nint f(char) { return 2; }\n#endif|ARCH_ONLY(f(1))
+int f(long) { return 1; }\n#if ARCH\n__device__ int f(int) { return 2; }\n#endif\nint g() {\n#if !ARCH\nreturn f(1);\n#endif\n}|1|g()
 END
 
 # One file serves if an overload that a side lacks is chosen only where that side has no code.
@@ -126,7 +130,8 @@ constexpr int kTile = 1;
 #endif
 template <class T, int n> struct Tile { T items[n]; };
 template <class T> struct Span {
-  __host__ __device__ Span(T *, int) {}
+  T *items;
+  __host__ __device__ Span(T *p, int) : items(p) {}
   __host__ __device__ void take(const Span &) {}
 #ifndef __CUDA_ARCH__
   void take(Span &&);
@@ -136,6 +141,7 @@ template <class T> struct Span {
 template <class T> __device__ T first(const T *p) { return *p; }
 #ifndef __CUDA_ARCH__
 namespace reference { int first(const int *); }
+template <class T> T first(const T *const *p);
 #endif
 template <class T> __global__ void k(int *p) {
   Tile<T, kTile> tile;
@@ -144,6 +150,7 @@ template <class T> __global__ void k(int *p) {
   *p += (T(1) + T(2)).n + std::is_same_v<T, S> + twice(T(), 'a');
   Span<const int> span(p, first(p) + 1U);
   span.take(span);
+  *p += [&] { return first(span.items) + kTile; }();
 #endif
 }
 int main() {
@@ -152,6 +159,22 @@ int main() {
 }
 END
 quiet cu2cpp members.cu -o members.cpp
+
+# A refusal names the use and the declaration that changes it, also in a header that a flag includes.
+cat >forced.h <<'END'
+struct S {
+  __device__ int f(long) { return 1; }
+#ifndef __CUDA_ARCH__
+  int unrelated();
+  int f(int);
+#endif
+};
+END
+printf '__global__ void k(int *p) {\n#ifdef __CUDA_ARCH__\n*p = S().f(N);\n#endif\n}\n' >forced.cu
+quiet cu2cpp -include forced.h -DN=1L forced.cu -o forced.cpp
+cu2cpp -include forced.h -DN=1 forced.cu -o forced.cpp 2>report && fail "the host's overload won"
+expect 0 'forced.cu:3:10: error: .*\[two-sides\]' cat report
+expect 0 'forced.h:5:7: note: ' cat report
 
 # The device's view may include a header, and use it, before the host's view does.
 printf '#pragma once\nnamespace early { inline __device__ int five() { return 5; } }\n' >early.h
