@@ -268,14 +268,16 @@ bool isOnlyWritten(const Value &destination, SmallPtrSetImpl<const Value *> &see
 }
 
 /// Even if the program ignores a value, Clang puts one of 16 bytes into a temporary, and converts
-/// the operands of `?:` and `&&` and joins them in a phi. Loops lead back to values in `seen`.
+/// the operands of `?:` and `&&` and joins them in a phi. An operator such as `!` uses a value only
+/// if its own result is used. Loops lead back to values in `seen`.
 bool isDiscarded(const Value &result, SmallPtrSetImpl<const Value *> &seen) {
   if (!seen.insert(&result).second)
     return true;
   return all_of(result.users(), [&](const User *user) {
     if (const auto *store = dyn_cast<StoreInst>(user))
       return isOnlyWritten(*store->getPointerOperand(), seen);
-    return isa<PHINode, CastInst, CmpInst, ExtractValueInst>(user) && isDiscarded(*user, seen);
+    return isa<PHINode, CastInst, CmpInst, UnaryOperator, BinaryOperator, ExtractValueInst>(user) &&
+           isDiscarded(*user, seen);
   });
 }
 

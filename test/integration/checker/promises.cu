@@ -270,8 +270,8 @@ __global__ void besideGuess(int *keys, int *count, bool right) {
 }
 // An exchange sets memory, and reads it only if its result is used.
 __global__ void exchanges(int *out, bool right) {
-  __shared__ int count, head;
-  __shared__ int side, narrow, guarded;
+  __shared__ int count, head, taken;
+  __shared__ int side, narrow, guarded, negated;
   __shared__ float level;
   __shared__ int4 quad, last, named, assigned, listed;
   __shared__ __int128 wide, wideSide;
@@ -288,12 +288,15 @@ __global__ void exchanges(int *out, bool right) {
   threadIdx.x == 0 ? atomicExch(&narrow, 1) : atomicExch(&level, 2.0f);
   threadIdx.x == 0 ? atomicExch(&wideSide, __int128(1)) : 0;
   threadIdx.x == 0 && atomicExch(&guarded, 1);
+  [[maybe_unused]] const bool isFirst = !atomicExch(&negated, 1);
   if (right)
-    atomicExch(&head, -1), atomicExch(&last, int4{});
+    atomicExch(&head, -1), atomicExch(&last, int4{}), atomicExch(&taken, 0);
   __syncthreads();
   const int next = atomicExch(&head, int(threadIdx.x)); // exchanges: uninitialized
   const int4 before = atomicExch(&last, quad);          // exchanges: uninitialized
-  out[blockIdx.x * blockDim.x + threadIdx.x] = next + count + side + int(level) + before.w + int(wide);
+  const bool wins = !atomicExch(&taken, 1);             // exchanges: uninitialized
+  out[blockIdx.x * blockDim.x + threadIdx.x] =
+      next + wins + count + side + int(level) + before.w + int(wide);
 }
 // The two stores end in the same instructions, and each must keep its line.
 __global__ void twins(int *even, int *odd, int count) {
