@@ -17,7 +17,7 @@ cu2cc --sanitize -w --use_fast_math flushing.cu -o flushing
 check_scenarios flushing.cu ./flushing
 
 cu2cc --sanitize -w -arch=sm_90 --extended-lambda promises.cu -o promises
-check_scenarios promises.cu ./promises
+check_scenarios promises.cu ./promises '' latch
 expect 1 'usual fix: wait for the copy.* then pass a barrier' ./promises copies
 expect 1 'usual fix: use atomics of device scope' ./promises scopes
 expect 1 'usual fix: put __threadfence\(\) between' ./promises unfenced-lock

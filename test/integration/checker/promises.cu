@@ -544,12 +544,15 @@ void countedLatch(bool right) {
   words[0] = words[1] = 0;
   volatile int *started = words + 1;
   greetAndPollHost<<<1, 1>>>(started, words);
-  while (*started == 0) {
-  }
+  // This read is not checked, since as a signal it could order the poll before the increment.
+  [=]() __attribute__((noinline, no_sanitize("thread"))) {
+    while (*started == 0)
+      cudaStreamQuery(nullptr);
+  }();
   if (right)
     *(volatile int *)words = 1;
   else
-    ++*words; // It has no mark, since how often it races depends on timing.
+    ++*words; // counted-latch: stream-race
   cudaDeviceSynchronize();
   cudaFreeHost(words);
 }
