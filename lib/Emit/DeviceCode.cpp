@@ -6,6 +6,7 @@
 #include "Analysis/Spaces.h"
 #include "Emit/Allocations.h"
 #include "Emit/Launches.h"
+#include "Emit/Packs.h"
 #include "Emit/StandardAlgorithms.h"
 #include "Emit/StaticLocals.h"
 #include "Emit/Variables.h"
@@ -43,14 +44,22 @@ bool promotesBitField(const Stmt &node) {
          conversion->getSubExpr()->IgnoreParenImpCasts()->refersToBitField();
 }
 
+bool holdsLambda(const Stmt &node) {
+  return isa<LambdaExpr>(node) ||
+         llvm::any_of(node.children(), [](const Stmt *one) { return one && holdsLambda(*one); });
+}
+
 class FunctionRewriter {
 public:
   FunctionRewriter(const FunctionText &function, DeviceContext &context)
       : function_(function), context_(context), log_(context.log), edits_(context.edits),
-        ast_(function.written->getASTContext()) {}
+        ast_(function.written->getASTContext()), folds_(context.log) {}
 
   void run() {
     forEachStatement(*function_.written, [&](const Stmt &node) { survey(node); });
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function_.written))
+      for (const CXXCtorInitializer *initializer : constructor->inits())
+        surveyInitializer(*initializer);
     forEachStatement(*function_.written, [&](const Stmt &node) { rewriteAsWritten(node); });
     for (const FunctionDecl *instance : function_.instances) {
       addSpins(*instance);
@@ -88,6 +97,11 @@ private:
   void wrap(const Stmt &node, const std::string &before, const std::string &after, Depth depth) {
     if (const auto range = log_.rangeOf(node.getSourceRange()))
       edits_.wrap(*range, before, after, depth);
+  }
+
+  void wrapOperand(const Expr &operand, const std::string &before, Depth depth) {
+    if (const auto range = folds_.rangeOf(operand))
+      edits_.wrap(*range, before, ")", depth);
   }
 
   void replace(const Stmt &node, const std::string &text) {
@@ -148,6 +162,7 @@ private:
   }
 
   void survey(const Stmt &node) {
+    folds_.note(node);
     const auto *declarations = dyn_cast<DeclStmt>(&node);
     const auto hasMethods = [](const Decl *decl) {
       const auto *record = dyn_cast<CXXRecordDecl>(decl);
@@ -158,8 +173,17 @@ private:
     if (isa<LabelStmt>(node) || (declarations && llvm::any_of(declarations->decls(), hasMethods)) ||
         (isa<LambdaExpr, SwitchStmt>(node) && (!context_.readable || needsGetter(node))))
       access_ = SharedAccess::Getter;
+    if (const auto *value = dyn_cast<Expr>(&node))
+      hasPackExpansion_ = hasPackExpansion_ || value->containsUnexpandedParameterPack();
     if (const auto *lambda = dyn_cast<LambdaExpr>(&node))
       hasGenericLambda_ = hasGenericLambda_ || lambda->isGenericLambda();
+  }
+
+  void surveyInitializer(const CXXCtorInitializer &initializer) {
+    hasPackExpansion_ = hasPackExpansion_ || initializer.isPackExpansion();
+    if (initializer.isWritten() && !initializer.isAnyMemberInitializer())
+      if (const auto open = log_.indexOf(initializer.getLParenLoc()))
+        baseArguments_.insert({*open + 1, log_.closing(*open) - 1});
   }
 
   /// Edits that depend on no type, and are needed in code that is never instantiated too.
@@ -214,6 +238,7 @@ private:
   }
 
   void rewriteTyped(const Stmt &node) {
+    folds_.note(node);
     if (const auto *statement = dyn_cast<ReturnStmt>(&node))
       noteReturnedObject(*statement);
     const auto *value = dyn_cast<Expr>(&node);
@@ -281,8 +306,8 @@ private:
       return;
     const auto *conversion = dyn_cast<ImplicitCastExpr>(&value);
     if (!conversion || conversion->getCastKind() != CK_FloatingCast)
-      wrap(value, "(cu2cpp::flush(), ", ")", kFlushDepth);
-    else if (const auto range = log_.rangeOf(value.getSourceRange()))
+      wrapOperand(value, "(cu2cpp::flush(), ", kFlushDepth);
+    else if (const auto range = folds_.rangeOf(value))
       ++narrowings_[*range];
   }
 
@@ -309,7 +334,7 @@ private:
 
   void rewriteOperation(const BinaryOperator &operation) {
     if (const auto guard = rightOperandGuard(operation, ast_)) {
-      wrap(*operation.getRHS(), *guard, ")", kGuardDepth);
+      wrapOperand(*operation.getRHS(), *guard, kGuardDepth);
       guarded_.push_back(&operation);
       // A bit-field is promoted by its width, which the wrapper's operator would not see.
       if (operation.getLHS()->IgnoreParenImpCasts()->refersToBitField())
@@ -317,7 +342,7 @@ private:
     }
     if (const auto *right = dyn_cast<ImplicitCastExpr>(operation.getRHS());
         right && operation.getOpcode() == BO_Assign && needsSaturation(*right, ast_))
-      if (const auto range = log_.rangeOf(right->getSourceRange()))
+      if (const auto range = folds_.rangeOf(*right))
         conversions_[*range].assignments.push_back(&operation);
     if (!operation.getType()->isRealFloatingType())
       return;
@@ -330,10 +355,11 @@ private:
   void exemptOverloadedOperators() {
     // Inner operations first, since their edits are part of an outer one's left operand.
     for (const BinaryOperator *operation : llvm::reverse(guarded_))
-      if (const auto left = log_.rangeOf(operation->getLHS()->getSourceRange());
+      if (const auto left = folds_.rangeOf(*operation->getLHS());
           left && overloadedOperators_.erase(operation->getOperatorLoc()))
-        wrap(*operation->getRHS(),
-             "cu2cpp::ifBuiltIn<decltype(" + edits_.printInline(*left) + ")>(", ")", kOperandDepth);
+        wrapOperand(*operation->getRHS(),
+                    "cu2cpp::ifBuiltIn<decltype(" + edits_.printInline(*left) + ")>(",
+                    kOperandDepth);
   }
 
   /// Notes a return that may move from a local object.
@@ -375,11 +401,11 @@ private:
       const auto type =
           log_.rangeOf(written->getTypeInfoAsWritten()->getTypeLoc().getSourceRange());
       if (type && needsSaturation(actual, ast_))
-        wrap(*actual.getSubExpr(), "cu2cpp::saturate<" + Rewrite(log_).printInline(*type) + ">(",
-             ")", kSaturateDepth);
+        wrapOperand(*actual.getSubExpr(),
+                    "cu2cpp::saturate<" + Rewrite(log_).printInline(*type) + ">(", kSaturateDepth);
     } else if (!cast<ImplicitCastExpr>(conversion).isPartOfExplicitCast() &&
                needsSaturation(conversion, ast_)) {
-      if (const auto range = log_.rangeOf(conversion.getSourceRange())) {
+      if (const auto range = folds_.rangeOf(conversion)) {
         Conversion &seen = conversions_[*range];
         seen.targets.insert(
             conversion.getType().getCanonicalType().getUnqualifiedType().getAsString());
@@ -419,18 +445,22 @@ private:
     if (seen.assignments.size() != seen.count ||
         !overloadedOperators_.contains(seen.assignments.front()->getOperatorLoc()))
       return std::nullopt;
-    return log_.rangeOf(seen.assignments.front()->getLHS()->getSourceRange());
+    const Expr &left = *seen.assignments.front()->getLHS();
+    // Before C++20, decltype cannot hold a lambda.
+    return holdsLambda(left) ? std::nullopt : folds_.rangeOf(left);
   }
 
   void finishConversions() {
     std::set<TokenRange> forwarded;
     for (const Expr *value : identities_)
       if (!conversions_.empty())
-        if (const auto range = log_.rangeOf(value->getSourceRange()))
+        if (const auto range = folds_.rangeOf(*value))
           forwarded.insert(*range);
     for (const auto &[range, seen] : conversions_) {
-      const bool agree = seen.targets.size() == 1 && seen.count >= function_.instances.size() &&
-                         !hasGenericLambda_;
+      const bool agree =
+          seen.targets.size() == 1 && seen.count >= function_.instances.size() &&
+          !hasGenericLambda_ &&
+          (!hasPackExpansion_ || seen.count >= countExpansions(function_, range, log_));
       if (agree) {
         edits_.wrap(range, "cu2cpp::saturate<" + *seen.targets.begin() + ">(", ")", kSaturateDepth);
       } else if (const auto left = overloadedTarget(seen)) {
@@ -440,6 +470,9 @@ private:
       } else if (forwarded.contains(range)) {
         context_.headers.insert("cu2cpp/saturate_or_forward.h");
         edits_.wrap(range, "(cu2cpp::saturateOrForward(), ", ")", kSaturateDepth);
+      } else if (baseArguments_.contains(range)) {
+        context_.headers.insert("cu2cpp/saturate_or_forward.h");
+        edits_.wrap(range, "(cu2cpp::saturateForBase(this), ", ")", kSaturateDepth);
       } else {
         edits_.wrap(range, "cu2cpp::saturate(", ")", kSaturateDepth);
       }
@@ -512,13 +545,14 @@ private:
   const SourceLog &log_;
   Rewrite &edits_;
   ASTContext &ast_;
+  Folds folds_;
   SharedAccess access_ = SharedAccess::Reference;
-  bool hasGenericLambda_ = false, multiplies_ = false, adds_ = false;
+  bool hasGenericLambda_ = false, hasPackExpansion_ = false, multiplies_ = false, adds_ = false;
   const Expr *onlyRead_ = nullptr;
   std::map<TokenRange, Conversion> conversions_;
   std::map<TokenRange, size_t> narrowings_;
   std::map<TokenRange, std::string> callees_;
-  std::set<TokenRange> objectReturns_;
+  std::set<TokenRange> objectReturns_, baseArguments_;
   std::vector<const Expr *> candidates_, identities_;
   llvm::DenseSet<const Expr *> read_;
   std::vector<const BinaryOperator *> guarded_;

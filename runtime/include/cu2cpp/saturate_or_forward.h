@@ -20,6 +20,17 @@ template <class F> struct ConvertingVariable {
   }
 };
 
+/// Converts as `Converting` does, but not to Derived or a base of it, whose copy constructor would
+/// then compete with the one that takes the number.
+template <class Derived, class F> struct BaseArgument {
+  F value;
+  template <class T,
+            If<std::is_convertible<F, T>::value && !std::is_base_of<T, Derived>::value> = 0>
+  __host__ __device__ CU2CPP_INLINE constexpr operator T() const {
+    return Converting<F>{value}.operator T();
+  }
+};
+
 } // namespace detail
 
 /// `(saturateOrForward(), x)` converts as `saturate(x)` does if x is floating. The built-in comma
@@ -34,6 +45,17 @@ CU2CPP_INLINE constexpr auto operator,(SaturateOrForward, X &&x) {
     return saturate(x);
 }
 
+/// For the only argument of a base's constructor, or of one that a constructor delegates to.
+template <class Derived> struct SaturateForBase {};
+template <class Derived>
+CU2CPP_INLINE constexpr SaturateForBase<Derived> saturateForBase(Derived *) {
+  return {};
+}
+template <class Derived, class X, detail::If<std::is_floating_point<X>::value> = 0>
+CU2CPP_INLINE constexpr detail::BaseArgument<Derived, X> operator,(SaturateForBase<Derived>, X x) {
+  return {x};
+}
+
 /// For the right of an assignment to a Left. `(saturateInto<Left>(), x)` is x itself unless a
 /// floating value becomes an integer, so a class's operator= sees no wrapper.
 template <class Left> struct SaturateInto {};
@@ -44,6 +66,11 @@ template <class T, class X,
           detail::If<detail::kIsInteger<T> && std::is_floating_point<X>::value> = 0>
 CU2CPP_INLINE constexpr T operator,(SaturateInto<T>, X x) {
   return detail::toInteger<T>(x);
+}
+template <class T, class X,
+          detail::If<detail::kIsInteger<T> && std::is_class<detail::Plain<X>>::value> = 0>
+__host__ __device__ CU2CPP_INLINE constexpr decltype(auto) operator,(SaturateInto<T>, X &&x) {
+  return saturate<T>(static_cast<X &&>(x));
 }
 
 } // namespace v1
