@@ -115,6 +115,19 @@ public:
   /// An assertion gives no code a meaning.
   static bool TraverseStaticAssertDecl(StaticAssertDecl * /*assertion*/) { return true; }
 
+  /// A literal takes the place of the qualifier too, as in `Config::kTile`. That of an enumeration
+  /// is a cast, so such a name and such a cast both record only the type.
+  bool TraverseDeclRefExpr(DeclRefExpr *name) {
+    if (!isLiteral(*name->getDecl()))
+      return RecursiveASTVisitor::TraverseDeclRefExpr(name);
+    recordIfEnumeration(*name);
+    return true;
+  }
+  bool TraverseCXXStaticCastExpr(CXXStaticCastExpr *cast) {
+    return recordIfEnumeration(*cast) ? TraverseStmt(cast->getSubExpr())
+                                      : RecursiveASTVisitor::TraverseCXXStaticCastExpr(cast);
+  }
+
   bool VisitExpr(const Expr *node) {
     const NamedDecl *target = targetOf(*node);
     if (node->isInstantiationDependent() || (target && isLiteral(*target)))
@@ -183,6 +196,14 @@ private:
   void record(StringRef meaning) {
     definitions.back().meanings.push_back(withoutColumns(meaning));
     definitions.back().uses.push_back(use_);
+  }
+
+  bool recordIfEnumeration(const Expr &value) {
+    if (value.isTypeDependent() || !value.getType()->isEnumeralType())
+      return false;
+    moveTo(value.getExprLoc());
+    record(canonicalName(value.getType().getUnqualifiedType()));
+    return true;
   }
 
   void follow(QualType type) {
