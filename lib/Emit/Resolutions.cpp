@@ -83,6 +83,16 @@ bool isDefined(const NamedDecl &decl) {
   return record ? record->hasDefinition() : isa<EnumConstantDecl>(decl);
 }
 
+/// The operator that a pointer to a lambda calls. Clang leaves the body of `invoker` empty.
+const FunctionDecl *callOperatorOf(const CXXMethodDecl &invoker) {
+  const CXXMethodDecl *call = invoker.getParent()->getLambdaCallOperator();
+  const TemplateArgumentList *arguments = invoker.getTemplateSpecializationArgs();
+  void *position = nullptr;
+  return arguments ? call->getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(),
+                                                                              position)
+                   : call;
+}
+
 /// Follows declarations to all that they use, in the system's headers too.
 class Resolver : public RecursiveASTVisitor<Resolver> {
 public:
@@ -212,6 +222,9 @@ private:
   }
 
   void follow(const NamedDecl *decl) {
+    if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(decl);
+        method && method->isLambdaStaticInvoker())
+      decl = callOperatorOf(*method);
     if (const auto *function = dyn_cast_or_null<FunctionDecl>(decl)) {
       if (side_ == Side::Host && isDeviceOnly(spaceOf(*function)) && !function->isConstexpr())
         return;

@@ -92,6 +92,7 @@ struct S { __host__ __device__ operator long() const { return 1; }\n#if !ARCH\no
 struct S { int a[2]; __device__ const int *begin() const { return a; } __device__ const int *end() const { return a + 2; }\n#if !ARCH\nint *begin(); int *end();\n#endif\n}; __device__ int f() {\n#if ARCH\nfor (int n : S()) return n;\n#endif\nreturn 0; }|f()
 __device__ int f(long) { return 1; }\n#if !ARCH\nint f(char) { return 2; }\n#endif|ARCH_ONLY(f(1))
 int f(long) { return 1; }\n#if ARCH\n__device__ int f(int) { return 2; }\n#endif\nint g() {\n#if !ARCH\nreturn f(1);\n#endif\n}|1|g()
+__host__ __device__ int f(long) { return 1; }\n#if ARCH\n__device__ int f(int) { return 2; }\n#endif\nint g() { int (*p)(int) = [] __host__ __device__ (int n) {\n#if !ARCH\nn = f(n);\n#endif\nreturn n; }; return p(1); }|1|g()
 END
 
 # One file serves if an overload that a side lacks is chosen only where that side has no code.
