@@ -182,8 +182,12 @@ private:
   void surveyInitializer(const CXXCtorInitializer &initializer) {
     hasPackExpansion_ = hasPackExpansion_ || initializer.isPackExpansion();
     if (initializer.isWritten() && !initializer.isAnyMemberInitializer())
-      if (const auto open = log_.indexOf(initializer.getLParenLoc()))
-        baseArguments_.insert({*open + 1, log_.closing(*open) - 1});
+      if (const auto open = log_.indexOf(initializer.getLParenLoc())) {
+        const unsigned last = log_.closing(*open) - 1;
+        // A pack may expand to one argument.
+        baseArguments_.insert(
+            {*open + 1, log_.tokens[last].kind == tok::ellipsis ? last - 1 : last});
+      }
   }
 
   /// Edits that depend on no type, and are needed in code that is never instantiated too.
@@ -301,7 +305,7 @@ private:
     if (points.updates.contains(&value))
       for (const Expr *target :
            std::array<const Expr *, 2>{&value, cast<BinaryOperator>(value).getLHS()})
-        wrap(*target, "(cu2cpp::flushInPlace(), ", ")", kFlushDepth);
+        wrapOperand(*target, "(cu2cpp::flushInPlace(), ", kFlushDepth);
     if (!points.values.contains(&value))
       return;
     const auto *conversion = dyn_cast<ImplicitCastExpr>(&value);
@@ -372,7 +376,9 @@ private:
     if (!variable || !variable->hasLocalStorage() || sharedVariable(variable) ||
         !name->getType()->isRecordType())
       return;
-    if (const auto range = log_.rangeOf(statement.getSourceRange()))
+    // A fold of one element names it too, but that statement ends inside the fold's parentheses.
+    if (const auto range = log_.rangeOf(statement.getSourceRange());
+        range && log_.tokens[range->last + 1].kind == tok::semi)
       objectReturns_.insert(*range);
   }
 
@@ -457,12 +463,18 @@ private:
         if (const auto range = folds_.rangeOf(*value))
           forwarded.insert(*range);
     for (const auto &[range, seen] : conversions_) {
-      const bool agree =
-          seen.targets.size() == 1 && seen.count >= function_.instances.size() &&
-          !hasGenericLambda_ &&
-          (!hasPackExpansion_ || seen.count >= countExpansions(function_, range, log_));
-      if (agree) {
+      const Expansions pack =
+          hasPackExpansion_ ? countExpansions(function_, range, log_) : Expansions{};
+      // Naming the type keeps overloads apart, and leaves alone an element that is not floating.
+      const bool agree = seen.targets.size() == 1 && !hasGenericLambda_ &&
+                         seen.count >= std::max(function_.instances.size(), pack.floating);
+      if (agree && (seen.count >= pack.all || !forwarded.contains(range))) {
         edits_.wrap(range, "cu2cpp::saturate<" + *seen.targets.begin() + ">(", ")", kSaturateDepth);
+      } else if (agree && !pack.hasTemporaryObject) {
+        // This lets a reference bind to another element, but cannot build one in place.
+        context_.headers.insert("cu2cpp/saturate_or_forward.h");
+        edits_.wrap(range, "(cu2cpp::saturateInto<" + *seen.targets.begin() + ">(), ", ")",
+                    kSaturateDepth);
       } else if (const auto left = overloadedTarget(seen)) {
         context_.headers.insert("cu2cpp/saturate_or_forward.h");
         edits_.wrap(range, "(cu2cpp::saturateInto<decltype(" + edits_.printInline(*left) + ")>(), ",

@@ -3,6 +3,23 @@
 using namespace clang;
 
 namespace cu2cpp {
+namespace {
+
+/// An object that also converts to an integer implicitly, as a half does, is never saturated.
+bool mayGiveFloating(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition())
+    return type->isFloatingType();
+  const auto givesInteger = [](const NamedDecl *decl) {
+    const auto *conversion = dyn_cast<CXXConversionDecl>(decl->getUnderlyingDecl());
+    return conversion && !conversion->isExplicit() &&
+           conversion->getConversionType()->isIntegerType();
+  };
+  const auto conversions = record->getVisibleConversionFunctions();
+  return !conversions.empty() && llvm::none_of(conversions, givesInteger);
+}
+
+} // namespace
 
 void Folds::note(const Stmt &node) {
   if (const auto *fold = dyn_cast<CXXFoldExpr>(&node))
@@ -50,15 +67,20 @@ std::optional<TokenRange> Folds::rangeOf(const Expr &operand) const {
   return range;
 }
 
-size_t countExpansions(const FunctionText &function, TokenRange range, const SourceLog &log) {
+Expansions countExpansions(const FunctionText &function, TokenRange range, const SourceLog &log) {
   const auto matches = [&](const Stmt *node) {
     return isa_and_nonnull<Expr>(node) && log.rangeOf(node->getSourceRange()) == range;
   };
   // Implicit nodes share their operand's tokens, so only the innermost counts.
-  size_t count = 0;
+  Expansions count;
   for (const FunctionDecl *instance : function.instances)
     forEachStatement(*instance, [&](const Stmt &node) {
-      count += size_t(matches(&node) && llvm::none_of(node.children(), matches));
+      if (!matches(&node) || llvm::any_of(node.children(), matches))
+        return;
+      const auto &element = cast<Expr>(node);
+      ++count.all;
+      count.floating += size_t(mayGiveFloating(element.getType()));
+      count.hasTemporaryObject |= element.isPRValue() && element.getType()->isRecordType();
     });
   return count;
 }

@@ -28,7 +28,12 @@ private:
   llvm::DenseSet<const clang::Stmt *> elements_;
 };
 
-/// How many expressions all instances make of the tokens. A pack makes one for each element.
-size_t countExpansions(const FunctionText &function, TokenRange range, const SourceLog &log);
+/// How many expressions all instances make of some tokens. A pack makes one for each element.
+struct Expansions {
+  size_t all = 0;
+  size_t floating = 0; ///< Those that are floating, or objects that may convert to such a value.
+  bool hasTemporaryObject = false;
+};
+Expansions countExpansions(const FunctionText &function, TokenRange range, const SourceLog &log);
 
 } // namespace cu2cpp

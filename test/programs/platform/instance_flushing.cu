@@ -34,6 +34,11 @@ template <class T> __host__ __device__ T larger(T a, T b) {
 template <class T> __host__ __device__ bool holds(const T &one, float x) {
   return std::find(&one, &one + 1, x) == &one;
 }
+template <class... X> __host__ __device__ auto sum(X... xs) { return (xs + ...); }
+template <class... X> __host__ __device__ float accumulated(float total, X... xs) {
+  (total += ... += xs);
+  return total;
+}
 
 /// `small` is normal as a double, and subnormal as a float.
 __host__ __device__ void check(float tiny, double small, double wide, bool onDevice) {
@@ -48,6 +53,9 @@ __host__ __device__ void check(float tiny, double small, double wide, bool onDev
   assert(larger(Fixed(1), Fixed(2)).units == 512);
   FLUSHES(holds(tiny, 0));
   assert(holds(Fixed(1), 1));
+  FLUSHES(isZero(sum(tiny, tiny)));
+  assert(sum(Fixed(1)).units == 256);
+  FLUSHES(isZero(accumulated(zero, tiny, tiny)));
 
   double widened;
   std::copy(&tiny, &tiny + 1, &widened);
