@@ -7,6 +7,8 @@
 // with each call in parentheses. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "hide_macros.inc"
+
 #include <type_traits>
 
 #if defined(__clang__) && defined(__x86_64__)
@@ -60,3 +62,5 @@ template <class T> T valueOf(T argument) { return argument; }
 
 } // namespace v1
 } // namespace cu2cpp
+
+#include "restore_macros.inc"

@@ -150,9 +150,9 @@ template <class T, class X, class = void> constexpr bool kNarrows = true;
 template <class T, class X>
 constexpr bool kNarrows<T, X, decltype(void(T{std::declval<X>()}))> = false;
 
-/// An argument for a parameter of type U and no other.
-template <class U> struct Only {
-  template <class T, If<std::is_same<Plain<T>, U>::value> = 0> operator T() const;
+/// An argument for a parameter of type A and no other.
+template <class A> struct Only {
+  template <class T, If<std::is_same<Plain<T>, A>::value> = 0> operator T() const;
 };
 
 /// An argument for a parameter of any integer type.

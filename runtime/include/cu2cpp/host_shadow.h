@@ -2,6 +2,8 @@
 // pointer. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "hide_macros.inc"
+
 #include "abi.h"
 
 namespace cu2cpp {
@@ -16,3 +18,5 @@ template <class T> T &hostShadow(T &variable) {
 
 } // namespace v1
 } // namespace cu2cpp
+
+#include "restore_macros.inc"

@@ -3,6 +3,8 @@
 // as abi.h is.
 #pragma once
 
+#include "hide_macros.inc"
+
 #include "arithmetic.h"
 
 namespace cu2cpp {
@@ -75,3 +77,5 @@ __host__ __device__ CU2CPP_INLINE constexpr decltype(auto) operator,(SaturateInt
 
 } // namespace v1
 } // namespace cu2cpp
+
+#include "restore_macros.inc"

@@ -2,6 +2,8 @@
 // It must come before their first use. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "hide_macros.inc"
+
 #ifdef CU2CPP_FLUSH_IN_LIBRARIES
 #include "flushing/functors.h"
 
@@ -22,3 +24,5 @@ CU2CPP_EACH_PASSING(CU2CPP_FLUSH_TRANSPARENT, ranges::equal_to, ==, float, float
 
 } // namespace std
 #endif
+
+#include "restore_macros.inc"

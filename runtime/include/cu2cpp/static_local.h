@@ -10,6 +10,8 @@
 // Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "hide_macros.inc"
+
 #include "abi.h"
 
 namespace cu2cpp {
@@ -60,3 +62,5 @@ Call AtStartUp<Tag>::call __attribute__((init_priority(65534))) (Tag::cu2cpp_reg
 
 } // namespace v1
 } // namespace cu2cpp
+
+#include "restore_macros.inc"

@@ -1,6 +1,8 @@
 // Makes the comparisons of std::array follow --ftz. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "../hide_macros.inc"
+
 #include "../library_flushing.h"
 
 #include <array>
@@ -34,3 +36,5 @@ constexpr bool operator<(const array<float, Count> &a, const array<float, Count>
 #endif
 
 } // namespace std
+
+#include "../restore_macros.inc"

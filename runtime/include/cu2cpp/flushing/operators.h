@@ -3,6 +3,8 @@
 // stable interface, as abi.h is.
 #pragma once
 
+#include "../hide_macros.inc"
+
 #include "../bits.h"
 #include "../library_flushing.h"
 
@@ -49,3 +51,5 @@ constexpr T &&sought(T &&value) {
 } // namespace flushing
 } // namespace v1
 } // namespace cu2cpp
+
+#include "../restore_macros.inc"

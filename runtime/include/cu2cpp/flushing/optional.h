@@ -1,6 +1,8 @@
 // Makes the comparisons of std::optional follow --ftz. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "../hide_macros.inc"
+
 #include "../library_flushing.h"
 
 #include <optional>
@@ -30,3 +32,5 @@ CU2CPP_EACH_COMPARISON(CU2CPP_FLUSH_OPTIONALS)
 #undef CU2CPP_FLUSH_OPTIONALS_OF
 
 } // namespace std
+
+#include "../restore_macros.inc"

@@ -1,6 +1,8 @@
 // Makes the comparisons of std::pair follow --ftz. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "../hide_macros.inc"
+
 #include "comparisons.h"
 
 #include <bits/stl_pair.h> // <utility> declares further names, which the program may use itself.
@@ -42,3 +44,5 @@ CU2CPP_EACH_BASIC_COMPARISON(CU2CPP_COMPARE)
 #undef CU2CPP_COMPARE_SECOND
 #undef CU2CPP_COMPARE_FIRST
 #undef CU2CPP_COMPARE_PAIRS
+
+#include "../restore_macros.inc"

@@ -1,6 +1,8 @@
 // Makes the comparisons of std::tuple follow --ftz. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "../hide_macros.inc"
+
 #include "comparisons.h"
 
 #include <tuple>
@@ -38,3 +40,5 @@ CU2CPP_EACH_BASIC_COMPARISON(CU2CPP_COMPARE)
 } // namespace std
 
 #undef CU2CPP_COMPARE
+
+#include "../restore_macros.inc"

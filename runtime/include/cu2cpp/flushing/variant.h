@@ -1,6 +1,8 @@
 // Makes the comparisons of std::variant follow --ftz. Part of the stable interface, as abi.h is.
 #pragma once
 
+#include "../hide_macros.inc"
+
 #include "comparisons.h"
 
 #include <variant>
@@ -47,3 +49,5 @@ CU2CPP_COMPARE_AS(partial_ordering, <=>)
 
 #undef CU2CPP_COMPARE
 #undef CU2CPP_COMPARE_AS
+
+#include "../restore_macros.inc"
