@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -195,6 +196,10 @@ private:
   }
 
   bool isLiteral(const NamedDecl &decl) const {
+    // The literal of an infinite constant is a call.
+    if (const auto *function = dyn_cast<FunctionDecl>(&decl))
+      return function->getBuiltinID() == Builtin::BI__builtin_inf ||
+             function->getBuiltinID() == Builtin::BI__builtin_inff;
     return isa<VarDecl, EnumConstantDecl>(decl) && literals_.contains(portableName(decl));
   }
 

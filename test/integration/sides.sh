@@ -125,10 +125,14 @@ __host__ __device__ int twice(S, long n) { return 2 * n; }
 #ifdef __CUDA_ARCH__
 __device__ int twice(S, int n) { return n + n; }
 constexpr int kTile = 8;
+constexpr float kLimit = INFINITY;
+constexpr double kFloor = -HUGE_VAL, kUnset = NAN;
 struct Config { enum Mode { slow, fast }; static constexpr int kWidth = 4; static constexpr Mode kMode = fast; };
 #else
 std::ostream &operator<<(std::ostream &, S);
 constexpr int kTile = 1;
+constexpr float kLimit = 1;
+constexpr double kFloor = 0, kUnset = 0;
 struct Config { enum Mode { slow, fast }; static constexpr int kWidth = 2; static constexpr Mode kMode = slow; };
 #endif
 template <class T, int n> struct Tile { T items[n]; };
@@ -149,6 +153,7 @@ template <class T> T first(const T *const *p);
 template <class T> __global__ void k(int *p) {
   Tile<T, kTile> tile;
   *p = std::is_convertible_v<T, int> + twice(tile.items[0], 1) + Config::kWidth + Config::kMode;
+  *p += (*p < kLimit) + (*p > kFloor) + (*p != kUnset);
 #ifdef __CUDA_ARCH__
   *p += (T(1) + T(2)).n + std::is_same_v<T, S> + twice(T(), 'a');
   Span<const int> span(p, first(p) + 1U);
