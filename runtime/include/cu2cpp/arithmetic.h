@@ -16,7 +16,8 @@ namespace detail {
 
 template <class T>
 constexpr bool kIsInteger = std::is_integral<T>::value && !std::is_same<Plain<T>, bool>::value;
-template <class T> constexpr bool kIsScalar = std::is_scalar<Plain<T>>::value;
+/// An array or a function counts, since an overload that takes a scalar by value accepts it too.
+template <class T> constexpr bool kIsScalar = std::is_scalar<std::decay_t<T>>::value;
 
 /// Truncates and saturates. Types narrower than int wrap from the saturated 32-bit value.
 template <class T, class F> CU2CPP_PURE constexpr T toInteger(F x) {
@@ -262,6 +263,11 @@ __host__ __device__ CU2CPP_INLINE constexpr decltype(auto) saturate(X &&x) {
   } else {
     return static_cast<X &&>(x);
   }
+}
+/// An array keeps its bound, which a reference parameter may need.
+template <class T = detail::Unknown, class X, size_t B>
+CU2CPP_INLINE constexpr auto &saturate(X (&array)[B]) {
+  return array;
 }
 
 /// The same for an expression that host code evaluates too, and must see converted as C++ does it.
