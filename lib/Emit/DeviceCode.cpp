@@ -29,7 +29,6 @@ enum Depth : int {
   kOperandDepth,
   kGuardDepth,
   kSaturateDepth,
-  kObjectDepth,
   kPromotionDepth,
   kFlushDepth,
   kStepDepth,
@@ -50,34 +49,6 @@ bool holdsLambda(const Stmt &node) {
          llvm::any_of(node.children(), [](const Stmt *one) { return one && holdsLambda(*one); });
 }
 
-/// Whether it gives the floating value that an object's conversion function returns.
-bool readsFloatingFromObject(const Expr &value) {
-  const auto *conversion = dyn_cast<ImplicitCastExpr>(&value);
-  if (!conversion || !value.isPRValue() || !value.getType()->isRealFloatingType())
-    return false;
-  if (conversion->getCastKind() == CK_LValueToRValue)
-    conversion = dyn_cast<ImplicitCastExpr>(conversion->getSubExpr());
-  return conversion && conversion->getCastKind() == CK_UserDefinedConversion;
-}
-
-/// Whether a number converts implicitly to a parameter of this type.
-bool acceptsNumber(QualType parameter) {
-  const auto isNumber = [](QualType type) {
-    return type.getNonReferenceType()->isArithmeticType() &&
-           !type.getNonReferenceType()->isEnumeralType();
-  };
-  const CXXRecordDecl *record = parameter.getNonReferenceType()->getAsCXXRecordDecl();
-  if (!record || !record->hasDefinition())
-    return isNumber(parameter);
-  return llvm::any_of(record->ctors(), [&](const CXXConstructorDecl *one) {
-    return one->isConvertingConstructor(false) && one->getNumParams() > 0 &&
-           one->getMinRequiredArguments() <= 1 && isNumber(one->getParamDecl(0)->getType());
-  });
-}
-
-constexpr const char *kFlush = "(cu2cpp::flush(), ";
-constexpr const char *kFlushInPlace = "(cu2cpp::flushInPlace(), ";
-
 class FunctionRewriter {
 public:
   FunctionRewriter(const FunctionText &function, DeviceContext &context)
@@ -95,7 +66,6 @@ public:
       forEachStatement(*instance, [&](const Stmt &node) { rewriteTyped(node); });
       keepUnreadIdentities();
     }
-    finishAssigningFolds();
     finishConversions();
     finishNarrowings();
     flushInAlgorithms(function_, context_);
@@ -122,14 +92,6 @@ private:
     std::set<std::string> targets;
     size_t count = 0;
     std::vector<const BinaryOperator *> assignments; ///< Those that have it as their right operand.
-    size_t fromObjects = 0; ///< How many start from an object's conversion function.
-  };
-
-  /// A fold such as `(... += xs)`, whose one pattern is both the left operand and the right.
-  struct AssigningFold {
-    TokenRange whole{};
-    const CXXFoldExpr *written = nullptr;
-    std::map<std::string, Depth> wraps; ///< Those that the pattern's elements ask for.
   };
 
   void wrap(const Stmt &node, const std::string &before, const std::string &after, Depth depth) {
@@ -138,12 +100,7 @@ private:
   }
 
   void wrapOperand(const Expr &operand, const std::string &before, Depth depth) {
-    const auto range = folds_.rangeOf(operand);
-    if (!range)
-      return;
-    if (const auto fold = assigningFolds_.find(*range); fold != assigningFolds_.end())
-      fold->second.wraps.emplace(before, depth);
-    else
+    if (const auto range = folds_.rangeOf(operand))
       edits_.wrap(*range, before, ")", depth);
   }
 
@@ -220,38 +177,6 @@ private:
       hasPackExpansion_ = hasPackExpansion_ || value->containsUnexpandedParameterPack();
     if (const auto *lambda = dyn_cast<LambdaExpr>(&node))
       hasGenericLambda_ = hasGenericLambda_ || lambda->isGenericLambda();
-    if (const auto *fold = dyn_cast<CXXFoldExpr>(&node))
-      surveyFold(*fold);
-    if (const auto *call = dyn_cast<CallExpr>(&node))
-      surveyOverloads(*call);
-  }
-
-  void surveyFold(const CXXFoldExpr &fold) {
-    if (fold.getInit() ||
-        !llvm::is_contained({BO_AddAssign, BO_SubAssign, BO_MulAssign, BO_DivAssign},
-                            fold.getOperator()))
-      return;
-    const auto pattern = log_.rangeOf(fold.getPattern()->getSourceRange());
-    if (const auto whole = log_.rangeOf(fold.getSourceRange()); whole && pattern)
-      assigningFolds_[*pattern] = {*whole, &fold, {}};
-  }
-
-  /// Notes the arguments for which a wrapper that converts to any type would suit two overloads.
-  void surveyOverloads(const CallExpr &call) {
-    const auto *name = dyn_cast<OverloadExpr>(call.getCallee()->IgnoreParens());
-    if (!name || isa<CXXOperatorCallExpr>(call))
-      return;
-    const unsigned count = call.getNumArgs();
-    for (unsigned i = 0; i < count; ++i) {
-      const auto accepts = [&](const NamedDecl *decl) {
-        const auto *one = dyn_cast<FunctionDecl>(decl->getUnderlyingDecl());
-        return one && one->getMinRequiredArguments() <= count && count <= one->getNumParams() &&
-               acceptsNumber(one->getParamDecl(i)->getType());
-      };
-      if (llvm::count_if(name->decls(), accepts) > 1)
-        if (const auto range = log_.rangeOf(call.getArg(i)->getSourceRange()))
-          overloadedArguments_.insert(*range);
-    }
   }
 
   void surveyInitializer(const CXXCtorInitializer &initializer) {
@@ -380,43 +305,14 @@ private:
     if (points.updates.contains(&value))
       for (const Expr *target :
            std::array<const Expr *, 2>{&value, cast<BinaryOperator>(value).getLHS()})
-        wrapOperand(*target, kFlushInPlace, kFlushDepth);
+        wrapOperand(*target, "(cu2cpp::flushInPlace(), ", kFlushDepth);
     if (!points.values.contains(&value))
       return;
     const auto *conversion = dyn_cast<ImplicitCastExpr>(&value);
     if (!conversion || conversion->getCastKind() != CK_FloatingCast)
-      wrapOperand(value, kFlush, kFlushDepth);
+      wrapOperand(value, "(cu2cpp::flush(), ", kFlushDepth);
     else if (const auto range = folds_.rangeOf(value))
       ++narrowings_[*range];
-  }
-
-  /// A wrap that copies the right operand would copy the left too, so there the fold gets a first
-  /// operand whose operators do the wraps' work. Such a fold stays listed, to keep later wraps off.
-  void finishAssigningFolds() {
-    for (auto next = assigningFolds_.begin(); next != assigningFolds_.end();) {
-      const auto &[pattern, fold] = *next;
-      const size_t flushes = fold.wraps.count(kFlush) + fold.wraps.count(kFlushInPlace);
-      const size_t saturates = fold.wraps.count("cu2cpp::saturating(");
-      // The operators do the work of no other wrap.
-      if ((flushes < 2 && saturates == 0) || fold.wraps.size() > flushes + saturates) {
-        for (const auto &[before, depth] : fold.wraps)
-          edits_.wrap(pattern, before, ")", depth);
-        next = assigningFolds_.erase(next);
-        continue;
-      }
-      context_.headers.insert("cu2cpp/assigning_fold.h");
-      const std::string start =
-          std::string("cu2cpp::assigningFold<") + (flushes > 0 ? "true" : "false") + ">()";
-      const std::string symbol =
-          " " + BinaryOperator::getOpcodeStr(fold.written->getOperator()).str() + " ";
-      if (const unsigned first = fold.whole.first + 1, last = fold.whole.last - 1;
-          fold.written->isLeftFold())
-        edits_.wrap({first, first}, start + symbol, "");
-      else
-        edits_.wrap({last, last}, "", symbol + start);
-      edits_.wrap(fold.whole, "", ".result()", kGetterDepth);
-      ++next;
-    }
   }
 
   /// The text has no float to flush there, so it needs a cast, which must suit every instantiation.
@@ -494,13 +390,9 @@ private:
       if (!edits_.touches(value))
         continue;
       const std::string local = Rewrite(log_).printInline(value);
-      const std::string unlessSaturated =
-          saturatedObjects_.contains(value)
-              ? " && !cu2cpp::kGivesFloating<decltype((" + local + "))>"
-              : "";
       edits_.wrap({statement.first, statement.last + 1},
                   "{ if constexpr (!::std::is_scalar<::std::remove_reference_t<decltype(" + local +
-                      ")>>::value" + unlessSaturated + ") return " + local + "; else ",
+                      ")>>::value) return " + local + "; else ",
                   " }", kReturnDepth);
     }
   }
@@ -524,11 +416,7 @@ private:
         seen.targets.insert(
             conversion.getType().getCanonicalType().getUnqualifiedType().getAsString());
         ++seen.count;
-        seen.fromObjects += size_t(readsFloatingFromObject(*conversion.getSubExpr()));
       }
-    } else if (readsFloatingFromObject(conversion)) {
-      if (const auto range = folds_.rangeOf(conversion))
-        ++objectReads_[*range];
     }
   }
 
@@ -568,26 +456,6 @@ private:
     return holdsLambda(left) ? std::nullopt : folds_.rangeOf(left);
   }
 
-  /// The wraps that name no type hand an object on, so one that becomes an integer needs its own.
-  /// That takes every object that gives a floating value, so none may be needed as an object.
-  void saturateObjects(TokenRange range, const Conversion &seen) {
-    if (seen.fromObjects == 0)
-      return;
-    const size_t objects = countExpansions(function_, range, log_).objects;
-    const bool haveOneTarget = seen.targets.size() == 1 && seen.fromObjects == objects;
-    // Elsewhere, a wrapper that converts to any type could make overloads ambiguous.
-    const bool isWholeValue =
-        llvm::is_contained({tok::kw_return, tok::equal}, log_.tokens[range.first - 1].kind) &&
-        log_.tokens[range.last + 1].kind == tok::semi;
-    if (!haveOneTarget && (!isWholeValue || objectReads_[range] != objects))
-      return;
-    context_.headers.insert("cu2cpp/saturate_or_forward.h");
-    saturatedObjects_.insert(range);
-    edits_.wrap(range,
-                "(cu2cpp::convertObject<" + (haveOneTarget ? *seen.targets.begin() : "") + ">(), ",
-                ")", kObjectDepth);
-  }
-
   void finishConversions() {
     std::set<TokenRange> forwarded;
     for (const Expr *value : identities_)
@@ -595,16 +463,11 @@ private:
         if (const auto range = folds_.rangeOf(*value))
           forwarded.insert(*range);
     for (const auto &[range, seen] : conversions_) {
-      const bool isOverloaded =
-          overloadedArguments_.contains(range) && seen.count < function_.instances.size();
-      const Expansions pack = hasPackExpansion_ || isOverloaded
-                                  ? countExpansions(function_, range, log_)
-                                  : Expansions{};
+      const Expansions pack =
+          hasPackExpansion_ ? countExpansions(function_, range, log_) : Expansions{};
       // Naming the type keeps overloads apart, and leaves alone an element that is not floating.
-      const bool agree =
-          seen.targets.size() == 1 && !hasGenericLambda_ &&
-          (isOverloaded ? seen.count == pack.floating
-                        : seen.count >= std::max(function_.instances.size(), pack.floating));
+      const bool agree = seen.targets.size() == 1 && !hasGenericLambda_ &&
+                         seen.count >= std::max(function_.instances.size(), pack.floating);
       if (agree && (seen.count >= pack.all || !forwarded.contains(range))) {
         edits_.wrap(range, "cu2cpp::saturate<" + *seen.targets.begin() + ">(", ")", kSaturateDepth);
       } else if (agree && !pack.hasTemporaryObject) {
@@ -616,22 +479,15 @@ private:
         context_.headers.insert("cu2cpp/saturate_or_forward.h");
         edits_.wrap(range, "(cu2cpp::saturateInto<decltype(" + edits_.printInline(*left) + ")>(), ",
                     ")", kSaturateDepth);
+      } else if (forwarded.contains(range)) {
+        context_.headers.insert("cu2cpp/saturate_or_forward.h");
+        edits_.wrap(range, "(cu2cpp::saturateOrForward(), ", ")", kSaturateDepth);
+      } else if (baseArguments_.contains(range)) {
+        context_.headers.insert("cu2cpp/saturate_or_forward.h");
+        edits_.wrap(range, "(cu2cpp::saturateForBase(this), ", ")", kSaturateDepth);
       } else {
-        saturateObjects(range, seen);
-        saturateToAnyType(range, forwarded.contains(range));
+        edits_.wrap(range, "cu2cpp::saturate(", ")", kSaturateDepth);
       }
-    }
-  }
-
-  void saturateToAnyType(TokenRange range, bool isForwarded) {
-    if (isForwarded) {
-      context_.headers.insert("cu2cpp/saturate_or_forward.h");
-      edits_.wrap(range, "(cu2cpp::saturateOrForward(), ", ")", kSaturateDepth);
-    } else if (baseArguments_.contains(range)) {
-      context_.headers.insert("cu2cpp/saturate_or_forward.h");
-      edits_.wrap(range, "(cu2cpp::saturateForBase(this), ", ")", kSaturateDepth);
-    } else {
-      edits_.wrap(range, "cu2cpp::saturate(", ")", kSaturateDepth);
     }
   }
 
@@ -706,10 +562,9 @@ private:
   bool hasGenericLambda_ = false, hasPackExpansion_ = false, multiplies_ = false, adds_ = false;
   const Expr *onlyRead_ = nullptr;
   std::map<TokenRange, Conversion> conversions_;
-  std::map<TokenRange, size_t> narrowings_, objectReads_;
-  std::map<TokenRange, AssigningFold> assigningFolds_; ///< By their patterns.
+  std::map<TokenRange, size_t> narrowings_;
   std::map<TokenRange, std::string> callees_;
-  std::set<TokenRange> objectReturns_, baseArguments_, overloadedArguments_, saturatedObjects_;
+  std::set<TokenRange> objectReturns_, baseArguments_;
   std::vector<const Expr *> candidates_, identities_;
   llvm::DenseSet<const Expr *> read_;
   std::vector<const BinaryOperator *> guarded_;

@@ -80,8 +80,6 @@ Expansions countExpansions(const FunctionText &function, TokenRange range, const
       const auto &element = cast<Expr>(node);
       ++count.all;
       count.floating += size_t(mayGiveFloating(element.getType()));
-      count.objects +=
-          size_t(element.getType()->isRecordType() && mayGiveFloating(element.getType()));
       count.hasTemporaryObject |= element.isPRValue() && element.getType()->isRecordType();
     });
   return count;

@@ -32,7 +32,6 @@ private:
 struct Expansions {
   size_t all = 0;
   size_t floating = 0; ///< Those that are floating, or objects that may convert to such a value.
-  size_t objects = 0;  ///< The objects among those.
   bool hasTemporaryObject = false;
 };
 Expansions countExpansions(const FunctionText &function, TokenRange range, const SourceLog &log);

@@ -33,8 +33,6 @@ template <class Derived, class F> struct BaseArgument {
   }
 };
 
-template <class X> struct ConvertsByFloating : std::bool_constant<kConvertsByFloating<int, X>> {};
-
 } // namespace detail
 
 /// `(saturateOrForward(), x)` converts as `saturate(x)` does if x is floating. The built-in comma
@@ -75,27 +73,6 @@ template <class T, class X,
           detail::If<detail::kIsInteger<T> && std::is_class<detail::Plain<X>>::value> = 0>
 __host__ __device__ CU2CPP_INLINE constexpr decltype(auto) operator,(SaturateInto<T>, X &&x) {
   return saturate<T>(static_cast<X &&>(x));
-}
-
-/// Whether X is a class that becomes an integer by way of a floating value.
-template <class X>
-constexpr bool kGivesFloating =
-    std::conditional_t<std::is_class<detail::Plain<X>>::value, detail::ConvertsByFloating<X>,
-                       std::false_type>::value;
-
-/// `(convertObject<T>(), x)` saturates such an object into T, or with no T gives its floating
-/// value. Anything else is x itself.
-template <class T> struct ConvertObject {};
-template <class T = detail::Unknown> CU2CPP_INLINE constexpr ConvertObject<T> convertObject() {
-  return {};
-}
-template <class T, class X, detail::If<kGivesFloating<X>> = 0>
-__host__ __device__ CU2CPP_INLINE constexpr auto operator,(ConvertObject<T>, X &&x) {
-  const detail::Converted<int, X> value = static_cast<X &&>(x);
-  if constexpr (detail::kIsInteger<T>)
-    return detail::toInteger<T>(value);
-  else
-    return value;
 }
 
 } // namespace v1
