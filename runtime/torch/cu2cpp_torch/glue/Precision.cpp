@@ -148,7 +148,9 @@ bool prefersWide(const c10::FunctionSchema &schema, c10::ArrayRef<c10::IValue> a
           (i != 0 && tensor.scalar_type() == c10::kFloat && isBatchOrLayerNorm(schema.name()));
       isPlain = isPlain && !tensor.is_nested() && (tensor.scalar_type() == narrow || mayDiffer);
     });
-  return isPlain && (accumulatesNarrowly(schema, arguments) ||
+  // The CPU has no transforms of halves, and PyTorch 2.13 says so with an ordinary error.
+  const bool isTransform = schema.name().starts_with("aten::_fft_");
+  return isPlain && (isTransform || accumulatesNarrowly(schema, arguments) ||
                      isLargeProductOfHalves(schema.name(), arguments));
 }
 
